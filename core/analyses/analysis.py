@@ -1,0 +1,52 @@
+"""How an analysis declares itself, so that the window and the command line can offer it."""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, TypeVar
+
+from pydantic import ValidationError
+
+from core.models.contract import FittedModel
+from core.results import Finding, InputError, Progress
+from core.spec.base import Frozen
+from core.spec.file import explain
+from core.study.study import Study
+
+OptionsT = TypeVar("OptionsT", bound=Frozen)
+
+
+@dataclass(frozen=True)
+class Analysis(Generic[OptionsT]):
+    name: str  # on the command line
+    title: str
+    question: str  # what it answers, in the user's words
+    # Its fields all have defaults, a `title` and a one-sentence `description`; the window builds a form.
+    options: type[OptionsT]
+    compute: Callable[[Study, str, OptionsT, Progress], Finding]  # given the name of a fitted model
+    # Why it can't be run on a model, or "".
+    obstacle: Callable[[FittedModel], str] = lambda model: ""
+    # For an option picked from a list that depends on the model: {value: label}, the default first.
+    menus: Mapping[str, Callable[[Study, str], dict[str, str]]] = field(default_factory=dict)
+    slow: bool = False  # it refits the model, so it waits to be asked for
+
+    def parse(self, settings: Mapping[str, Any]) -> OptionsT:
+        try:
+            return self.options.model_validate(settings)
+        except ValidationError as error:
+            raise InputError(*explain(error, self.options)) from error
+
+    def key(self, options: OptionsT | None = None) -> str:
+        """What its finding is kept under in a result."""
+        settings = options.model_dump_json(exclude_defaults=True) if options else "{}"
+        return self.name if settings == "{}" else f"{self.name} {settings}"
+
+    def run(self, study: Study, name: str, options: OptionsT | None, progress: Progress) -> Finding:
+        if not study.is_current(name):
+            raise InputError.of(f"{name} has no result for today's data and specification.", "Estimate it.")
+        if reason := self.obstacle(study.results[name].model):
+            raise InputError.of(reason)
+        study.choices()
+        start = time.perf_counter()
+        finding = self.compute(study, name, options or self.options(), progress)
+        return replace(finding, seconds=time.perf_counter() - start)

@@ -1,0 +1,3 @@
+"""The command line."""
+
+COMMANDS = ("estimate", "predict", "analyse")

@@ -1,0 +1,31 @@
+"""What the engine hands to the window, the command line and reports: plain frozen values."""
+
+from core.results.chart import Axis, Bars, Boxes, Cells, Chart, Line, Links, Mark, Points, Rule, floats
+from core.results.finding import Finding
+from core.results.problem import InputError, Problem, Repair
+from core.results.progress import Cancelled, Progress, Step
+from core.results.table import Cell, Column, Table
+
+__all__ = [
+    "Axis",
+    "Bars",
+    "Boxes",
+    "Cancelled",
+    "Cell",
+    "Cells",
+    "Chart",
+    "Column",
+    "Finding",
+    "InputError",
+    "Line",
+    "Links",
+    "Mark",
+    "Points",
+    "Problem",
+    "Progress",
+    "Repair",
+    "Rule",
+    "Step",
+    "Table",
+    "floats",
+]

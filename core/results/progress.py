@@ -1,0 +1,44 @@
+"""How a long job reports where it is, and learns that it should stop."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+class Cancelled(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Step:
+    message: str
+    fraction: float | None = None  # how much is done, where that is known
+    value: float | None = None  # the next point of a live curve, such as the log-likelihood
+
+
+class Progress:
+    def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
+        self._listener = listener
+        self._cancelled = threading.Event()
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    @property
+    def cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
+    def check(self) -> None:
+        if self.cancelled:
+            raise Cancelled
+
+    def report(self, message: str, fraction: float | None = None, value: float | None = None) -> None:
+        self.check()
+        if self._listener:
+            self._listener(Step(message, fraction, value))
+
+    def quiet(self) -> "Progress":
+        """For an inner job: it stops with this one, but says nothing."""
+        inner = Progress()
+        inner._cancelled = self._cancelled
+        return inner

@@ -1,0 +1,57 @@
+"""A table of plain values, with how each column reads."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+Cell = int | float | str | None
+Style = Literal["text", "count", "number", "fixed", "percent", "p"]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str  # its name in JSON
+    label: str
+    style: Style = "number"
+    tip: str = ""  # one sentence that explains the term
+
+    def text(self, value: Cell) -> str:
+        """The value as people read it. What is unknown is a dash."""
+        if isinstance(value, str):
+            return value
+        if value is None or not math.isfinite(value):
+            return "–"
+        match self.style:
+            case "count":
+                return f"{value:,.0f}"
+            case "fixed":
+                return f"{value:z,.2f}"
+            case "percent":
+                return f"{value:z.1%}"
+            case "p":
+                return "< 0.001" if value < 0.001 else f"{value:.3f}"
+        return f"{value:,}" if isinstance(value, int) else significant(value)
+
+
+def significant(value: float) -> str:
+    """Three decimals, or more where that would leave fewer than three digits."""
+    if value != 0 and not 1e-5 <= abs(value) < 1e9:
+        return f"{value:.2e}"
+    decimals = 3 if value == 0 else max(3, 2 - math.floor(math.log10(abs(value))))
+    return f"{value:z,.{decimals}f}"
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str  # its name in JSON
+    title: str
+    columns: tuple[Column, ...]
+    rows: tuple[tuple[Cell, ...], ...]
+    note: str = ""
+
+    def records(self) -> list[dict[str, Cell]]:
+        keys = [column.key for column in self.columns]
+        return [dict(zip(keys, row, strict=True)) for row in self.rows]
+
+    def texts(self) -> list[list[str]]:
+        return [[c.text(value) for c, value in zip(self.columns, row, strict=True)] for row in self.rows]

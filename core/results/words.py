@@ -1,0 +1,24 @@
+"""Phrases that messages share."""
+
+import difflib
+from collections.abc import Iterable, Sequence
+
+
+def count(number: float, noun: str, plural: str = "") -> str:
+    return f"{number:,.0f} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listing(items: Sequence[object], most: int = 8, total: int | None = None) -> str:
+    """'a, b and c', or 'a, b and 40 more'. `total` is for items that were already cut short."""
+    names = [str(item) for item in items[:most]]
+    rest = (len(items) if total is None else total) - len(names)
+    if rest > 0:
+        names.append(f"{rest:,} more")
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    """'Did you mean …?' for the nearest known name, or nothing if none is near."""
+    folded = {candidate.casefold(): candidate for candidate in known}
+    nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
+    return f"Did you mean {folded[nearest[0]]}?" if nearest else ""

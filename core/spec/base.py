@@ -1,0 +1,28 @@
+"""What every table of the model file has in common."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+
+def _as_tuple(value: object) -> object:
+    return (value,) if isinstance(value, str) else value
+
+
+def _as_text(value: object) -> object:
+    return str(value) if type(value) in (int, float) else value
+
+
+Names = Annotated[tuple[str, ...], BeforeValidator(_as_tuple)]  # one name or a list of them
+Formula = Annotated[str, BeforeValidator(_as_text)]  # a bare number is a formula too
+Real = Annotated[float, Field(strict=True)]  # strict, or `fixed = true` would mean 1
+
+
+class Frozen(BaseModel):
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", populate_by_name=True, ser_json_inf_nan="constants"
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed."""
+        return type(self)(**{**dict(self), **changes})

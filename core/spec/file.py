@@ -1,0 +1,137 @@
+"""The model file: a `Spec` as TOML."""
+
+import os
+import tomllib
+import typing
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+from pydantic import BaseModel, ValidationError
+
+from core.results import InputError, Problem
+from core.results.words import listing, suggestion
+from core.spec.base import Formula, Frozen
+from core.spec.model import LatentClass, Model, Nest, Options, Parameter
+from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
+from core.spec.spec import Spec
+
+
+class _AlternativeTable(Alternative):
+    utility: Formula | None = None
+
+
+class _File(Frozen):
+    """The file's own layout, which keeps each utility beside its alternative."""
+
+    data: Data = Data()
+    variables: dict[str, Formula] = {}
+    columns: dict[str, Note] = {}
+    alternatives: dict[str, _AlternativeTable] = {}
+    nests: dict[str, Nest] = {}
+    classes: dict[str, LatentClass] = {}
+    model: Options = Options()
+    parameters: dict[str, Parameter] = {}
+
+
+def read_spec(path: Path) -> Spec:
+    """Read a model file. The paths of its data files come back absolute."""
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError.of(f"{path} can't be opened: {error.strerror}.", "Check its name.") from error
+    except UnicodeDecodeError as error:
+        raise InputError.of(f"{path.name} is not UTF-8 text.", "Save it again as UTF-8.") from error
+    return _with_paths(parse_spec(text), lambda file: os.path.normpath(path.absolute().parent / file))
+
+
+def write_spec(spec: Spec, path: Path) -> None:
+    """Write a model file whose data paths are relative to it."""
+
+    def relative(file: str) -> str:
+        target, folder = Path(file).absolute(), path.absolute().parent
+        return Path(os.path.relpath(target, folder) if target.drive == folder.drive else target).as_posix()
+
+    path.write_text(spec_text(_with_paths(spec, relative)), encoding="utf-8")
+
+
+def parse_spec(text: str) -> Spec:
+    try:
+        file = _File.model_validate(tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        remedy = "Correct that line: text goes in straight double quotes, and paths use / between folders."
+        raise InputError.of(f"The model file is not valid TOML: {error}.", remedy) from error
+    except ValidationError as error:
+        raise InputError(*explain(error, _File)) from error
+    tables = file.alternatives
+    alternatives = {
+        name: Alternative(code=each.code, available=each.available, attributes=each.attributes)
+        for name, each in tables.items()
+    }
+    return Spec(
+        setup=Setup(
+            data=file.data, variables=file.variables, alternatives=alternatives, columns=file.columns
+        ),
+        model=Model(
+            utilities={name: each.utility for name, each in tables.items() if each.utility is not None},
+            parameters=file.parameters,
+            nests=file.nests,
+            classes=file.classes,
+            options=file.model,
+        ),
+    )
+
+
+def spec_text(spec: Spec) -> str:
+    setup, model = spec.setup, spec.model
+    # The file has "*" only where the data has such alternatives; elsewhere the utility is spelled out.
+    utility = model.utilities.get if EVERY_OTHER in setup.alternatives else model.utility
+    file = _File(
+        data=setup.data,
+        variables=setup.variables,
+        columns=setup.columns,
+        alternatives={
+            name: _AlternativeTable(**dict(each), utility=utility(name))
+            for name, each in setup.alternatives.items()
+        },
+        nests=model.nests,
+        classes=model.classes,
+        model=model.options,
+        parameters=model.parameters,
+    )
+    return tomli_w.dumps(file.model_dump(by_alias=True, exclude_defaults=True))
+
+
+def _with_paths(spec: Spec, convert: Callable[[str], str]) -> Spec:
+    data = spec.setup.data
+    joins = tuple(join.but(file=convert(join.file)) for join in data.joins)
+    return spec.but(setup=spec.setup.with_data(file=data.file and convert(data.file), joins=joins))
+
+
+def explain(error: ValidationError, schema: type[BaseModel]) -> Iterator[Problem]:
+    """Each failed check in words, with the nearest known key or value."""
+    for failure in error.errors():
+        *parents, key = failure["loc"]
+        place = ".".join(map(str, failure["loc"]))
+        if failure["type"] == "extra_forbidden":
+            known = _keys(schema, parents)
+            remedy = suggestion(str(key), known) or f"The known keys are {listing(known, most=30) or 'none'}."
+            yield Problem(f"{place} is not a known key.", remedy)
+        elif failure["type"] == "missing":
+            yield Problem(f"{place} is missing.", "Add it.")
+        else:
+            allowed = str(failure.get("ctx", {}).get("expected", "")).split("'")[1::2]
+            remedy = f"{failure['msg'].replace('Input', 'It')}. {suggestion(str(failure['input']), allowed)}"
+            yield Problem(f"{place} can't be {failure['input']!r}.", remedy.strip())
+
+
+def _keys(schema: Any, path: list[int | str]) -> list[str]:
+    """The keys allowed in the table at `path`."""
+    for step in path:
+        origin = typing.get_origin(schema)
+        if origin is None:
+            schema = schema.model_fields[step].annotation
+        else:
+            schema = typing.get_args(schema)[-1 if issubclass(origin, Mapping) else 0]
+    return [field.alias or name for name, field in schema.model_fields.items()]

@@ -1,0 +1,84 @@
+"""What the Specification tab holds: one model's utilities, parameters and family."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from core.spec.base import Formula, Frozen, Names, Real
+from core.spec.setup import EVERY_OTHER
+
+MOST_DRAWS = 32_768
+
+Distribution = Literal[
+    "normal", "lognormal", "negative_lognormal", "uniform", "triangular", "truncated_normal", "rayleigh"
+]
+CORRELATABLE: tuple[Distribution, ...] = ("normal", "lognormal", "negative_lognormal")
+
+
+class Parameter(Frozen):
+    start: Real | None = None
+    lower: Real | None = None
+    upper: Real | None = None
+    fixed: Real | None = None
+    distribution: Distribution | None = None
+    side: Literal["positive", "negative"] | None = None  # which side of zero a truncated normal keeps
+    shift: Formula | None = None  # added to the mean of a random parameter
+    by_class: bool = False
+
+
+def _whole_allocations(members: object) -> object:
+    if isinstance(members, list | tuple) and all(isinstance(member, str) for member in members):
+        return dict.fromkeys(members, "1")
+    return members
+
+
+class Nest(Frozen):
+    members: Annotated[dict[str, Formula], BeforeValidator(_whole_allocations)]  # member: allocation
+    lambda_: Formula = Field(alias="lambda")
+
+
+class LatentClass(Frozen):
+    membership: Formula = "0"
+
+
+class Options(Frozen):
+    family: Literal["logit", "probit"] = "logit"  # a logit's kind follows from the other tables
+    method: Literal["likelihood"] = "likelihood"
+    draws: Annotated[int, Field(ge=1, le=MOST_DRAWS)] | None = None  # by default, raised until stable
+    draw_kind: Literal["sobol", "halton"] = "sobol"
+    correlated: Names = ()
+    seed: Annotated[int, Field(ge=0)] = 1
+
+
+class Model(Frozen):
+    utilities: dict[str, Formula] = {}  # by alternative; "*" is for those without their own
+    parameters: dict[str, Parameter] = {}
+    nests: dict[str, Nest] = {}
+    classes: dict[str, LatentClass] = {}
+    options: Options = Options()
+
+    def with_options(self, **changes: Any) -> "Model":
+        return self.but(options=self.options.but(**changes))
+
+    def with_parameter(self, name: str, **changes: Any) -> "Model":
+        changed = self.parameters.get(name, Parameter()).but(**changes)
+        return self.but(parameters={**self.parameters, name: changed})
+
+    def utility(self, alternative: str) -> str | None:
+        return self.utilities.get(alternative, self.utilities.get(EVERY_OTHER))
+
+    @property
+    def random(self) -> dict[str, Parameter]:
+        return {name: each for name, each in self.parameters.items() if each.distribution}
+
+    @property
+    def family_name(self) -> str:
+        """What modellers call this kind of model."""
+        if self.options.family == "probit":
+            return "Multinomial probit"
+        members = [member for nest in self.nests.values() for member in nest.members]
+        nesting = "cross-nested" if len(set(members)) < len(members) else "nested"
+        words = (
+            ["latent class"] * bool(self.classes) + ["mixed"] * bool(self.random) + [nesting] * bool(members)
+        )
+        return f"{' '.join(words) or 'multinomial'} logit".capitalize()

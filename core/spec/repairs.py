@@ -1,0 +1,70 @@
+"""Carries out the one-click repairs that problems offer."""
+
+from collections.abc import Callable
+from typing import Any
+
+from core.formula import literal, parse, quoted, substitute, to_text
+from core.results import Repair
+from core.spec.spec import Spec
+
+_ACTIONS: dict[str, Callable[..., Spec]] = {}
+
+
+def apply_repair(spec: Spec, repair: Repair) -> Spec:
+    return _ACTIONS[repair.action](spec, **repair.arguments)
+
+
+def _action(function: Callable[..., Spec]) -> Callable[..., Spec]:
+    _ACTIONS[function.__name__] = function
+    return function
+
+
+@_action
+def set_data(spec: Spec, **changes: Any) -> Spec:
+    return spec.but(setup=spec.setup.with_data(**changes))
+
+
+@_action
+def set_note(spec: Spec, name: str, **changes: Any) -> Spec:
+    return spec.but(setup=spec.setup.with_note(name, **changes))
+
+
+@_action
+def set_parameter(spec: Spec, name: str, **changes: Any) -> Spec:
+    return spec.but(model=spec.model.with_parameter(name, **changes))
+
+
+@_action
+def set_options(spec: Spec, **changes: Any) -> Spec:
+    return spec.but(model=spec.model.with_options(**changes))
+
+
+@_action
+def skip(spec: Spec, kind: str) -> Spec:
+    return set_data(spec, skip=tuple(dict.fromkeys([*spec.setup.data.skip, kind])))
+
+
+@_action
+def leave_out(spec: Spec, formula: str) -> Spec:
+    return set_data(spec, leave_out=tuple(dict.fromkeys([*spec.setup.data.leave_out, formula])))
+
+
+@_action
+def redefine(spec: Spec, column: str, formula: str) -> Spec:
+    """Put a formula in a column's place. In it, the column's name means the column as it was."""
+    variables = spec.setup.variables
+    if column in variables:
+        earlier = {column: parse(variables[column])}
+        variables = {**variables, column: to_text(substitute(parse(formula), earlier))}
+    else:
+        variables = {column: formula, **variables}  # first, so that other derived columns read it
+    return spec.but(setup=spec.setup.but(variables=variables))
+
+
+@_action
+def fill(spec: Spec, column: str, value: float) -> Spec:
+    """Fill a column's blanks, and add a 0/1 column that marks them."""
+    indicator, name = f"{column}_unknown", quoted(column)
+    spec = redefine(spec, column, f"where(missing({name}), {literal(value)}, {name})")
+    variables = {indicator: f"missing({name})", **spec.setup.variables}
+    return spec.but(setup=spec.setup.but(variables=variables))

@@ -1,0 +1,96 @@
+"""What the Data tab holds: how a table becomes choices. Every model of a study shares it."""
+
+from typing import Any, Literal
+
+from core.spec.base import Formula, Frozen, Names
+
+EVERY_OTHER = "*"  # stands for each alternative that is not listed
+
+Code = bool | int | float | str
+# Kinds of unusable choice situation that the user may choose to leave out.
+Skip = Literal["no_choice", "several_choices", "unknown_choice", "chosen_unavailable", "nothing_available"]
+
+
+class Reading(Frozen):
+    """How to read a file. What is not given is worked out from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header_row: int | None = None  # counted from 1
+
+
+class Join(Frozen):
+    """Another table whose columns are added to each row by key."""
+
+    file: str
+    on: dict[str, str]  # the survey's column: the other table's column
+    prefix: str = ""  # put before the names of the added columns
+    unmatched: Literal["stop", "blank"] = "stop"
+    read: Reading = Reading()
+
+
+class Data(Frozen):
+    file: str = ""
+    read: Reading = Reading()
+    joins: tuple[Join, ...] = ()
+    keep: Formula | None = None
+    leave_out: Names = ()  # formulas; a situation goes if one is true in any of its rows
+    skip: tuple[Skip, ...] = ()
+    choice: str = ""
+    situation: Names = ()
+    alternative: str | None = None
+    person: Names = ()
+    cluster: Names = ()
+    weight: Formula | None = None
+    weight_kind: Literal["survey", "count"] = "survey"
+    traits: Names = ()
+    categorical: Names = ()
+    less_is_better: Names = ()
+
+    @property
+    def is_long(self) -> bool:
+        return bool(self.situation or self.alternative)
+
+
+class Alternative(Frozen):
+    code: Code | None = None  # its value in the file; by default its name
+    available: Formula | None = None
+    attributes: dict[str, Formula] = {}  # each is a column's name or a formula
+
+
+class Note(Frozen):
+    """What the user has said about a column, a derived column or an attribute."""
+
+    label: str = ""
+    unit: str = ""
+    kind: Literal["time", "cost"] | None = None
+    # Codes that mean "no answer". An empty list says that the column was checked and has none.
+    missing: tuple[float | str, ...] | None = None
+
+
+class Setup(Frozen):
+    data: Data = Data()
+    variables: dict[str, Formula] = {}  # in order; one with a column's name takes that column's place
+    alternatives: dict[str, Alternative] = {}
+    columns: dict[str, Note] = {}
+
+    def with_data(self, **changes: Any) -> "Setup":
+        return self.but(data=self.data.but(**changes))
+
+    def with_note(self, name: str, **changes: Any) -> "Setup":
+        return self.but(columns={**self.columns, name: self.note(name).but(**changes)})
+
+    def note(self, name: str) -> Note:
+        return self.columns.get(name, Note())
+
+    def label(self, name: str) -> str:
+        return self.note(name).label or name
+
+    def alternative(self, name: str) -> Alternative:
+        return self.alternatives.get(name) or self.alternatives.get(EVERY_OTHER, Alternative())
+
+    @property
+    def attribute_names(self) -> tuple[str, ...]:
+        return tuple({name: None for each in self.alternatives.values() for name in each.attributes})

@@ -1,0 +1,1 @@
+"""A survey with its named models and their results."""

@@ -1,0 +1,80 @@
+"""Everything that the user has made, as one frozen value. An edit gives a new study."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from core.results import Finding, Repair
+from core.spec import Model, Setup, Spec
+from core.spec.repairs import apply_repair
+
+if TYPE_CHECKING:  # the window starts without the numerical libraries
+    from core.data.choices import ChoiceData
+    from core.data.survey import Survey
+    from core.models.contract import FittedModel
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    model: "FittedModel"  # it carries the specification that made it
+    data_digest: str
+    versions: Mapping[str, str]  # of Whichway and its libraries
+    findings: Mapping[str, Finding] = field(default_factory=dict)  # by `Analysis.key`
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    survey: "Survey"  # with its joins made
+    setup: Setup = field(default_factory=Setup)
+    models: Mapping[str, Model] = field(default_factory=dict)
+    results: Mapping[str, Result] = field(default_factory=dict)  # by model name; they may be out of date
+
+    def spec(self, name: str) -> Spec:
+        return Spec(setup=self.setup, model=self.models[name])
+
+    def choices(self) -> "ChoiceData":
+        """Raises InputError while the set-up is incomplete. The first call is slow on a large table."""
+        from core.data.prepare import prepared
+
+        return prepared(self.survey, self.setup)
+
+    def is_current(self, name: str) -> bool:
+        """Whether the model has a result that today's data and specification would give again."""
+        result = self.results.get(name)
+        if result is None or result.data_digest != self.survey.digest:
+            return False
+        return result.model.spec.fits_like(self.spec(name))
+
+    def with_setup(self, setup: Setup) -> "Study":
+        return replace(self, setup=setup)
+
+    def with_model(self, name: str, model: Model) -> "Study":
+        return replace(self, models={**self.models, name: model})
+
+    def with_spec(self, name: str, spec: Spec) -> "Study":
+        return self.with_setup(spec.setup).with_model(name, spec.model)
+
+    def with_result(self, name: str, result: Result) -> "Study":
+        return replace(self, results={**self.results, name: result})
+
+    def with_finding(self, name: str, key: str, finding: Finding) -> "Study":
+        result = self.results[name]
+        return self.with_result(name, replace(result, findings={**result.findings, key: finding}))
+
+    def repaired(self, name: str, repair: Repair) -> "Study":
+        """With a repair made to the set-up, or to the named model if there is one."""
+        spec = apply_repair(Spec(setup=self.setup, model=self.models.get(name, Model())), repair)
+        return self.with_spec(name, spec) if name in self.models else self.with_setup(spec.setup)
+
+    def renamed(self, name: str, new_name: str) -> "Study":
+        models = {new_name if key == name else key: model for key, model in self.models.items()}
+        results = {new_name if key == name else key: result for key, result in self.results.items()}
+        return replace(self, models=models, results=results)
+
+    def without(self, name: str) -> "Study":
+        models = {key: model for key, model in self.models.items() if key != name}
+        return replace(self, models=models, results={k: r for k, r in self.results.items() if k != name})
+
+    def unused_name(self, stem: str = "Model") -> str:
+        names = (f"{stem} {number}" for number in range(1, len(self.models) + 2))
+        return next(name for name in names if name not in self.models)

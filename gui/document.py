@@ -1,0 +1,120 @@
+"""The open study: its undo history, the selected model, and whether it is saved."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from core.results import Finding, Repair
+from core.spec import Model, Setup
+from core.study.study import Result, Study
+
+_UNDO_STEPS = 200
+
+
+@dataclass(frozen=True)
+class _State:
+    label: str  # of the edit that led here
+    study: Study
+    selected: str
+
+
+class Document(QObject):
+    """Views read `study`, redraw on `changed`, and hold no state of their own that belongs in a project."""
+
+    opened = Signal()  # another study, or none; `changed` follows
+    changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.path: Path | None = None  # of the project file
+        self._history: list[_State] = []
+        self._at = 0
+        self._saved: Study | None = None
+
+    def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False) -> None:
+        self._history = [_State("", study, next(iter(study.models), ""))] if study else []
+        self._at = 0
+        self._saved = None if unsaved else study
+        self.path = path
+        self.opened.emit()
+        self.changed.emit()
+
+    def mark_saved(self, study: Study, path: Path) -> None:
+        self._saved, self.path = study, path
+        self.changed.emit()
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self._history)
+
+    @property
+    def is_modified(self) -> bool:
+        return self.is_open and self.study is not self._saved
+
+    @property
+    def study(self) -> Study:
+        return self._history[self._at].study
+
+    @property
+    def selected(self) -> str:
+        """The name of the model that the tabs show; empty while there is none."""
+        return self._history[self._at].selected if self.is_open else ""
+
+    @property
+    def model(self) -> Model:
+        return self.study.models[self.selected]
+
+    def select(self, name: str) -> None:
+        self._amend(selected=name)
+
+    def edit(self, label: str, study: Study, select: str | None = None) -> None:
+        """One undoable step. `label` finishes the sentence "Undo …"."""
+        selected = next((name for name in (select, self.selected, *study.models) if name in study.models), "")
+        self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], _State(label, study, selected or "")]
+        self._at = len(self._history) - 1
+        self.changed.emit()
+
+    def edit_setup(self, label: str, setup: Setup) -> None:
+        if setup != self.study.setup:
+            self.edit(label, self.study.with_setup(setup))
+
+    def edit_model(self, label: str, model: Model) -> None:
+        if model != self.model:
+            self.edit(label, self.study.with_model(self.selected, model))
+
+    def repair(self, repair: Repair) -> None:
+        self.edit(repair.label, self.study.repaired(self.selected, repair))
+
+    def keep_result(self, name: str, result: Result) -> None:
+        if name in self.study.models:
+            self.edit(f"estimate {name}", self.study.with_result(name, result))
+
+    def keep_finding(self, name: str, result: Result, key: str, finding: Finding) -> None:
+        """Remember a finding with the result that it came from. It is no step of the history."""
+        now = self.study.results.get(name)
+        if now and now.model is result.model:
+            self._amend(study=self.study.with_finding(name, key, finding))
+
+    @property
+    def undo_label(self) -> str:
+        return self._history[self._at].label if self._at else ""
+
+    @property
+    def redo_label(self) -> str:
+        return self._history[self._at + 1].label if self._at + 1 < len(self._history) else ""
+
+    def undo(self) -> None:
+        self._move(-1)
+
+    def redo(self) -> None:
+        self._move(1)
+
+    def _move(self, steps: int) -> None:
+        if 0 <= self._at + steps < len(self._history):
+            self._at += steps
+            self.changed.emit()
+
+    def _amend(self, **changes: Study | str) -> None:
+        self._history[self._at] = replace(self._history[self._at], **changes)  # type: ignore[arg-type]
+        self.changed.emit()
