@@ -1,0 +1,1 @@
+"""Widgets that show results, and the small pieces that every tab shares."""

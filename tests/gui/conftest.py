@@ -1,0 +1,70 @@
+import threading
+
+import platformdirs
+import pytest
+from PySide6.QtCore import QSettings
+
+from gui import theme
+from gui.document import Document
+from gui.jobs import Jobs
+
+
+@pytest.fixture(autouse=True)
+def isolated(qapp, tmp_path_factory, monkeypatch):
+    """Settings, logs and autosaves go to a folder of the test's own, and no job outlives the test."""
+    home = tmp_path_factory.mktemp("home")
+    for kind in ("data", "config", "cache", "state", "log", "documents"):
+        folder = property(lambda self, kind=kind: _made(home / kind))
+        monkeypatch.setattr(platformdirs.PlatformDirs, f"user_{kind}_dir", folder)
+    qapp.setOrganizationName("Whichway")
+    qapp.setApplicationName("Whichway")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(home / "settings"))
+    theme.apply("light")
+    yield home
+    assert not [thread.name for thread in threading.enumerate() if thread.name.startswith("job: ")]
+
+
+def _made(folder):
+    folder.mkdir(exist_ok=True)
+    return str(folder)
+
+
+@pytest.fixture
+def document():
+    return Document()
+
+
+@pytest.fixture
+def jobs():
+    jobs = Jobs()
+    yield jobs
+    jobs.shut_down()
+
+
+@pytest.fixture
+def settle(qtbot, jobs):
+    """Wait until no job runs, and none has followed from the last."""
+
+    def settle():
+        quiet = 0
+        while quiet < 3:
+            quiet = 0 if jobs.running else quiet + 1
+            qtbot.waitUntil(lambda: not jobs.running, timeout=120_000)
+            qtbot.wait(5)
+
+    return settle
+
+
+@pytest.fixture
+def window(qtbot, document, jobs):
+    from gui.window import Window
+
+    window = Window(document, jobs)
+    window.resize(1366, 740)
+    window.show()
+    yield window
+    jobs.cancel_all()
+    document.open(None)  # so that closing asks nothing
+    window.close()
+    window.deleteLater()
