@@ -1,0 +1,31 @@
+"""The studies that the welcome page offers."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+FOLDER = Path(__file__).parent
+
+
+class Example(NamedTuple):
+    title: str
+    description: str
+    path: Path  # a model file
+
+
+EXAMPLES = (
+    Example(
+        "Commuter survey (simulated)",
+        "1,200 made-up people each choose six times between walking, cycling, bus and car.",
+        FOLDER / "commuters.toml",
+    ),
+    Example(
+        "Intercity travel in Australia",
+        "210 real trips by air, train, bus or car, from Greene and Hensher (1997).",
+        FOLDER / "travel-mode.toml",
+    ),
+    Example(
+        "Swissmetro",
+        "Train, car or a proposed maglev. Needs your own copy of swissmetro.dat, from the Biogeme site.",
+        FOLDER / "swissmetro.toml",
+    ),
+)
