@@ -34,9 +34,10 @@ class Labels:
 
     codes: Array
     labels: tuple[str, ...]
+    values: tuple[float, ...] = ()  # the number behind each label, as in SPSS and Stata files
 
     def __getitem__(self, index: Any) -> "Labels":
-        return Labels(self.codes[index], self.labels)
+        return Labels(self.codes[index], self.labels, self.values)
 
     @property
     def ndim(self) -> int:
@@ -45,7 +46,7 @@ class Labels:
     @cached_property
     def numbers(self) -> Array:
         """Each label's number, or NaN, so that a stray word matters only where it is used."""
-        return np.array([*map(as_number, self.labels), math.nan])[self.codes]
+        return np.array([*(self.values or map(as_number, self.labels)), math.nan])[self.codes]
 
 
 Value = float | str | Array | Labels

@@ -1,5 +1,7 @@
 """Something wrong or doubtful in the user's input, in plain words."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -10,7 +12,7 @@ class Repair:
 
     label: str
     action: str
-    arguments: dict[str, Any] = field(default_factory=dict)
+    arguments: dict[str, Any] = field(default_factory=dict, hash=False)
 
 
 @dataclass(frozen=True)
@@ -35,3 +37,18 @@ class InputError(Exception):
     @classmethod
     def of(cls, cause: str, remedy: str = "") -> "InputError":
         return cls(Problem(cause, remedy))
+
+
+class Problems(list[Problem]):
+    """Gathers problems from several checks, so that the user sees them all at once."""
+
+    @contextmanager
+    def gathering(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.extend(error.problems)
+
+    def stop_on_errors(self) -> None:
+        if any(problem.severity == "error" for problem in self):
+            raise InputError(*dict.fromkeys(self))

@@ -45,6 +45,18 @@ def skip(spec: Spec, kind: str) -> Spec:
 
 
 @_action
+def keep_only(spec: Spec, formula: str) -> Spec:
+    keep = spec.setup.data.keep
+    return set_data(spec, keep=f"{to_text(parse(keep), above=1)} and {formula}" if keep else formula)
+
+
+@_action
+def set_availability(spec: Spec, name: str, formula: str) -> Spec:
+    changed = spec.setup.alternative(name).but(available=formula)
+    return spec.but(setup=spec.setup.but(alternatives={**spec.setup.alternatives, name: changed}))
+
+
+@_action
 def leave_out(spec: Spec, formula: str) -> Spec:
     return set_data(spec, leave_out=tuple(dict.fromkeys([*spec.setup.data.leave_out, formula])))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
-from core.formula import Call, FormulaError, Name, Node, names, parse, substitute, walk
+from core.formula import Call, FormulaError, Name, Node, names, parse, quoted, substitute, walk
 from core.formula.parser import MOST_DEPTH
 from core.results import InputError, Problem
 from core.results.words import suggestion
@@ -40,11 +40,18 @@ class Scope:
         attributes = self._setup.alternative(alternative).attributes if alternative else {}
         return self._resolve(text, place, len(self._positions), attributes, parameters)
 
-    def column(self, text: str, place: str) -> Node:
+    def column(self, text: str, place: str, alternative: str | None = None) -> Node:
         """Like `resolve`, where a column's name needs no backticks."""
-        if text in self._positions:
-            return self._variable(text)
-        return Name(text) if text in self._columns else self.resolve(text, place)
+        return self.resolve(self._quoted(text), place, alternative)
+
+    def written(self, text: str, alternative: str) -> Node:
+        """A valid formula of an alternative, with only its attributes written out."""
+        attributes = self._setup.alternative(alternative).attributes
+        meanings = {name: parse(self._quoted(formula)) for name, formula in attributes.items()}
+        return substitute(parse(self._quoted(text)), meanings)
+
+    def _quoted(self, text: str) -> str:
+        return quoted(text) if text in self._positions or text in self._columns else text
 
     def _variable(self, name: str) -> Node:
         if name not in self._variables:

@@ -91,6 +91,14 @@ class Setup(Frozen):
     def alternative(self, name: str) -> Alternative:
         return self.alternatives.get(name) or self.alternatives.get(EVERY_OTHER, Alternative())
 
+    def essence(self) -> tuple[object, ...]:
+        """All that decides how a table becomes choices; not labels, units or roles."""
+        data = self.data.model_dump(
+            exclude={"file", "read", "joins", "traits", "categorical", "less_is_better"}
+        )
+        missing = {name: note.missing for name, note in self.columns.items() if note.missing}
+        return data, list(self.variables.items()), list(self.alternatives.items()), missing
+
     @property
     def attribute_names(self) -> tuple[str, ...]:
         return tuple({name: None for each in self.alternatives.values() for name in each.attributes})

@@ -1,0 +1,142 @@
+"""Arranges a wide or a long table into choice situations."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.alternatives import match
+from core.data.choices import name_rows
+from core.data.keys import distinct, first_in_group, group_numbers, spelled
+from core.data.memory import require_memory
+from core.data.table import TableReader
+from core.formula import Array, Labels, is_missing, literal, numeric, quoted
+from core.results import InputError, Problem, Repair
+from core.results.words import listing
+from core.spec import EVERY_OTHER, Code
+
+_BYTES_PER_CELL = 40  # its row, its availability, and a few columns
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    codes: dict[str, Code]
+    rows: Array  # as in ChoiceData
+    chosen: Array  # -1 where the choice is no known alternative
+    marks: Array  # how many choices each situation has
+    problems: tuple[Problem, ...] = ()
+
+
+def arrange_wide(reader: TableReader, kept: Array, codes: Mapping[str, Code], choosing: bool) -> Arrangement:
+    if not choosing:
+        return Arrangement(dict(codes), kept, np.full(len(kept), -1), np.zeros(len(kept)))
+    choice = reader.formula(reader.setup.data.choice, "the choice")[kept]
+    chosen, found = match(choice, codes, EVERY_OTHER in reader.setup.alternatives)
+    _require_room(len(found), len(kept))
+    return Arrangement(found, kept, chosen, 1 - is_missing(choice))
+
+
+def arrange_long(reader: TableReader, kept: Array, codes: Mapping[str, Code], choosing: bool) -> Arrangement:
+    data = reader.setup.data
+    if not data.situation or not data.alternative:
+        cause = "Long data needs a column for the situation and one for the alternative."
+        raise InputError.of(cause, "Name both, or neither for wide data.")
+    labels = reader.formula(data.alternative, "the alternative")[kept]
+    alternative, found = match(labels, codes, EVERY_OTHER in reader.setup.alternatives)
+    problems = []
+    if (stray := alternative < 0).any():
+        problems.append(_stray_alternatives(data.alternative, labels[stray], kept[stray], found))
+        kept, alternative = kept[~stray], alternative[~stray]
+    if not len(kept):
+        raise InputError(*problems)
+
+    # With the person in the key, task numbers may restart for each person.
+    people = [name for name in data.person if choosing or name in reader.scope.known()]
+    situation = group_numbers(id_columns(reader, [*people, *data.situation], kept))
+    if not choosing:  # predictions follow the file's order
+        situation = np.argsort(np.argsort(first_in_group(situation)))[situation]
+    situations = situation.max() + 1
+    _require_room(len(found), situations)
+    rows = np.full((len(found), situations), -1, dtype=np.int32)
+    rows[alternative, situation] = kept
+    if (overwritten := rows[alternative, situation] != kept).any():
+        twins = np.union1d(kept[overwritten], rows[alternative[overwritten], situation[overwritten]])
+        cause = f"An alternative appears twice in one situation, in {name_rows(twins)}."
+        remedy = (
+            f"Remove the repeats, or add the column that tells situations apart to {listing(data.situation)}."
+        )
+        raise InputError(*problems, Problem(cause, remedy))
+
+    chosen, marked = np.full(situations, -1), np.zeros(len(kept), dtype=bool)
+    if choosing:
+        marked = _marked(reader, kept, situation, alternative, found)
+        chosen[situation[marked]] = alternative[marked]
+    return Arrangement(
+        found, rows, chosen, np.bincount(situation[marked], minlength=situations), tuple(problems)
+    )
+
+
+def id_columns(reader: TableReader, names: list[str] | tuple[str, ...], rows: Array) -> list[Array | Labels]:
+    columns = {name: reader.formula(name, "the identifying columns")[rows] for name in names}
+    problems = [
+        Problem(
+            f"{name} is blank in {name_rows(rows[blank])}, so there is no telling where they belong.",
+            "Fill it in, or leave those rows out.",
+            repairs=(
+                Repair("Leave these rows out", "keep_only", {"formula": f"not missing({quoted(name)})"}),
+            ),
+        )
+        for name, values in columns.items()
+        if (blank := is_missing(values)).any()
+    ]
+    if problems:
+        raise InputError(*problems)
+    return list(columns.values())
+
+
+def _marked(
+    reader: TableReader, kept: Array, situation: Array, alternative: Array, codes: dict[str, Code]
+) -> Array:
+    """The chosen rows: marked 1, or by one sign such as "x", or named on every row of the situation."""
+    name = reader.setup.data.choice
+    choice = reader.formula(name, "the choice")[kept]
+    positions, found = distinct(choice)
+    if len(found) <= 2 and (np.isin(numeric(choice), (0, 1)) | is_missing(choice)).all():
+        marked = numeric(choice) == 1
+        if not (len(found) == 2 and _same_throughout(positions, situation)):
+            return marked
+    elif len(found) == 1 and (positions < 0).any():
+        return positions == 0
+    if _same_throughout(positions, situation):
+        return match(choice, codes, open_ended=False)[0] == alternative
+    cause = f"{name} should mark the chosen row with 1, but it holds {listing(list(map(spelled, found)))}."
+    repairs = [
+        Repair(
+            f"{spelled(value)} means chosen", "set_data", {"choice": f"{quoted(name)} == {literal(value)}"}
+        )
+        for value in (found if len(found) <= 3 and name in reader.scope.known() else ())
+    ]
+    raise InputError(
+        Problem(cause, "Choose another column, or say which value means chosen.", repairs=tuple(repairs))
+    )
+
+
+def _same_throughout(positions: Array, situation: Array) -> bool:
+    return bool((positions == positions[first_in_group(situation)][situation]).all())
+
+
+def _stray_alternatives(column: str, values: Array | Labels, rows: Array, codes: dict[str, Code]) -> Problem:
+    found = [*map(spelled, distinct(values)[1]), *["a blank"] * bool(is_missing(values).any())]
+    known = ", ".join(literal(code) for code in codes.values())
+    formula = f"not missing({quoted(column)})" + f" and {quoted(column)} in ({known})" * bool(codes)
+    return Problem(
+        f"{column} holds {listing(found)} in {name_rows(rows)}, which belongs to no alternative.",
+        f"The codes are {listing(list(map(spelled, codes.values())))}. Add an alternative, or leave those rows out.",
+        repairs=(Repair("Leave these rows out", "keep_only", {"formula": formula}),),
+    )
+
+
+def _require_room(alternatives: int, situations: int) -> None:
+    job = f"Arranging {situations:,} situations with {alternatives:,} alternatives"
+    remedy = "Check the columns for the situation and the alternative, or filter the rows."
+    require_memory(float(alternatives) * situations * _BYTES_PER_CELL, job, remedy)

@@ -1,0 +1,57 @@
+"""Reads formulas over the rows of a table, before it is arranged into choices."""
+
+import numpy as np
+
+from core.data.choices import Columns
+from core.data.keys import distinct
+from core.data.survey import Survey
+from core.formula import Array, Evaluator, Labels, Name, Node, identity, numeric
+from core.spec import Setup
+from core.spec.scope import Scope
+
+
+class TableReader:
+    def __init__(self, survey: Survey, setup: Setup) -> None:
+        self.survey, self.setup = survey, setup
+        self.scope = Scope(setup, survey.columns)
+        self._blanked = Columns(survey.columns, self._without_missing_codes)
+        self.columns = Columns(survey.columns, self._labelled)  # as formulas see them
+
+    def column(self, name: str, place: str = "the column") -> Array | Labels:
+        """A column of the file or a derived one, with its missing-value codes as blanks."""
+        node = self.scope.column(name, place)
+        return self._blanked[node.name] if isinstance(node, Name) else self.evaluate(node)
+
+    def formula(self, text: str, place: str = "the formula") -> Array | Labels:
+        return self.evaluate(self.scope.column(text, place))
+
+    def evaluate(self, node: Node) -> Array | Labels:
+        value = Evaluator(self.columns.__getitem__).value(node)
+        return value if isinstance(value, Labels) else np.broadcast_to(numeric(value), len(self.survey))
+
+    def kept(self) -> Array:
+        """The rows that the filter does not reject."""
+        return numeric(self.formula(self.setup.data.keep or "1", "the row filter")) != 0
+
+    def _without_missing_codes(self, name: str) -> Array | Labels:
+        values = self.survey.values(name)
+        codes = set(map(identity, self.setup.note(name).missing or ()))
+        if not codes:
+            return values
+        if isinstance(values, Labels):
+            blank = np.array([*(identity(label) in codes for label in values.labels), True])
+            return Labels(np.where(blank[values.codes], -1, values.codes), values.labels)
+        return np.where(
+            np.isin(values, [code for code in codes if not isinstance(code, str)]), np.nan, values
+        )
+
+    def _labelled(self, name: str) -> Array | Labels:
+        """Numbers that all have labels answer to both: `mode == 1` and `mode == "train"`."""
+        values, labels = self._blanked[name], self.survey.value_labels.get(name)
+        if not labels or isinstance(values, Labels):
+            return values
+        positions, found = distinct(values)
+        numbers = tuple(map(float, found))
+        if not all(number in labels for number in numbers):
+            return values
+        return Labels(positions, tuple(labels[number] for number in numbers), numbers)
