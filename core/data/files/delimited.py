@@ -39,6 +39,11 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
         ) from error
 
 
+def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
+    with path.open(encoding=reading.encoding or _encoding(path), errors="replace") as file:
+        return [line.rstrip("\n") for line in islice(file, rows)]
+
+
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 16), b"")
@@ -209,6 +214,5 @@ class _Parser:
     def notes(self) -> list[str]:
         if not self.short:
             return []
-        return [
-            f"Read the missing last cells of {count(len(self.short), 'short line')} as blank (the first is line {self.short[0]:,})."
-        ]
+        lines = count(len(self.short), "short line")
+        return [f"Read the missing last cells of {lines} as blank, starting at line {self.short[0]:,}."]

@@ -1,5 +1,6 @@
 """Adds another table's columns to each row by key. A join never drops or multiplies rows."""
 
+import difflib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,6 +20,7 @@ from core.results.words import count, listing, suggestion
 from core.spec import Data, Join
 
 _EXAMPLES = 5
+_MOST_KEYS = 3  # that are guessed
 
 
 @dataclass(frozen=True)
@@ -187,3 +189,20 @@ def _key_text(value: float | str) -> str:
     if isinstance(value, str):
         return value
     return "(blank)" if np.isnan(value) else number_text(float(value))
+
+
+def likely_keys(survey: Survey, other: Survey) -> dict[str, str]:
+    """Columns with like names in both tables, as few as tell the other table's rows apart."""
+    ours = {name.casefold(): name for name in survey.columns}
+    same = {ours[name.casefold()]: name for name in other.columns if name.casefold() in ours}
+    alike = {
+        ours[near]: name
+        for name in other.columns[:_MOST_KEYS]  # keys usually come first
+        for near in difflib.get_close_matches(name.casefold(), ours, n=1, cutoff=0.5)
+    }
+    keys: dict[str, str] = {}
+    for name, theirs in [*same.items(), *alike.items()]:
+        keys.setdefault(name, theirs)
+        if len(keys) == _MOST_KEYS or not other.frame.duplicated(list(keys.values())).any():
+            break
+    return keys or {survey.columns[0]: other.columns[0]}

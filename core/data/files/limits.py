@@ -1,7 +1,6 @@
 """How large a file may be. Each limit is far above what surveys need."""
 
-import psutil
-
+from core.data.memory import require_memory
 from core.results import InputError
 
 GB = 10**9
@@ -20,24 +19,15 @@ def check_size(name: str, size: int) -> None:
 
 
 def check_unpacked(name: str, size: int) -> None:
-    most = min(MOST_UNPACKED_BYTES, memory())
-    if size > most:
+    if size > MOST_UNPACKED_BYTES:
         raise InputError.of(
-            f"{name} unpacks to {size / GB:.1f} GB, and the limit is {most / GB:.0f} GB.", _REMEDY
+            f"{name} unpacks to {size / GB:.1f} GB, and the limit is {MOST_UNPACKED_BYTES // GB} GB.", _REMEDY
         )
+    require_memory(size, f"Unpacking {name}", _REMEDY)
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         raise InputError.of(f"{name} has {columns:,} columns, and the limit is {MOST_COLUMNS:,}.", _REMEDY)
-    need = rows * columns * _BYTES_PER_CELL
-    if need > memory():
-        raise InputError.of(
-            f"{name} has about {rows:,} rows and {columns:,} columns. They need {need / GB:.1f} GB of "
-            f"memory, and this computer has {memory() / GB:.1f} GB.",
-            _REMEDY,
-        )
-
-
-def memory() -> int:
-    return psutil.virtual_memory().total
+    job = f"{name}, with about {rows:,} rows and {columns:,} columns,"
+    require_memory(rows * columns * _BYTES_PER_CELL, job, _REMEDY)

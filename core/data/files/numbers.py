@@ -20,7 +20,7 @@ BLANKS += (".", "..", "-", "--", "–", "—", "?", *ERRORS)
 _SIGN = r"[%$£€¥₹₩₽₺₪฿円元]|(?:US|AU|CA|NZ|HK|A|C|R|S)\$|CHF|EUR|USD|GBP|JPY|SEK|NOK|DKK|kr\.?|Fr\.|zł|Kč"
 _PARTS = (
     rf"^(?P<open>\(?)(?P<early>-?)(?P<before>{_SIGN}|) ?(?P<late>[-+]?)"
-    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?(?P<after>{_SIGN}|)\)?$"
+    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?(?P<after>{_SIGN}|)(?P<last>-?)\)?$"
 )
 _NUMBER = re.compile(_PARTS)
 _SAMPLE = 300
@@ -136,14 +136,16 @@ def _cast(cells: pa.ChunkedArray) -> Array | None:
 def written_numbers(labels: pa.Array, mark: str) -> Array:
     """Each label's number, or NaN. A currency or % sign is dropped if the column has only that one."""
     parts = pc.extract_regex(pc.replace_substring_regex(labels, "^[−–]", "-"), _PARTS)
-    open_, early, before, late, digits, after = (field.fill_null("") for field in parts.flatten())
+    open_, early, before, late, digits, after, last = (field.fill_null("") for field in parts.flatten())
     numbers = np.full(len(labels), np.nan)
     # A point that can't be between thousands is a decimal point in any file.
     for each in dict.fromkeys([".", mark]):
         fits = pc.match_substring_regex(digits, _FORMS[each])
         bare = pc.replace_substring_regex(digits.filter(fits), f"[{_OTHER[each]}' ]", "")
         numbers[_mask(fits)] = pc.replace_substring(bare, each, ".").cast(pa.float64()).to_numpy()
-    numbers[_mask(pc.equal(open_, "(")) | _mask(pc.equal(early, "-")) | _mask(pc.equal(late, "-"))] *= -1
+    numbers[
+        _mask(pc.match_substring_regex(pc.binary_join_element_wise(open_, early, late, last, ""), "[-(]"))
+    ] *= -1
     signs = pc.binary_join_element_wise(before, after, "")
     signed = _mask(pc.not_equal(signs, ""))
     kinds = set(pc.unique(signs).to_pylist()) - {""}

@@ -32,12 +32,14 @@ def sheet_names(path: Path) -> list[str]:
         return _worksheets(book)
 
 
+def first_rows(path: Path, reading: Reading, rows: int) -> list[str]:
+    with _open(path) as book:
+        return [" | ".join(cells) for cells in _top(_sheet(path.name, book, reading.sheet), rows)]
+
+
 def read_workbook(path: Path, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:
     with _open(path) as book:
-        try:
-            sheet = _sheet(path.name, book, reading.sheet)
-        except CalamineError as error:
-            raise _unreadable(path.name, error) from error
+        sheet = _sheet(path.name, book, reading.sheet)
         others = len(_worksheets(book)) > 1
     check_shape(path.name, sheet.height, sheet.width)
     top = _top(sheet, TOP_ROWS + (reading.header_row or 0))
@@ -92,7 +94,10 @@ def _sheet(name: str, book: CalamineWorkbook, wanted: str | None) -> CalamineShe
         raise Unclear.of(f"{name} has no sheet called {wanted}.", remedy)
     shown = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
     candidates = [wanted] if wanted else [each for each in names if each in shown]
-    sheets = [book.get_sheet_by_name(each, load_merged_cells=False) for each in candidates]
+    try:
+        sheets = [book.get_sheet_by_name(each, load_merged_cells=False) for each in candidates]
+    except CalamineError as error:
+        raise _unreadable(name, error) from error
     sheets = [sheet for sheet in sheets if sheet.height]
     if not sheets:
         raise Unclear.of(f"{wanted or name} is empty.", "Choose a sheet or a file that holds the table.")
