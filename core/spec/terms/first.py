@@ -1,0 +1,141 @@
+"""A sensible model to start from."""
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Protocol
+
+import numpy as np
+
+from core.formula import ONE, Array, Evaluator, Labels, Name, Node, to_text
+from core.results import InputError
+from core.spec.model import Model
+from core.spec.setup import EVERY_OTHER, Setup
+from core.spec.terms.edits import added, can_enter
+from core.spec.terms.grid import MOST_LABELLED, Grid
+from core.spec.terms.names import Vocabulary
+from core.spec.terms.term import Level, Shape, Term
+
+MOST_CATEGORIES = 50
+_UNLABELLED = re.compile(r"(option|route)[ _]?(\d+|[a-z])", re.IGNORECASE)
+_MOST_CELLS = 200_000  # of the sample in which terms are compared
+
+
+class Choices(Protocol):
+    """What is needed of `ChoiceData`."""
+
+    @property
+    def available(self) -> Array: ...
+    @property
+    def chosen(self) -> Array: ...
+    def evaluator(self, alternatives: int, /) -> Evaluator: ...
+
+
+def first_model(
+    setup: Setup,
+    alternatives: Sequence[str],
+    columns: Collection[str] = (),
+    data: Choices | None = None,
+    labelled: bool | None = None,
+) -> Model:
+    """Constants for all but a base, and a shared coefficient on each attribute.
+
+    Options that are not `labelled` (route 1, route 2), and zones, get one utility and no constants.
+    Given the file's `columns` and the `data`, it holds only what can be estimated. That reads whole columns.
+    """
+    words = Vocabulary(setup, tuple(alternatives), columns)
+    attributes = setup.attribute_names or setup.data.less_is_better
+    sample = _Sample(words, data) if data is not None and len(data.chosen) else None
+    if labelled is None:
+        labelled = not all(_UNLABELLED.fullmatch(name) for name in alternatives)
+    labelled = (labelled or not attributes) and len(alternatives) <= MOST_LABELLED
+    grid = Grid.read(Model(utilities=dict.fromkeys(alternatives if labelled else [EVERY_OTHER], "0")), words)
+    if labelled and (own := sample.with_constants() if sample else alternatives[1:]):
+        grid = Grid.read(added(grid, Term(ONE), each=True, columns=own), words)
+    for name in attributes:
+        term = sample.term(name) if sample else Term(Name(name))
+        if term is None:
+            continue
+        served = [each for key, some in grid.columns.items() if can_enter(grid, term, key) for each in some]
+        if served and (not sample or sample.accepts(term.shape.values(Name(name)), served)):
+            grid = Grid.read(added(grid, term), words)
+    return grid.model
+
+
+def levels_of(values: Array | Labels) -> list[Level]:
+    """The distinct values, commonest first."""
+    known = values.codes[values.codes >= 0] if isinstance(values, Labels) else values[np.isfinite(values)]
+    distinct, counts = np.unique(known, return_counts=True)
+    ordered = distinct[np.argsort(-counts, kind="stable")][: MOST_CATEGORIES + 1].tolist()
+    return [values.labels[code] for code in ordered] if isinstance(values, Labels) else ordered
+
+
+class _Sample:
+    """Evenly spaced situations, and the utility differences of the terms accepted so far."""
+
+    def __init__(self, words: Vocabulary, data: Choices) -> None:
+        self._words, self._data = words, data
+        # An odd step, lest it keep time with an experimental design.
+        self._rows = slice(None, None, data.available.size // _MOST_CELLS | 1)
+        self._available = data.available[:, self._rows]
+        self._basis: list[Array] = []
+
+    def with_constants(self) -> list[str]:
+        """The base is the alternative chosen most. One that nobody chose can have no constant."""
+        chosen = self._data.chosen
+        counts = np.bincount(chosen[chosen >= 0], minlength=len(self._available))
+        base = counts.argmax()
+        others = [name for j, name in enumerate(self._words.alternatives) if counts[j] and j != base]
+        return [name for name in others if self.accepts([ONE], [name])]
+
+    def term(self, name: str) -> Term | None:
+        setup, alternatives = self._words.setup, self._words.alternatives
+        levels: dict[Level, None] = {}
+        for j, alternative in enumerate(alternatives[:MOST_LABELLED]):
+            value = self._read(Name(name), j)
+            source = setup.alternative(alternative).attributes.get(name)
+            coded = isinstance(value, Labels) and np.isnan(value.numbers).all()
+            if value.ndim and (coded or {name, source} & set(setup.data.categorical)):
+                levels |= dict.fromkeys(levels_of(value[self._data.available[j]]))
+        if not levels:
+            return Term(Name(name))
+        if not 1 < len(levels) <= MOST_CATEGORIES:
+            return None
+        return Term(Name(name), Shape("categories", levels=tuple(sorted(list(levels)[1:], key=str))))
+
+    def accepts(self, values: Sequence[Node], alternatives: Collection[str]) -> bool:
+        """Whether each value is never blank, and adds something to the terms before it."""
+        basis = list(self._basis)
+        for value in values:
+            cells = self._cells(value, alternatives)
+            if cells is None:
+                return False
+            size = np.linalg.norm(cells)
+            means = cells.sum(axis=0) / np.maximum(self._available.sum(axis=0), 1)
+            rest = (cells - means)[self._available]
+            for earlier in basis:
+                rest = rest - earlier * (earlier @ rest)
+            if np.linalg.norm(rest) <= 1e-3 * size:  # a total of rounded parts is their sum too
+                return False
+            basis.append(rest / np.linalg.norm(rest))
+        self._basis = basis
+        return True
+
+    def _cells(self, value: Node, alternatives: Collection[str]) -> Array | None:
+        cells = np.zeros(self._available.shape)
+        for j, name in enumerate(self._words.alternatives):
+            if name in alternatives:
+                read = self._read(value, j)
+                numbers = read.numbers if isinstance(read, Labels) else read
+                row = np.where(self._data.available[j], numbers, 0)
+                if not np.isfinite(row).all():
+                    return None
+                cells[j] = row[self._rows]
+        return cells
+
+    def _read(self, value: Node, j: int) -> Array | Labels:
+        try:
+            node = self._words.scope.resolve(to_text(value), "a term", self._words.alternatives[j])
+        except InputError:
+            return np.array(np.nan)
+        read = self._data.evaluator(j).value(node)
+        return read if isinstance(read, Labels) else np.asarray(read, dtype=float)

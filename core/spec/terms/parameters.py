@@ -1,0 +1,107 @@
+"""Keeps the declared parameters in step with the formulas that use them."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+
+from core.formula import FormulaError, Name, Node, Number, names, parse, substitute, to_text, walk
+from core.formula.parser import PLAIN_NAME
+from core.results import InputError
+from core.spec.model import CORRELATABLE, Model, Parameter
+from core.spec.terms.names import Vocabulary, checked
+
+
+def parsed(text: str) -> Node | None:
+    """A model file may hold a formula with a mistake. Edits leave it as it is."""
+    try:
+        return parse(text)
+    except FormulaError:
+        return None
+
+
+def mentioned(text: str) -> frozenset[str]:
+    node = parsed(text)
+    return names(node) if node else frozenset(re.findall(PLAIN_NAME, text))
+
+
+def parameters_in(node: Node, model: Model) -> list[str]:
+    """In reading order."""
+    found = (each.name for each in walk(node) if isinstance(each, Name))
+    return [name for name in dict.fromkeys(found) if name in model.parameters]
+
+
+def utility_parameters(model: Model) -> list[str]:
+    used = frozenset().union(*map(mentioned, model.utilities.values()))
+    return [name for name in model.parameters if name in used]
+
+
+def is_error_component(parameter: Parameter) -> bool:
+    return parameter.distribution == "normal" and parameter.fixed == 0
+
+
+def declared(model: Model, new: Mapping[str, Parameter]) -> Model:
+    return model.but(parameters={**model.parameters, **new})
+
+
+def pruned(model: Model, first: Iterable[str] = ()) -> Model:
+    """Without the parameters that nothing uses, and with those named `first` at the top."""
+    texts = [*model.utilities.values(), *(each.membership for each in model.classes.values())]
+    texts += [text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values())]
+    used: set[str] = set()
+    while texts:
+        found = (mentioned(texts.pop()) & model.parameters.keys()) - used
+        used |= found
+        texts += filter(None, (model.parameters[name].shift for name in found))
+    kept = {name: model.parameters[name] for name in (*first, *model.parameters) if name in used}
+    correlated = (
+        name for name in model.options.correlated if name in kept and kept[name].distribution in CORRELATABLE
+    )
+    return model.but(parameters=kept).with_options(correlated=tuple(correlated))
+
+
+def renamed(model: Model, words: Vocabulary, name: str, new_name: str) -> Model:
+    new_name = checked(new_name, words.taken(model) - {name})
+
+    def rewrite(text: str) -> str:
+        if name not in mentioned(text):
+            return text
+        if not (node := parsed(text)):
+            raise InputError.of(f"A formula that uses {name} has a mistake.", "Correct it first.")
+        return to_text(substitute(node, {name: Name(new_name)}))
+
+    model = _rewritten(model, rewrite)
+    parameters = {new_name if key == name else key: each for key, each in model.parameters.items()}
+    correlated = tuple(new_name if each == name else each for each in model.options.correlated)
+    return model.but(parameters=parameters).with_options(correlated=correlated)
+
+
+def limited(model: Model, name: str, **limits: float | None) -> Model:
+    """Sets start, lower, upper or fixed. A start that the bounds have left outside is dropped."""
+    changed = model.parameters[name].but(**limits)
+    lower = -float("inf") if changed.lower is None else changed.lower
+    upper = float("inf") if changed.upper is None else changed.upper
+    if lower >= upper:
+        remedy = "To hold it at one value, fix it."
+        raise InputError.of(f"The lower bound of {name} must be below its upper bound.", remedy)
+    if changed.start is not None and not lower <= changed.start <= upper:
+        if "start" in limits:
+            start = to_text(Number(changed.start))
+            raise InputError.of(f"{name} can't start at {start}.", "Choose a value within its bounds.")
+        changed = changed.but(start=None)
+    return declared(model, {name: changed})
+
+
+def _rewritten(model: Model, rewrite: Callable[[str], str]) -> Model:
+    return model.but(
+        utilities={name: rewrite(text) for name, text in model.utilities.items()},
+        parameters={
+            name: each.but(shift=each.shift and rewrite(each.shift))
+            for name, each in model.parameters.items()
+        },
+        nests={
+            name: nest.but(
+                lambda_=rewrite(nest.lambda_), members={key: rewrite(a) for key, a in nest.members.items()}
+            )
+            for name, nest in model.nests.items()
+        },
+        classes={name: each.but(membership=rewrite(each.membership)) for name, each in model.classes.items()},
+    )

@@ -1,0 +1,60 @@
+"""Edits of taste variation: random coefficients, their shifts and correlation, and error components."""
+
+from collections.abc import Iterable, Sequence
+
+from core.formula import ONE, Node
+from core.spec.model import Distribution, Model, Parameter
+from core.spec.terms import traits
+from core.spec.terms.grid import Grid
+from core.spec.terms.names import Vocabulary
+from core.spec.terms.parameters import pruned
+from core.spec.terms.sharing import Namer, own_group, suffixed
+from core.spec.terms.term import Cell, Term
+
+_ON_LOG_SCALE = ("lognormal", "negative_lognormal")
+
+
+def distributed(model: Model, name: str, distribution: Distribution | None, side: str | None = None) -> Model:
+    """With None, everyone has the same coefficient again."""
+    old = model.parameters[name]
+    side = (side or old.side or "negative") if distribution == "truncated_normal" else None
+    model = model.with_parameter(name, distribution=distribution, side=side)
+    if distribution is None:
+        model = model.with_parameter(name, shift=None)
+    if (old.distribution in _ON_LOG_SCALE) != (distribution in _ON_LOG_SCALE):
+        # They were given for the coefficient and would now hold its logarithm, or the reverse.
+        model = model.with_parameter(name, start=None, lower=None, upper=None, fixed=None)
+    return pruned(model)
+
+
+def correlated(model: Model, name: str, is_correlated: bool) -> Model:
+    chosen = {*model.options.correlated, name} if is_correlated else set(model.options.correlated) - {name}
+    return model.with_options(correlated=tuple(each for each in model.parameters if each in chosen))
+
+
+def shifted(model: Model, words: Vocabulary, name: str, values: Sequence[Node]) -> Model:
+    owner = name.removeprefix("b_")
+    model, shift = traits.extended(model, words, model.parameters[name].shift, values, owner)
+    return model.with_parameter(name, shift=shift)
+
+
+def unshifted(model: Model, name: str, trait: str) -> Model:
+    shift = traits.without(model.parameters[name].shift or "0", trait)
+    return pruned(model.with_parameter(name, shift=None if shift == "0" else shift))
+
+
+def with_error_component(grid: Grid, columns: Iterable[str]) -> Model:
+    """A random term with mean zero that these alternatives share, which makes them closer substitutes."""
+    namer, columns = Namer(grid), list(columns)
+    label = " ".join(map(own_group, columns)) if len(columns) <= 3 else "group"
+    name = namer.declare(suffixed("ec", label), Parameter(distribution="normal", fixed=0.0))
+    term = Term(ONE, cells=dict.fromkeys(columns, Cell(ONE, (name,))))
+    return grid.written([*grid.terms, term], namer.new)
+
+
+def without_variation(grid: Grid) -> Model:
+    model = grid.written([term for term in grid.terms if not grid.is_error_component(term)])
+    for name in model.random:
+        if name in model.parameters:
+            model = distributed(model, name, None)
+    return model

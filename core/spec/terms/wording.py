@@ -1,0 +1,71 @@
+"""The grid's rows in words, with the labels and units of the set-up."""
+
+from core.formula import ONE, Call, Name, Node, Number, Text, literal, to_text
+from core.results.words import count
+from core.spec.setup import EVERY_OTHER, Setup
+from core.spec.terms.grid import Grid
+from core.spec.terms.sharing import stem
+from core.spec.terms.term import Level, Term
+
+COMPARISONS = {
+    "==": "is",
+    "!=": "is not",
+    "<": "is under",
+    "<=": "is at most",
+    ">": "is over",
+    ">=": "is at least",
+}
+
+
+def level_text(level: Level) -> str:
+    return level if isinstance(level, str) else literal(level)
+
+
+def spoken(node: Node, setup: Setup) -> str:
+    match node:
+        case Name(name):
+            return setup.label(name)
+        case Call(op, (Name(name), Number(value) | Text(value))) if op in COMPARISONS:
+            return f"{setup.label(name)} {COMPARISONS[op]} {level_text(value)}"
+    return to_text(node)
+
+
+def title(grid: Grid, term: Term) -> str:
+    if term.is_constant:
+        return "Error component" if grid.is_error_component(term) else "Constant"
+    if term.variable is None:
+        return stem(term).removeprefix("b_").removeprefix("wtp_")
+    return spoken(term.variable, grid.words.setup)
+
+
+def details(grid: Grid, term: Term) -> str:
+    """What is done to the variable, as "minutes · ÷ 100 · when GA is 0"."""
+    shape, setup = term.shape, grid.words.setup
+    transforms = {
+        "log": "logarithm",
+        "square": "squared",
+        "boxcox": "Box-Cox",
+        "piecewise": count(len(shape.parts), "segment"),
+        "categories": f"is {shape.parts[0]}" if len(shape.levels) == 1 else "categories",
+        "formula": "formula",
+    }
+    words = [
+        setup.note(term.variable.name).unit if isinstance(term.variable, Name) else "",
+        f"÷ {literal(shape.scale)}" if shape.scale != 1 else "",
+        transforms.get(shape.transform, ""),
+        *(interaction_text(each, setup) for each in term.all_interactions),
+        f"÷ {spoken(shape.divisor, setup)}" if shape.divisor != ONE else "",
+        "in money" if shape.money else "",
+    ]
+    return " · ".join(filter(None, words))
+
+
+def interaction_text(node: Node, setup: Setup) -> str:
+    return f"{'when' if isinstance(node, Call) and node.op in COMPARISONS else '×'} {spoken(node, setup)}"
+
+
+def column_title(grid: Grid, column: str) -> str:
+    if column != EVERY_OTHER:
+        return column
+    number = len(grid.columns[column])
+    return f"All {count(number, 'alternative')}" if len(grid.columns) == 1 else count(number, "other")
