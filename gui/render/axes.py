@@ -1,0 +1,119 @@
+"""Places the plot so that every label fits around it, and draws the axes."""
+
+import math
+
+from core.results import Axis, Bars, Cells, Chart, Points, Rule
+from gui.render.heat import KEY_WIDTH
+from gui.render.marks import RULE_LABEL_WIDTH
+from gui.render.scales import ticks
+from gui.render.sheet import Sheet, pen
+from gui.render.text import Block
+
+Labels = list[tuple[float, Block]]
+
+_GAP = 7
+_WIDEST_CELL = 120
+_WIDEST_BAR_SLOT = 200
+
+
+def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
+    """`height` is the plot's, unless it has a row for each category."""
+    plot, width = sheet.plot, sheet.bounds.width()
+    heat = any(isinstance(mark, Cells) for mark in chart.marks)
+    above, beside = _rule_labels(sheet, chart)
+    if chart.y.categories:
+        y_labels = _categories(sheet, chart.y, width * 0.3)
+        height = _rows_height(chart, y_labels, heat)
+    else:
+        y_labels = _numbers(sheet, chart.y, False, height / 42)
+    y_title = sheet.normal.block("" if chart.y.hidden else chart.y.label, height)
+    left = _room(y_title.height) + _room(max((text.width for _, text in y_labels), default=0))
+    left = max(left, 20)
+    across = max(width - left - max(KEY_WIDTH if heat else 20, _room(beside)), 40)
+    if chart.x.categories:
+        across = min(across, len(chart.x.categories) * (_WIDEST_CELL if heat else _WIDEST_BAR_SLOT))
+    plot.setRect(left, top + max(above + 3, 8), across, height)
+
+    sheet.words.add(y_title, 0, plot.center().y(), sheet.colours.text, (0, 0.5), upright=False)
+    for value, text in y_labels:
+        y = float(sheet.y(value))
+        sheet.words.add(text, left - _GAP, y, _ink(sheet, chart.y), (1, 0.5))
+        if not chart.y.categories or any(isinstance(mark, Points) for mark in chart.marks):
+            sheet.line(left, y, plot.right(), y, pen(sheet.colours.hover))
+    bottom = _draw_x_labels(sheet, chart)
+    if not heat and not chart.x.hidden:
+        sheet.line(left, plot.bottom(), plot.right(), plot.bottom(), pen(sheet.colours.outline))
+    x_title = sheet.normal.block("" if chart.x.hidden else chart.x.label, across + 2 * 16)
+    sheet.words.add(x_title, plot.center().x(), bottom + _GAP, sheet.colours.text, (0.5, 0))
+    sheet.bounds.setHeight(bottom + _room(x_title.height) + 4)
+
+
+def _room(size: float) -> float:
+    return size + _GAP if size else 0
+
+
+def _ink(sheet: Sheet, axis: Axis) -> str:
+    return sheet.colours.text if axis.categories else sheet.colours.muted
+
+
+def _rule_labels(sheet: Sheet, chart: Chart) -> tuple[float, float]:
+    """The room that they need above the plot, and beside it."""
+    rules = [mark for mark in chart.marks if isinstance(mark, Rule)]
+    texts = [(rule.vertical, sheet.small.block(rule.label, RULE_LABEL_WIDTH)) for rule in rules]
+    return (
+        max((text.height for vertical, text in texts if vertical), default=0),
+        max((text.width for vertical, text in texts if not vertical), default=0),
+    )
+
+
+def _categories(sheet: Sheet, axis: Axis, width: float) -> Labels:
+    names = () if axis.hidden else axis.categories
+    return [(position, sheet.small.block(name, width)) for position, name in enumerate(names)]
+
+
+def _numbers(sheet: Sheet, axis: Axis, horizontal: bool, most: float) -> Labels:
+    marks = [] if axis.hidden else ticks(axis, sheet.x_span if horizontal else sheet.y_span, most)
+    return [(value, sheet.small.block(text)) for value, text in marks]
+
+
+def _rows_height(chart: Chart, labels: Labels, heat: bool) -> float:
+    rows = len(chart.y.categories)
+    bar = min((mark.width for mark in chart.marks if isinstance(mark, Bars)), default=1)
+    usual = 17 if rows > 60 else 22 if rows > 20 else 36 if heat else 26
+    row = max(usual, min(13 / bar, 120), *(text.height + 1 for _, text in labels))
+    return max(rows * row, 130 if heat else 40)
+
+
+def _draw_x_labels(sheet: Sheet, chart: Chart) -> float:
+    """Returns where they end."""
+    plot, axis, upright = sheet.plot, chart.x, True
+    if axis.categories:
+        labels, upright = _x_categories(sheet, axis)
+    else:
+        labels = _numbers(sheet, axis, True, plot.width() / 70)
+        widest = max((text.width for _, text in labels), default=0)
+        labels = _numbers(sheet, axis, True, plot.width() / max(70, widest + 20))
+    for value, text in labels:
+        x = float(sheet.x(value))
+        centre = min(x, sheet.bounds.width() - text.width / 2) if upright else x
+        sheet.words.add(text, centre, plot.bottom() + _GAP, _ink(sheet, axis), (0.5, 0), upright)
+        if not axis.categories:
+            start = plot.top() if chart.y.categories else plot.bottom()
+            sheet.line(x, start, x, plot.bottom(), pen(sheet.colours.hover))
+            sheet.line(x, plot.bottom(), x, plot.bottom() + 4, pen(sheet.colours.outline))
+    return plot.bottom() + _room(max((t.height if upright else t.width for _, t in labels), default=0))
+
+
+def _x_categories(sheet: Sheet, axis: Axis) -> tuple[Labels, bool]:
+    """Upright while that leaves them readable; else on their side, and thinned where they would collide."""
+    slot = sheet.plot.width() / len(axis.categories)
+    labels = _categories(sheet, axis, 170)
+    if all(text.width <= slot - 6 for _, text in labels):
+        return labels, True
+    if slot >= 70:
+        wrapped = _categories(sheet, axis, slot - 6)
+        if all(len(text.lines) <= 4 for _, text in wrapped):
+            return wrapped, True
+    if max(text.height for _, text in labels) > slot:
+        labels = _categories(sheet, axis, 320)
+    return labels[:: math.ceil(max(text.height - 3 for _, text in labels) / slot)], False

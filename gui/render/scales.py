@@ -1,0 +1,65 @@
+"""What range an axis covers, and where its ticks go."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.results import Axis, Bars, Boxes, Chart, Line, Links, Mark, Points, Rule
+
+
+@dataclass(frozen=True)
+class Span:
+    low: float
+    high: float
+
+    def fraction(self, values: ArrayLike) -> NDArray[np.float64]:
+        return (np.asarray(values, dtype=float) - self.low) / (self.high - self.low)
+
+
+def span(chart: Chart, horizontal: bool) -> Span:
+    axis = chart.x if horizontal else chart.y
+    if axis.categories:
+        return Span(-0.5, len(axis.categories) - 0.5)
+    values = np.concatenate([[], *(each for mark in chart.marks for each in _values(mark, horizontal))])
+    values = values[np.isfinite(values)]
+    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    if high - low <= 1e-12 * abs(high):
+        return Span(low - (abs(low) * 0.05 or 1), high + (abs(low) * 0.05 or 1))
+    kinds = {type(mark) for mark in chart.marks}
+    if Boxes in kinds or (horizontal and Line in kinds and Points not in kinds):
+        return Span(low, high)
+    room = 0.05 * (high - low)
+    # Shares and counts end at zero, so their axis does too.
+    floor = 0 <= low < room and (axis.percent or Points not in kinds)
+    return Span(0 if floor else low - room, 0 if high == 0 and Bars in kinds else high + room)
+
+
+def _values(mark: Mark, horizontal: bool) -> Iterator[ArrayLike]:
+    match mark:
+        case Line() | Points() | Boxes():
+            yield mark.x if horizontal else mark.y
+            if not isinstance(mark, Boxes) and isinstance(mark, Points) == horizontal:
+                yield mark.low + mark.high
+        case Bars() if mark.horizontal == horizontal:
+            yield (0.0, *mark.values)
+        case Bars():
+            yield np.add.outer(mark.positions, (-mark.width / 2, mark.width / 2)).ravel()
+        case Rule() if mark.vertical == horizontal:
+            yield (mark.at,)
+        case Links():
+            yield np.reshape(mark.ends, (-1, 2))[:, 0 if horizontal else 1]
+
+
+def ticks(axis: Axis, span: Span, most: float) -> list[tuple[float, str]]:
+    """Round values within the span, with their labels."""
+    rough = (span.high - span.low) / max(most, 3)
+    power = 10.0 ** math.floor(math.log10(rough))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
+    values = [n * step for n in range(math.ceil(span.low / step), math.floor(span.high / step + 1e-9) + 1)]
+    unit, suffix = (100, "%") if axis.percent else (1, "")
+    decimals = max(0, -math.floor(math.log10(step * unit) + 1e-9))
+    style = "z.4g" if decimals > 6 or step >= 1e9 else f"z,.{decimals}f"
+    return [(value, f"{value * unit:{style}}{suffix}".replace("-", "−")) for value in values]

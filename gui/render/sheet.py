@@ -1,0 +1,62 @@
+"""What a figure is drawn on.
+
+Items are placed in pixels, not in the data's units. Lines then have true widths, which scale in a PNG and
+need no non-scaling strokes in an SVG.
+"""
+
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsScene
+
+from gui.render.scales import Span
+from gui.render.text import Type, Words
+from gui.theme import Colours
+
+NO_PEN = QPen(Qt.PenStyle.NoPen)
+
+
+def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
+    style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+
+
+def blend(start: str, end: str, fraction: float) -> QColor:
+    first, last = np.array(QColor(start).getRgb()), np.array(QColor(end).getRgb())
+    return QColor(*(round(part) for part in first + (last - first) * fraction))
+
+
+class Sheet:
+    def __init__(self, width: float, colours: Colours, x_span: Span, y_span: Span, downward: bool) -> None:
+        self.colours = colours
+        self.small, self.normal = Type(12), Type(13)
+        self.x_span, self.y_span, self._downward = x_span, y_span, downward
+        self.bounds = QRectF(0, 0, width, 0)
+        self.plot = QRectF()  # where the marks go
+        self.scene = QGraphicsScene()
+        self.scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.words = Words(self.bounds)
+        self.scene.addItem(self.words)
+
+    def x(self, values: ArrayLike) -> NDArray[np.float64]:
+        return self.plot.left() + self.x_span.fraction(values) * self.plot.width()
+
+    def y(self, values: ArrayLike) -> NDArray[np.float64]:
+        fraction = self.y_span.fraction(values)
+        return self.plot.top() + (fraction if self._downward else 1 - fraction) * self.plot.height()
+
+    def colour(self, series: int | Literal["accent", "muted"]) -> str:
+        if isinstance(series, int):
+            return self.colours.of_series(series)
+        return self.colours.series[0] if series == "accent" else self.colours.disabled
+
+    def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen) -> None:
+        self.scene.addLine(x0, y0, x1, y1, stroke)
+
+    def box(self, rect: QRectF, fill: QColor | str, stroke: QPen = NO_PEN, radius: float = 0) -> None:
+        path = QPainterPath()
+        path.addRoundedRect(rect, radius, radius)
+        self.scene.addPath(path, stroke, QBrush(QColor(fill)))

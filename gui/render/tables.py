@@ -1,0 +1,80 @@
+"""A table as text for other programs, where words stay words and numbers stay numbers."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from core.results import Cell, Column, Table
+
+_RULE = "1px solid #333333"
+_HAIRLINE = "1px solid #d9d9d9"
+_AS_TEXT = "mso-number-format:'\\@'"  # for Excel
+
+
+def to_html(table: Table) -> str:
+    """Styles are written on each cell, since Word drops any others."""
+    head = "".join(
+        f'<th style="{_style(column)};border-top:{_RULE};border-bottom:{_RULE};{_AS_TEXT}">'
+        f"{escape(column.label)}</th>"
+        for column in table.columns
+    )
+    body = "".join(_row(table, row, n == len(table.rows)) for n, row in enumerate(table.rows, 1))
+    note = f'<p style="font-size:9pt;{_AS_TEXT}">{escape(table.note)}</p>' if table.note else ""
+    return (
+        '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
+        f'<p style="{_AS_TEXT}"><b>{escape(table.title)}</b></p>'
+        '<table cellspacing="0" cellpadding="3" style="border-collapse:collapse">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{note}</body></html>"
+    )
+
+
+def to_text(table: Table) -> str:
+    """Tab-separated, as it reads on screen."""
+    rows = (
+        [_inert(v) if isinstance(v, str) else c.text(v) for c, v in zip(table.columns, row, strict=True)]
+        for row in table.rows
+    )
+    return _delimited(table, rows, "\t")
+
+
+def to_csv(table: Table) -> bytes:
+    """With every digit. The byte-order mark tells Excel that it is UTF-8."""
+    rows = ([_inert(v) if isinstance(v, str) else _number(v) for v in row] for row in table.rows)
+    return _delimited(table, rows, ",").encode("utf-8-sig")
+
+
+def _delimited(table: Table, rows: Iterable[Sequence[str]], separator: str) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerow(_inert(column.label) for column in table.columns)
+    writer.writerows(rows)
+    return text.getvalue()
+
+
+def _inert(text: str) -> str:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def _number(value: float | None) -> str:
+    return str(value) if value is not None and math.isfinite(value) else ""
+
+
+def _style(column: Column) -> str:
+    return f"padding:2pt 6pt;text-align:{'left' if column.style == 'text' else 'right'}"
+
+
+def _row(table: Table, row: tuple[Cell, ...], last: bool) -> str:
+    cells = (_cell(column, value, last) for column, value in zip(table.columns, row, strict=True))
+    return f"<tr>{''.join(cells)}</tr>"
+
+
+def _cell(column: Column, value: Cell, last: bool) -> str:
+    style, text = f"{_style(column)};border-bottom:{_RULE if last else _HAIRLINE}", escape(column.text(value))
+    if isinstance(value, str):
+        return f'<td style="{style};{_AS_TEXT}" sdnum="1033;0;@">{text}</td>'
+    # Excel reads x:num, and LibreOffice sdval, whatever the computer's decimal mark.
+    exact = f' x:num="{number}" sdval="{number}"' if (number := _number(value)) else ""
+    return f'<td style="{style}"{exact}>{text}</td>'

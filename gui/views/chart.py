@@ -1,0 +1,82 @@
+"""A chart on screen, with Copy and Save."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.results import Chart
+from gui import theme
+from gui.render import export
+from gui.render.figure import PLOT_HEIGHT, Figure
+from gui.views.part import PartView
+
+_FORMATS = {"svg": "SVG drawing", "pdf": "PDF document", "png": "PNG image at 300 dpi"}
+
+
+class Canvas(QWidget):
+    """The bare chart. It takes the width that it is given and sets its own height."""
+
+    def __init__(self, plot_height: int = PLOT_HEIGHT) -> None:
+        super().__init__()
+        self.chart: Chart | None = None
+        self.figure: Figure | None = None
+        self._plot_height = plot_height
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMinimumWidth(160)
+        self.setFixedHeight(plot_height)
+        theme.events.changed.connect(self._lay_out)
+
+    def show_chart(self, chart: Chart | None) -> None:
+        if chart is not self.chart:
+            self.chart = chart
+            self.setAccessibleName(chart.title if chart else "")
+            self._lay_out()
+
+    def sizeHint(self) -> QSize:
+        return QSize(320, self.height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        self.figure = None
+        if self.chart:
+            self.figure = Figure(self.chart, self.width(), theme.colours(), plot_height=self._plot_height)
+            self.setFixedHeight(self.figure.size.height())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.figure:
+            with QPainter(self) as painter:
+                self.figure.paint(painter, QRectF(event.rect()))
+
+
+class ChartView(PartView):
+    def __init__(self, parent: QWidget | None = None, plot_height: int = PLOT_HEIGHT) -> None:
+        super().__init__(_FORMATS, "Copy as a picture, to paste into a report or slides.", parent)
+        self.canvas = Canvas(plot_height)
+        self.canvas.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Ctrl+C finds it
+        self.body.addWidget(self.canvas)
+        self.body.addStretch()
+        self.show_chart(None)
+
+    @property
+    def chart(self) -> Chart | None:
+        return self.canvas.chart
+
+    def show_chart(self, chart: Chart | None) -> None:
+        self.title.setText(chart.title if chart else "")
+        self.canvas.show_chart(chart)
+        self.withhold("" if chart else "There is no chart yet.")
+
+    def copy(self) -> None:
+        assert self.chart
+        QGuiApplication.clipboard().setImage(export.image(self.chart))
+        self._confirm()
+
+    def save(self, path: Path) -> None:
+        assert self.chart
+        self._write(path, export.FORMATS[path.suffix[1:].lower()](self.chart))
