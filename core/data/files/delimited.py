@@ -17,6 +17,7 @@ import pyarrow.csv
 from core.data.files.grid import Grid, Unclear
 from core.data.files.header import TOP_ROWS, find_header
 from core.data.files.limits import check_shape
+from core.data.files.numbers import is_number
 from core.formula import Array
 from core.results import InputError, Progress
 from core.results.words import count
@@ -26,6 +27,7 @@ SPACES = " "  # as a separator: any run of spaces or tabs
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
 _BLOCK = 8 << 20  # characters
+_MOST_HELD = 3 * _BLOCK  # a quote that is open for longer is a stray one, as in 12"
 
 
 def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:
@@ -47,8 +49,10 @@ def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 16), b"")
-        # Plain English tells nothing, and the first accent may be far down.
         sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
+    if b"\0" not in sample:  # digits, English and repeats would drown the few cells that tell
+        cells = dict.fromkeys(re.split(rb'[,;"\t\r\n]', sample))
+        sample = b" ".join(cell for cell in cells if not cell.isascii())
     encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
     if encoding is None:
         raise InputError.of(
@@ -64,12 +68,8 @@ def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, pro
     separator = reading.separator or _separator(top)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise Unclear.of(f"{separator!r} can't be a separator.", "Use one character, such as a comma.")
-    check_shape(
-        path.name, 0, max((len(line.split(separator.strip(SPACES) or None)) for line in top), default=0)
-    )
-    records = csv.reader(
-        (_squeezed(line, separator) for line in top), delimiter=separator, skipinitialspace=True
-    )
+    check_shape(path.name, 0, max((len(line.split(separator.strip(SPACES) or None)) for line in top), default=0))
+    records = csv.reader((_squeezed(line, separator) for line in top), delimiter=separator, skipinitialspace=True)
     try:
         numbered = [(cells, records.line_num) for cells in records]
     except csv.Error as error:
@@ -77,16 +77,12 @@ def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, pro
     rows = [cells for cells, _ in numbered]
     header = find_header(path.name, rows, reading.header_row)
     start = numbered[header.end - 1][1] if header.end else 0
-    names = (
-        ["", *header.names] if _has_row_names(header.names, rows[header.end :], separator) else header.names
-    )
+    names = ["", *header.names] if _has_row_names(header.names, rows[header.end :], separator) else header.names
     size, sample = path.stat().st_size, "".join(top[start:])
     check_shape(path.name, size * sample.count("\n") // max(1, len(sample.encode(file.encoding))), len(names))
 
     parser = _Parser(path.name, separator, len(names), start)
-    for block in _blocks(
-        chain([sample], [] if most_rows else iter(lambda: file.read(_BLOCK) + file.readline(), ""))
-    ):
+    for block in _blocks(chain([sample], [] if most_rows else iter(lambda: file.read(_BLOCK) + file.readline(), ""))):
         progress.report(f"Reading {path.name}", file.buffer.tell() / size)
         parser.add(block, whole=not most_rows)
     return Grid(
@@ -125,7 +121,7 @@ def _blocks(texts: Iterator[str]) -> Iterator[str]:
     held = ""
     for text in texts:
         held += text
-        if held and not ('"' in held and held.count('"') % 2 and len(held) < 3 * _BLOCK):
+        if held and not ('"' in held and held.count('"') % 2 and len(held) < _MOST_HELD):
             yield held
             held = ""
     if held:
@@ -184,9 +180,7 @@ class _Parser:
     def _irregular(self, block: str, whole: bool) -> Iterator[tuple[int | str, ...]]:
         """Each row's line, and then its cells."""
         block = re.sub(f'" +(?=[{re.escape(self.separator)}\n])', '"', block)
-        records = csv.reader(
-            io.StringIO(block), delimiter=self.separator, skipinitialspace=True, strict=whole
-        )
+        records = csv.reader(io.StringIO(block), delimiter=self.separator, skipinitialspace=True, strict=whole)
         line = self.line + 1
         try:
             for cells in records:
@@ -199,7 +193,7 @@ class _Parser:
 
     def _fitted(self, cells: list[str], line: int) -> list[str]:
         """Spreadsheets leave off a row's last empty cells. Any other misfit would shift values."""
-        is_short = 2 < len(cells) < self.width
+        is_short = len(cells) < self.width and any(map(is_number, cells))  # and not a note
         if any(map(str.strip, cells[self.width :])) or (is_short and self.separator == SPACES):
             raise Unclear.of(
                 f"Line {line:,} of {self.name} has {count(len(cells), 'value')} for "

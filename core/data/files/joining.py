@@ -150,9 +150,7 @@ def _keys(survey: Survey, other: Survey, join: Join) -> Array:
         if all(len(pc.unique(side)) == len(side) for side in sides):
             texts = loose
         shared = np.append(texts.dictionary_encode().indices.to_numpy(), -1)
-        codes = shared[
-            np.concatenate([our_codes, np.where(their_codes < 0, -1, their_codes + len(our_texts))])
-        ]
+        codes = shared[np.concatenate([our_codes, np.where(their_codes < 0, -1, their_codes + len(our_texts))])]
         combined = pa.array(keys * len(shared) + codes, mask=(keys < 0) | (codes < 0))
         keys = combined.dictionary_encode().indices.fill_null(-1).to_numpy().astype(np.int64)
     return keys
@@ -162,9 +160,7 @@ def _texts(table: Survey, name: str) -> tuple[Array, pa.Array]:
     """A column as positions in a list of texts."""
     column = table.frame[name]
     if table.is_text(name):
-        return column.cat.codes.to_numpy().astype(np.int64), pa.array(
-            column.cat.categories.tolist(), pa.string()
-        )
+        return column.cat.codes.to_numpy().astype(np.int64), pa.array(column.cat.categories.tolist(), pa.string())
     codes, numbers = pd.factorize(column.to_numpy(dtype=float))
     return codes, pa.array([number_text(number) for number in numbers.tolist()], pa.string())
 

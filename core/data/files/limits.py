@@ -7,15 +7,13 @@ GB = 10**9
 MOST_FILE_BYTES = 4 * GB
 MOST_UNPACKED_BYTES = 8 * GB
 MOST_COLUMNS = 20_000
-_BYTES_PER_CELL = 16  # as text while it is read, then as a number
+_BYTES_PER_CELL = 24  # as text while it is read, then as a number
 _REMEDY = "Save a copy with only the rows and columns that you need."
 
 
 def check_size(name: str, size: int) -> None:
     if size > MOST_FILE_BYTES:
-        raise InputError.of(
-            f"{name} is {size / GB:.1f} GB, and the limit is {MOST_FILE_BYTES // GB} GB.", _REMEDY
-        )
+        raise InputError.of(f"{name} is {size / GB:.1f} GB, and the limit is {MOST_FILE_BYTES // GB} GB.", _REMEDY)
 
 
 def check_unpacked(name: str, size: int) -> None:

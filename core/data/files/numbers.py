@@ -20,9 +20,11 @@ BLANKS += (".", "..", "-", "--", "–", "—", "?", *ERRORS)
 _SIGN = r"[%$£€¥₹₩₽₺₪฿円元]|(?:US|AU|CA|NZ|HK|A|C|R|S)\$|CHF|EUR|USD|GBP|JPY|SEK|NOK|DKK|kr\.?|Fr\.|zł|Kč"
 _PARTS = (
     rf"^(?P<open>\(?)(?P<early>-?)(?P<before>{_SIGN}|) ?(?P<late>[-+]?)"
-    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?) ?(?P<after>{_SIGN}|)(?P<last>-?)\)?$"
+    rf"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)"
+    rf" ?(?P<after>{_SIGN}|)(?P<last>-?)(?P<close>\)?)$"
 )
 _NUMBER = re.compile(_PARTS)
+_EITHER = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"  # a decimal, or thousands
 _SAMPLE = 300
 
 
@@ -49,14 +51,19 @@ def decimal_marks(name: str, grid: Grid) -> list[str]:
         return [grid.reading.decimal] * len(grid.columns)
     samples = [_punctuated(column) for column in grid.columns]
     shown = [_shown_mark(sample, grid.mixed) for sample in samples]
-    seen = set(filter(None, shown)) or ({"."} if grid.reading.separator == "," else set())
+    seen = set(filter(None, shown)) | ({"."} if grid.reading.separator == "," else set())
     if len(seen) == 1:
         return [*seen] * len(shown)
     for at, sample in enumerate(samples):
         doubtful = [cell for cell, marks in sample.items() if len(marks) == 2]
-        if doubtful and not shown[at] and _is_mostly_numbers(grid.columns[at]):
+        column = grid.columns[at]
+        if shown[at] or not doubtful or not _is_mostly_numbers(column):
+            continue
+        others = column.filter(pc.invert(pc.match_substring_regex(column, _EITHER)))
+        shown[at] = _shown_mark(_punctuated(others), grid.mixed)  # the evidence may be far down
+        if not shown[at]:
             cell = doubtful[0]
-            line = grid.lines[pc.index(grid.columns[at], cell).as_py()]
+            line = grid.lines[pc.index(column, cell).as_py()]
             raise Unclear.of(
                 f"{name} has {cell.strip()} in column {grid.names[at]}, {grid.place} {line:,}. That may be "
                 "a decimal or a number of thousands, and the file does not show which.",
@@ -89,9 +96,7 @@ def _allowed_marks(cells: Sequence[str]) -> dict[str, list[str]]:
 
 def _shown_mark(sample: dict[str, list[str]], mixed: bool) -> str | None:
     votes = [
-        marks[0]
-        for cell, marks in sample.items()
-        if len(marks) == 1 and not (mixed and math.isfinite(as_number(cell)))
+        marks[0] for cell, marks in sample.items() if len(marks) == 1 and not (mixed and math.isfinite(as_number(cell)))
     ]
     return max(".,", key=votes.count) if votes else None
 
@@ -136,16 +141,15 @@ def _cast(cells: pa.ChunkedArray) -> Array | None:
 def written_numbers(labels: pa.Array, mark: str) -> Array:
     """Each label's number, or NaN. A currency or % sign is dropped if the column has only that one."""
     parts = pc.extract_regex(pc.replace_substring_regex(labels, "^[−–]", "-"), _PARTS)
-    open_, early, before, late, digits, after, last = (field.fill_null("") for field in parts.flatten())
+    open_, early, before, late, digits, after, last, close = (field.fill_null("") for field in parts.flatten())
     numbers = np.full(len(labels), np.nan)
     # A point that can't be between thousands is a decimal point in any file.
     for each in dict.fromkeys([".", mark]):
         fits = pc.match_substring_regex(digits, _FORMS[each])
         bare = pc.replace_substring_regex(digits.filter(fits), f"[{_OTHER[each]}' ]", "")
         numbers[_mask(fits)] = pc.replace_substring(bare, each, ".").cast(pa.float64()).to_numpy()
-    numbers[
-        _mask(pc.match_substring_regex(pc.binary_join_element_wise(open_, early, late, last, ""), "[-(]"))
-    ] *= -1
+    numbers[_mask(pc.match_substring_regex(pc.binary_join_element_wise(open_, early, late, last, ""), "[-(]"))] *= -1
+    numbers[_mask(pc.xor(pc.equal(open_, ""), pc.equal(close, "")))] = np.nan
     signs = pc.binary_join_element_wise(before, after, "")
     signed = _mask(pc.not_equal(signs, ""))
     kinds = set(pc.unique(signs).to_pylist()) - {""}

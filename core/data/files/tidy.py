@@ -20,7 +20,7 @@ from core.spec import Reading
 
 _FOOTER_ROWS = 30
 _TOTAL = re.compile(
-    r"(grand |sub)?(totals?|totale|totaal|totalt|sum|summe|summa|somme|gesamt|mean|average|合計|総計|平均):?",
+    r"(grand |sub)?(totals?|totale|totaal|totalt|sum|summe|summa|somme|gesamt|合計|総計):?",
     re.IGNORECASE,
 )
 
@@ -38,8 +38,6 @@ def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     _drop(grid, _rows_of(grid, [""] * len(grid.names)), "")
     _drop(grid, _rows_of(grid, grid.names), "the column names again")
     _drop(grid, _footer(grid), "a total or a note below the table")
-    if not len(grid.lines):
-        raise Unclear.of(f"{name} has no rows of data.", "Check the header row, or export the file again.")
     marks = decimal_marks(name, grid)
 
     def convert(at: int) -> Array | pd.Categorical:
@@ -50,6 +48,8 @@ def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
         columns = list(pool.map(convert, range(len(marks))))
     kept = [at for at, column in enumerate(columns) if grid.names[at] or not pd.isna(column).all()]
+    if not kept or not len(grid.lines):
+        raise Unclear.of(f"{name} has no rows of data.", "Check the header row, or export the file again.")
     names = _distinct_names(grid, kept)
     survey = Survey(
         pd.DataFrame({names[at]: columns[at] for at in kept}, copy=False),
@@ -80,15 +80,14 @@ def _footer(grid: Grid) -> Array:
     """The last rows, if each is a total or a line of text that the rows above have nothing like."""
     total = len(grid.lines)
     start = max(0, total - 2 * _FOOTER_ROWS)
-    columns = [
-        [str(c).strip() if c is not None else "" for c in each[start:].to_pylist()] for each in grid.columns
-    ]
+    columns = [[str(c).strip() if c is not None else "" for c in each[start:].to_pylist()] for each in grid.columns]
     rows = [{at: cell for at, cell in enumerate(row) if cell} for row in zip(*columns, strict=True)]
     usual = np.median([len(row) for row in rows]) if rows else 0
     end = len(rows)
     while end > 1 and rows[end - 1]:
-        at, first = next(iter(rows[end - 1].items()))
-        is_note = is_word(first) and len(rows[end - 1]) <= min(2, usual / 2)
+        (at, first), *rest = rows[end - 1].items()
+        is_text = first.endswith(":") or all(map(is_word, rows[end - 1].values()))
+        is_note = is_text and 1 + len(rest) <= min(2, usual / 2)
         if not (is_note or _TOTAL.fullmatch(first)) or first in columns[at][: end - 1]:
             break
         end -= 1
@@ -121,7 +120,5 @@ def _distinct_names(grid: Grid, positions: list[int]) -> dict[int, str]:
         if name != grid.names[at]:
             renamed.append(name)
     if renamed:
-        grid.notes.append(
-            f"Named {count(len(renamed), 'column')} with no name or a repeated one: {listing(renamed)}."
-        )
+        grid.notes.append(f"Named {count(len(renamed), 'column')} with no name or a repeated one: {listing(renamed)}.")
     return names

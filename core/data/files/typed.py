@@ -31,11 +31,7 @@ def read_parquet(path: Path, reading: Reading, most_rows: int | None, progress: 
     except (pa.ArrowException, OSError) as error:
         raise _damaged(path, "Parquet", error) from error
     names = [name for name in table.column_names if not name.startswith("__index_level_")]
-    columns = [
-        _cells(column)
-        for name, column in zip(table.column_names, table.columns, strict=True)
-        if name in names
-    ]
+    columns = [_cells(column) for name, column in zip(table.column_names, table.columns, strict=True) if name in names]
     return Grid(names, columns, 1 + np.arange(len(table)), reading)
 
 

@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from core.data.files import Unclear
+
+
+@pytest.fixture
+def column(read):
+    def column(*cells, **reading):
+        return read("id;x\n" + "".join(f"{n};{cell}\n" for n, cell in enumerate(cells)), **reading)["x"]
+
+    return column
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["1,234.5", "2,000", "12"], [1234.5, 2000, 12]),
+        (["1.234,5", "2.000", "12"], [1234.5, 2000, 12]),
+        (["1.234.567", "2.000"], [1234567, 2000]),
+        (["0,125", "2,500"], [0.125, 2.5]),
+        (["1'234.50", "1 000", "12,34,567"], [1234.5, 1000, 1234567]),
+        (["$3.50", "-$2", "$ 1,000.00", "0"], [3.5, -2, 1000, 0]),
+        (["3,5 €", "12 €"], [3.5, 12]),
+        (["CHF 4.20", "CHF 7"], [4.2, 7]),
+        (["15%", "2.5 %"], [15, 2.5]),
+        (["−3", "(4.5)", "6-", "+7"], [-3, -4.5, -6, 7]),
+        (["１２", "1e3", ".5"], [12, 1000, 0.5]),
+        (["1", "NA", "", ".", "-", "#DIV/0!", " n/a "], [1, *[None] * 6]),
+        (["yes", "No", "TRUE", "false", "", "NA", "1"], [1, 0, 1, 0, None, None, 1]),
+    ],
+)
+def test_numbers(column, cells, values):
+    assert column(*cells) == values
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["007", "012", "120"],
+        ["12345678901234567", "12345678901234568"],
+        ["car", "None", "NA", "-"],
+        ["yes", "no", "maybe"],
+        ["$5", "€5"],
+        ["08:30", "17:05"],
+        ["31.01.2024", "01.02.2024"],
+        ["1-2", "3-5", "6+"],
+        ["=1+1", "<b>x</b>", "a&b"],
+        ["(1", "2)"],
+    ],
+)
+def test_what_stays_text(column, cells):
+    assert column(*cells) == cells
+
+
+def test_a_percentage_among_fractions_is_no_number(column):
+    assert column("0.2", "0.3", "15%") == ["0.2", "0.3", "15%"]
+
+
+def test_numbers_among_stray_words_are_written_one_way(column):
+    assert column("1,5", "1,50", "2.000,0", "refused", "NA") == ["1.5", "1.5", "2000", "refused", None]
+
+
+def test_labels_take_their_usual_spelling(column):
+    cells = column("CAR", "Car", " Car", "Car", "car.", "ｃａｒ", "ve\u0301lo", "vélo", "on  foot", "")
+    assert cells == [*["Car"] * 6, "vélo", "vélo", "on foot", None]
+
+
+def test_case_counts_in_ids(column):
+    ids = [f"R_{letter}{n}" for n in range(150) for letter in "aA"]
+    assert column(*ids) == ids
+
+
+def test_the_order_of_rows_does_not_change_the_categories(imported):
+    for text in "a,b\nx,1\ny,2\n", "a,b\ny,2\nx,1\n":
+        assert imported(text).survey.values("a").labels == ("x", "y")
+
+
+@pytest.mark.parametrize(("cell", "point", "comma"), [("1.234", 1.234, 1234), ("1,234", 1234, 1.234)])
+def test_thousands_or_decimal_is_put_to_the_user(column, cell, point, comma):
+    with pytest.raises(Unclear, match=f"has {cell} in column x, line 3.*decimal mark"):
+        column("7", cell)
+    assert column("7", cell, decimal=".") == [7, point]
+    assert column("7", cell, decimal=",") == [7, comma]
+
+
+def test_other_columns_or_the_separator_settle_it(read):
+    assert read("a;b\n1.234;2,5\n")["a"] == [1234]
+    assert read("a;b\n1.234;2.5\n")["a"] == [1.234]
+    assert read("a,b\n1.234,2\n")["a"] == [1.234]
+    with pytest.raises(Unclear):
+        read("a;b;c\n1.234;2,5;2.5\n")
+
+
+def test_the_evidence_may_be_far_down(column):
+    assert column(*["1.234"] * 5000, "1.5")[0] == 1.234
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, suppress_health_check=list(HealthCheck))
+@given(
+    st.lists(st.integers(-(10**12), 10**12), min_size=1, max_size=6),
+    st.sampled_from([",.", ".,", " ,", "'."]),
+)
+def test_amounts_in_any_convention(column, cents, marks):
+    cells = [f"{amount / 100:,.2f}".translate(str.maketrans(",.", marks)) for amount in cents]
+    assert column(*cells) == [amount / 100 for amount in cents]
