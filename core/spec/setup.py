@@ -48,6 +48,7 @@ class Data(Frozen):
     traits: Names = ()
     categorical: Names = ()
     less_is_better: Names = ()
+    unconfirmed: Names = ()  # guesses that the user has still to confirm; see core.data.guess.doubts
 
     @property
     def is_long(self) -> bool:
@@ -94,7 +95,7 @@ class Setup(Frozen):
     def essence(self) -> tuple[object, ...]:
         """All that decides how a table becomes choices; not labels, units or roles."""
         data = self.data.model_dump(
-            exclude={"file", "read", "joins", "traits", "categorical", "less_is_better"}
+            exclude={"file", "read", "joins", "traits", "categorical", "less_is_better", "unconfirmed"}
         )
         missing = {name: note.missing for name, note in self.columns.items() if note.missing}
         return data, list(self.variables.items()), list(self.alternatives.items()), missing

@@ -1,0 +1,178 @@
+"""Sorts the columns of a wide table by alternative: TRAIN_TT, price.beach, tt1, dur_pt_access."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.guess.facts import Facts
+from core.data.guess.words import (
+    AVAILABLE,
+    CHOICE,
+    MODE,
+    PERSONAL,
+    SPELLED_OUT,
+    Words,
+    canonical,
+    hints,
+    kind_of,
+    words,
+)
+
+_LONGEST_KEY = 3
+_FILLERS = {"alt", "alternative", "opt", "option", "route", "mode"}  # as in alt1_time
+Families = dict[Words, dict[Words, str]]  # what is left of the name: the alternative's key: the column
+
+
+@dataclass(frozen=True)
+class Grouping:
+    columns: dict[Words, dict[str, str]]  # the alternative's key: the attribute: the column
+    score: float
+
+
+def cut(name: str, labels: Sequence[Words]) -> Words:
+    """A name's words. Scripts without spaces, and names such as cartime, are cut around a known label."""
+    pieces = words(name)
+    for label in labels if len(pieces) == 1 and pieces not in labels else ():
+        text = "".join(label)
+        if len(text) > 1 or not text.isascii():
+            if pieces[0].startswith(text):
+                return (*label, pieces[0].removeprefix(text))
+            if pieces[0].endswith(text):
+                return (pieces[0].removesuffix(text), *label)
+    return pieces
+
+
+def _spans(pieces: Words) -> Iterator[tuple[int, int]]:
+    """Where in a name an alternative may be named: earlier places first, and longer ones."""
+    for start in range(len(pieces)):
+        for end in range(min(start + _LONGEST_KEY, len(pieces)), start, -1):
+            if end - start < len(pieces):
+                yield start, end
+
+
+class Grouper:
+    """Finds the sets of words that could name the alternatives, and weighs them against a choice column."""
+
+    def __init__(self, facts: Facts, columns: Sequence[str], labels: Sequence[str] = ()) -> None:
+        self._facts = facts
+        known = sorted(map(words, [*labels, *MODE]), key=lambda key: -len("".join(key)))
+        known += [] if labels else map(words, _shared_ends(columns))
+        self._names = {name: cut(name, known) for name in columns}
+        self._labels = [words(label) for label in labels]
+        families: Families = defaultdict(dict)
+        for name, pieces in self._names.items():
+            for start, end in _spans(pieces):
+                families[(*pieces[:start], "*", *pieces[end:])][pieces[start:end]] = name
+        self._families = {stem: each for stem, each in families.items() if self._is_family(stem, each)}
+
+    def best(self, codes: Sequence[str]) -> Grouping | None:
+        """The likeliest grouping for a choice column with these values, each as text."""
+        scores = {keys: self._score(keys, codes) for keys in dict.fromkeys(self._key_sets())}
+        keys = max(scores, key=scores.__getitem__, default=None)
+        return Grouping(self.columns_of(keys), scores[keys]) if keys and scores[keys] >= 2 else None
+
+    def _is_family(self, stem: Words, family: dict[Words, str]) -> bool:
+        if len(family) < 2:
+            return False
+        facts = [self._facts[name] for name in family.values()]
+        if all(fact.is_flag and fact.labels is None for fact in facts):  # not the dummies of one category
+            return bool(np.nansum([fact.sample for fact in facts], axis=0).max() > 1) or _offers(stem)
+        return True
+
+    def _key_sets(self) -> Iterator[tuple[Words, ...]]:
+        if self._labels:
+            yield tuple(self._labels)
+        for keys in dict.fromkeys(tuple(family) for family in self._families.values()):
+            yield keys
+            yield tuple(dict.fromkeys(key[:1] for key in keys))
+            related = (each for each in self._families.values() if len(each.keys() & keys) > 1)
+            wider = dict.fromkeys([*keys, *(key for family in related for key in family)])
+            yield tuple(wider)
+            yield tuple(dict.fromkeys(key[:1] for key in wider))
+
+    def _score(self, keys: tuple[Words, ...], codes: Sequence[str]) -> float:
+        wanted, covered = set(keys), {}
+        for stem, family in self._families.items():
+            members = [name for key, name in family.items() if key in wanted]
+            if len(members) > 1:
+                telling = 1.5 if _offers(stem) or kind_of(" ".join(stem)) else 1.0
+                covered |= dict.fromkeys(members, self._likeness(members) * telling)
+        values = {canonical(words(code)) for code in codes}
+        named = np.mean([canonical(key) in values for key in keys])
+        modes = np.mean([key[0] in MODE for key in keys])
+        amounts = np.mean([bool(kind_of(" ".join(key))) or _offers(key) for key in keys if key] or 0)
+        agreement = min(len(keys), len(codes)) / max(len(keys), len(codes))
+        brevity = 1 - 0.01 * max(map(len, keys))
+        return float(sum(covered.values()) * (1 + 2 * named + modes) * (1 - 0.7 * amounts) * agreement**2 * brevity)
+
+    def _likeness(self, members: list[str]) -> float:
+        """1 where the columns hold amounts of one size, as one attribute does."""
+        values = (np.abs(self._facts[name].seen) for name in members)
+        sizes = [np.median(each[each > 0]) for each in values if each.any()]
+        return 1 / (1 + float(np.std(np.log10(sizes)))) if sizes else 1.0
+
+    def columns_of(self, keys: Sequence[Words]) -> dict[Words, dict[str, str]]:
+        """Each key's columns by attribute, in the order of the file."""
+        places: dict[str, tuple[Words, Words, bool]] = {}
+        known = {canonical(key): key for key in keys} | {key: key for key in keys}
+        for name, pieces in self._names.items():
+            for start, end in _spans(pieces):
+                if key := known.get(pieces[start:end], known.get(canonical(pieces[start:end]))):
+                    places[name] = key, (*pieces[:start], *pieces[end:]), start == 0
+                    break
+        stems = Counter(stem for _, stem, _ in places.values())
+        shared = {(stem, leads) for _, stem, leads in places.values() if stems[stem] > 1}
+        grouped: dict[Words, dict[str, str]] = {key: {} for key in keys}
+        for name, (key, stem, leads) in places.items():
+            if (stem, leads) in shared or self._belongs(name, key, stem, leads, shared):
+                grouped[key][_attribute(stem, name, grouped[key])] = name
+        common = {attribute for each in grouped.values() for attribute in each}
+        return {key: _aligned(each, common) for key, each in grouped.items() if each}
+
+    def _belongs(self, name: str, key: Words, stem: Words, leads: bool, shared: set[tuple[Words, bool]]) -> bool:
+        """Whether a column that only one alternative has describes it (SM_SEATS), not the person."""
+        if _offers(stem):
+            return True
+        if hints(" ".join(stem), PERSONAL):
+            return False
+        if kind_of(" ".join(stem)) or any(set(stem) & set(other) for other, _ in shared):
+            return True
+        is_word = len("".join(key)) > 1 and not key[0].isdecimal()
+        return is_word and (leads in {each for _, each in shared} or not self._facts[name].is_flag)
+
+
+def _shared_ends(columns: Sequence[str]) -> list[str]:
+    """Endings that several names share, in scripts that put no space between words."""
+    names = [name for name in columns if len(words(name)) == 1 and name.lower() == name.upper()]
+    ends = Counter(name[at:] for name in names for at in range(1, len(name) - 1))
+    return sorted((end for end in ends if ends[end] > 1), key=lambda end: (-ends[end], -len(end)))
+
+
+def _offers(stem: Words) -> bool:
+    return hints(" ".join(stem), AVAILABLE)
+
+
+def _attribute(stem: Words, column: str, taken: dict[str, str]) -> str:
+    name = "_".join([word for word in stem if word not in _FILLERS] or stem)
+    spelled = "_".join(SPELLED_OUT.get(word, word) for word in name.split("_"))
+    return next((each for each in (spelled, name) if each not in taken), column)
+
+
+def _aligned(attributes: dict[str, str], common: set[str]) -> dict[str, str]:
+    """An alternative's only cost, say cost_fuel, is its `cost`."""
+    heads = [name.split("_")[0] for name in attributes]
+    return {
+        head if head in common and heads.count(head) == 1 else name: column
+        for head, (name, column) in zip(heads, attributes.items(), strict=True)
+    }
+
+
+def one_hot_choice(facts: Facts) -> dict[str, str]:
+    """Columns such as choice_car and choice_bus, of which one is 1 in each row: label to column."""
+    names = [name for name in facts.names if hints(name, CHOICE) and facts[name].is_flag]
+    if len(names) < 2 or np.mean(np.nansum([facts[name].numbers for name in names], axis=0) == 1) < 0.9:
+        return {}
+    common = set.intersection(*(set(words(name)) for name in names))
+    return {" ".join(word for word in words(name) if word not in common) or name: name for name in names}

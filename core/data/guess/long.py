@@ -1,0 +1,157 @@
+"""Recognises a long table: groups of rows of which exactly one is marked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.guess.facts import Facts, Value, columns_in, groups_of, plain, varying
+from core.data.guess.wide import MOST_LISTED, listed
+from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, IDENTIFIER, PERSON, SITUATION, hints, words
+from core.formula import Array, Evaluator, Number, Text, literal, parse, quoted, walk
+from core.spec import Setup
+
+_MOSTLY = 0.9  # a few faulty situations are for the doctor to report
+
+
+@dataclass(frozen=True)
+class Long:
+    choice: str  # a column, or a formula where its values don't say which means chosen
+    situation: tuple[str, ...]
+    alternative: str | None
+    fit: float  # the share of situations with exactly one chosen row
+
+
+def long_layouts(facts: Facts, choice: str | None = None) -> list[Long]:
+    """Every column that could mark the chosen row, likeliest first."""
+    keys = [name for name in facts.names if facts[name].whole and len(facts[name].seen) > 1]
+    keys.sort(key=lambda name: (-hints(name, SITUATION), -_is_named_key(name)))
+    markers = list(_markers(facts, [choice] if choice else list(facts.names), given=bool(choice)))
+    named = [marker for marker in markers if hints(marker[0], CHOICE)]
+    found = _search(facts, named, keys) or _search(facts, [m for m in markers if m not in named], keys)
+    return sorted(found, key=lambda each: -each.fit)
+
+
+def _is_named_key(name: str) -> bool:
+    return hints(name, SITUATION) or hints(name, PERSON) or hints(name, IDENTIFIER)
+
+
+def _markers(facts: Facts, columns: list[str], given: bool) -> Iterator[tuple[str, str]]:
+    for name in columns:
+        fact = facts[name]
+        if fact.is_flag:
+            if 0 < np.nansum(fact.numbers) <= 0.55 * len(fact.numbers) or given:
+                yield name, quoted(name)
+        elif (given or hints(name, CHOICE)) and fact.whole:
+            for other in facts.names:  # the chosen alternative's code, repeated in every row
+                if other != name and hints(other, ALTERNATIVE) and len(facts[other].seen) >= len(fact.seen):
+                    yield name, f"{quoted(name)} == {quoted(other)}"
+            if len(fact.seen) == 1:  # a cross in the chosen row
+                yield name, f"not missing({quoted(name)})"
+            elif len(fact.seen) == 2:
+                for value in sorted(fact.counts, key=fact.counts.__getitem__):
+                    yield name, f"{quoted(name)} == {literal(plain(value))}"
+
+
+def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> list[Long]:
+    found: dict[str, Long] = {}
+    starts = [name for name in keys if len(facts[name].seen) >= 20 or _is_named_key(name)]
+    for combine in (False, True) if markers else ():
+        for start in starts if not combine else _likeliest(facts, starts):
+            rows = facts[start].rows_of_some_groups()
+            if len(rows) > 100_000:  # too few groups to be situations or people
+                continue
+            groups = groups_of([facts[start].at(rows)])
+            reader = Evaluator(lambda name, rows=rows: facts[name].values[rows])  # type: ignore[misc]
+            for column, marker in markers:
+                if column in found or column == start:
+                    continue
+                marked = reader.numbers(parse(marker)) == 1
+                others = [name for name in keys if name not in (start, column)]
+                added, split = _split(facts, rows, groups, marked, others if combine else [])
+                fit = float(np.mean(np.bincount(split, marked) == 1))
+                if fit >= _MOSTLY and 3 <= split.max() + 1 <= len(rows) / 1.5:
+                    situation = (start, *added)
+                    alternative = alternative_column(facts, situation, column)
+                    if alternative is None or not _follows(marked, facts[alternative].at(rows)):
+                        is_value = any(isinstance(node, Number | Text) for node in walk(parse(marker)))
+                        found[column] = Long(marker if is_value else column, situation, alternative, fit)
+        if found:
+            break
+    return list(found.values())
+
+
+def _likeliest(facts: Facts, starts: list[str]) -> list[str]:
+    """The columns that may be people, whose task numbers start again."""
+    return sorted(starts, key=lambda name: (not hints(name, PERSON), not _is_named_key(name)))[:6]
+
+
+def _split(facts: Facts, rows: Array, groups: Array, marked: Array, keys: list[str]) -> tuple[list[str], Array]:
+    """Add key columns for as long as they leave a chosen row in every group."""
+    added: list[str] = []
+    while keys and groups.max() + 1 < marked.sum() * 0.99 and _served(groups, marked):
+        splits = {name: groups_of([groups, facts[name].at(rows)]) for name in keys}
+        keys = [name for name, each in splits.items() if each.max() > groups.max() and _served(each, marked)]
+        if keys:
+            added.append(max(keys, key=lambda name: (_is_named_key(name), splits[name].max())))
+            groups = splits[added[-1]]
+    return added, groups
+
+
+def _served(groups: Array, marked: Array) -> bool:
+    return bool(np.mean(np.bincount(groups, marked) > 0) >= _MOSTLY)
+
+
+def _follows(marked: Array, alternative: Array) -> bool:
+    """Whether the mark is only a dummy for one alternative."""
+    return varying(marked.astype(float), groups_of([alternative])) == 0
+
+
+def alternative_column(facts: Facts, situation: tuple[str, ...], choice: str) -> str | None:
+    """The column whose values recur between situations but never within one."""
+    rows, groups = facts.groups(situation)
+    ranks = {}
+    for name in facts.names:
+        fact = facts[name]
+        if name in (*situation, choice) or not fact.whole or not len(rows):
+            continue
+        values = fact.at(rows)
+        distinct, named = len(np.unique(values)), hints(name, ALTERNATIVE)
+        apart = groups_of([groups, values]).max() + 1 >= len(rows) * (_MOSTLY if named else 0.99)
+        if apart and distinct <= len(rows) / 2 and (named or distinct <= 3 * np.bincount(groups).max()):
+            ranks[name] = (distinct, fact.labels is None, not named)
+    return min(ranks, key=ranks.__getitem__, default=None)
+
+
+def with_long_alternatives(facts: Facts, setup: Setup) -> Setup:
+    """Each value of the alternative column, with every column that varies within a situation."""
+    data = setup.data
+    if not data.alternative:
+        return setup.but(alternatives={})
+    rows, groups = facts.groups([*data.person, *data.situation]) if data.situation else (np.arange(0), None)
+    attributes = [name for name in facts.names if groups is not None and _describes(facts, setup, name, rows, groups)]
+    offers = [name for name in attributes if hints(name, AVAILABLE) and len(facts[name].seen) <= 12]
+    offers += [name for name in facts.names if words(name) in (("av",), ("avail",), ("available",))]
+    if len(facts[data.alternative].seen) > MOST_LISTED:
+        codes: list[Value] = facts[data.alternative].seen.tolist()
+    else:
+        codes = list(facts[data.alternative].counts)
+    names = {code: facts.value_name(data.alternative, code) for code in codes}
+    alternatives = listed(data.alternative, names, {name: name for name in attributes if name not in offers[:1]})
+    available = offers[0] if offers else None
+    return setup.but(alternatives={name: each.but(available=available) for name, each in alternatives.items()})
+
+
+def _describes(facts: Facts, setup: Setup, name: str, rows: Array, groups: Array) -> bool:
+    """Whether a column is an attribute: not a row number, nor just another spelling of the alternative."""
+    fact, data = facts[name], setup.data
+    if name == data.alternative or name in columns_in(data.choice, facts.names):
+        return False
+    values = fact.at(rows)
+    known = ~np.isnan(values)
+    if varying(values[known], groups[known]) < 0.001:
+        return False
+    if fact.whole and len(rows) > 50 and len(np.unique(values)) == len(rows):
+        return False
+    fixed = varying(values, groups_of([facts[data.alternative or ""].at(rows)])) == 0
+    return not (fixed and len(facts[data.alternative or ""].seen) <= MOST_LISTED)

@@ -1,0 +1,155 @@
+"""Codes such as -99 that may stand for "no answer", and what can be done about them."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from core.data.guess.doubts import settled
+from core.data.guess.facts import Facts, Value, plain
+from core.data.guess.question import Answer, Field, Picks, Question
+from core.data.guess.roles import structural
+from core.data.guess.rows import Rows
+from core.data.keys import spelled
+from core.formula import Array, literal, numeric, parse, quoted, to_text
+from core.formula.values import as_number
+from core.results import Repair
+from core.results.words import count, listing
+from core.spec import Setup, Spec
+from core.spec.repairs import apply_repair
+
+_NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
+_REPEATED = [int(digit * length) for digit in "78" for length in range(2, 7)]
+_HIGH = np.array([*_NINES, *_REPEATED])
+_LOW = -np.array([*range(1, 10), *_NINES, *_REPEATED, 100, 1000])
+_NO_ANSWER = re.compile(r"don.?t know|refus|no answer|not (stated|applicable|asked)|missing|unknown|n/a", re.I)
+_MOST_LEVELS = 20
+
+
+def suspect_codes(facts: Facts, name: str) -> list[Value]:
+    """Customary codes that lie well outside the column's other values, and words among numbers."""
+    fact = facts[name]
+    if not fact.is_amount or not len(fact.seen):
+        return []
+    found: list[Value] = []
+    if fact.labels is not None:
+        words = [label for label in fact.labels[:5000] if np.isnan(as_number(label))]
+        found += words if len(words) <= 5 else []
+    labels = facts.survey.value_labels.get(name, {})
+    found += [plain(code) for code, text in labels.items() if _NO_ANSWER.search(text)]
+    numbers = numeric(fact.values)
+    lowest, highest = np.fmin.reduce(numbers), np.fmax.reduce(numbers)  # a rare code may escape the sample
+    seen = np.unique([*np.unique(fact.numbers[np.isfinite(fact.numbers)]), lowest, highest])
+    low, high = np.isin(seen, _LOW), np.isin(seen, _HIGH)
+    if len(real := seen[~low & ~high]):
+        reach = np.abs(real).max()
+        below = seen[low & ((real[0] >= 0) | (seen < -2 * reach))]
+        if not np.array_equal(seen, -seen[::-1]):  # as a scale from -2 to 2 is
+            found += map(plain, below)
+        found += map(plain, seen[high & (seen > (1.5 if len(real) > 2 else 5) * reach)])
+    return list(dict.fromkeys(found))
+
+
+def missing_questions(facts: Facts, rows: Rows) -> Iterator[Question]:
+    """One question for each block of columns that share their codes."""
+    setup, known = rows.setup, set(facts.names)
+    used = {*setup.data.traits, *rows.read_by_alternatives}
+    blocks: dict[tuple[tuple[Value, ...], bool], dict[str, Array]] = {}
+    for name in (name for name in facts.names if name in used - structural(known, setup)):
+        if setup.note(name).missing is None and name not in setup.variables and (codes := suspect_codes(facts, name)):
+            cells = {code: _holding(facts, name, code) & rows.counting(name) for code in codes}
+            if found := tuple(code for code in codes if cells[code].any()):
+                block = blocks.setdefault((found, name in rows.read_by_alternatives), {})
+                block[name] = np.logical_or.reduce([cells[code] for code in found])
+    for (found, _), columns in blocks.items():
+        yield _question(facts, rows, found, columns)
+
+
+def _holding(facts: Facts, name: str, code: Value) -> Array:
+    return facts[name].holds(code) if isinstance(code, str) else numeric(facts[name].values) == code
+
+
+def _real(facts: Facts, rows: Rows, name: str, codes: tuple[Value, ...]) -> Array:
+    values = numeric(facts[name].values)[rows.counting(name)]
+    return values[np.isfinite(values) & ~np.isin(values, [code for code in codes if not isinstance(code, str)])]
+
+
+def _question(facts: Facts, rows: Rows, codes: tuple[Value, ...], columns: dict[str, Array]) -> Question:
+    def evidence(name: str) -> str:
+        real = _real(facts, rows, name, codes)
+        rest = f"; its other values run from {real.min():,.6g} to {real.max():,.6g}" if len(real) else ""
+        return f"{count(columns[name].sum(), 'row')}{rest}"
+
+    def answer(label: str, tip: str, treat: Callable[[Setup, str], Setup] | None, missing: bool = True) -> Answer:
+        def apply(setup: Setup, picks: Picks) -> Setup:
+            for name, pick in zip(columns, picks or (1,), strict=True):
+                if pick:
+                    setup = settled(setup.with_note(name, missing=codes if missing else ()), "missing", name)
+                    setup = treat(setup, name) if treat else setup
+            return setup
+
+        return Answer(label, tip, apply)
+
+    def fill(setup: Setup, name: str) -> Setup:
+        real = _real(facts, rows, name, codes)
+        return _filled(setup, name, float(np.quantile(real, 0.5, method="lower")) if len(real) else 0.0)
+
+    hit = np.logical_or.reduce(list(columns.values())).sum()
+    answers = [
+        answer("Treat as blank", "No row is lost now; a model that uses the column will ask what to do there.", None),
+        answer(
+            f"Leave out {count(hit, 'row') if len(columns) == 1 else 'those rows'}",
+            f"Every choice with such a code goes: up to {count(hit, 'row')}.",
+            partial(_left_out, set(facts.names)),
+        ),
+        answer("Fill, with an indicator", "The median takes its place, and a new 0/1 column marks where.", fill),
+        answer("No, a real value", "The number is used as it stands.", None, missing=False),
+    ]
+    numbers = [code for code in codes if not isinstance(code, str)]
+    if numbers and all(len(facts[name].seen) <= _MOST_LEVELS for name in columns):
+        tip = "The column becomes a category, with one more level for no answer."
+        answers.insert(2, answer("Make an “unknown” category", tip, partial(_as_category, numbers[0])))
+    if not rows.read_by_alternatives.isdisjoint(columns):  # a blank would only put the question off
+        del answers[0]
+    words, first = " or ".join(map(spelled, codes)), next(iter(columns))
+    if len(columns) == 1:
+        return Question(f"Does {words} in {first} mean “no answer”?", f"It is in {evidence(first)}.", tuple(answers))
+    return Question(
+        f"Does {words} mean “no answer” in {listing(list(columns), most=3)}?",
+        "Your answer is for the ticked columns; the others are asked about again.",
+        tuple(answers),
+        tuple(Field(name, 1, evidence(name)) for name in columns),
+    )
+
+
+def _repaired(setup: Setup, action: str, **arguments: object) -> Setup:
+    return apply_repair(Spec(setup=setup), Repair("", action, arguments)).setup
+
+
+def _left_out(known: set[str], setup: Setup, name: str) -> Setup:
+    """Only where the cell is read: a code in an alternative that is not available does no harm."""
+    owners = [each for each in setup.alternatives.values() if name in each.attributes.values() or setup.data.is_long]
+    tests = {each.available for each in owners}
+    formula = f"missing({quoted(name)})"
+    if len(tests) == 1 and (test := tests.pop()):
+        formula += f" and {quoted(test) if test in known else to_text(parse(test), above=1)}"
+    return _repaired(setup, "leave_out", formula=formula)
+
+
+def _as_category(code: float, setup: Setup, name: str) -> Setup:
+    formula = f"where(missing({quoted(name)}), {literal(code)}, {quoted(name)})"
+    setup = _repaired(setup, "redefine", column=name, formula=formula)
+    return setup.with_data(categorical=tuple(dict.fromkeys([*setup.data.categorical, name])))
+
+
+def _filled(setup: Setup, name: str, value: float) -> Setup:
+    """The indicator takes the same role as its column."""
+    filled = _repaired(setup, "fill", column=name, value=value)
+    indicator = next(each for each in filled.variables if each != name and each not in setup.variables)
+    alternatives = {}
+    for key, each in filled.alternatives.items():
+        more = {f"{attribute}_unknown": indicator for attribute, text in each.attributes.items() if text == name}
+        alternatives[key] = each.but(attributes=each.attributes | more)
+    traits = (*setup.data.traits, *[indicator] * (name in setup.data.traits))
+    return filled.but(alternatives=alternatives).with_data(traits=traits)

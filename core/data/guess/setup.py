@@ -1,0 +1,141 @@
+"""A set-up guessed from the table, and guessed again in part when the user corrects it."""
+
+from collections.abc import Iterable
+
+from core.data.guess.availability import with_availability_doubts
+from core.data.guess.doubts import Doubt, doubted, settled, with_doubt
+from core.data.guess.facts import Facts
+from core.data.guess.long import alternative_column, long_layouts, with_long_alternatives
+from core.data.guess.missing import suspect_codes
+from core.data.guess.people import with_people, with_weight
+from core.data.guess.roles import attributes_by_column, structural, with_roles
+from core.data.guess.wide import Candidate, choice_candidates, with_wide_alternatives
+from core.data.guess.words import CHOICE, hints
+from core.data.survey import Survey
+from core.formula import identity
+from core.spec import Note, Setup
+
+_CONVINCING = 3
+_OFFERED = 4
+
+
+def guess_setup(survey: Survey) -> Setup:
+    """What the data can't settle is left in `data.unconfirmed`, for `open_questions` to ask."""
+    setup = Setup(columns={name: Note(label=text) for name, text in survey.column_labels.items() if text})
+    if not len(survey):
+        return setup
+    facts = Facts(survey, setup)
+    wide = choice_candidates(facts)
+    long = _as_long(facts, setup)
+    beaten = wide and wide[0].score > _CONVINCING and not hints(long.data.choice, CHOICE)
+    setup = long if long.data.is_long and not beaten else _as_wide(facts, setup, wide)
+    setup = with_weight(facts, with_people(facts, _with_alternatives(facts, setup)))
+    return _with_columns(facts, setup, survey.columns)
+
+
+def with_layout(survey: Survey, setup: Setup, long: bool) -> Setup:
+    facts, cleared = Facts(survey, setup), settled(setup, "choice").with_data(situation=(), alternative=None)
+    changed = _as_long(facts, cleared) if long else _as_wide(facts, cleared, choice_candidates(facts))
+    if long and not changed.data.is_long:  # nothing fits, so the user picks the columns
+        changed = changed.with_data(situation=survey.columns[:1])
+    return _rearranged(facts, setup, changed)
+
+
+def with_choice(survey: Survey, setup: Setup, choice: str) -> Setup:
+    facts, changed = Facts(survey, setup), settled(setup, "choice").with_data(choice=choice)
+    if setup.data.is_long:
+        if doubted(setup, "choice") and (layouts := long_layouts(facts, choice)):
+            changed = changed.with_data(situation=layouts[0].situation, alternative=layouts[0].alternative)
+        if (changed.data.situation, changed.data.alternative) != (setup.data.situation, setup.data.alternative):
+            return _rearranged(facts, setup, changed)
+        return with_structure(survey, setup, changed)
+    codes = {identity(name if each.code is None else each.code) for name, each in setup.alternatives.items()}
+    if len(facts[choice].seen) == len(codes) and set(map(identity, facts[choice].counts)) == codes:
+        if doubted(setup, "codes") or doubted(setup, "choice"):
+            return _rearranged(facts, setup, changed)
+        return with_structure(survey, setup, changed)
+    return _rearranged(facts, setup, changed)
+
+
+def with_situation(survey: Survey, setup: Setup, situation: tuple[str, ...]) -> Setup:
+    facts, changed = Facts(survey, setup), setup.with_data(situation=situation)
+    if not situation:
+        return changed
+    if changed.data.alternative in (None, *situation):
+        column = alternative_column(facts, (*setup.data.person, *situation), setup.data.choice)
+        return _rearranged(facts, setup, changed.with_data(alternative=column))
+    fresh = next(iter(with_long_alternatives(facts, changed).alternatives.values()), None)
+    if fresh:  # which columns vary has changed; the alternatives' names have not
+        each = {name: old.but(attributes=fresh.attributes) for name, old in setup.alternatives.items()}
+        changed = changed.but(alternatives=each)
+    return with_structure(survey, setup, changed)
+
+
+def with_alternative_column(survey: Survey, setup: Setup, column: str) -> Setup:
+    return _rearranged(Facts(survey, setup), setup, setup.with_data(alternative=column))
+
+
+def with_structure(survey: Survey, before: Setup, setup: Setup) -> Setup:
+    """The changed set-up, with new roles for the columns that it frees or takes."""
+
+    def parts(each: Setup) -> set[tuple[str, str]]:
+        known = set(survey.columns)
+        return {(name, "") for name in structural(known, each)} | set(attributes_by_column(known, each).items())
+
+    moved = {name for name, _ in parts(before) ^ parts(setup)}
+    return with_roles(Facts(survey, setup), setup, [name for name in survey.columns if name in moved])
+
+
+def with_new_columns(survey: Survey, setup: Setup, names: Iterable[str]) -> Setup:
+    """After a join: the added columns become attributes or traits, and the rest stays as it is."""
+    facts, added = Facts(survey, setup), list(names)
+    guessed = _with_alternatives(facts, setup).alternatives
+    alternatives = {}
+    for name, each in setup.alternatives.items():
+        # Codes that were guessed may be wrong, so a twin is known by its name or a column that they share.
+        mine = set() if setup.data.is_long else set(each.attributes.values())
+        twins = (twin for twin in guessed.values() if setup.data.is_long or mine & set(twin.attributes.values()))
+        twin = guessed.get(name) or next(twins, each)
+        more = {key: column for key, column in twin.attributes.items() if column in added}
+        alternatives[name] = each.but(attributes=each.attributes | more | each.attributes)
+    return _with_columns(facts, setup.but(alternatives=alternatives), added)
+
+
+def _as_long(facts: Facts, setup: Setup) -> Setup:
+    layouts = long_layouts(facts)
+    if not layouts:
+        return setup
+    best = layouts[0]
+    setup = setup.with_data(choice=best.choice, situation=best.situation, alternative=best.alternative)
+    sure = len(layouts) == 1 and best.choice in facts.names and (best.alternative or hints(best.choice, CHOICE))
+    return setup if sure else with_doubt(setup, "choice", *(each.choice for each in layouts[:_OFFERED]))
+
+
+def _as_wide(facts: Facts, setup: Setup, candidates: list[Candidate]) -> Setup:
+    if not candidates:
+        return setup.with_data(choice="")
+    best, *rest = candidates
+    if best.score >= _CONVINCING and all(each.score <= best.score - 1 for each in rest):
+        return setup.with_data(choice=best.choice)
+    offered = [each.choice for each in candidates[:_OFFERED] if each.score >= best.score - 2]
+    return with_doubt(setup.with_data(choice=best.choice), "choice", *offered)
+
+
+def _with_alternatives(facts: Facts, setup: Setup) -> Setup:
+    stale: tuple[Doubt, ...] = ("codes", "available")
+    for doubt in stale:
+        setup = settled(setup, doubt)
+    if not setup.data.choice:
+        return setup.but(alternatives={})
+    setup = (with_long_alternatives if setup.data.is_long else with_wide_alternatives)(facts, setup)
+    return with_availability_doubts(facts, setup)
+
+
+def _rearranged(facts: Facts, before: Setup, setup: Setup) -> Setup:
+    return with_structure(facts.survey, before, _with_alternatives(facts, setup))
+
+
+def _with_columns(facts: Facts, setup: Setup, names: Iterable[str]) -> Setup:
+    setup = with_roles(facts, setup, names := list(names))
+    used = {*setup.data.traits, *attributes_by_column(set(facts.names), setup)}
+    return with_doubt(setup, "missing", *(name for name in names if name in used and suspect_codes(facts, name)))
