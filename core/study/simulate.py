@@ -18,12 +18,12 @@ MODES = ("walk", "cycle", "bus", "car")
 TRUTH = {
     "asc_walk": 1.2,
     "asc_cycle": 0.0,
-    "asc_bus": 0.8,
+    "asc_bus": 1.0,
     "b_time_walk": -0.05,
     "b_time_cycle": -0.09,
     "b_time": -2.9,  # on the bus and in the car, a person's coefficient is -exp(b_time + b_time_sd z)
     "b_time_sd": 0.6,
-    "b_wait": -0.18,
+    "b_wait": -0.22,
     "b_cost": -0.35,
     "b_rain": -1.1,  # on walking and cycling
     "b_woman_cycle": -0.7,
@@ -43,7 +43,7 @@ class Bend(NamedTuple):
 
 BENDS = {
     "b_long_walk": Bend("walk", "walk_time", 30, -0.12),
-    "b_long_wait": Bend("bus", "bus_wait", 10, 0.15),  # people time their arrival for a rare bus
+    "b_long_wait": Bend("bus", "bus_wait", 10, 0.2),  # people time their arrival for a rare bus
     "b_older_cycle": Bend("cycle", "age", 50, -0.17),
 }
 
