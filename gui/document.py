@@ -17,6 +17,17 @@ class _State:
     label: str  # of the edit that led here
     study: Study
     selected: str
+    identities: dict[str, object]  # by model name; a model keeps its identity through edits and renames
+
+    def name_of(self, identity: object) -> str:
+        return next((name for name, each in self.identities.items() if each is identity), "")
+
+    def identities_in(self, study: Study) -> dict[str, object]:
+        before = self.study.models
+        renamed = {id(before[name]): each for name, each in self.identities.items() if name not in study.models}
+        return {
+            name: self.identities.get(name) or renamed.pop(id(model), object()) for name, model in study.models.items()
+        }
 
 
 class Document(QObject):
@@ -33,7 +44,10 @@ class Document(QObject):
         self._saved: Study | None = None
 
     def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False) -> None:
-        self._history = [_State("", study, next(iter(study.models), ""))] if study else []
+        self._history = []
+        if study:
+            identities = {name: object() for name in study.models}
+            self._history = [_State("", study, next(iter(study.models), ""), identities)]
         self._at = 0
         self._saved = None if unsaved else study
         self.path = path
@@ -65,13 +79,20 @@ class Document(QObject):
     def model(self) -> Model:
         return self.study.models[self.selected]
 
+    @property
+    def identity(self) -> object:
+        """Of the selected model. Unlike its name, it is safe to hold while a job runs."""
+        return self._history[self._at].identities.get(self.selected)
+
     def select(self, name: str) -> None:
-        self._amend(selected=name)
+        self._history[self._at] = replace(self._history[self._at], selected=name)
+        self.changed.emit()
 
     def edit(self, label: str, study: Study, select: str | None = None) -> None:
         """One undoable step. `label` finishes the sentence "Undo …"."""
         selected = next((name for name in (select, self.selected, *study.models) if name in study.models), "")
-        self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], _State(label, study, selected or "")]
+        state = _State(label, study, selected or "", self._history[self._at].identities_in(study))
+        self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], state]
         self._at = len(self._history) - 1
         self.changed.emit()
 
@@ -86,15 +107,22 @@ class Document(QObject):
     def repair(self, repair: Repair) -> None:
         self.edit(repair.label, self.study.repaired(self.selected, repair))
 
-    def keep_result(self, name: str, result: Result) -> None:
-        if name in self.study.models:
+    def keep_result(self, identity: object, result: Result) -> None:
+        """If the model was deleted meanwhile, the result is there when Undo brings it back."""
+        if name := self._history[self._at].name_of(identity):
             self.edit(f"estimate {name}", self.study.with_result(name, result))
+            return
+        for at, state in enumerate(self._history):
+            if (name := state.name_of(identity)) and state.study.spec(name).fits_like(result.model.spec):
+                self._history[at] = replace(state, study=state.study.with_result(name, result))
 
-    def keep_finding(self, name: str, result: Result, key: str, finding: Finding) -> None:
-        """Remember a finding with the result that it came from. It is no step of the history."""
-        now = self.study.results.get(name)
-        if now and now.model is result.model:
-            self._amend(study=self.study.with_finding(name, key, finding))
+    def keep_finding(self, result: Result, key: str, finding: Finding) -> None:
+        """Remember a finding wherever its result is. It is no step of the history."""
+        for at, state in enumerate(self._history):
+            for name, each in state.study.results.items():
+                if each.model is result.model:
+                    self._history[at] = replace(state, study=state.study.with_finding(name, key, finding))
+        self.changed.emit()
 
     @property
     def undo_label(self) -> str:
@@ -114,7 +142,3 @@ class Document(QObject):
         if 0 <= self._at + steps < len(self._history):
             self._at += steps
             self.changed.emit()
-
-    def _amend(self, **changes: Study | str) -> None:
-        self._history[self._at] = replace(self._history[self._at], **changes)  # type: ignore[arg-type]
-        self.changed.emit()

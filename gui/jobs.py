@@ -25,6 +25,7 @@ class Job:
     stepped: Callable[[Step], None] | None
     cancelled: Callable[[], None] | None
     progress: Progress
+    step: Step = Step("")  # the latest
 
 
 class Jobs(QObject):
@@ -37,6 +38,7 @@ class Jobs(QObject):
         super().__init__(parent)
         self.running: dict[str, Job] = {}
         self._threads: list[threading.Thread] = []
+        self._alone: threading.Thread | None = None
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
         threading.stack_size(_STACK_BYTES)
         sys.setswitchinterval(0.0005)  # painting takes the interpreter's lock many times a frame
@@ -56,14 +58,18 @@ class Jobs(QObject):
         failed: Callable[[tuple[Problem, ...]], None] | None = None,
         stepped: Callable[[Step], None] | None = None,
         cancelled: Callable[[], None] | None = None,
+        alone: bool = False,
     ) -> None:
-        """Run `work` on a thread. An earlier job with the same key is cancelled first."""
+        """Run `work` on a thread, cancelling any job with the same key. Later ones wait if it is `alone`."""
         self.cancel(key)
         progress = Progress(lambda step: self._arrived.emit(job, step))
         job = self.running[key] = Job(key, title, done, failed, stepped, cancelled, progress)
         self._threads = [thread for thread in self._threads if thread.is_alive()]
-        self._threads.append(threading.Thread(target=self._run, args=(job, work), name=f"job: {key}"))
-        self._threads[-1].start()
+        thread = threading.Thread(target=self._run, args=(job, work, self._alone), name=f"job: {key}")
+        self._threads.append(thread)
+        thread.start()
+        if alone:
+            self._alone = thread
         self.changed.emit()
 
     def cancel(self, key: str) -> None:
@@ -84,8 +90,11 @@ class Jobs(QObject):
         for thread in self._threads:
             thread.join()
 
-    def _run(self, job: Job, work: Callable[[Progress], Any]) -> None:
+    def _run(self, job: Job, work: Callable[[Progress], Any], after: threading.Thread | None) -> None:
+        if after:
+            after.join()
         try:
+            job.progress.check()
             self._arrived.emit(job, _Done(work(job.progress)))
         except Cancelled:
             pass
@@ -96,6 +105,7 @@ class Jobs(QObject):
         if self.running.get(job.key) is not job:
             return
         if isinstance(news, Step):
+            job.step = news
             self.stepped.emit(job, news)
             if job.stepped:
                 job.stepped(news)
@@ -113,9 +123,7 @@ class Jobs(QObject):
         if isinstance(outcome, InputError):
             problems = outcome.problems
         elif isinstance(outcome, MemoryError):
-            problems = (
-                Problem("The computer ran out of memory.", "Close other programs, or use fewer rows."),
-            )
+            problems = (Problem("The computer ran out of memory.", "Close other programs, or use fewer rows."),)
         else:
             if job.failed:
                 job.failed((Problem("Whichway met an unexpected error.", "Your work is unchanged."),))
@@ -133,8 +141,6 @@ class _Done:
 
 def _collect() -> None:
     """What the interpreter would do by itself: collect the oldest generation that is due."""
-    due = [
-        age for age, (n, most) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if n > most
-    ]
+    due = [age for age, (n, most) in enumerate(zip(gc.get_count(), gc.get_threshold(), strict=True)) if n > most]
     if due:
         gc.collect(max(due))

@@ -80,7 +80,7 @@ def _rows_height(chart: Chart, labels: Labels, heat: bool) -> float:
     rows = len(chart.y.categories)
     bar = min((mark.width for mark in chart.marks if isinstance(mark, Bars)), default=1)
     usual = 17 if rows > 60 else 22 if rows > 20 else 36 if heat else 26
-    row = max(usual, min(13 / bar, 120), *(text.height + 1 for _, text in labels))
+    row = max(usual, min(13 / bar, 120), *(text.height + 1 + 6 * (len(text.lines) > 1) for _, text in labels))
     return max(rows * row, 130 if heat else 40)
 
 

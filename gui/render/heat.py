@@ -1,13 +1,13 @@
 """A heat map around zero, with its values and a colour key."""
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
 from core.results import Axis, Cells
 from gui.render.scales import Span, ticks
-from gui.render.sheet import NO_PEN, Sheet, blend, pen
+from gui.render.sheet import Sheet, blend, pen
+from gui.render.text import Type
 
 KEY_WIDTH = 84
 _NEGATIVE, _POSITIVE = "#c4500a", "#0b66a8"  # orange and blue differ for every kind of colour blindness
@@ -24,14 +24,16 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
     x, y = sheet.x(columns), sheet.y(rows)
     width, height = sheet.plot.width() / values.shape[1], sheet.plot.height() / values.shape[0]
     shades = [_shade(sheet, value / reach) for value in known]
-    sheet.scene.addItem(
-        pg.BarGraphItem(x=x, y=y, width=width * 0.97, height=height - 2, pen=NO_PEN, brushes=shades)
-    )
+    # Not one pyqtgraph bar item: with several brushes it replays a picture, which a PDF scales wrongly.
+    for at_x, at_y, shade in zip(x, y, shades, strict=True):
+        sheet.box(QRectF(at_x - width / 2 + 1, at_y - height / 2 + 1, width - 2, height - 2), shade)
     style = "z,.0f" if reach >= 100 else "z.2f" if reach >= 0.1 else "z.2g"
-    texts = [sheet.small.block(f"{value:{style}}".replace("-", "−")) for value in known]
-    if max(text.width for text in texts) <= width - 2:
-        for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
-            sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))
+    for lettering in (sheet.small, Type(9)):
+        texts = [lettering.block(f"{value:{style}}".replace("-", "−")) for value in known]
+        if max(text.width for text in texts) <= width - 2:
+            for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
+                sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))
+            break
     _draw_key(sheet, reach)
 
 

@@ -42,9 +42,7 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     sides += np.where(sides[1] - sides[0] > 4, 0.5, 0) * [[1], [-1]]  # touching bars stay distinct
     ends = np.sort([along(values * 0), along(values)], axis=0)
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
-    sheet.scene.addItem(
-        pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour))
-    )
+    sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
 
 
 def draw_points(sheet: Sheet, mark: Points) -> None:

@@ -16,8 +16,7 @@ _AS_TEXT = "mso-number-format:'\\@'"  # for Excel
 def to_html(table: Table) -> str:
     """Styles are written on each cell, since Word drops any others."""
     head = "".join(
-        f'<th style="{_style(column)};border-top:{_RULE};border-bottom:{_RULE};{_AS_TEXT}">'
-        f"{escape(column.label)}</th>"
+        f'<th style="{_style(column)};border-top:{_RULE};border-bottom:{_RULE};{_AS_TEXT}">{escape(column.label)}</th>'
         for column in table.columns
     )
     body = "".join(_row(table, row, n == len(table.rows)) for n, row in enumerate(table.rows, 1))

@@ -94,7 +94,7 @@ class Words(QGraphicsItem):
     def add(
         self, block: Block, x: float, y: float, colour: str, anchor: tuple[float, float], upright: bool = True
     ) -> None:
-        """`anchor` is the point of the text that lies at (x, y): (0, 0) its top left, (1, 1) its bottom right."""
+        """`anchor` is the text's point that lies at (x, y), from (0, 0) at top left to (1, 1)."""
         width, height = (block.width, block.height) if upright else (block.height, block.width)
         rect = QRectF(x - anchor[0] * width, y - anchor[1] * height, width, height)
         if block.lines:
@@ -103,9 +103,7 @@ class Words(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return self._bounds
 
-    def paint(
-        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         visible = painter.clipBoundingRect() if painter.hasClipping() else self._bounds
         for placed in self.placed:
             if placed.rect.intersects(visible):

@@ -48,7 +48,7 @@ def colours() -> Colours:
 
 
 def colour(role: str) -> QColor:
-    """A field of `Colours`. The object is shared and changes with the theme, so copy it before altering it."""
+    """A field of `Colours`. It is shared and changes with the theme, so copy it before altering it."""
     if role not in _live:
         _live[role] = QColor(getattr(colours(), role))
     return _live[role]

@@ -3,15 +3,15 @@
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QSaveFile, QSettings, QStandardPaths, Qt, QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
-from shiboken6 import isValid
+from PySide6.QtWidgets import QWidget
 
+from core.project.atomic import replacing
+from core.results import InputError
 from gui import theme
+from gui.files import dialogs
 from gui.views.widgets import button, column, label, row, tip
-
-_FOLDER = "export/folder"
 
 
 class PartView(QWidget):
@@ -59,38 +59,22 @@ class PartView(QWidget):
 
     def _confirm(self, suffix: str = "") -> None:
         """A tick on the button, for a moment."""
-        if not isValid(self):  # the view went while a worker wrote its table
-            return
         pressed = self.save_buttons.get(suffix, self.copy_button)
         usual = "mdi6.tray-arrow-down" if suffix else "mdi6.content-copy"
         pressed.setIcon(theme.icon("mdi6.check-bold", "success"))
         QTimer.singleShot(1500, pressed, lambda: pressed.setIcon(theme.icon(usual, "accent")))
 
     def _write(self, path: Path, content: bytes) -> None:
-        file = QSaveFile(str(path))  # an earlier file stays whole if this one can't be written
-        if file.open(QSaveFile.OpenModeFlag.WriteOnly) and file.write(content) >= 0 and file.commit():
+        try:
+            with replacing(path) as draft:
+                draft.write_bytes(content)
+        except InputError as error:
+            dialogs.tell(self.window(), f"{path.name} was not saved", error.problems)
+        else:
             self._confirm(path.suffix[1:].lower())
-            return
-        text = f"{path.name} could not be saved: {file.errorString()}.\n\n"
-        text += "Close it if another program has it open, or choose another folder."
-        box = QMessageBox(QMessageBox.Icon.Warning, "Not saved", text, parent=QApplication.activeWindow())
-        box.setTextFormat(Qt.TextFormat.PlainText)
-        box.exec()
 
     def _ask_to_save(self, suffix: str) -> None:
-        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
         name = " ".join(re.sub(r"[^\w,()-]", " ", self.title.text()).split())[:60] or "Result"
-        start = Path(str(QSettings().value(_FOLDER, documents)), f"{name}.{suffix}")
-        kind = f"{self._formats[suffix]} (*.{suffix})"
-        chosen, _ = QFileDialog.getSaveFileName(self, f"Save as {suffix.upper()}", str(start), kind)
-        if not chosen:
-            return
-        path = Path(chosen if chosen.lower().endswith(f".{suffix}") else f"{chosen}.{suffix}")
-        if path != Path(chosen) and path.exists():  # the dialog asked about another name
-            answer = QMessageBox.question(
-                self, "Replace the file?", f"A .{suffix} of that name exists. Replace it?"
-            )
-            if answer != QMessageBox.StandardButton.Yes:
-                return
-        QSettings().setValue(_FOLDER, str(path.parent))
-        self.save(path)
+        start = dialogs.last_folder() / f"{name}.{suffix}"
+        if path := dialogs.choose_target(self, f"Save as {self._formats[suffix]}", start):
+            self.save(path)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -81,8 +82,7 @@ class _Grid(QTableView):
         sample = table.rows[:: 1 + len(table.rows) * len(table.columns) // _CELLS_MEASURED]
         measure = self.fontMetrics().horizontalAdvance
         self._widths = [
-            min(max(map(measure, [each.label, *(each.text(row[n]) for row in sample)])), _WIDEST_COLUMN)
-            + _PADDING
+            min(max(map(measure, [each.label, *(each.text(row[n]) for row in sample)])), _WIDEST_COLUMN) + _PADDING
             for n, each in enumerate(table.columns)
         ]
         self._fit()
@@ -152,5 +152,6 @@ class TableView(PartView):
     def _run(self, title: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
         if self._jobs and len(self.table.rows) * len(self.table.columns) > _CELLS_AT_ONCE:
             self._jobs.start(title, lambda progress: work(), done, title=title)
+            self.destroyed.connect(partial(self._jobs.cancel, title))
         else:
             done(work())

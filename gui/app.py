@@ -1,0 +1,39 @@
+"""Starts the window."""
+
+import signal
+import sys
+
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from gui import theme
+from gui.document import Document
+from gui.frame.errors import ErrorReporter
+from gui.frame.menus import saved_theme
+from gui.frame.preload import preload
+from gui.jobs import Jobs
+from gui.window import Window
+
+
+def run(arguments: list[str]) -> int:
+    """`arguments` may name a data file, a model file or a project to open."""
+    application = QApplication(["whichway"], applicationName="Whichway", organizationName="Whichway")
+    application.setWindowIcon(QIcon(str(theme.ICONS / "whichway.svg")))
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal is no fault to report
+    theme.apply(saved_theme())
+    jobs = Jobs()
+    window = Window(Document(), jobs)
+    sys.excepthook = ErrorReporter(window).report
+    window.show()
+
+    def begin() -> None:
+        preload(jobs)
+        if arguments:
+            window.files.open_path(arguments[0])
+
+    QTimer.singleShot(50, begin)  # once the welcome page is painted
+    code = application.exec()
+    jobs.shut_down()
+    return code

@@ -1,0 +1,89 @@
+"""The strip above every tab: the tabs' names, the selected model and its state, and Estimate."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
+
+from core.study.study import Study
+from gui import theme
+from gui.document import Document
+from gui.frame.tabs import TABS
+from gui.views.widgets import button, icon_button, label, row, set_tone, tip
+
+_Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
+_NEW = ("Not estimated", "", "circle-outline", "This model has no result yet.")
+_STALE = ("Out of date", "advice", "history", "The data or the model has changed since it was estimated.")
+_FAULTY = ("Needs a look", "error", "alert-circle-outline", "Its result has a problem: see Estimation.")
+_CURRENT = ("Estimated", "success", "check-circle-outline", "Its result is that of today's data and model.")
+
+
+def _standing(study: Study, name: str) -> _Standing:
+    if name not in study.results:
+        return _NEW
+    if not study.is_current(name):
+        return _STALE
+    problems = (problem for finding in study.results[name].findings.values() for problem in finding.problems)
+    return _FAULTY if any(problem.severity == "error" for problem in problems) else _CURRENT
+
+
+class Header(QFrame):
+    def __init__(
+        self, document: Document, tools: list[QAction], model_actions: list[QAction], estimate: QAction
+    ) -> None:
+        super().__init__()
+        self._document = document
+        self.tabs = QTabBar(expanding=False, usesScrollButtons=False, iconSize=QSize(18, 18))
+        for number, entry in enumerate(TABS):
+            self.tabs.addTab(entry.title)
+            self.tabs.setTabToolTip(number, tip(f"{entry.tip} (Ctrl+{number + 1})"))
+        self.tabs.currentChanged.connect(self._colour_icons)
+        self._colour_icons()
+
+        self.models = QComboBox(placeholderText="No model yet", accessibleName="Model")
+        self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.models.setMinimumContentsLength(16)
+        self.models.setToolTip(tip("The model that the tabs show."))
+        self.models.textActivated.connect(document.select)
+        menu = QMenu(self)
+        menu.addActions(model_actions)
+        more = icon_button("mdi6.dots-vertical", "Add, duplicate, rename or delete a model")
+        more.setMenu(menu)
+        self.badge = label("", "badge")
+        self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        about = "Fit the selected model to the data. (F5)"
+        self.estimate = button("Estimate", estimate.trigger, icon="mdi6.play", role="primary", tooltip=about)
+
+        layout = row(self.tabs, None, spacing=2)
+        layout.setContentsMargins(8, 0, 16, 0)
+        for action in tools:
+            tool = icon_button("mdi6.circle", action.iconText())
+            tool.setDefaultAction(action)
+            layout.addWidget(tool)
+        layout.addSpacing(18)
+        layout.addLayout(row(label("Model", "muted"), self.models))
+        layout.addWidget(more)
+        layout.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignVCenter)
+        layout.addSpacing(10)
+        layout.addWidget(self.estimate)
+        self.setLayout(layout)
+        document.changed.connect(self._refresh)
+
+    def _colour_icons(self) -> None:
+        for number, entry in enumerate(TABS):
+            role = "accent" if number == self.tabs.currentIndex() else "muted"
+            self.tabs.setTabIcon(number, theme.icon(entry.icon, role))
+
+    def _refresh(self) -> None:
+        document = self._document
+        self.models.clear()
+        self.models.setEnabled(bool(document.selected))
+        self.badge.setVisible(bool(document.selected))
+        for name in document.study.models if document.is_open else ():
+            words, tone, icon, why = _standing(document.study, name)
+            self.models.addItem(theme.icon(f"mdi6.{icon}", tone or "muted"), name)
+            if name == document.selected:
+                self.models.setCurrentIndex(self.models.count() - 1)
+                self.badge.setText(words)
+                self.badge.setToolTip(tip(why))
+                set_tone(self.badge, tone)
+        self.badge.setFixedWidth(self.badge.fontMetrics().horizontalAdvance(_NEW[0]) + 26)  # nothing shifts

@@ -1,0 +1,33 @@
+"""Undo and Redo, named after the edit that they would change."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from gui import theme
+from gui.document import Document
+from gui.views.widgets import literal, tip
+
+_LONGEST = 60
+
+
+class History(QObject):
+    def __init__(self, parent: QObject, document: Document) -> None:
+        super().__init__(parent)
+        self._document = document
+        self.undo = QAction(theme.icon("mdi6.undo"), "", self, iconText="Undo")
+        self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
+        self.undo.triggered.connect(document.undo)
+        self.redo = QAction(theme.icon("mdi6.redo"), "", self, iconText="Redo")
+        keys = (*QKeySequence.keyBindings(QKeySequence.StandardKey.Redo), QKeySequence("Ctrl+Y"))
+        self.redo.setShortcuts(list(dict.fromkeys(keys)))
+        self.redo.triggered.connect(document.redo)
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        for action, edit in ((self.undo, self._document.undo_label), (self.redo, self._document.redo_label)):
+            edit = edit[:1].lower() + edit[1:]  # a repair's label starts with a capital
+            text = f"{action.iconText()} {edit}".strip()
+            action.setText("&" + literal(text if len(text) <= _LONGEST else text[:_LONGEST] + "…"))
+            action.setToolTip(tip(text))
+            action.setEnabled(bool(edit))

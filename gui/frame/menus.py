@@ -1,0 +1,69 @@
+"""The menu bar."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings
+from PySide6.QtGui import QAction, QActionGroup, QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from gui import theme
+from gui.frame.help import show_about, show_shortcuts
+from gui.frame.tabs import TABS
+
+if TYPE_CHECKING:
+    from gui.window import Window
+
+_THEME = "window/theme"
+_THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "Dar&k"}
+
+
+def saved_theme() -> str:
+    mode = str(QSettings().value(_THEME))
+    return mode if mode in _THEMES else "system"
+
+
+def add_menus(window: "Window") -> list[QAction]:
+    """Returns the actions that make sense only while a study is open."""
+    bar = window.menuBar()
+    file = bar.addMenu("&File")
+    window.files.fill_menu(file)
+    file.addAction("&Quit", QKeySequence("Ctrl+Q"), window.close).setMenuRole(QAction.MenuRole.QuitRole)
+
+    bar.addMenu("&Edit").addActions([window.history.undo, window.history.redo])
+
+    model = bar.addMenu("&Model")
+    model.addAction(window.estimate_action)
+    stop = model.addAction("&Cancel the calculation", QKeySequence("Esc"), window.status.cancel_job)
+    stop.setEnabled(False)
+    window.status.busy.connect(stop.setEnabled)
+    model.addSeparator()
+    model.addActions(window.models.all)
+
+    view = bar.addMenu("&View")
+    tabs = [
+        view.addAction(theme.icon(tab.icon), tab.title, QKeySequence(f"Ctrl+{n}"), partial(window.show_tab, tab.name))
+        for n, tab in enumerate(TABS, 1)
+    ]
+    view.addSeparator()
+    _add_themes(view.addMenu(theme.icon("mdi6.theme-light-dark"), "&Theme"))
+
+    help_menu = bar.addMenu("&Help")
+    help_menu.addAction("&Keyboard shortcuts", QKeySequence("F1"), partial(show_shortcuts, window))
+    about = help_menu.addAction("&About Whichway", partial(show_about, window))
+    about.setMenuRole(QAction.MenuRole.AboutRole)
+    return [*tabs, window.estimate_action]
+
+
+def _add_themes(menu: QMenu) -> None:
+    group = QActionGroup(menu)
+    for mode, text in _THEMES.items():
+        action = menu.addAction(text, partial(_choose_theme, mode))
+        action.setCheckable(True)
+        action.setChecked(mode == saved_theme())
+        group.addAction(action)
+
+
+def _choose_theme(mode: str) -> None:
+    QSettings().setValue(_THEME, mode)
+    theme.apply(mode)

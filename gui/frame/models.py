@@ -1,0 +1,112 @@
+"""Adding, duplicating, renaming and deleting the study's models."""
+
+from collections.abc import Callable, Collection
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+
+from core.results import Progress
+from core.spec import Model
+from gui import theme
+from gui.document import Document
+from gui.files import dialogs
+from gui.jobs import Jobs
+from gui.views.widgets import column, label
+
+_JOB = "new model"
+_LONGEST_NAME = 80
+
+
+class ModelActions(QObject):
+    def __init__(self, window: QWidget, document: Document, jobs: Jobs, added: Callable[[], object]) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs, self._added = window, document, jobs, added
+        self.new = self._action("&New model", "plus", "Ctrl+N", self._new)
+        self.duplicate = self._action("&Duplicate model", "content-duplicate", "Ctrl+D", self._duplicate)
+        self.rename = self._action("&Rename model…", "pencil-outline", "Ctrl+R", self._rename)
+        self.delete = self._action("De&lete model", "trash-can-outline", "", self._delete)
+        self.all = [self.new, self.duplicate, self.rename, self.delete]
+        document.opened.connect(lambda: jobs.cancel(_JOB))
+        document.changed.connect(self._enable)
+        self._enable()
+
+    def _action(self, text: str, icon: str, keys: str, slot: Callable[[], None]) -> QAction:
+        action = QAction(theme.icon(f"mdi6.{icon}"), text, self)
+        action.setShortcut(keys)
+        action.triggered.connect(slot)
+        return action
+
+    def _enable(self) -> None:
+        document = self._document
+        self.new.setEnabled(document.is_open)
+        self.duplicate.setEnabled(bool(document.selected))
+        self.rename.setEnabled(bool(document.selected))
+        self.delete.setEnabled(document.is_open and len(document.study.models) > 1)
+
+    def _new(self) -> None:
+        study = self._document.study
+
+        def work(progress: Progress) -> Model:
+            from core.spec.terms import first_model
+
+            data = study.choices()
+            return first_model(study.setup, data.alternatives, study.survey.columns, data)
+
+        self._jobs.start(
+            _JOB,
+            work,
+            lambda model: self._add(self._document.study.unused_name(), model),
+            title="Making a model",
+            failed=lambda problems: dialogs.tell(self._window, "Finish setting up the data first", problems),
+        )
+
+    def _duplicate(self) -> None:
+        study, name = self._document.study, f"{self._document.selected} copy"
+        self._add(study.unused_name(name) if name in study.models else name, self._document.model)
+
+    def _add(self, name: str, model: Model) -> None:
+        self._document.edit(f"add {name}", self._document.study.with_model(name, model), select=name)
+        self._added()
+
+    def _rename(self) -> None:
+        document, name = self._document, self._document.selected
+        dialog = NameDialog(self._window, name, set(document.study.models) - {name})
+
+        def rename() -> None:
+            if dialog.name != name:
+                document.edit(f"rename {name}", document.study.renamed(name, dialog.name), select=dialog.name)
+
+        dialog.accepted.connect(rename)
+        dialog.open()
+
+    def _delete(self) -> None:
+        name = self._document.selected
+        self._document.edit(f"delete {name}", self._document.study.without(name))
+
+
+class NameDialog(QDialog):
+    def __init__(self, parent: QWidget, name: str, taken: Collection[str]) -> None:
+        super().__init__(parent, minimumWidth=380)
+        self.setWindowTitle("Rename the model")
+        self._taken = taken
+        self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)), accessibleName="Name")
+        self.field.selectAll()
+        self.field.textChanged.connect(self._check)
+        self.mistake = label("", "error")
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.confirm = buttons.addButton("Rename", QDialogButtonBox.ButtonRole.AcceptRole)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.finished.connect(self.deleteLater)
+        layout = column(self, 20, 8)
+        for widget in (label("Name of the model", "heading"), self.field, self.mistake, buttons):
+            layout.addWidget(widget)
+
+    @property
+    def name(self) -> str:
+        return self.field.text().strip()
+
+    def _check(self) -> None:
+        self.mistake.setText("Another model has that name." if self.name in self._taken else "")
+        self.confirm.setEnabled(bool(self.name) and self.name not in self._taken)

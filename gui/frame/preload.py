@@ -1,0 +1,37 @@
+"""Imports the slow libraries while the user looks at the welcome page."""
+
+import gc
+import importlib
+
+from core.results import Progress
+from gui.jobs import Jobs
+
+_MODULES = (
+    "numpy",
+    "pandas",
+    "core.data.files",
+    "core.data.guess",
+    "core.project",
+    "core.spec.terms",
+    "core.study.fitting",
+    "core.analyses",
+)
+
+
+def preload(jobs: Jobs) -> None:
+    # Two threads that import one package can deadlock, so other jobs wait for this one.
+    jobs.start("preload", _import, _finish, title="Loading the numerical libraries", alone=True)
+
+
+def _import(progress: Progress) -> None:
+    for number, module in enumerate(_MODULES):
+        progress.report("", number / len(_MODULES))
+        importlib.import_module(module)
+    from core.models.warm import compile_in_background
+
+    compile_in_background()
+
+
+def _finish(_: None) -> None:
+    importlib.import_module("pyqtgraph")  # it makes Qt objects, so not on a worker
+    gc.freeze()  # or each full collection would walk all those modules

@@ -1,0 +1,57 @@
+"""The status bar: passing messages, and the progress of the latest job with its Cancel."""
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QSizePolicy, QStatusBar, QWidget
+
+from gui.jobs import Job, Jobs
+from gui.views.busy import Bar
+from gui.views.widgets import button, label, row, tip
+
+_MESSAGE_MS = 15_000
+
+
+class Status(QStatusBar):
+    busy = Signal(bool)
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._jobs = jobs
+        self.message, self.task = label("", "muted"), label("", "muted")
+        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message.setIndent(12)
+        self._forget = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self._forget.timeout.connect(lambda: self.say(""))
+        self._bar = Bar()
+        self._bar.setFixedWidth(140)
+        self.cancel = button("Cancel", self.cancel_job, role="flat", tooltip="Stop this calculation. (Esc)")
+        self._busy = QWidget()
+        self._busy.setLayout(row(self.task, self._bar, self.cancel, spacing=10))
+        self.addWidget(self.message, 1)
+        self.addPermanentWidget(self._busy)
+        self.setFixedHeight(self.fontMetrics().height() + 14)
+        jobs.changed.connect(self._refresh)
+        jobs.stepped.connect(self._refresh)
+        self._refresh()
+
+    def say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setToolTip(tip(text))
+        if text:
+            self._forget.start()
+
+    def cancel_job(self) -> None:
+        if job := self._latest():
+            self._jobs.cancel(job.key)
+            self.say(f"{job.title}: cancelled.")
+
+    def _latest(self) -> Job | None:
+        return next((job for job in reversed(self._jobs.running.values()) if job.title), None)
+
+    def _refresh(self) -> None:
+        job = self._latest()
+        self._busy.setVisible(job is not None)
+        self.busy.emit(job is not None)
+        if job:
+            text = ": ".join(filter(None, dict.fromkeys([job.title, job.step.message])))
+            self.task.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 520))
+            self._bar.show_fraction(job.step.fraction)

@@ -1,0 +1,109 @@
+"""Shows a running fit, a refusal, or the result."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer
+
+from core.analyses import ESTIMATION
+from core.analyses.analysis import Analysis
+from core.results import Axis, Chart, Line, floats
+from core.results.words import count
+from core.study.study import Result
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.estimation.fits import Attempt, Fits
+from gui.tabs.results import ResultsTab
+from gui.views.busy import BusyCard
+from gui.views.chart import Canvas
+from gui.views.problems import ProblemList
+from gui.views.widgets import Card, Page, button, label, row
+
+_FRAME_MS = 100
+_LOG_LIKELIHOOD = "How well the model accounts for the choices made: the nearer to zero, the better."
+
+
+class EstimationTab(ResultsTab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs, "mdi6.chart-bell-curve-cumulative")
+        self.fits = Fits(self, document, jobs)
+        self.fits.changed.connect(self.invalidate)
+        self._frame = QTimer(self, singleShot=True, interval=_FRAME_MS)  # steps may come far faster
+        self._frame.timeout.connect(self.invalidate)
+        self.fits.stepped.connect(self._stepped)
+
+        self.busy = BusyCard(self.fits.cancel)
+        self._latest = label("", "strong", tooltip=_LOG_LIKELIHOOD)
+        self.curve = Canvas(plot_height=300)
+        self.busy.body.addSpacing(8)
+        self.busy.body.addWidget(self._latest)
+        self.busy.body.addWidget(self.curve)
+
+        self.refusal = Card("Not estimated")
+        self.refusal.title.setWordWrap(True)
+        self.refusal.header.setStretch(0, 100)
+        self._advice = label("", "muted", wrap=True)
+        self.problems = ProblemList()
+        self.problems.repair_chosen.connect(self.repair)
+        self._earlier = button("Show the earlier result", self.fits.dismiss)
+        ways = [button(f"Go to {to.title()}", partial(self.go_to.emit, to)) for to in ("data", "specification")]
+        self.refusal.body.addWidget(self._advice)
+        self.refusal.body.addWidget(self.problems)
+        self.refusal.body.addLayout(row(*ways, self._earlier, None))
+
+        self.attempt_page = Page()
+        self.attempt_page.body.addWidget(self.busy)
+        self.attempt_page.body.addWidget(self.refusal)
+        self.attempt_page.body.addStretch(1)
+        self.stack.addWidget(self.attempt_page)
+
+    def estimate(self) -> None:
+        if self.document.selected:
+            self.fits.start()
+            self.questions.choose(ESTIMATION[0].name)
+            self.page.verticalScrollBar().setValue(0)
+
+    def analyses(self, result: Result) -> Sequence[Analysis]:
+        return [analysis for analysis in ESTIMATION if not analysis.obstacle(result.model)]
+
+    def invitation(self) -> tuple[str, str]:
+        family = self.document.model.family_name.lower()
+        text = f"Estimating finds the coefficients of this {family} that best explain the choices made."
+        return f"{self.document.selected} is not estimated yet", text
+
+    def refresh(self) -> None:
+        attempt = self.fits.attempt
+        if attempt is None:
+            super().refresh()
+            return
+        self.refusal.setVisible(bool(attempt.problems))
+        if attempt.problems:
+            self._show_refusal(attempt)
+        else:
+            self._show_progress(attempt)
+        self.stack.setCurrentWidget(self.attempt_page)
+
+    def _stepped(self) -> None:
+        if not self._frame.isActive():
+            self._frame.start()
+
+    def _show_refusal(self, attempt: Attempt) -> None:
+        errors = sum(problem.severity == "error" for problem in attempt.problems)
+        repairable = any(problem.repairs for problem in attempt.problems)
+        self.busy.hide()
+        self.refusal.title.setText(f"{self.document.selected} can't be estimated yet")
+        self._advice.setText(
+            f"{count(errors, 'problem')} to settle first."
+            + " A repair is one click, estimates again, and can be undone." * repairable
+        )
+        self._earlier.setVisible(self.document.selected in self.document.study.results)
+        self.problems.show_problems(attempt.problems)
+
+    def _show_progress(self, attempt: Attempt) -> None:
+        values = floats(attempt.values)
+        self.busy.show_step(f"Estimating {self.document.selected}", attempt.step)
+        self._latest.setText(f"Log-likelihood {values[-1]:,.3f}" if values else "")
+        self.curve.setVisible(len(values) > 1)
+        if len(values) > 1:
+            line = Line(x=floats(range(len(values))), y=values)
+            self.curve.show_chart(Chart("Log-likelihood", Axis("Step"), Axis("Log-likelihood"), (line,)))

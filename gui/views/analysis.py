@@ -1,0 +1,186 @@
+"""One analysis of the selected model: its options, its progress and its finding."""
+
+import json
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from core.analyses.analysis import Analysis
+from core.results import Finding, InputError, Problem
+from core.spec.base import Frozen
+from core.study.study import Result
+from gui.document import Document
+from gui.jobs import Job, Jobs
+from gui.views.busy import BusyCard
+from gui.views.finding import FindingView
+from gui.views.options import Menus, OptionsForm
+from gui.views.problems import ProblemList
+from gui.views.widgets import Card, Notice, button, column
+
+_STALE = "This result is out of date. Estimate the model again to copy or save it."
+
+
+class AnalysisView(QWidget):
+    """It draws from the document, where findings are kept, and asks to be shown again when a job ends."""
+
+    outdated = Signal()
+    repair_chosen = Signal(object)
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__()
+        self._document, self._jobs = document, jobs
+        self._analysis: Analysis
+        self._subject: tuple[str, object] | None = None  # the analysis and the fit that the form is for
+        self._settings: dict[str, dict[str, Any]] = {}  # by analysis
+        self._job = ""  # the key of the job whose outcome would be shown
+        self._stopped: dict[str, tuple[Problem, ...]] = {}  # by job; it runs again only when asked to
+
+        self.form = OptionsForm()
+        self.form.changed.connect(self._options_changed)
+        self.options = Card()
+        self.options.body.addWidget(self.form)
+        self.notice = Notice()
+        self.run = button("Run", self._ask, icon="mdi6.play", role="primary")
+        self.notice.side.addWidget(self.run)
+        self.busy = BusyCard(lambda: jobs.cancel(self._job))
+        self.problems = ProblemList()
+        self.finding = FindingView(jobs=jobs)
+        layout = column(self)
+        for widget in (self.options, self.notice, self.busy, self.problems, self.finding):
+            layout.addWidget(widget)
+        self.problems.repair_chosen.connect(self.repair_chosen)
+        self.finding.repair_chosen.connect(self.repair_chosen)
+        jobs.stepped.connect(self._show_progress)
+        document.opened.connect(self._forget)
+
+    def show_analysis(self, analysis: Analysis, asked: bool = False) -> None:
+        """The selected model has a result."""
+        self._analysis = analysis
+        study, name = self._document.study, self._document.selected
+        result, current = study.results[name], study.is_current(name)
+        self.finding.withhold("" if current else _STALE)
+        self.options.setEnabled(current)
+        if reason := analysis.obstacle(result.model):
+            self._switch_to("")
+            self.options.hide()
+            self._show(notice=reason)
+            return
+        if self._subject != (analysis.name, result.model) and not self._build_form(result, current):
+            return
+        self.options.setVisible(bool(self.form.fields))
+        try:
+            options = analysis.parse(self.form.settings)
+        except InputError as error:
+            self._show(problems=error.problems)
+            return
+        key = analysis.key(options)
+        self._switch_to(f"{'slow' if analysis.slow else 'quick'} {id(result.model)} {key}")
+        if finding := result.findings.get(key):
+            self._show(finding)
+        elif not current:
+            self._show(notice="Estimate the model again to see this.")
+        elif self._job in self._jobs.running:
+            self._show()
+        elif asked or not (analysis.slow or self._job in self._stopped):
+            self._compute(result, options)
+        elif problems := self._stopped.get(self._job):
+            self._show(problems=problems)
+        else:
+            slow = "This fits the model many times, so it waits until you ask. You can go on working meanwhile."
+            self._show(notice=slow if analysis.slow else "The calculation was cancelled.", offer=True)
+
+    def _show(
+        self,
+        finding: Finding | None = None,
+        notice: str = "",
+        offer: bool = False,
+        problems: tuple[Problem, ...] = (),
+    ) -> None:
+        self.finding.show_finding(finding)
+        self.notice.text.setText(notice)
+        self.notice.setVisible(bool(notice))
+        self.run.setVisible(offer)
+        self.problems.show_problems(problems)
+        self.busy.hide()
+        if job := self._jobs.running.get(self._job):
+            self._show_progress(job)
+
+    def _show_progress(self, job: Job) -> None:
+        if job.key == self._job:
+            self.busy.show_step(self._analysis.title, job.step)
+
+    def _switch_to(self, job: str) -> None:
+        """A quick job that nobody is waiting for is dropped; a slow one goes on."""
+        earlier, self._job = self._job, job
+        if earlier != job and not earlier.startswith("slow"):
+            self._jobs.cancel(earlier)
+
+    def _build_form(self, result: Result, current: bool) -> bool:
+        """Whether it is ready at once. Its menus may read the data, so a worker lists them."""
+        analysis, study, name = self._analysis, self._document.study, self._document.selected
+        settings = self._settings.get(analysis.name, _last_settings(analysis, result))
+
+        def build(menus: Menus) -> None:
+            self.form.show_options(analysis.options, menus, settings)
+            self._subject = (analysis.name, result.model)
+
+        if not analysis.menus:
+            build({})
+            return True
+        self.options.hide()
+        self._switch_to(f"menus {id(result.model)} {analysis.name}")
+        if not current:
+            finding = result.findings.get(analysis.key(analysis.parse(settings)))
+            self._show(finding, "" if finding else "Estimate the model again to see this.")
+            return False
+        if self._job not in self._jobs.running and self._job not in self._stopped:
+            key = self._job
+
+            def done(menus: Menus) -> None:
+                build(menus)
+                self.outdated.emit()
+
+            self._jobs.start(
+                key,
+                lambda progress: {option: menu(study, name) for option, menu in analysis.menus.items()},
+                done,
+                failed=lambda problems: self._stop(key, problems),
+            )
+        self._show(problems=self._stopped.get(self._job, ()))
+        return False
+
+    def _compute(self, result: Result, options: Frozen) -> None:
+        analysis, study, name, key = self._analysis, self._document.study, self._document.selected, self._job
+        self._stopped.pop(key, None)
+        self._jobs.start(
+            key,
+            lambda progress: analysis.run(study, name, options, progress),
+            lambda finding: self._document.keep_finding(result, analysis.key(options), finding),
+            title=analysis.title,
+            failed=lambda problems: self._stop(key, problems),
+            cancelled=lambda: self._stop(key, ()) if key == self._job else None,
+        )
+        self._show()
+
+    def _stop(self, key: str, problems: tuple[Problem, ...]) -> None:
+        self._stopped[key] = problems
+        self.outdated.emit()
+
+    def _ask(self) -> None:
+        self.show_analysis(self._analysis, asked=True)
+
+    def _options_changed(self) -> None:
+        self._settings[self._analysis.name] = dict(self.form.settings)
+        self.outdated.emit()
+
+    def _forget(self) -> None:
+        self._job, self._subject, self._settings, self._stopped = "", None, {}, {}
+        for key in [key for key in self._jobs.running if key.startswith(("slow ", "quick ", "menus "))]:
+            self._jobs.cancel(key)
+
+
+def _last_settings(analysis: Analysis, result: Result) -> dict[str, Any]:
+    """Those of its latest finding, so that a project opens on what was last computed."""
+    keys = (key.partition(" ") for key in reversed(list(result.findings)))
+    return next((json.loads(settings or "{}") for name, _, settings in keys if name == analysis.name), {})

@@ -1,0 +1,96 @@
+"""A form for an analysis's options, built from their declared types."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pydantic import BaseModel
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
+
+from gui.views.flow import Flow
+from gui.views.widgets import clear, column, label, literal, tip
+
+Menus = Mapping[str, Mapping[str, str]]  # by option: {value: label}, the default first
+_LARGEST = 1e9
+
+
+class _Menu(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # the page scrolls
+
+
+class _Number(QDoubleSpinBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class OptionsForm(QWidget):
+    changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.settings: dict[str, Any] = {}  # those that the user has set
+        self.fields: dict[str, QWidget] = {}
+        self._flow = Flow(spacing=14)
+        self.setLayout(self._flow)
+
+    def show_options(self, options: type[BaseModel], menus: Menus, settings: Mapping[str, Any]) -> None:
+        clear(self._flow)
+        self.fields = {}
+        self.settings = {name: value for name, value in settings.items() if name not in menus or value in menus[name]}
+        for name, schema in options.model_json_schema()["properties"].items():
+            field = self.fields[name] = self._field(name, schema, menus.get(name))
+            field.setAccessibleName(schema["title"])
+            cell = QWidget(toolTip=tip(schema.get("description", "")))
+            layout = column(cell, spacing=3)
+            layout.addWidget(label("" if isinstance(field, QCheckBox) else schema["title"], "muted"))
+            layout.addWidget(field)
+            self._flow.addWidget(cell)
+
+    def _set(self, name: str, value: object) -> None:
+        """None goes back to the default."""
+        self.settings.pop(name, None)
+        if value is not None:
+            self.settings[name] = value
+        self.changed.emit()
+
+    def _field(self, name: str, schema: dict[str, Any], menu: Mapping[str, str] | None) -> QWidget:
+        schema = {**schema.get("anyOf", [{}])[0], **schema}  # the type of an optional value
+        default = schema.get("default")
+        value = self.settings.get(name, default)
+        if menu is None and "enum" in schema:
+            values = dict.fromkeys([default, *schema["enum"]])
+            menu = {each: str(each or "automatic").replace("_", " ").capitalize() for each in values}
+        if menu is not None:
+            return self._menu(name, menu, value)
+        if schema["type"] == "boolean":
+            box = QCheckBox(literal(schema["title"]), checked=bool(value), minimumHeight=28)
+            box.toggled.connect(lambda checked: self._set(name, checked))
+            return box
+        if schema["type"] in ("integer", "number") and default is not None:
+            return self._number(name, schema, value)
+        line = QLineEdit("" if value is None else str(value), placeholderText="Automatic")
+        line.editingFinished.connect(lambda: self._set(name, line.text().strip() or None))
+        return line
+
+    def _menu(self, name: str, menu: Mapping[str, str], value: object) -> QComboBox:
+        box, values = _Menu(minimumWidth=150, maximumWidth=340, maxVisibleItems=20), list(menu)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.addItems(list(menu.values()))
+        box.setCurrentIndex(values.index(value) if value in values else 0)
+        box.currentIndexChanged.connect(lambda at: self._set(name, values[at] if at else None))
+        return box
+
+    def _number(self, name: str, schema: dict[str, Any], value: float) -> QDoubleSpinBox:
+        whole = schema["type"] == "integer"
+        box = _Number(decimals=0 if whole else 3, keyboardTracking=False)
+        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        box.setFixedWidth(110)
+        box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
+        least = 10 ** -box.decimals()
+        box.setMinimum(schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))
+        box.setMaximum(schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST) - least))
+        box.setValue(value)
+        box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number))
+        return box

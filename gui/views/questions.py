@@ -1,0 +1,51 @@
+"""The list of analyses at the side of a tab, each with the question that it answers."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton, QSizePolicy
+
+from core.analyses.analysis import Analysis
+from gui.views.widgets import MARGIN, Page, clear, column, label
+
+
+class Questions(Page):
+    chosen = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body.setContentsMargins(MARGIN, MARGIN, 0, MARGIN)
+        self.body.setSpacing(4)
+        self.setFixedWidth(18 * self.fontMetrics().height())
+        self.buttons: dict[str, QPushButton] = {}
+        self._analyses: Sequence[Analysis] = ()
+        self._name = ""
+
+    @property
+    def current(self) -> Analysis:
+        return next((each for each in self._analyses if each.name == self._name), self._analyses[0])
+
+    def show_analyses(self, analyses: Sequence[Analysis]) -> None:
+        self._analyses = analyses
+        if [each.name for each in analyses] != list(self.buttons):
+            clear(self.body)
+            self.buttons = {each.name: self._add(each) for each in analyses}
+            self.body.addStretch()
+        self.buttons[self.current.name].setChecked(True)
+
+    def choose(self, name: str) -> None:
+        self._name = name
+        self.chosen.emit()
+
+    def _add(self, analysis: Analysis) -> QPushButton:
+        entry = QPushButton(checkable=True, autoExclusive=True, accessibleName=analysis.title)
+        entry.setProperty("role", "question")
+        entry.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        entry.clicked.connect(partial(self.choose, analysis.name))
+        layout = column(entry, 10, 2)
+        layout.addWidget(label(analysis.title, "strong", wrap=True))
+        layout.addWidget(label(analysis.question, "muted", wrap=True))
+        self.body.addWidget(entry)
+        return entry

@@ -1,0 +1,121 @@
+"""The main window: the welcome page, or the tabs of the open study."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QSettings, QTimer
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+
+from core.results import Problem
+from gui import theme
+from gui.document import Document
+from gui.files import FileActions, dialogs
+from gui.frame.header import Header
+from gui.frame.history import History
+from gui.frame.menus import add_menus
+from gui.frame.models import ModelActions
+from gui.frame.status import Status
+from gui.frame.tabs import TABS
+from gui.jobs import Job, Jobs
+from gui.tabs.tab import Tab
+from gui.views.widgets import column
+from gui.welcome import Welcome
+
+_GEOMETRY = "window/geometry"
+_NAMES = [entry.name for entry in TABS]
+
+
+class Window(QMainWindow):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(acceptDrops=True)
+        self.document, self.jobs = document, jobs
+        self.tabs: dict[str, Tab] = {}  # those built so far
+        self.files = FileActions(self, document, jobs)
+        self.history = History(self, document)
+        self.models = ModelActions(self, document, jobs, added=lambda: self.show_tab("specification"))
+        self.estimate_action = QAction(theme.icon("mdi6.play"), "&Estimate", self)
+        self.estimate_action.setShortcuts(["F5", "Ctrl+Return"])
+        self.estimate_action.triggered.connect(self.estimate)
+        self.status = Status(jobs)
+        self.setStatusBar(self.status)
+        self._need_study = add_menus(self)
+
+        tools = [self.files.save_action, self.history.undo, self.history.redo]
+        self.header = Header(document, tools, self.models.all, self.estimate_action)
+        self.header.tabs.currentChanged.connect(lambda number: self.show_tab(_NAMES[number]))
+        self.welcome = Welcome(self.files)
+        self.pages = QStackedWidget()
+        self.pages.addWidget(self.welcome)
+        self.setCentralWidget(QWidget())
+        layout = column(self.centralWidget(), spacing=0)
+        layout.addWidget(self.header)
+        layout.addWidget(self.pages, 1)
+
+        self.files.said.connect(self.status.say)
+        jobs.refused.connect(self._tell)
+        document.opened.connect(self._show_first_page)
+        document.changed.connect(self._name)
+        self._show_first_page()
+        self._name()
+        self.setMinimumSize(1000, 560)
+        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.5))
+        self.restoreGeometry(QSettings().value(_GEOMETRY, b""))  # type: ignore[arg-type]
+
+    def show_tab(self, name: str) -> Tab:
+        number = _NAMES.index(name)
+        if name not in self.tabs:
+            tab = self.tabs[name] = TABS[number].load()(self.document, self.jobs)
+            tab.go_to.connect(self.show_tab)
+            tab.estimate_requested.connect(self.estimate)
+            if name == "data":
+                tab.join_requested.connect(self.files.add_join)  # type: ignore[attr-defined]
+                tab.reimport_requested.connect(self.files.reimport)  # type: ignore[attr-defined]
+            self.pages.addWidget(tab)
+        self.pages.setCurrentWidget(self.tabs[name])
+        self.header.tabs.setCurrentIndex(number)
+        return self.tabs[name]
+
+    def estimate(self) -> None:
+        if editing := QApplication.focusWidget():
+            editing.clearFocus()  # what was being typed belongs to the model
+        self.show_tab("estimation").estimate()  # type: ignore[attr-defined]
+
+    def _show_first_page(self) -> None:
+        is_open = self.document.is_open
+        self.header.setVisible(is_open)
+        for action in self._need_study:
+            action.setEnabled(is_open)
+        if is_open:
+            self.show_tab("estimation" if self.document.selected in self.document.study.results else "data")
+        else:
+            self.pages.setCurrentWidget(self.welcome)
+
+    def _name(self) -> None:
+        document, title = self.document, "Whichway"
+        if document.is_open:
+            name = document.path.stem if document.path else document.study.survey.name
+            title = f"{name.replace('[*]', '[*][*]')}[*] – Whichway"
+        self.setWindowTitle(title)
+        self.setWindowModified(document.is_modified)
+
+    def _tell(self, job: Job, problems: tuple[Problem, ...]) -> None:
+        dialogs.tell(self, f"{job.title or 'That'} did not work", problems)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped(event.mimeData()):
+            event.acceptProposedAction()
+            # Later, or a question about unsaved work would hold up the program that it was dragged from.
+            QTimer.singleShot(0, self, lambda: self.files.open_path(path))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.files.confirm_close())
+        if event.isAccepted():
+            QSettings().setValue(_GEOMETRY, self.saveGeometry())
+
+
+def _dropped(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
