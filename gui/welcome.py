@@ -27,9 +27,7 @@ class Welcome(Page):
         recent.body.addLayout(self._recent)
         for example in EXAMPLES:
             opened = partial(files.open_path, example.path)
-            examples.body.addWidget(
-                Entry("mdi6.school-outline", example.title, example.description, opened, lines=2)
-            )
+            examples.body.addWidget(Entry("mdi6.school-outline", example.title, example.description, opened, lines=2))
         lists = row(spacing=16)
         for card in (recent, examples):
             card.body.setSpacing(4)
@@ -59,9 +57,7 @@ class Welcome(Page):
             return
         clear(self._recoveries)
         for recovery in self._files.autosave.recoveries():
-            notice = Notice(
-                f"Whichway closed with unsaved work: {recovery.description}.", "advice", "mdi6.history"
-            )
+            notice = Notice(f"Whichway closed with unsaved work: {recovery.description}.", "advice", "mdi6.history")
             notice.side.addWidget(button("Restore", partial(self._files.restore, recovery), role="primary"))
             notice.side.addWidget(button("Discard", partial(self._discard, recovery)))
             self._recoveries.addWidget(notice)
@@ -69,14 +65,14 @@ class Welcome(Page):
         paths = self._files.recent.paths[:_RECENT_SHOWN]
         for path in paths:
             icon = _ICONS.get(path.suffix.lower(), "mdi6.table")
-            self._recent.addWidget(
-                Entry(icon, path.name, str(path.parent), partial(self._files.open_path, path))
-            )
+            self._recent.addWidget(Entry(icon, path.name, str(path.parent), partial(self._files.open_path, path)))
         if not paths:
-            text = (
-                "The files that you open or save will be listed here. New to Whichway? Start with an example."
-            )
-            self._recent.addWidget(label(text, "muted", wrap=True))
+            text = label("Files that you open or save are listed here.\nNew to Whichway? Try an example.", "muted")
+            text.setAlignment(_CENTRE)
+            self._recent.addSpacing(36)
+            self._recent.addWidget(Glyph("mdi6.history", "disabled", 40), alignment=_CENTRE)
+            self._recent.addSpacing(8)
+            self._recent.addWidget(text)
 
     def _discard(self, recovery: Recovery) -> None:
         title = f"Discard the unsaved work on {recovery.name}?"
@@ -143,11 +139,7 @@ class Entry(QPushButton):
             Qt.TextElideMode.ElideMiddle,
         )
         bold.setWeight(QFont.Weight.DemiBold)
-        detail = (
-            self._detail
-            if self._lines > 1
-            else self.fontMetrics().elidedText(self._detail, cut, area.width())
-        )
+        detail = self._detail if self._lines > 1 else self.fontMetrics().elidedText(self._detail, cut, area.width())
         with QPainter(self) as painter:
             self._icon.paint(painter, 8, 12, 24, 24)
             painter.setPen(theme.colour("muted"))

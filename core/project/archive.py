@@ -123,9 +123,7 @@ def _read(name: str, archive: zipfile.ZipFile, progress: Progress) -> Study:
     contents = _Contents.model_validate(plain)
     survey = read_table(name, archive.read(_DATA), contents.data, progress)
     results = {
-        model: _read_result(archive, saved)
-        for model, saved in contents.results.items()
-        if model in contents.models
+        model: _read_result(archive, saved) for model, saved in contents.results.items() if model in contents.models
     }
     return Study(survey, contents.setup, contents.models, results)
 

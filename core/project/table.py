@@ -37,9 +37,7 @@ def table_facts(survey: Survey) -> TableFacts:
 
 
 def write_table(survey: Survey, file: IO[bytes], progress: Progress) -> None:
-    schema = pa.schema(
-        {name: pa.string() if survey.is_text(name) else pa.float64() for name in survey.columns}
-    )
+    schema = pa.schema({name: pa.string() if survey.is_text(name) else pa.float64() for name in survey.columns})
     table = pa.table({name: pa.array(survey.frame[name], from_pandas=True) for name in survey.columns})
     step = 1 + _GROUP_CELLS // len(schema)
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:

@@ -83,9 +83,7 @@ class FileActions(QObject):
     def _fill_recent(self, menu: QMenu) -> None:
         menu.clear()
         for recovery in self.autosave.recoveries():
-            menu.addAction(
-                literal(f"Restore unsaved work: {recovery.description}"), partial(self.restore, recovery)
-            )
+            menu.addAction(literal(f"Restore unsaved work: {recovery.description}"), partial(self.restore, recovery))
         menu.addSeparator()
         for path in self.recent.paths:
             menu.addAction(literal(path.name), partial(self.open_path, path)).setToolTip(tip(str(path)))

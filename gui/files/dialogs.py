@@ -34,9 +34,7 @@ class Message(QDialog):
         words = column(spacing=6)
         words.addWidget(self.title)
         words.addWidget(self.text)
-        glyph = Glyph(
-            "mdi6.alert-circle-outline" if tone == "error" else "mdi6.help-circle-outline", tone, 32
-        )
+        glyph = Glyph("mdi6.alert-circle-outline" if tone == "error" else "mdi6.help-circle-outline", tone, 32)
         top = row(glyph, words, spacing=14)
         top.setAlignment(glyph, Qt.AlignmentFlag.AlignTop)
         self.box = QDialogButtonBox()
@@ -83,10 +81,7 @@ def choose_target(parent: QWidget, title: str, suggested: Path) -> Path | None:
     if path is None or path.suffix.lower() == suffix:
         return path
     path = path.with_name(path.name + suffix)
-    if (
-        path.exists()
-        and ask(parent, f"Replace {path.name}?", "That file already exists.", "Replace") == CANCEL
-    ):
+    if path.exists() and ask(parent, f"Replace {path.name}?", "That file already exists.", "Replace") == CANCEL:
         return None
     return path
 

@@ -53,6 +53,7 @@ _FIELDS = {
     "encoding": ("Encoding", "How letters are stored: try another if accents or scripts look wrong."),
     "header_row": ("Header row", "The row that holds the column names; the rows above it are left out."),
 }
+_WIDTHS = {"encoding": 260, "header_row": 140}
 _SHOWN = {
     "text": {"separator", "decimal", "encoding", "header_row"},
     "workbook": {"sheet", "decimal", "header_row"},
@@ -73,11 +74,11 @@ class ImportDialog(QDialog):
         self._refused = (path, reading), problems
         self.title = label(role="title")
         self.boxes = {name: QComboBox() for name in ("sheet", *_CHOICES)}
-        self.header_row = QSpinBox(minimum=-1, maximum=9999, specialValueText="Automatic")
+        self.header_row = QSpinBox(minimum=-1, maximum=9999)
         self.problems, self.notes = ProblemList(), label(role="muted", wrap=True)
-        self.table = QTableWidget(
-            editTriggers=QTableWidget.EditTrigger.NoEditTriggers, tabKeyNavigation=False
-        )
+        self.table = QTableWidget()
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.table.setTabKeyNavigation(False)
         self.table.setAlternatingRowColors(True)
         self.table.verticalHeader().setDefaultSectionSize(24)
         self.table.horizontalHeader().setDefaultSectionSize(116)
@@ -97,27 +98,26 @@ class ImportDialog(QDialog):
 
         layout = column(self, 20)
         self.title.setMinimumWidth(1)  # a long name must not widen the dialog
-        layout.addLayout(row(self.title, None, other))
+        layout.addWidget(self.title)
         self._fields = {name: self._field(name) for name in _FIELDS}
         layout.addLayout(row(*self._fields.values(), None, spacing=12))
         layout.addWidget(self.problems)
         layout.addWidget(self.views, 1)
         layout.addWidget(self.notes)
-        layout.addWidget(box)
+        layout.addLayout(row(other, box))
 
         for name, each in self.boxes.items():
-            each.currentIndexChanged.connect(
-                lambda _, name=name: self._set(name, self.boxes[name].currentData())
-            )
+            each.currentIndexChanged.connect(lambda _, name=name: self._set(name, self.boxes[name].currentData()))
         self.header_row.valueChanged.connect(lambda row: self._set("header_row", None if row < 0 else row))
         self.finished.connect(lambda: jobs.cancel(_JOB))
         self.finished.connect(self.deleteLater)
+        self.table.setFocus()
         self._refresh()
 
     def _field(self, name: str) -> QWidget:
         text, tooltip = _FIELDS[name]
         editor, caption, field = self.boxes.get(name, self.header_row), label(text, "caption"), QWidget()
-        editor.setFixedWidth(130 if name == "header_row" else 250 if name == "encoding" else 220)
+        editor.setFixedSize(_WIDTHS.get(name, 220), self.boxes["sheet"].sizeHint().height())
         editor.setAccessibleName(text)
         field.setToolTip(tip(tooltip))
         layout = column(field, spacing=3)
@@ -188,9 +188,7 @@ class ImportDialog(QDialog):
                 box.setCurrentIndex(box.findData(chosen) if chosen else 0)
         chosen, found = self.reading.header_row, preview.reading.header_row
         with QSignalBlocker(self.header_row):
-            self.header_row.setSpecialValueText(
-                f"Automatic ({found})" if found and chosen is None else "Automatic"
-            )
+            self.header_row.setSpecialValueText(f"Automatic ({found})" if found and chosen is None else "Automatic")
             self.header_row.setValue(-1 if chosen is None else chosen)
 
     def _show_table(self, preview: "Preview") -> None:

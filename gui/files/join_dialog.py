@@ -27,7 +27,8 @@ class JoinDialog(QDialog):
         self._jobs, self._survey, self._other, self.join = jobs, survey, other, join
         self.keys: list[tuple[QComboBox, QComboBox]] = []
         self._grid = QGridLayout()
-        self.prefix = QLineEdit(placeholderText="None, or one such as hh_", maximumWidth=220)
+        self.prefix = QLineEdit(placeholderText="None, or one such as hh_")
+        self.prefix.setFixedWidth(220)
         self.keep = QCheckBox("Keep rows that have no match, with blanks in the new columns")
         self.keep.setToolTip(tip("Otherwise every row must have a match. No row is ever dropped."))
         self.summary, self.problems = Notice(tone="success"), ProblemList()
@@ -49,9 +50,7 @@ class JoinDialog(QDialog):
         report.body.addStretch(1)
         layout = column(self, 20, 10)
         layout.addWidget(label(f"Join {other.name}", "title", wrap=True))
-        text = (
-            "Each row gains the columns of the row with the same key, such as a household or a pair of zones."
-        )
+        text = "Each row gains the columns of the row with the same key, such as a household or a pair of zones."
         layout.addWidget(label(text, "muted", wrap=True))
         layout.addLayout(self._grid)
         layout.addLayout(row(self.add_key, None))
@@ -77,9 +76,7 @@ class JoinDialog(QDialog):
         for at, table in ((0, self._survey), (2, self._other)):
             self._grid.addWidget(label(f"Key in {table.name}", "caption", wrap=True), 0, at)
             self._grid.setColumnStretch(at, 1)
-        self.keys = [
-            (self._box(self._survey, ours), self._box(self._other, theirs)) for ours, theirs in pairs
-        ]
+        self.keys = [(self._box(self._survey, ours), self._box(self._other, theirs)) for ours, theirs in pairs]
         order: list[QWidget] = []
         for at, (ours, theirs) in enumerate(self.keys):
             rest = pairs[:at] + pairs[at + 1 :]
@@ -90,6 +87,7 @@ class JoinDialog(QDialog):
             order += [ours, theirs, remove]
         for before, after in pairwise([*order, self.add_key, self.prefix, self.keep]):
             self.setTabOrder(before, after)
+        self.keys[-1][0].setFocus()
         self._refresh()
 
     def _box(self, table: "Survey", name: str) -> QComboBox:
@@ -113,9 +111,7 @@ class JoinDialog(QDialog):
 
     def _refresh(self) -> None:
         unmatched = "blank" if self.keep.isChecked() else "stop"
-        self.join = self.join.but(
-            on=dict(self._pairs), prefix=self.prefix.text().strip(), unmatched=unmatched
-        )
+        self.join = self.join.but(on=dict(self._pairs), prefix=self.prefix.text().strip(), unmatched=unmatched)
         survey, other, join = self._survey, self._other, self.join
 
         def work(progress: Progress) -> tuple[tuple[Problem, ...], str, tuple[str, ...]]:

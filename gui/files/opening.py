@@ -149,9 +149,7 @@ class Opener(QObject):
             dialog.accepted.connect(lambda: self._add(other, dialog.join))
             dialog.open()
 
-        def work(
-            table: "Imported", file: Path, reading: Reading, progress: Progress
-        ) -> tuple["Survey", Join]:
+        def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> tuple["Survey", Join]:
             from core.data.files.joining import likely_keys
 
             return table.survey, Join(file=str(file), on=likely_keys(survey, table.survey), read=reading)

@@ -32,9 +32,7 @@ class Saver(QObject):
     def save_as(self) -> None:
         stem = Path(self._document.study.survey.name).stem or "Study"
         suggested = self._document.path or dialogs.last_folder() / f"{stem}{dialogs.PROJECT}"
-        if path := dialogs.choose_target(
-            self._window, "Save the project", suggested.with_suffix(dialogs.PROJECT)
-        ):
+        if path := dialogs.choose_target(self._window, "Save the project", suggested.with_suffix(dialogs.PROJECT)):
             self._write(path)
 
     def _write(self, path: Path) -> None:
@@ -102,9 +100,7 @@ class Saver(QObject):
                 self._write_model_file(study, name, path, copy if problem else None)
 
         self.wait()
-        self._jobs.start(
-            _MODEL_JOB, check, checked, title="Checking the data file", failed=self._model_failed
-        )
+        self._jobs.start(_MODEL_JOB, check, checked, title="Checking the data file", failed=self._model_failed)
 
     def _write_model_file(self, study: Study, name: str, path: Path, data_path: Path | None) -> None:
         def work(progress: Progress) -> None:
@@ -113,9 +109,7 @@ class Saver(QObject):
             save_model_file(study, name, path, data_path, progress)
 
         title = f"Saving {path.name}"
-        self._jobs.start(
-            _MODEL_JOB, work, lambda _: self.saved.emit(path), title=title, failed=self._model_failed
-        )
+        self._jobs.start(_MODEL_JOB, work, lambda _: self.saved.emit(path), title=title, failed=self._model_failed)
 
     def _model_failed(self, problems: tuple[Problem, ...]) -> None:
         dialogs.tell(self._window, "The model file was not saved", problems)

@@ -37,12 +37,14 @@ def tidy_column(cells: pa.ChunkedArray, mark: str) -> Array | pd.Categorical:
     if not len(words) and not are_ids:
         return numbers[codes]
     is_number = ~np.isnan(numbers)
-    if len(words) > max(_FEW_WORDS, is_number.sum() / 20) or rows[words].sum() > rows[is_number].sum():
-        blank = _among(labels, ("", *ERRORS))
-    elif not are_ids:  # numbers with a few stray words, which matter only in the rows that are used
+    few_words = len(words) <= max(_FEW_WORDS, is_number.sum() / 20)
+    if few_words and not are_ids:  # so that formulas read the numbers, and a stray word matters only where used
         texts = zip(labels.to_pylist(), numbers.tolist(), strict=True)
         labels = pa.array([text if math.isnan(number) else number_text(number) for text, number in texts])
-    return _categories(pc.if_else(pa.array(blank), None, _usual_spelling(labels, rows)), codes)
+    labels = _usual_spelling(labels, rows)
+    if not few_words or rows[words].sum() > rows[is_number].sum():
+        blank = _among(labels, ("", *ERRORS)) | _among(folded, ("",))
+    return _categories(pc.if_else(pa.array(blank), None, labels), codes)
 
 
 def trimmed(texts: pa.Array) -> pa.Array:

@@ -37,7 +37,8 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
             return _read(path, file, reading.but(encoding=encoding), most_rows, progress)
     except (UnicodeError, LookupError) as error:
         raise Unclear.of(
-            f"{path.name} is not {encoding} text.", "Choose its encoding, or save it again as UTF-8."
+            f"{path.name} is not {encoding} text.",
+            'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
         ) from error
 
 
@@ -128,7 +129,7 @@ def _blocks(texts: Iterator[str]) -> Iterator[str]:
         yield held
 
 
-def _bad_quotes(name: str, line: int) -> Unclear:
+def _bad_quotes(name: str, line: int) -> InputError:
     return Unclear.of(
         f"Line {line:,} of {name} has a quotation mark that is not closed at the end of its cell.",
         "Close it or remove it.",

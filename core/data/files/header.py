@@ -1,6 +1,6 @@
 """Finds the column names below a file's titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -65,7 +65,7 @@ def _names_row(name: str, top: Sequence[Row]) -> int:
         value = next(filter(is_number, top[at]), "")
         raise Unclear.of(
             f"Row {at + 1} of {name} has values such as {value} where the column names should be.",
-            "Set the header row (header_row) to the row that holds the names, or to 0 if there is none.",
+            "Choose the header row, or 0 if there are no names. In a model file: read.header_row = 0.",
         )
     return at
 
@@ -74,7 +74,7 @@ def _with_groups(names: list[str], above: Row) -> list[str]:
     """Repeated names are told apart by a heading over each group of columns: Car time, Bus time."""
     if sum(map(bool, above)) < 2:
         return names
-    groups = accumulate([*above, *[""] * len(names)], lambda last, cell: cell or last)
+    groups: Iterator[str] = accumulate([*above, *[""] * len(names)], lambda last, cell: cell or last)
     return [
         f"{group} {name}".strip() if name and names.count(name) > 1 else name
         for name, group in zip(names, groups, strict=False)

@@ -98,7 +98,7 @@ def match(survey: Survey, other: Survey, join: Join) -> Match:
         if not found.any():
             problems.append(Problem(cause, "Check that the keys are the right columns."))
         elif join.unmatched == "stop":
-            remedy = 'Add them to that file, or keep those rows with blanks (unmatched = "blank").'
+            remedy = 'Add them to that file, or keep those rows with blanks. In a model file: unmatched = "blank".'
             problems.append(Problem(cause, remedy))
         else:
             notes.append(f"{cause} They get blanks.")

@@ -14,8 +14,8 @@ from core.formula.values import as_number
 
 ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#NULL!", "#NUM!", "#REF!", "#NAME?", "#NV", "#WERT!")
 # Blank among numbers. Among words, any of these may be a real answer.
-BLANKS = ("", "NA", "N/A", "n/a", "na", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "<NA>", r"\N")
-BLANKS += (".", "..", "-", "--", "–", "—", "?", *ERRORS)
+_NO_ANSWER = ("NA", "N/A", "n/a", "na", "n.a.", "N.A.", "NaN", "nan", "NULL", "null", "<NA>", r"\N")
+BLANKS = ("", *_NO_ANSWER, ".", "..", "-", "--", "–", "—", "?", *ERRORS)
 
 _SIGN = r"[%$£€¥₹₩₽₺₪฿円元]|(?:US|AU|CA|NZ|HK|A|C|R|S)\$|CHF|EUR|USD|GBP|JPY|SEK|NOK|DKK|kr\.?|Fr\.|zł|Kč"
 _PARTS = (
@@ -67,7 +67,7 @@ def decimal_marks(name: str, grid: Grid) -> list[str]:
             raise Unclear.of(
                 f"{name} has {cell.strip()} in column {grid.names[at]}, {grid.place} {line:,}. That may be "
                 "a decimal or a number of thousands, and the file does not show which.",
-                'Set the decimal mark (decimal = "." or ",").',
+                'Choose the decimal mark. In a model file: read.decimal = "." or ",".',
             )
     return [mark or "." for mark in shown]
 
@@ -102,7 +102,7 @@ def _shown_mark(sample: dict[str, list[str]], mixed: bool) -> str | None:
 
 
 def _is_mostly_numbers(column: pa.ChunkedArray) -> bool:
-    cells = [cell.strip() for cell in column.drop_null()[:_SAMPLE].to_pylist()]
+    cells = [cell.strip() for cell in pc.unique(column).drop_null()[:_SAMPLE].to_pylist()]
     return sum(map(is_number, cells)) >= sum(map(is_word, cells))
 
 

@@ -14,7 +14,7 @@ from core.results import InputError, Problem
 from core.spec import Reading
 
 _ROWS = 50
-_COLUMNS = 200
+_COLUMNS = 100
 
 
 @dataclass(frozen=True)

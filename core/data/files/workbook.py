@@ -105,7 +105,7 @@ def _sheet(name: str, book: CalamineWorkbook, wanted: str | None) -> CalamineShe
     if len(tables) > 1:
         raise Unclear.of(
             f"{name} has a table on each of the sheets {listing([sheet.name for sheet in tables])}.",
-            f'Choose one (sheet = "{tables[0].name}").',
+            f'Choose a sheet. In a model file: read.sheet = "{tables[0].name}".',
         )
     return tables[0]
 

@@ -62,6 +62,12 @@ def test_numbers_among_stray_words_are_written_one_way(column):
     assert column("1,5", "1,50", "2.000,0", "refused", "NA") == ["1.5", "1.5", "2000", "refused", None]
 
 
+def test_even_where_most_rows_have_the_word(column):
+    assert column("1.200", "2,5", *["no bus"] * 5)[:3] == ["1200", "2.5", "no bus"]
+    with pytest.raises(Unclear):
+        column("1.200", *["no bus"] * 5)
+
+
 def test_labels_take_their_usual_spelling(column):
     cells = column("CAR", "Car", " Car", "Car", "car.", "ｃａｒ", "ve\u0301lo", "vélo", "on  foot", "")
     assert cells == [*["Car"] * 6, "vélo", "vélo", "on foot", None]
