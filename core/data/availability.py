@@ -7,7 +7,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.data.keys import spelled
 from core.data.table import TableReader
-from core.formula import Array, Node, literal, quoted, to_text
+from core.formula import Array, Node, literal, to_text
 from core.results import Problem, Repair
 from core.results.words import listing
 from core.spec import EVERY_OTHER
@@ -40,25 +40,10 @@ def with_availability(
     return replace(data, available=available), doubts
 
 
-def offered(data: ChoiceData, reader: TableReader, positions: list[int]) -> str:
-    """A formula over the table's rows: true where one of these alternatives is available."""
-    setup, tests = reader.setup, []
-    for position in positions:
-        name = data.alternatives[position]
-        formula = setup.alternative(name).available
-        test = [to_text(reader.scope.written(formula, name), above=2)] if formula else []
-        if setup.data.alternative and len(positions) < len(data.codes):
-            test.append(f"{quoted(setup.data.alternative)} == {literal(data.codes[name])}")
-        tests.append(" and ".join(test))
-    return "" if "" in tests else " or ".join(dict.fromkeys(tests))
-
-
 def _blank(data: ChoiceData, reader: TableReader, name: str, node: Node, cells: Array) -> Problem:
     text = to_text(reader.scope.written(reader.setup.alternative(name).available or "", name))
     repairs = [
-        Repair(
-            label, "set_availability", {"name": name, "formula": f"where(missing({text}), {value}, {text})"}
-        )
+        Repair(label, "set_availability", {"name": name, "formula": f"where(missing({text}), {value}, {text})"})
         for label, value in (("Blank means not available", 0), ("Blank means available", 1))
     ]
     cause = f"The availability of {name}, {to_text(node)}, is blank or not a number in {data.where(cells)}."
@@ -71,7 +56,5 @@ def _unclear(name: str, node: Node, found: list[float]) -> Problem:
     return Problem(
         f"The availability of {name} should be 0 or 1, but {text} holds {listing(list(map(spelled, found)))}.",
         f"Say which values mean available, as in {tests[0]}.",
-        repairs=tuple(
-            Repair(f"Available if {t}", "set_availability", {"name": name, "formula": t}) for t in tests
-        ),
+        repairs=tuple(Repair(f"Available if {t}", "set_availability", {"name": name, "formula": t}) for t in tests),
     )

@@ -101,19 +101,25 @@ class ChoiceData:
         columns = Columns(tuple(self.columns), lambda each: values if each == name else self.columns[each])
         return replace(self, columns=columns, held=self.columns if nudge else None)
 
-    def evaluator(self, alternatives: Index = ALL, given: Mapping[str, Value] | None = None) -> Evaluator:
-        """Reads resolved formulas as these alternatives see the columns, with `given` names besides."""
+    def evaluator(
+        self, alternatives: Index = ALL, given: Mapping[str, Value] | None = None, spare_axis: bool = False
+    ) -> Evaluator:
+        """Reads resolved formulas as these alternatives see the columns, with `given` names besides.
+
+        A `spare_axis` at the end of each column lets it broadcast against draws.
+        """
 
         def lookup(columns: Mapping[str, Array | Labels]) -> Callable[[str], Value]:
             def find(name: str) -> Value:
                 if given and name in given:
                     return given[name]
                 values = columns[name]
-                return values[alternatives] if values.ndim == 2 else values
+                values = values[alternatives] if values.ndim == 2 else values
+                return values[..., None] if spare_axis else values
 
             return find
 
-        return Evaluator(lookup(self.columns), lookup(self.held) if self.held else None, remember=bool(given))
+        return Evaluator(lookup(self.columns), lookup(self.held) if self.held else None, remember=spare_axis)
 
     def where(self, mask: Array) -> str:
         """Names the table's rows for a mask of situations or of cells, as "2 rows (7 and 12)"."""
@@ -125,8 +131,4 @@ class ChoiceData:
 def name_rows(rows: Array) -> str:
     """Rows are numbered as in the preview: from 1, without the header."""
     first = (np.sort(rows)[:8] + 1).tolist()
-    return (
-        f"row {first[0]}"
-        if len(rows) == 1
-        else f"{count(len(rows), 'row')} ({listing(first, total=len(rows))})"
-    )
+    return f"row {first[0]}" if len(rows) == 1 else f"{count(len(rows), 'row')} ({listing(first, total=len(rows))})"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Protocol, runtime_checkable
 
 from core.data.choices import ChoiceData
-from core.estimation.estimates import Estimates
-from core.formula import Array, Node
-from core.results import Problem
+from core.estimation.estimates import Estimates, Fit
+from core.formula import Array
+from core.results import Problem, Progress
 from core.spec import Code, Spec
 
 
@@ -27,11 +27,14 @@ class FittedModel(Protocol):
     def codes(self) -> Mapping[str, Code]:
         """The alternatives that it was fitted on."""
 
+    @property
+    def fit(self) -> Fit: ...
+
     def probabilities(self, data: ChoiceData) -> Array:
         """(alternatives, situations): row by row, averaged over tastes, never using anyone's choices."""
 
-    def inputs(self, data: ChoiceData) -> list[tuple[Node, ...]]:
-        """For each alternative, the formulas of the file's columns that the model reads for it."""
+    def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
+        """For each alternative, the columns read for it: True for an amount, False if it is only tested."""
 
     def check(self, data: ChoiceData) -> list[Problem]:
         """Why it can't predict on this data: blanks, unseen categories."""
@@ -44,7 +47,19 @@ class Parametric(FittedModel, Protocol):
     """A model with a parameter table."""
 
     @property
-    def estimates(self) -> Estimates: ...
+    def estimates(self) -> Estimates:
+        """The parameters as the likelihood has them."""
+
+    @property
+    def reported(self) -> Estimates:
+        """As people read them: spreads positive, correlations for Cholesky factors, fixed ones included."""
+
+    @property
+    def roles(self) -> dict[str, str]:
+        """What kind of parameter each reported one is."""
+
+    def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
+        """The reported values on similar data, starting from these; None if there is no optimum."""
 
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         """The probabilities at each row of `points`, taken as the parameters' values."""

@@ -70,9 +70,7 @@ def parse_spec(text: str) -> Spec:
         for name, each in tables.items()
     }
     return Spec(
-        setup=Setup(
-            data=file.data, variables=file.variables, alternatives=alternatives, columns=file.columns
-        ),
+        setup=Setup(data=file.data, variables=file.variables, alternatives=alternatives, columns=file.columns),
         model=Model(
             utilities={name: each.utility for name, each in tables.items() if each.utility is not None},
             parameters=file.parameters,
@@ -87,13 +85,15 @@ def spec_text(spec: Spec) -> str:
     setup, model = spec.setup, spec.model
     # The file has "*" only where the data has such alternatives; elsewhere the utility is spelled out.
     utility = model.utilities.get if EVERY_OTHER in setup.alternatives else model.utility
+    # An alternative that the data brings in through "*" is listed in order to give it its own utility.
+    unlisted = model.utilities.keys() - setup.alternatives.keys() if EVERY_OTHER in setup.alternatives else set()
+    alternatives = setup.alternatives | {name: setup.alternative(name) for name in model.utilities if name in unlisted}
     file = _File(
         data=setup.data,
         variables=setup.variables,
         columns=setup.columns,
         alternatives={
-            name: _AlternativeTable(**dict(each), utility=utility(name))
-            for name, each in setup.alternatives.items()
+            name: _AlternativeTable(**dict(each), utility=utility(name)) for name, each in alternatives.items()
         },
         nests=model.nests,
         classes=model.classes,

@@ -35,6 +35,28 @@ def set_parameter(spec: Spec, name: str, **changes: Any) -> Spec:
 
 
 @_action
+def remove_parameter(spec: Spec, name: str) -> Spec:
+    parameters = {key: each for key, each in spec.model.parameters.items() if key != name}
+    correlated = tuple(key for key in spec.model.options.correlated if key != name)
+    return spec.but(model=spec.model.but(parameters=parameters).with_options(correlated=correlated))
+
+
+@_action
+def withdraw(spec: Spec, names: list[str], parameters: list[str]) -> Spec:
+    """Make alternatives unavailable throughout, and fix the parameters that only they had."""
+    for name in names:
+        spec = set_availability(spec, name, "0")
+    for name in parameters:
+        spec = set_parameter(spec, name, fixed=0.0)
+    return spec
+
+
+@_action
+def mark_missing(spec: Spec, column: str, codes: list[float | str]) -> Spec:
+    return set_note(spec, column, missing=(*(spec.setup.note(column).missing or ()), *codes))
+
+
+@_action
 def set_options(spec: Spec, **changes: Any) -> Spec:
     return spec.but(model=spec.model.with_options(**changes))
 

@@ -1,0 +1,1 @@
+"""Maximum likelihood for any family: blocks, draws, the optimiser and covariances."""

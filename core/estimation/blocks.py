@@ -1,0 +1,62 @@
+"""Cuts choice data into blocks that fit in a processor's cache, without splitting anyone's choices."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.formula import Array
+
+
+@dataclass(frozen=True)
+class Block:
+    """A unit is what has one likelihood: a person in a panel model, otherwise a situation."""
+
+    data: ChoiceData
+    starts: Array  # each unit's first situation, and then the end
+    first_unit: int
+    weight: Array  # of each unit
+    repeats: Array  # how often each situation counts within its unit
+
+    @property
+    def units(self) -> int:
+        return len(self.weight)
+
+    @cached_property
+    def available(self) -> Array:
+        return np.array(self.data.available, order="C")
+
+    @cached_property
+    def chosen(self) -> Array:
+        return np.array(self.data.chosen, dtype=np.int64)
+
+    def by_unit(self, values: Array) -> Array:
+        """Sums values of situations, on the last axis, within units."""
+        return values if self.units == len(self.data) else np.add.reduceat(values, self.starts[:-1], axis=-1)
+
+
+def cut(data: ChoiceData, panel: bool, rows: int, units: int | None = None) -> list[Block]:
+    """Blocks of about equal size, with no more than about so many rows and units each."""
+    weight, repeats = data.fit_weight, np.ones(len(data))
+    starts = np.arange(len(data) + 1)
+    if panel and data.person is not None:
+        order = np.argsort(data.person, kind="stable")
+        starts = np.append(np.flatnonzero(np.diff(data.person[order], prepend=-1)), len(data))
+        data, weight = data.take(order), weight[order]
+        weight, repeats = (np.ones(len(starts) - 1), weight) if data.counts else (weight[starts[:-1]], repeats)
+    pieces = math.ceil(max(len(data) / rows, len(weight) / (units or rows)))
+    pieces += pieces > 1 and pieces % 2  # an odd one would leave a core idle
+    edges = np.unique(np.searchsorted(starts, np.linspace(0, len(data), pieces + 1))).tolist()
+    return [
+        Block(
+            data.take(slice(starts[low], starts[high])),
+            starts[low : high + 1] - starts[low],
+            low,
+            weight[low:high],
+            repeats[starts[low] : starts[high]],
+        )
+        for low, high in pairwise(edges)
+    ]

@@ -1,0 +1,65 @@
+"""How kernels are compiled, and the arithmetic that lets their loops use vector instructions.
+
+numba keys its cache on a kernel's own file: after editing this one, delete the `__pycache__` folders.
+"""
+
+import math
+from collections.abc import Callable
+from typing import TypeVar, cast
+
+import numba
+import numpy as np
+
+from core.formula import Array
+
+F = TypeVar("F", bound=Callable[..., object])
+
+# Sums may be reordered, but NaN and infinity keep their meaning.
+_FREEDOMS = {"contract", "reassoc", "nsz", "arcp"}
+_LN2 = math.log(2)
+_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
+_LOG_SERIES = tuple(2 / n for n in range(19, 0, -2))
+_ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
+
+
+def kernel(function: F) -> F:
+    """Serial and without the interpreter's lock, so that our own threads can run it side by side."""
+    return cast(F, numba.njit(nogil=True, cache=True, fastmath=_FREEDOMS, error_model="numpy")(function))
+
+
+def inlined(function: F) -> F:
+    return cast(F, numba.njit(fastmath={"contract"}, error_model="numpy", forceinline=True)(function))
+
+
+@inlined
+def exp(x: float) -> float:
+    """For x up to 709, and exactly 0 below -700. numba's own exp would stop a loop from vectorising."""
+    safe = -700.0 if x < -700.0 else x
+    twos = np.floor(safe * (1 / _LN2) + 0.5)
+    rest = safe - twos * _LN2
+    total = 0.0
+    for coefficient in _EXP_SERIES:
+        total = total * rest + coefficient
+    power = np.int64((np.int64(np.int32(twos)) + 1023) << 52).view(np.float64)
+    return 0.0 if x < -700.0 else total * power
+
+
+@inlined
+def log(x: float) -> float:
+    """For positive finite x."""
+    bits = np.float64(x).view(np.int64)
+    twos = (bits - _ROOT_HALF_BITS) >> 52
+    mantissa = np.int64(bits - (twos << 52)).view(np.float64)
+    ratio = (mantissa - 1) / (mantissa + 1)
+    total = 0.0
+    for coefficient in _LOG_SERIES:
+        total = total * (ratio * ratio) + coefficient
+    return np.int32(twos) * _LN2 + ratio * total
+
+
+@numba.njit(fastmath=True)
+def largest(values: Array) -> float:
+    top = values[0]
+    for i in range(len(values)):
+        top = values[i] if values[i] > top else top
+    return top

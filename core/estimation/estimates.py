@@ -1,0 +1,65 @@
+"""A fit's parameter table and the facts about how it went."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from core.formula import Array
+from core.results import Problem
+
+
+@dataclass(frozen=True)
+class Stability:
+    """The fit, looked at again with fresh and more numerous draws."""
+
+    draws: int
+    log_likelihood: float
+    shift: float  # how far the estimates would move, in standard errors
+
+
+@dataclass(frozen=True)
+class Fit:
+    observations: float
+    log_likelihood: float
+    null_log_likelihood: float
+    converged: bool
+    scaled_gradient: float
+    seconds: float
+    panel: bool = False  # the likelihood is of each person's whole sequence of choices
+    draws: int = 0
+    stability: Stability | None = None
+    starts: tuple[int, int] | None = None  # how many reached the best optimum, and how many were tried
+    left_out: dict[str, int] = field(default_factory=dict)
+    problems: tuple[Problem, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Estimates:
+    """Covariances are NaN where none can be trusted, and 0 for a parameter that was held."""
+
+    names: tuple[str, ...]
+    values: Array
+    covariance: Array
+    robust_covariance: Array
+
+    def errors(self, robust: bool = True) -> Array:
+        variances = np.diag(self.robust_covariance if robust else self.covariance)
+        return np.sqrt(np.where(variances > 0, variances, np.nan))
+
+    def transformed(self, names: tuple[str, ...], values: Array, jacobian: Array) -> "Estimates":
+        """Functions of these estimates, with errors by the delta method."""
+        covariances = (jacobian @ each @ jacobian.T for each in (self.covariance, self.robust_covariance))
+        return Estimates(names, values, *covariances)
+
+    def neighbours(self, nudge: float) -> Array:
+        """Points `nudge` standard errors away, along axes of independent uncertainty.
+
+        The variance of any smooth result is the sum of its squared changes at these points, over nudge².
+        """
+        errors = np.nan_to_num(self.errors())
+        varies = np.flatnonzero(errors)
+        correlation = self.robust_covariance[np.ix_(varies, varies)] / np.outer(errors[varies], errors[varies])
+        variances, axes = np.linalg.eigh(correlation)
+        moves = np.zeros((len(varies), len(errors)))
+        moves[:, varies] = (axes * np.sqrt(np.maximum(variances, 0))).T * errors[varies]
+        return self.values + nudge * moves

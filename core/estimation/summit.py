@@ -1,0 +1,109 @@
+"""Confirms an optimum with the real Hessian, which also gives its covariances."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.estimation.identification import dependent_sets, main_parts
+from core.estimation.likelihood import Likelihood
+from core.estimation.limits import Limits
+from core.estimation.optimiser import Climb, Quadratic, climb
+from core.formula import Array
+
+CONVERGED = 1e-3  # the largest scaled gradient that counts as the top
+_NUDGE = 1e-5  # in standard errors
+_FLAT = 1e-5  # of the curvature that the scores suggested at the start
+_RESTARTS = 3
+
+
+@dataclass(frozen=True)
+class Summit:
+    values: Array
+    value: float
+    gap: float  # the scaled gradient, by the real Hessian
+    covariance: Array  # with parameters held on the limits that they touch; NaN if anything is flat
+    flat: list[list[int]]  # sets of parameters along which the likelihood is level or curves upward
+    curvature: Array
+
+    @property
+    def converged(self) -> bool:
+        return self.gap < CONVERGED and not self.flat
+
+
+def confirm(
+    likelihood: Likelihood,
+    reached: Climb,
+    limits: Limits,
+    tolerance: float,
+    reference: Array | None,
+    report: Callable[[float], None],
+) -> Summit:
+    """Climbs on if the real Hessian disagrees. `reference` is the information where the climb began."""
+    for restarts_left in reversed(range(_RESTARTS)):
+        free = _free_directions(limits.binding(reached.values))
+        axes = free @ Quadratic(free.T @ reached.curvature @ free).root()
+        hessian = _curvature_along(likelihood, reached, axes)
+        steepness, turns = np.linalg.eigh(hessian)
+        directions, slopes = axes @ turns, turns.T @ axes.T @ reached.at.gradient
+        gap = float(np.sum(slopes**2 / np.maximum(np.abs(steepness), 1e-12)))
+        if not restarts_left or (
+            gap < max(10 * tolerance, 1e-12 * abs(reached.at.value)) and (steepness > -1e-3).all()
+        ):
+            break
+        start = reached.values
+        if steepness[0] < 0:  # a saddle: slide off it
+            start = limits.nearest(start + 0.3 * np.copysign(1, slopes[0]) * directions[:, 0])
+        pull = reached.curvature @ directions  # rebuilds the curvature with its free part corrected
+        corrected = reached.curvature + (pull * (np.maximum(np.abs(steepness), 1e-6) - 1)) @ pull.T
+        further = climb(likelihood, start, limits, tolerance, None if likelihood.newton else corrected, report)
+        if further.at.value <= reached.at.value:
+            break
+        reached = further
+
+    values, value = reached.values, reached.at.value
+    if flat := _flat_sets(likelihood, reached, free, directions, steepness, reference):
+        return Summit(values, value, gap, np.full((len(values),) * 2, np.nan), flat, reached.curvature)
+    if gap < CONVERGED:  # one true Newton step removes what the tolerance left
+        polished = limits.nearest(values + directions @ (slopes / steepness))
+        if (at := likelihood(polished)).value > value:
+            values, value = polished, at.value
+    gap = max(gap, reached.gap)  # which also sees a limit that should have been let go
+    return Summit(values, value, gap, (directions / steepness) @ directions.T, [], reached.curvature)
+
+
+def _free_directions(binding: Array) -> Array:
+    """Columns that span the moves along the binding limits."""
+    tied = np.flatnonzero(binding.any(axis=0))
+    identity = np.eye(binding.shape[1])
+    if not len(tied):
+        return identity
+    along = np.linalg.svd(binding[:, tied])[2][np.linalg.matrix_rank(binding) :].T
+    return np.hstack([np.delete(identity, tied, axis=1), identity[:, tied] @ np.where(np.abs(along) > 1e-12, along, 0)])
+
+
+def _curvature_along(likelihood: Likelihood, reached: Climb, axes: Array) -> Array:
+    """Minus the Hessian in these axes, from differences of the exact gradient."""
+    if likelihood.exact:
+        return axes.T @ reached.curvature @ axes
+    changes = np.zeros(axes.T.shape)
+    for change, axis in zip(changes, axes.T, strict=True):
+        for nudge in (_NUDGE, -_NUDGE):  # the other side, where a formula has no value on this one
+            if (at := likelihood(reached.values + nudge * axis)).is_finite:
+                change[:] = (reached.at.gradient - at.gradient) / nudge
+                break
+    hessian = changes @ axes
+    return (hessian + hessian.T) / 2
+
+
+def _flat_sets(
+    likelihood: Likelihood, reached: Climb, free: Array, directions: Array, steepness: Array, reference: Array | None
+) -> list[list[int]]:
+    reference = reached.curvature if reference is None else reference
+    if likelihood.newton or likelihood.units > 10 * len(reference):
+        if sets := dependent_sets(free.T @ reference @ free):  # a ridge: no unit's likelihood changes along it
+            return [np.flatnonzero(free[:, members].any(axis=1)).tolist() for members in sets]
+    root = Quadratic(directions.T @ reference @ directions).root()
+    ratios, turns = np.linalg.eigh((root.T * steepness) @ root)
+    scale = np.sqrt(np.abs(np.diag(reference)))
+    return [main_parts(direction, scale) for direction in (directions @ root @ turns).T[ratios < _FLAT]]

@@ -1,0 +1,25 @@
+"""The model families, behind three functions."""
+
+from core.data.choices import ChoiceData
+from core.models.contract import FittedModel, Stored
+from core.models.utility.diagnosis.examination import examine
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.fitting import fit_utility_model
+from core.models.warm import load_kernels
+from core.results import Problem, Progress
+from core.spec import Spec
+
+
+def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
+    """Every problem that can be known without fitting, those of the data included."""
+    return examine(spec, data, progress).problems
+
+
+def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
+    """Raises InputError with all of `check`'s problems if any is an error."""
+    load_kernels(spec.model, progress)
+    return fit_utility_model(spec, data, progress)
+
+
+def restore(spec: Spec, stored: Stored) -> FittedModel:
+    return UtilityModel.restored(spec, stored)

@@ -1,0 +1,1 @@
+"""Random-utility models: logit, network GEV, mixed, latent class and probit."""

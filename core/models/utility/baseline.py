@@ -1,0 +1,98 @@
+"""The plain logit inside a model. It shows what the data can identify, and gives every family its start."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.optimiser import Climb, Quadratic, climb
+from core.estimation.pool import each
+from core.formula import Array
+from core.models.utility.assembly import Assembly
+from core.models.utility.kernels.logit import LogitPart
+from core.models.utility.simpler import plain_logit
+from core.models.utility.structure.structure import Structure
+from core.results import InputError, Progress
+from core.spec import Spec
+
+TOLERANCE = 1e-9
+_OTHER_STARTS = (-0.1, 0.1, 1.0, -1.0)
+
+
+class Baseline:
+    def __init__(self, spec: Spec, data: ChoiceData, progress: Progress) -> None:
+        self.data, self._progress = data, progress
+        self.structure = Structure(spec.but(model=plain_logit(spec.model)), data.columns, data.alternatives)
+        self.likelihood = Assembly(self.structure, data, 0, 0).likelihood(progress)
+        self.parts = [part for part in self.likelihood.parts if isinstance(part, LogitPart)]
+        self.curved = self.parts[0].design.plan.curved
+        self.likelihood.exact = not self.curved
+
+    def spread(self, values: Array) -> tuple[Array, Array]:
+        """At equal shares: the information, and each parameter's raw mean square, to judge it against."""
+
+        def work(part: LogitPart) -> Array:
+            part.design.utilities(values)
+            return np.array(part.spread(part.block.available / part.block.available.sum(axis=0)))
+
+        squares, means = sum(each(work, self.parts, self._progress), np.zeros((2, 1, 1)))
+        return squares - means, np.diag(squares)
+
+    @cached_property
+    def first_spread(self) -> tuple[Array, Array]:
+        return self.spread(self.structure.start({}))
+
+    def spread_at(self, values: Array) -> tuple[Array, Array]:
+        return self.spread(values) if self.curved else self.first_spread
+
+    def margins(self, step: Array) -> Array:
+        """How a step changes the chosen utility's lead over each available alternative."""
+
+        def work(part: LogitPart) -> Array:
+            changes = part.design.changes(step)
+            return (changes[part.block.chosen, np.arange(changes.shape[1])] - changes) * part.block.available
+
+        return np.hstack(list(each(work, self.parts, self._progress)))
+
+    def solve(self, report: Callable[[float], None]) -> Climb:
+        best = None
+        for start in self._starts():
+            reached = climb(self.likelihood, start, self.structure.limits, TOLERANCE, report=report)
+            best = reached if best is None or reached.at.value > best.at.value else best
+            if best is reached and self._is_settled(reached):
+                break
+        if best is None or not best.at.is_finite:
+            cause = "The utilities have no value at the parameters' starting values."
+            raise InputError.of(cause, "Give a start to each parameter that is inside a log, a power or a divisor.")
+        return best
+
+    def _is_settled(self, reached: Climb) -> bool:
+        if not self.curved or not reached.at.is_finite:
+            return reached.at.is_finite
+        # A product of parameters can stall where one factor is 0 and the other runs away.
+        scale = np.sqrt(np.diag(reached.curvature))
+        telling = scale.all() and np.linalg.eigvalsh(reached.curvature / np.outer(scale, scale))[0] > 1e-6
+        return reached.gap < 1e-6 and bool(telling)
+
+    def _starts(self) -> Iterator[Array]:
+        structure = self.structure
+        if not self.curved:  # there is one optimum, so the start is ours to choose
+            yield self._levelled(structure.start(dict.fromkeys(structure.names, 0.0)))
+            return
+        yield structure.start({})
+        unset = [name for name in self.curved if structure.unknowns[name].start is None]
+        for value in _OTHER_STARTS:
+            yield structure.start(dict.fromkeys(unset or self.curved, value))
+
+    def _levelled(self, values: Array) -> Array:
+        """Where utilities are as nearly equal as they can be, whatever fixed terms they have."""
+
+        def work(part: LogitPart) -> Array:
+            utilities, even = part.design.utilities(values)[0], part.block.available / part.block.available.sum(axis=0)
+            return part.design.scores(even * ((even * utilities).sum(axis=0) - utilities)) @ part.block.weight
+
+        if not values.any() and not self.parts[0].design.plan.has_offset:
+            return values
+        pull = sum(each(work, self.parts, self._progress), np.zeros(len(values)))
+        return values + Quadratic(self.first_spread[0]).step(values, pull, self.structure.limits)

@@ -1,0 +1,1 @@
+"""What keeps a random-utility model from being estimated, in plain words."""

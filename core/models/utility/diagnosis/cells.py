@@ -1,0 +1,108 @@
+"""Finds cells in use where a formula has no value, and what is to blame."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.data.keys import distinct
+from core.data.offers import where_offered
+from core.estimation.draws import quantiles
+from core.formula import Array, Call, Evaluator, Labels, Name, Node, is_missing, names, quantities, to_text
+from core.models.utility.structure.structure import Structure
+from core.models.utility.structure.utilities import Group
+from core.results import Problem, Repair
+from core.results.words import listing
+
+_ADVICE = {
+    "log": "A log needs a value above 0: add 1 inside it, or use another transform",
+    "boxcox": "Box-Cox needs a value above 0: add 1 inside it, or use another transform",
+    "sqrt": "A square root needs a value of 0 or more",
+    "/": "It divides by 0 there: use another divisor",
+}
+
+
+def columns_read(structure: Structure, *formulas: Node) -> dict[str, bool]:
+    """Each column in the formulas, amounts first: True for an amount, False if it is only tested."""
+    amounts = dict.fromkeys((name for formula in formulas for name in quantities(formula)), True)
+    tested = sorted(frozenset().union(*map(names, formulas)) - amounts.keys())
+    read = amounts | dict.fromkeys(tested, False)
+    return {name: kind for name, kind in read.items() if name not in structure.unknowns and name not in structure.draws}
+
+
+def typical(structure: Structure, values: Array) -> dict[str, float]:
+    """The parameters at these values, and each draw at its median."""
+    medians = {name: float(np.mean(quantiles(shape)[32767:32769])) for name, shape in structure.draws.items()}
+    return structure.named(values) | medians
+
+
+def cell_problems(structure: Structure, data: ChoiceData, values: Array) -> list[Problem]:
+    given = typical(structure, values)
+    everyone = tuple(range(len(data.codes)))
+    memberships = [Group(everyone, segment.membership) for segment in structure.segments]
+    faults: dict[Node, tuple[Array, set[int]]] = {}
+    for group in [*structure.groups, *(group for group in memberships if names(group.formula))]:
+        index = group.index
+        evaluator = data.evaluator(index, given)
+        bad = is_missing(evaluator.numbers(group.formula)) & data.available[index]
+        for culprit, cells in _culprits(group.formula, evaluator, bad):
+            if names(culprit) <= given.keys():  # a matter of starting values, not of the data
+                continue
+            mask, positions = faults.setdefault(culprit, (np.zeros(data.available.shape, dtype=bool), set()))
+            mask[index] |= cells
+            positions.update(group.positions)
+    return [_problem(structure, data, culprit, mask, sorted(used)) for culprit, (mask, used) in faults.items()]
+
+
+def _culprits(node: Node, evaluator: Evaluator, bad: Array) -> Iterator[tuple[Node, Array]]:
+    """The innermost formulas with no value, for cells where `node` has none."""
+    if not bad.any():
+        return
+    unexplained = bad
+    for position, arg in enumerate(node.args if isinstance(node, Call) else ()):
+        assert isinstance(node, Call)
+        is_word = node.op in ("==", "!=", "in")  # where text is as good as a number
+        inner = bad & is_missing(evaluator.value(arg) if is_word else evaluator.numbers(arg))
+        if node.op == "where" and position:
+            inner = inner & ((evaluator.numbers(node.args[0]) != 0) == (position == 1))
+        yield from _culprits(arg, evaluator, inner)
+        unexplained = unexplained & ~inner
+    if unexplained.any():
+        yield node, unexplained
+
+
+def _problem(structure: Structure, data: ChoiceData, culprit: Node, cells: Array, positions: list[int]) -> Problem:
+    repairs: list[Repair] = []
+    if isinstance(culprit, Name):
+        cause, remedy, repairs = _blank_column(structure, data, culprit.name, cells, positions)
+    else:
+        cause = f"{to_text(culprit)} has no finite value in {data.where(cells)}."
+        remedy = _ADVICE.get(culprit.op if isinstance(culprit, Call) else "", "Change the formula")
+        if isinstance(culprit, Call) and culprit.op == "boxcox":
+            culprit = Call("log", culprit.args[0])
+    if names(culprit) <= set(data.columns):
+        offered = where_offered(structure.spec.setup, data, positions)
+        formula = f"missing({to_text(culprit)})" + f" and ({offered})" * bool(offered)
+        repairs.insert(0, Repair("Leave these situations out", "leave_out", {"formula": formula}))
+    return Problem(cause, f"{remedy}, or leave those situations out.", repairs=tuple(repairs))
+
+
+def _blank_column(
+    structure: Structure, data: ChoiceData, name: str, cells: Array, positions: list[int]
+) -> tuple[str, str, list[Repair]]:
+    values, place = data.columns[name], data.where(cells)
+    in_use = np.zeros_like(cells)
+    in_use[positions] = data.available[positions]
+    if isinstance(values, Labels):
+        codes = np.broadcast_to(values.codes, cells.shape)[cells]
+        if words := distinct(Labels(codes, values.labels))[1]:
+            repair = Repair("Treat these words as blanks", "mark_missing", {"column": name, "codes": words[:50]})
+            cause = f"{name} is used as a number, but holds {listing([f'“{word}”' for word in words])} in {place}."
+            return cause, "Use it as a category, correct the file", [repair] * (len(words) <= 50)
+    cause = f"{name} is blank in {place}, where the model uses it."
+    numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
+    if not np.isfinite(numbers).any() or name in structure.spec.setup.data.categorical:
+        return cause, "Fill in the blanks", []
+    median = float(f"{np.median(numbers[np.isfinite(numbers)]):.4g}")
+    repair = Repair(f"Fill with {median:g} and add {name}_unknown", "fill", {"column": name, "value": median})
+    return cause, "Fill in the blanks", [repair]

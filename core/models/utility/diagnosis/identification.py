@@ -1,0 +1,112 @@
+"""Parameters that the data can't pin down, judged by differences in utility among available alternatives."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.estimation.identification import dependent_sets, main_parts
+from core.estimation.optimiser import Climb, Quadratic
+from core.formula import Array, derivative, names
+from core.models.utility.baseline import Baseline
+from core.results import InputError, Problem, Repair
+from core.results.words import listing
+
+_CANCELLED = 1e-13  # of a term's mean square: what rounding leaves when nothing varies
+_COLLAPSED = 1e-5  # of the information at equal shares
+
+
+def holding(name: str, value: float = 0.0) -> Repair:
+    return Repair(f"Fix {name} at {value:g}", "set_parameter", {"name": name, "fixed": value})
+
+
+def without_effect(spread: tuple[Array, Array]) -> Array:
+    information, squares = spread
+    return np.diag(information) <= _CANCELLED * squares
+
+
+def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequence[str]) -> Iterator[Problem]:
+    parameters = baseline.structure.names
+    flat, rest = without_effect(spread), []
+    for number, name in enumerate(parameters):
+        if name in among and flat[number]:
+            yield no_effect(name, spread[1][number] > 0)
+        elif name in among:
+            rest.append(number)
+    for members in dependent_sets(spread[0][np.ix_(rest, rest)]):
+        dependent = [parameters[rest[member]] for member in members]
+        if all(_is_constant(baseline, name) for name in dependent):
+            cause = f"The constants {listing(dependent, 30)} can't all be estimated: only differences in utility count."
+            remedy = "Leave one alternative without a constant, as the base."
+        else:
+            cause = (
+                f"{listing(dependent, 30)} can't be told apart: the terms are collinear, one following from the rest."
+            )
+            remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
+        yield Problem(cause, remedy, repairs=tuple(map(holding, dict.fromkeys([dependent[-1], dependent[0]]))))
+
+
+def no_effect(name: str, has_values: bool) -> Problem:
+    if has_values:
+        cause = (
+            f"{name} can't be estimated: its term adds the same to every available alternative, so it sways no choice."
+        )
+        remedy = "Leave it out of one alternative, or give each alternative but one its own coefficient."
+    else:
+        cause = f"{name} can't be estimated: its term is 0 wherever its alternative is available."
+        remedy = "Check the term's spelling and the filter, or remove it."
+    return Problem(cause, remedy, repairs=(holding(name),))
+
+
+def _is_constant(baseline: Baseline, name: str) -> bool:
+    return not any(names(derivative(group.formula, name)) for group in baseline.structure.groups)
+
+
+def check_optimum(baseline: Baseline, reached: Climb, everything: bool) -> None:
+    """Raises InputError for separation, and with `everything` for what only shows at a non-linear optimum."""
+    spread = baseline.spread_at(reached.values)
+    if baseline.curved and (problems := list(unidentified(baseline, spread, baseline.structure.names))):
+        if everything:
+            raise InputError(*problems)
+        return
+    if separation := _separation(baseline, reached, spread[0]):
+        raise InputError(separation)
+
+
+def _separation(baseline: Baseline, reached: Climb, information: Array) -> Problem | None:
+    """Looks for a direction along which no choice becomes less likely, however far the parameters go."""
+    root = Quadratic(information).root()
+    ratios, turns = np.linalg.eigh(root.T @ reached.curvature @ root)
+    collapsed = root @ turns[:, ratios < _COLLAPSED]
+    limits, scale = baseline.structure.limits, np.sqrt(np.diag(information))
+    for guess in (reached.step, reached.values) if collapsed.size else ():
+        direction = collapsed @ (collapsed.T @ information @ guess)
+        margins = baseline.margins(direction) * (baseline.data.weight > 0)
+        moved = main_parts(direction, scale, least=1e-3)
+        stopped = np.isfinite(np.where(direction > 0, limits.upper, limits.lower)[moved]).any()
+        if margins.max() > 0.05 and not stopped and (margins.min() > -1e-4 * margins.max() or ratios[0] < 1e-14):
+            return _separated(baseline, [baseline.structure.names[i] for i in moved], margins > 1e-3 * margins.max())
+    return None
+
+
+def _separated(baseline: Baseline, parameters: list[str], ruled_out: Array) -> Problem:
+    data = baseline.data
+    losers = np.flatnonzero(ruled_out.any(axis=1))
+    growing = f"{listing(parameters)} would grow without limit (separation)"
+    if unchosen := [data.alternatives[j] for j in losers if data.shares()[j] == 0]:
+        own = [name for name in parameters if _enters_only(baseline, name, unchosen)]
+        repair = Repair(f"Withdraw {listing(unchosen)}", "withdraw", {"names": unchosen, "parameters": own})
+        remedy = "Withdraw it, or take away the parameters that it has to itself."
+        return Problem(f"Nobody chose {listing(unchosen)}, so {growing}.", remedy, repairs=(repair,))
+    if len(losers) < len(data.codes) - 1 or len(losers) == 1:
+        fact = f"{listing([data.alternatives[j] for j in losers])} is never chosen"
+    else:
+        fact = "the model can predict the choice perfectly"
+    cause = f"In {data.where(ruled_out)}, {fact}, so {growing}."
+    remedy = "Remove the term, merge the category with another, or make the alternative unavailable in those rows."
+    suspects = [name for name in parameters if not _is_constant(baseline, name)] or parameters
+    return Problem(cause, remedy, repairs=tuple(map(holding, suspects[:3])))
+
+
+def _enters_only(baseline: Baseline, name: str, alternatives: list[str]) -> bool:
+    groups = (group for group in baseline.structure.groups if name in names(group.formula))
+    return all(baseline.data.alternatives[position] in alternatives for group in groups for position in group.positions)

@@ -1,0 +1,107 @@
+"""What went wrong in a fit, or deserves a second look."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Stability
+from core.estimation.summit import Summit
+from core.formula import Array, derivative, names, quantities
+from core.models.utility.diagnosis.cells import typical
+from core.models.utility.diagnosis.identification import holding
+from core.models.utility.structure.structure import Structure
+from core.results import Problem, Repair
+from core.results.words import count, listing
+from core.spec.model import MOST_DRAWS
+from core.spec.scope import Scope
+
+FEWEST_CLUSTERS = 30
+_REMEDIES = {
+    "lambda": "A nest that holds every alternative, or repeats another, needs its λ fixed.",
+    "membership": "One class needs a membership of 0, as the base; or there may be too many classes.",
+    "spread": "Use fewer random terms.",
+    "error": "The data says too little about the errors' covariance: try a nested logit.",
+}
+
+
+def outcome_problems(
+    structure: Structure, data: ChoiceData, summit: Summit, unstable: Stability | None, starts: tuple[int, int] | None
+) -> Iterator[Problem]:
+    for members in dict.fromkeys(map(tuple, summit.flat)):
+        yield _flat(structure, [structure.names[member] for member in members])
+    if not summit.converged:
+        if not summit.flat:
+            cause = (
+                f"The search stopped short of an optimum (scaled gradient {summit.gap:.2g}), so no errors are shown."
+            )
+            yield Problem(cause, "Simplify the model, or give starting values.")
+        return
+    yield from _bounds(structure, summit.values)
+    yield from _signs(structure, data, summit.values)
+    if data.cluster is not None and (clusters := len(np.unique(data.cluster))) < FEWEST_CLUSTERS:
+        cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
+        yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
+    if unstable:
+        cause = (
+            f"On {unstable.draws:,} fresh draws the log-likelihood is {unstable.log_likelihood:,.1f}, and estimates "
+            f"would move by up to {unstable.shift:.2f} standard errors."
+        )
+        more = min(unstable.draws, MOST_DRAWS)
+        repair = Repair(f"Use {more:,} draws", "set_options", {"draws": more})
+        yield Problem(cause, "Use more draws for the final result.", "advice", (repair,))
+    if starts and starts[0] < 2:
+        cause = f"Only one of {starts[1]} random starts reached this optimum, so a better one may exist."
+        yield Problem(cause, "Try fewer classes, or another seed.", "advice")
+
+
+def _flat(structure: Structure, parameters: list[str]) -> Problem:
+    roles = {structure.unknowns[name].role: name for name in parameters}
+    role = next((role for role in _REMEDIES if role in roles), None)
+    suspect = roles[role] if role else parameters[-1]  # type: ignore[index]
+    cause = (
+        f"The likelihood is flat, or has no peak, along {listing(parameters, 30)}: the data can't pin "
+        f"{'it' if len(parameters) == 1 else 'them all'} down, so no errors are shown."
+    )
+    remedy = (
+        _REMEDIES[role] if role else f"Fix or remove one. {'Or use fewer classes.' * (len(structure.segments) > 1)}"
+    )
+    repairs = (holding(suspect, float(role == "lambda")),) * (suspect in structure.reported and role != "error")
+    return Problem(cause, remedy.strip(), repairs=repairs)
+
+
+def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
+    for row in np.unique(structure.limits.binding(values) != 0, axis=0):
+        touching = [structure.names[number] for number in np.flatnonzero(row)]
+        if len(touching) > 1:
+            cause = f"{listing(touching)} ended on the limit that ties them together, and their errors assume it."
+            yield Problem(cause, "Where a nest's λ equals its parent's, the inner nest adds nothing.", "advice")
+            continue
+        name, value = touching[0], float(values[row][0])
+        remedy = "The data would push it further: check the term, or the bound."
+        if structure.unknowns[name].role == "lambda" and value == 1:
+            remedy = "The data shows no similarity within that nest: remove it, or nest other alternatives."
+        cause = f"{name} ended on its bound, {value:.4g}, so it has no standard error."
+        yield Problem(cause, remedy, "advice", (holding(name, value),))
+
+
+def _signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Problem]:
+    """Times and costs of which more raises utility, for a person with median tastes."""
+    setup, given = structure.spec.setup, typical(structure, values)
+    scope = Scope(setup, data.columns)
+    marked = dict.fromkeys([*setup.data.less_is_better, *(name for name, note in setup.columns.items() if note.kind)])
+    wrong: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for group in structure.groups if marked else ():
+        owners = [data.alternatives[position] for position in group.positions]
+        for name in (name for name in marked if name in scope.known(owners[0])):
+            for column in list(quantities(scope.column(name, name, owners[0])))[:1]:
+                slope = derivative(group.formula, column)
+                available = data.available[group.index]
+                slopes = np.broadcast_to(data.evaluator(group.index, given).numbers(slope), available.shape)[available]
+                if (slopes > 0).sum() > 0.05 * np.count_nonzero(slopes):
+                    parameters = tuple(p for p in structure.names if p in names(slope) and not p.endswith("_sd"))
+                    wrong.setdefault((name, parameters), []).extend(owners)
+    for (name, parameters), owners in wrong.items():
+        cause = f"More {setup.label(name)} makes {listing(owners)} more attractive: its effect ({listing(parameters)}) is positive."
+        remedy = "Look for a left-out variable that goes with it, or for codes and pass prices in the column."
+        yield Problem(cause, remedy, "advice")

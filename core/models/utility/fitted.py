@@ -1,0 +1,140 @@
+"""A fitted random-utility model: its specification and estimates, from which all else is derived."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from core.data.categories import Levels, levels_in, unseen
+from core.data.choices import ChoiceData
+from core.estimation.blocks import Block
+from core.estimation.estimates import Estimates, Fit
+from core.estimation.optimiser import climb
+from core.estimation.pool import each
+from core.formula import Array
+from core.models.contract import Stored
+from core.models.utility.assembly import Assembly
+from core.models.utility.diagnosis.cells import cell_problems, columns_read
+from core.models.utility.structure.formulas import Formulas
+from core.models.utility.structure.structure import Structure
+from core.results import Problem, Progress
+from core.results.words import suggestion
+from core.spec import Code, Spec
+
+_PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
+_HELD_AT_ONCE = 1 << 23  # probabilities
+
+
+@dataclass(frozen=True)
+class _Facts:
+    codes: dict[str, Code]
+    columns: tuple[str, ...]  # of the table that it was fitted on
+    levels: Levels
+    idle_nests: tuple[str, ...]
+    names: tuple[str, ...]
+    fit: Fit
+
+
+@dataclass(frozen=True, eq=False)
+class UtilityModel:
+    spec: Spec
+    estimates: Estimates  # as the likelihood has them; `reported` is what people read
+    _facts: _Facts
+    _structures: dict[tuple[str, ...], Structure] = field(default_factory=dict)  # by their alternatives
+
+    @classmethod
+    def of(
+        cls, structure: Structure, data: ChoiceData, idle: tuple[str, ...], estimates: Estimates, fit: Fit
+    ) -> "UtilityModel":
+        levels = levels_in(data, structure.spec.setup, _inputs(structure))
+        facts = _Facts(dict(data.codes), tuple(data.columns), levels, idle, estimates.names, fit)
+        return cls(structure.spec, estimates, facts, {data.alternatives: structure})
+
+    def stored(self) -> Stored:
+        e = self.estimates
+        arrays = {"values": e.values, "covariance": e.covariance, "robust_covariance": e.robust_covariance}
+        return Stored(TypeAdapter(_Facts).dump_python(self._facts, mode="json"), arrays)
+
+    @classmethod
+    def restored(cls, spec: Spec, stored: Stored) -> "UtilityModel":
+        facts = TypeAdapter(_Facts).validate_python(stored.facts)
+        return cls(spec, Estimates(facts.names, **stored.arrays), facts)
+
+    @property
+    def codes(self) -> Mapping[str, Code]:
+        return self._facts.codes
+
+    @property
+    def fit(self) -> Fit:
+        return self._facts.fit
+
+    def structure(self, data: ChoiceData | None = None) -> Structure:
+        alternatives = data.alternatives if data else tuple(self.codes)
+        if alternatives not in self._structures:
+            facts = self._facts
+            self._structures[alternatives] = Structure(self.spec, facts.columns, alternatives, facts.idle_nests)
+        return self._structures[alternatives]
+
+    @cached_property
+    def _table(self) -> Formulas:
+        return Formulas([formula for _, formula in self.structure().reported.values()], self.estimates.names)
+
+    @cached_property
+    def reported(self) -> Estimates:
+        values, names = self.estimates.values, tuple(self.structure().reported)
+        return self.estimates.transformed(names, self._table.values(values), self._table.jacobian(values))
+
+    @property
+    def roles(self) -> dict[str, str]:
+        return {name: unknown.role for name, (unknown, _) in self.structure().reported.items()}
+
+    def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
+        return _inputs(self.structure(data))
+
+    def check(self, data: ChoiceData) -> list[Problem]:
+        structure, inputs = self.structure(data), self.inputs(data)
+        if absent := [name for name in dict.fromkeys(n for each in inputs for n in each) if name not in data.columns]:
+            remedies = (suggestion(name, data.columns) or "Add it to the file." for name in absent)
+            return [
+                Problem(f"The model reads {n}, which this file lacks.", r)
+                for n, r in zip(absent, remedies, strict=True)
+            ]
+        blanks = cell_problems(structure, data, self.estimates.values)
+        return [*blanks, *unseen(data, self._facts.levels, inputs)]
+
+    def probabilities(self, data: ChoiceData) -> Array:
+        return next(self.probabilities_at(data, self.estimates.values[None]))
+
+    def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
+        structure = self.structure(data)
+        draws = _PROBIT_PREDICTION_DRAWS if structure.is_probit else _PREDICTION_DRAWS
+        assembly = Assembly(structure, data, draws, self.spec.model.options.seed, predicting=True)
+        batch = max(_HELD_AT_ONCE // data.available.size, 1)
+        for first in range(0, len(points), batch):
+
+            def work(block: Block, points: Array = points[first : first + batch]) -> Array:
+                part = assembly.part(block)
+                return np.where(block.available, [part.probabilities(values) for values in points], 0)
+
+            yield from np.concatenate(list(each(work, assembly.blocks)), axis=2)
+
+    def assembly(self, data: ChoiceData) -> Assembly:
+        """The likelihood's parts, as they were in the fit."""
+        return Assembly(self.structure(data), data, self.fit.draws, self.spec.model.options.seed)
+
+    def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
+        likelihood = self.assembly(data).likelihood(progress)
+        reached = climb(likelihood, self.estimates.values, self.structure().limits, 1e-4)
+        running_away = (np.abs(reached.step) > 0.3 * self.estimates.errors(robust=False)).any()
+        return None if reached.gap > 1e-3 or running_away else self._table.values(reached.values + reached.step)
+
+
+def _inputs(structure: Structure) -> list[dict[str, bool]]:
+    inputs: list[dict[str, bool]] = [{} for _ in structure.alternatives]
+    for group in structure.groups:
+        read = columns_read(structure, group.formula, *(segment.membership for segment in structure.segments))
+        for position in group.positions:
+            inputs[position] = inputs[position] | read
+    return inputs

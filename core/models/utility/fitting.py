@@ -1,0 +1,100 @@
+"""Estimates a random-utility model."""
+
+import time
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Estimates, Fit, Stability
+from core.estimation.summit import confirm
+from core.formula import Array
+from core.models.utility.baseline import TOLERANCE, Baseline
+from core.models.utility.diagnosis.examination import Examination, examine
+from core.models.utility.diagnosis.identification import check_optimum
+from core.models.utility.diagnosis.outcome import outcome_problems
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.search import Found, Search
+from core.models.utility.simpler import without_draws
+from core.models.utility.starts import Starts
+from core.models.utility.structure.structure import Structure
+from core.results import Progress
+from core.spec import Spec
+
+_FIRST_DRAWS, _FIRST_PROBIT_DRAWS, _MOST_DEFAULT_DRAWS = 512, 128, 8192
+_CHECK_FACTOR = 4
+
+
+def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> UtilityModel:
+    began = time.perf_counter()
+    progress.report("Checking the model")
+    exam = examine(spec, data, progress)
+    exam.problems.stop_on_errors()
+    assert exam.structure and exam.baseline
+    structure, search = exam.structure, Search(exam.structure, data, progress)
+    found, starts = _optimum(exam, structure, exam.baseline, search, progress)
+
+    stability = None
+    while found.draws and found.summit.converged:
+        paused = time.perf_counter()
+        stability = search.stability(found, found.draws * _CHECK_FACTOR)
+        began += time.perf_counter() - paused
+        if spec.model.options.draws or found.draws >= _MOST_DEFAULT_DRAWS or _is_stable(stability, found):
+            break
+        found, stability = search.onward(found.summit.values, found.summit.curvature, found.draws * 2), None
+
+    summit = found.summit
+    covariance = summit.covariance if summit.converged else np.full_like(summit.covariance, np.nan)
+    robust = covariance @ found.likelihood.score_spread(summit.values) @ covariance
+    unstable = stability if stability and not _is_stable(stability, found) else None
+    fit = Fit(
+        observations=data.observations,
+        log_likelihood=summit.value,
+        null_log_likelihood=float(-np.log(data.available.sum(axis=0)) @ data.fit_weight),
+        converged=summit.converged,
+        scaled_gradient=summit.gap,
+        seconds=time.perf_counter() - began,
+        panel=structure.is_panel and data.person is not None,
+        draws=found.draws,
+        stability=stability,
+        starts=starts,
+        left_out=dict(data.left_out),
+        problems=(*outcome_problems(structure, data, summit, unstable, starts), *exam.problems),
+    )
+    estimates = Estimates(structure.names, summit.values, covariance, robust)
+    return UtilityModel.of(structure, data, exam.idle, estimates, fit)
+
+
+def _optimum(
+    exam: Examination, structure: Structure, baseline: Baseline, search: Search, progress: Progress
+) -> tuple[Found, tuple[int, int] | None]:
+    spec, data = structure.spec, baseline.data
+    is_plain = not (structure.is_panel or structure.is_probit or structure.segments[0].network.is_nested)
+    is_plain &= structure.names == baseline.structure.names and not spec.model.random
+    report = search.reporter("Searching" if is_plain else "Starting from the plain logit")
+    plain = baseline.solve(report)
+    check_optimum(baseline, plain, everything=is_plain)
+    if is_plain:
+        summit = confirm(baseline.likelihood, plain, structure.limits, TOLERANCE, None, report)
+        return Found(baseline.likelihood, summit), None
+
+    estimates = baseline.structure.named(plain.values)
+    starts = Starts(estimates, _sizes(exam, baseline, plain.values), estimates.keys() - set(baseline.curved))
+    known, tried = starts.inherited(structure), None
+    if spec.model.classes:
+        certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
+        known, tried = Search(certain, data, progress).best_of_many(starts)
+    known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
+    first_draws = _FIRST_PROBIT_DRAWS if structure.is_probit else _FIRST_DRAWS
+    return search.from_start(known, (spec.model.options.draws or first_draws) if structure.draw_shapes else 0), tried
+
+
+def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:
+    """The change in each parameter that moves utility differences by about 1."""
+    variances = exam.component_variances | baseline.structure.named(np.diag(baseline.spread_at(values)[0]))
+    total = baseline.data.fit_weight.sum()
+    return {name: float(np.sqrt(total / variance)) for name, variance in variances.items() if variance > 0}
+
+
+def _is_stable(stability: Stability, found: Found) -> bool:
+    value = found.summit.value
+    return stability.shift < 0.25 and abs(stability.log_likelihood - value) < max(1, 5e-4 * abs(value))

@@ -1,0 +1,1 @@
+"""Each family’s likelihood and probabilities on one block of data."""

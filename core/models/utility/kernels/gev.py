@@ -1,0 +1,129 @@
+"""One kernel for every nested, cross-nested, paired and network GEV model.
+
+It works on lanes side by side: the situations of a block, or the draws of one situation.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from core.estimation.blocks import Block
+from core.estimation.compiled import kernel
+from core.formula import Array
+from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.logit import ABSENT, softmax
+from core.models.utility.structure.nests import Graph, Network
+
+
+class Workspace(NamedTuple):
+    """Rows of lanes. Nodes are the alternatives, then the nests from the bottom up, then the root."""
+
+    worth: Array  # of each node: its utility or logsum; the caller fills the alternatives
+    reach: Array  # from each node, the log-probability of ending at the choice; the caller fills the alternatives
+    slope: Array  # of the choice's log-probability in each node's worth
+    flow: Array  # the probability of passing through each node
+    share: Array  # of each edge within its nest
+    share_given_choice: Array
+    nest_slopes: Array  # of the choice's log-probability in each λ, then in each log allocation
+
+
+@kernel
+def workspace(graph: Graph, alternatives: int, lanes: int) -> Workspace:
+    nests, edges = len(graph.lambdas), len(graph.children)
+    nodes = np.empty((4, alternatives + nests, lanes))
+    shares = np.empty((2, edges, lanes))
+    return Workspace(nodes[0], nodes[1], nodes[2], nodes[3], shares[0], shares[1], np.empty((nests + edges, lanes)))
+
+
+@kernel
+def _rise(graph: Graph, work: Workspace, with_choice: bool) -> None:
+    first_nest, lanes = len(work.worth) - len(graph.lambdas), work.worth.shape[1]
+    for nest in range(len(graph.lambdas)):
+        low, high, scale = graph.starts[nest], graph.starts[nest + 1], graph.lambdas[nest]
+        for edge in range(low, high):
+            share, child, allocation = work.share[edge], work.worth[graph.children[edge]], graph.log_allocations[edge]
+            for i in range(lanes):
+                share[i] = (allocation + child[i]) / scale
+            if with_choice:
+                joint, onward = work.share_given_choice[edge], work.reach[graph.children[edge]]
+                for i in range(lanes):
+                    joint[i] = share[i] + onward[i]
+        worth, reach = work.worth[first_nest + nest], work.reach[first_nest + nest]
+        softmax(work.share[low:high], worth)
+        if with_choice:
+            softmax(work.share_given_choice[low:high], reach)
+            for i in range(lanes):
+                reach[i] -= worth[i]
+        for i in range(lanes):
+            worth[i] *= scale
+
+
+@kernel
+def gev_shares(graph: Graph, work: Workspace) -> None:
+    """Leaves each alternative's probability in `flow`."""
+    _rise(graph, work, False)
+    _descend(graph, work.share, work.flow)
+
+
+@kernel
+def _descend(graph: Graph, shares: Array, flow: Array) -> None:
+    flow[:-1] = 0
+    flow[-1] = 1
+    for nest in range(len(graph.lambdas) - 1, -1, -1):
+        through = flow[len(flow) - len(graph.lambdas) + nest]
+        for edge in range(graph.starts[nest], graph.starts[nest + 1]):
+            onward, share = flow[graph.children[edge]], shares[edge]
+            for i in range(len(through)):
+                onward[i] += through[i] * share[i]
+
+
+@kernel
+def gev_choice(graph: Graph, work: Workspace) -> None:
+    """Leaves the choice's log-probability in the root's `reach`, and fills the slopes."""
+    _rise(graph, work, True)
+    _descend(graph, work.share_given_choice, work.flow)
+    nests, lanes = len(graph.lambdas), work.worth.shape[1]
+    work.slope[:] = 0
+    for nest in range(nests - 1, -1, -1):
+        node, scale = len(work.worth) - nests + nest, graph.lambdas[nest]
+        through, slope, worth, in_lambda = work.flow[node], work.slope[node], work.worth[node], work.nest_slopes[nest]
+        for i in range(lanes):
+            in_lambda[i] = slope[i] * worth[i] / scale
+        for edge in range(graph.starts[nest], graph.starts[nest + 1]):
+            child, allocation = graph.children[edge], graph.log_allocations[edge]
+            share, given, in_edge = work.share[edge], work.share_given_choice[edge], work.nest_slopes[nests + edge]
+            for i in range(lanes):
+                in_edge[i] = through[i] * (given[i] - share[i]) / scale + slope[i] * share[i]
+            child_slope, child_worth = work.slope[child], work.worth[child]
+            for i in range(lanes):
+                child_slope[i] += in_edge[i]
+                in_lambda[i] -= in_edge[i] * (allocation + child_worth[i]) / scale
+
+
+class GevPart:
+    def __init__(self, block: Block, plan: Plan, network: Network) -> None:
+        self.block = block
+        self._design = Design(plan, block.data)
+        self._network = network
+        self._alternatives = len(block.available)
+        self._reach = np.where(np.arange(self._alternatives)[:, None] == block.chosen, 0.0, ABSENT)
+
+    def _loaded(self, values: Array) -> tuple[Graph, Workspace]:
+        graph = self._network.at(values)
+        work = workspace(graph, self._alternatives, len(self.block.data))
+        work.worth[: self._alternatives] = np.where(self.block.available, self._design.utilities(values)[0], ABSENT)
+        return graph, work
+
+    def probabilities(self, values: Array) -> Array:
+        graph, work = self._loaded(values)
+        gev_shares(graph, work)
+        return work.flow[: self._alternatives].copy()
+
+    def contributions(self, values: Array) -> tuple[Array, Array]:
+        graph, work = self._loaded(values)
+        work.reach[: self._alternatives] = self._reach
+        gev_choice(graph, work)
+        block = self.block
+        scores = self._design.scores(work.slope[: self._alternatives] * block.repeats)
+        self._network.add_scores(values, work.nest_slopes * block.repeats, scores)
+        return block.by_unit(work.reach[-1] * block.repeats), block.by_unit(scores)

@@ -1,0 +1,46 @@
+"""A finite mixture of any other models, with a logit for membership."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from core.estimation.blocks import Block
+from core.estimation.likelihood import Part
+from core.formula import Array
+from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.logit import softmax
+
+
+class LatentClassPart:
+    def __init__(self, block: Block, membership: Plan, classes: Sequence[Part]) -> None:
+        self.block = block
+        self.classes = classes
+        people = block.data.take(block.starts[:-1])
+        self._membership = Design(membership, replace(people, available=np.ones((len(classes), block.units), bool)))
+
+    def shares(self, values: Array) -> tuple[Array, Array]:
+        """Each unit's probability of each class, before and after seeing its choices."""
+        prior, posterior, _ = self._mixture(values, [part.contributions(values)[0] for part in self.classes])
+        return prior, posterior
+
+    def probabilities(self, values: Array) -> Array:
+        prior = self._membership.utilities(values)[0]
+        softmax(prior, np.empty(self.block.units))
+        return np.sum([share * part.probabilities(values) for share, part in zip(prior, self.classes, strict=True)], 0)
+
+    def contributions(self, values: Array) -> tuple[Array, Array]:
+        within = [part.contributions(values) for part in self.classes]
+        prior, posterior, logs = self._mixture(values, [logs for logs, _ in within])
+        scores = self._membership.scores(posterior - prior)
+        for share, (_, class_scores) in zip(posterior, within, strict=True):
+            scores += share * class_scores
+        return logs, scores
+
+    def _mixture(self, values: Array, class_logs: list[Array]) -> tuple[Array, Array, Array]:
+        prior = self._membership.utilities(values)[0]
+        posterior = prior + class_logs
+        before, after = np.empty((2, self.block.units))
+        softmax(prior, before)
+        softmax(posterior, after)
+        return prior, posterior, after - before

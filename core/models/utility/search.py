@@ -1,0 +1,105 @@
+"""Finds the optimum of a model with nests, classes or draws, in stages from the plain logit."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Stability
+from core.estimation.likelihood import Likelihood
+from core.estimation.optimiser import Climb, climb
+from core.estimation.summit import Summit, confirm
+from core.formula import Array
+from core.models.utility.assembly import Assembly
+from core.models.utility.starts import Starts
+from core.models.utility.structure.structure import Structure
+from core.results import InputError, Progress
+from core.results.words import count
+
+EXACT, SIMULATED, ROUGH = 1e-8, 1e-5, 1e-2  # tolerances on the scaled gradient
+_FEWEST_STARTS, _MOST_STARTS, _RECURRENCES = 40, 200, 3
+_SAME_OPTIMUM = 0.02
+_ROUGH_DRAWS = 64
+
+
+@dataclass(frozen=True)
+class Found:
+    likelihood: Likelihood
+    summit: Summit
+    draws: int = 0
+
+
+class Search:
+    def __init__(self, structure: Structure, data: ChoiceData, progress: Progress) -> None:
+        self._structure, self._data, self._progress = structure, data, progress
+        self._seed = structure.spec.model.options.seed
+        self._reference: Array | None = None
+
+    def likelihood(self, draws: int = 0, fresh: bool = False) -> Likelihood:
+        return Assembly(self._structure, self._data, draws, self._seed + fresh).likelihood(self._progress)
+
+    def reporter(self, message: str) -> Callable[[float], None]:
+        return lambda value: self._progress.report(message, value=value)
+
+    def from_start(self, known: Mapping[str, float], draws: int = 0) -> Found:
+        """Most of the way on a few draws, and the rest on all of them."""
+        few = min(draws, max(draws // 8, _ROUGH_DRAWS))
+        likelihood = self.likelihood(few)
+        start = self._better_start(likelihood, known)
+        message = f"Searching with {count(few, 'draw')}" if draws else "Searching"
+        tolerance = ROUGH if few < draws else SIMULATED if draws else EXACT
+        reached = climb(likelihood, start, self._structure.limits, tolerance, report=self.reporter(message))
+        if few < draws:
+            return self.onward(reached.values, reached.curvature, draws)
+        return self._confirmed(likelihood, reached, draws)
+
+    def onward(self, values: Array, curvature: Array, draws: int) -> Found:
+        likelihood, report = self.likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
+        reached = climb(likelihood, values, self._structure.limits, SIMULATED, curvature, report)
+        return self._confirmed(likelihood, reached, draws)
+
+    def best_of_many(self, starts: Starts) -> tuple[dict[str, float], tuple[int, int]]:
+        """Random starts, until the best optimum has recurred. Gives it, how often it came, and the starts tried."""
+        structure, likelihood, random = self._structure, self.likelihood(), np.random.default_rng(self._seed)
+        given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
+        climbs: list[Climb] = []
+        for tried in range(1, _MOST_STARTS + 1):
+            known = starts.scattered(structure, random) | (given if tried == 1 else {})
+            climbs.append(climb(likelihood, structure.start(known), structure.limits, ROUGH / 10))
+            best = max(climbs, key=lambda reached: reached.at.value)
+            found = sum(reached.at.value > best.at.value - _SAME_OPTIMUM for reached in climbs)
+            message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
+            self._progress.report(message, min(tried / _FEWEST_STARTS, 1), best.at.value)
+            if tried >= _FEWEST_STARTS and found >= _RECURRENCES:
+                break
+        return structure.named(best.values), (found, tried)
+
+    def stability(self, found: Found, draws: int) -> Stability:
+        self._progress.report(f"Checking the result on {count(draws, 'fresh draw')}")
+        at, covariance = self.likelihood(draws, fresh=True)(found.summit.values), found.summit.covariance
+        errors = np.sqrt(np.diag(covariance))
+        moves = np.abs(covariance @ at.gradient)[errors > 0] / errors[errors > 0]
+        return Stability(draws, at.value, float(moves.max(initial=0)))
+
+    def _better_start(self, likelihood: Likelihood, known: Mapping[str, float]) -> Array:
+        """Ours, or ours with the user's starts put in."""
+        structure = self._structure
+        theirs = {name: value for name, value in known.items() if structure.unknowns[name].start is None}
+        candidates = [structure.start(each) for each in ([known, theirs] if theirs != known else [known])]
+        if np.isnan(candidates[0]).any():
+            cause = "No values meet all the bounds, given that a nest's λ stays under its parent's."
+            raise InputError.of(cause, "Loosen the bounds on the nests' parameters.")
+        evaluations = [likelihood(start, informed=True) for start in candidates]
+        best = int(np.argmax([at.value if at.is_finite else -np.inf for at in evaluations]))
+        if not evaluations[best].is_finite:
+            cause = "The likelihood has no value at the parameters' starting values."
+            raise InputError.of(cause, "Check that allocations are positive and that formulas hold for every draw.")
+        self._reference = evaluations[best].information
+        return candidates[best]
+
+    def _confirmed(self, likelihood: Likelihood, reached: Climb, draws: int) -> Found:
+        self._progress.report("Computing standard errors", value=reached.at.value)
+        limits, tolerance = self._structure.limits, SIMULATED if draws else EXACT
+        summit = confirm(likelihood, reached, limits, tolerance, self._reference, self.reporter("Refining"))
+        return Found(likelihood, summit, draws)

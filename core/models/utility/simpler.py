@@ -1,0 +1,28 @@
+"""Simpler relatives of a model, whose estimates are where its own search starts."""
+
+import math
+
+from core.models.utility.structure.distributions import LAWS, sign_of
+from core.spec import Model, Options, Parameter
+
+
+def without_draws(model: Model) -> Model:
+    """Each random coefficient becomes one number, on the scale at which it enters utility."""
+    parameters = {name: _certain(each) if each.distribution else each for name, each in model.parameters.items()}
+    return model.but(parameters=parameters, options=Options(seed=model.options.seed))
+
+
+def plain_logit(model: Model) -> Model:
+    return without_draws(model).but(nests={}, classes={})
+
+
+def _certain(settings: Parameter) -> Parameter:
+    assert settings.distribution
+    sign = sign_of(settings)
+    if not sign:
+        return settings.but(distribution=None)
+    fixed = settings.fixed
+    if fixed is not None and LAWS[settings.distribution].sign:
+        fixed = sign * math.exp(min(fixed, 700))
+    bound = {"lower": 0.0} if sign > 0 else {"upper": 0.0}
+    return Parameter(fixed=fixed, by_class=settings.by_class).but(**bound)

@@ -1,0 +1,56 @@
+"""Where the search for a richer model starts, given the estimates of a simpler one."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from core.models.utility.structure.distributions import LAWS, sign_of
+from core.models.utility.structure.structure import Structure
+
+_PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
+_TELLING = 0.3  # a change in utility that shows in choices without swamping them
+
+
+class Starts:
+    def __init__(self, estimates: Mapping[str, float], sizes: Mapping[str, float], linear: set[str]) -> None:
+        """`sizes` are the changes in each parameter that move utility differences by about 1."""
+        self._estimates, self._sizes, self._linear = estimates, sizes, linear
+
+    def inherited(self, structure: Structure) -> dict[str, float]:
+        known = {}
+        for name, unknown in structure.unknowns.items():
+            if unknown.role in ("coefficient", "location") and unknown.origin in self._estimates:
+                scale = _PROBIT_SCALE if structure.is_probit and unknown.origin in self._linear else 1
+                known[name] = self._estimates[unknown.origin] * scale
+        return known
+
+    def scattered(self, structure: Structure, random: np.random.Generator) -> dict[str, float]:
+        """A random start for latent classes: each class's own coefficients differ from the pooled ones."""
+        known = self.inherited(structure)
+        for name, value in known.items():
+            if (origin := structure.unknowns[name].origin) != name:
+                noise = _TELLING * self._sizes.get(origin, 0) * random.normal()
+                known[name] = value * math.exp(random.normal() * (origin in self._linear)) + noise
+        return known
+
+    def spread_out(self, structure: Structure, certain: Mapping[str, float]) -> dict[str, float]:
+        """From coefficients that are single numbers to the locations and spreads of random ones."""
+        known = dict(certain)
+        for name, unknown in structure.unknowns.items():
+            settings = structure.spec.model.parameters.get(unknown.origin)
+            if not settings or not settings.distribution or unknown.role not in ("location", "spread"):
+                continue
+            law, sign = LAWS[settings.distribution], sign_of(settings)
+            value = certain.get(name.removesuffix("_sd") if unknown.role == "spread" else name, 0.0)
+            least = _TELLING * self._sizes.get(unknown.origin, 1)
+            if sign:
+                value = sign * max(sign * value, least / 3)
+            spread = max(abs(value) / 2, least)
+            if unknown.role == "spread":
+                known[name] = 0.5 if law.sign else spread
+            elif law.sign:
+                known[name] = math.log(abs(value))
+            else:
+                known[name] = value - spread * math.sqrt(math.pi / 2) * (law.shape == "rayleigh")
+        return known

@@ -1,0 +1,1 @@
+"""A specification worked out into parameters, formulas and a graph of nests."""
