@@ -124,6 +124,12 @@ class Document(QObject):
                     self._history[at] = replace(state, study=state.study.with_finding(name, key, finding))
         self.changed.emit()
 
+    def amend(self, study: Study, selected: str) -> None:
+        """A change that follows from the last edit, and is undone with it."""
+        now = self._history[self._at]
+        self._history[self._at] = _State(now.label, study, selected, now.identities_in(study))
+        self.changed.emit()
+
     @property
     def undo_label(self) -> str:
         return self._history[self._at].label if self._at else ""

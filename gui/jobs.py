@@ -4,7 +4,8 @@ import gc
 import sys
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -25,7 +26,7 @@ class Job:
     stepped: Callable[[Step], None] | None
     cancelled: Callable[[], None] | None
     progress: Progress
-    step: Step = Step("")  # the latest
+    step: Step = field(default_factory=partial(Step, ""))  # the latest
 
 
 class Jobs(QObject):

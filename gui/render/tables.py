@@ -3,6 +3,7 @@
 import csv
 import io
 import math
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -10,20 +11,18 @@ from core.results import Cell, Column, Table
 
 _RULE = "1px solid #333333"
 _HAIRLINE = "1px solid #d9d9d9"
-_AS_TEXT = "mso-number-format:'\\@'"  # for Excel
+_NUMBER = re.compile(r"-?[\d,]+(?P<tail>.*)")
 
 
 def to_html(table: Table) -> str:
     """Styles are written on each cell, since Word drops any others."""
-    head = "".join(
-        f'<th style="{_style(column)};border-top:{_RULE};border-bottom:{_RULE};{_AS_TEXT}">{escape(column.label)}</th>'
-        for column in table.columns
-    )
+    ruled = f"border-top:{_RULE};border-bottom:{_RULE}"
+    head = "".join(_text("th", f"{_style(column)};{ruled}", column.label) for column in table.columns)
     body = "".join(_row(table, row, n == len(table.rows)) for n, row in enumerate(table.rows, 1))
-    note = f'<p style="font-size:9pt;{_AS_TEXT}">{escape(table.note)}</p>' if table.note else ""
+    note = f'<p style="font-size:9pt">{escape(_inert(table.note))}</p>' if table.note else ""
     return (
         '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
-        f'<p style="{_AS_TEXT}"><b>{escape(table.title)}</b></p>'
+        f"<p><b>{escape(_inert(table.title))}</b></p>"
         '<table cellspacing="0" cellpadding="3" style="border-collapse:collapse">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{note}</body></html>"
     )
@@ -71,9 +70,15 @@ def _row(table: Table, row: tuple[Cell, ...], last: bool) -> str:
 
 
 def _cell(column: Column, value: Cell, last: bool) -> str:
-    style, text = f"{_style(column)};border-bottom:{_RULE if last else _HAIRLINE}", escape(column.text(value))
-    if isinstance(value, str):
-        return f'<td style="{style};{_AS_TEXT}" sdnum="1033;0;@">{text}</td>'
+    style = f"{_style(column)};border-bottom:{_RULE if last else _HAIRLINE}"
+    text = column.text(value)
+    if isinstance(value, str) or not (shown := _NUMBER.fullmatch(text)):
+        return _text("td", style, text)
     # Excel reads x:num, and LibreOffice sdval, whatever the computer's decimal mark.
-    exact = f' x:num="{number}" sdval="{number}"' if (number := _number(value)) else ""
-    return f'<td style="{style}"{exact}>{text}</td>'
+    pattern = "0" + re.sub(r"\d", "0", shown["tail"]).upper().replace("-", "+")
+    return f'<td style="{style}" x:num="{value}" sdval="{value}" sdnum="1033;1033;{pattern}">{text}</td>'
+
+
+def _text(tag: str, style: str, text: str) -> str:
+    """Marked as text for Excel and for LibreOffice, so that neither runs =1+1 or shortens 007."""
+    return f'<{tag} style="{style};mso-number-format:\'\\@\'" x:str sdnum="1033;0;@">{escape(text)}</{tag}>'

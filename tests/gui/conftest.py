@@ -7,6 +7,7 @@ from PySide6.QtCore import QSettings
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
+from resources import FOLDER
 
 
 @pytest.fixture(autouse=True)
@@ -68,3 +69,21 @@ def window(qtbot, document, jobs):
     document.open(None)  # so that closing asks nothing
     window.close()
     window.deleteLater()
+
+
+@pytest.fixture
+def example(window, document, settle):
+    """The travel mode example, open in the window."""
+    from core.study.opening import open_model_file
+
+    document.open(open_model_file(FOLDER / "examples" / "travel-mode.toml"))
+    settle()
+    return document.study
+
+
+@pytest.fixture
+def estimated(window, example, settle):
+    """The Estimation tab, after one click on Estimate."""
+    window.header.estimate.click()
+    settle()
+    return window.tabs["estimation"]

@@ -1,0 +1,140 @@
+import csv
+import math
+
+import pytest
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QPointF, Qt
+from PySide6.QtGui import QTextDocument, QTextTable, QWheelEvent
+from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
+
+from core.results import Axis, Chart, Column, Finding, Line, Problem, Repair, Table
+from gui import theme
+from gui.files.dialogs import Message
+from gui.views.chart import ChartView
+from gui.views.finding import FindingView
+from gui.views.problems import ProblemList
+from gui.views.table import TableView
+
+COLUMNS = (Column("name", "=name", "text"), Column("b", "Estimate", tip="Its <value>."))
+TABLE = Table("t", "A & B", COLUMNS, (("=1+1", -1.23456789), ("<b>x</b>", math.nan), ("電車\tb", 2.0)), "A note")
+CHART = Chart("Share / cost?", Axis("x"), Axis("y"), (Line(x=(0, 1), y=(0, 1)),))
+
+
+@pytest.fixture(autouse=True)
+def clipboard(qapp):
+    yield qapp.clipboard()
+    qapp.clipboard().clear()
+
+
+def shown(qtbot, widget):
+    qtbot.addWidget(widget)
+    widget.resize(700, 500)
+    widget.show()
+    return widget
+
+
+@pytest.fixture
+def table(qtbot, jobs):
+    view = shown(qtbot, TableView(jobs=jobs))
+    view.show_table(TABLE)
+    return view
+
+
+@pytest.fixture
+def chart(qtbot):
+    view = shown(qtbot, ChartView())
+    view.show_chart(CHART)
+    return view
+
+
+def test_a_copied_table_is_a_table_whose_text_stays_text(table, clipboard):
+    table.copy_button.click()
+    pasted = QTextDocument()
+    pasted.setHtml(clipboard.mimeData().html())
+    (grid,) = (frame for frame in pasted.rootFrame().childFrames() if isinstance(frame, QTextTable))
+    cells = [[grid.cellAt(r, c).firstCursorPosition().block().text() for c in range(2)] for r in (1, 2)]
+    assert cells == [["=1+1", "-1.235"], ["<b>x</b>", "–"]]
+    rows = list(csv.reader(clipboard.text().splitlines(), delimiter="\t"))
+    assert rows == [["'=name", "Estimate"], ["'=1+1", "-1.235"], ["<b>x</b>", "–"], ["電車\tb", "2.000"]]
+
+
+def test_selected_rows_are_copied_alone(table, clipboard):
+    index = table.grid.model().index
+    table.grid.selectionModel().select(QItemSelection(index(0, 0), index(1, 1)), QItemSelectionModel.Select)
+    table.copy_button.click()
+    assert len(clipboard.text().splitlines()) == 3
+
+
+def test_csv_keeps_every_digit_and_runs_no_formula(table, tmp_path):
+    table.save(tmp_path / "t.csv")
+    rows = list(csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
+    assert rows[1:3] == [["'=1+1", "-1.23456789"], ["<b>x</b>", ""]]
+
+
+def test_a_short_table_shows_all_its_rows_and_explains_its_headings(table):
+    assert table.grid.rowViewportPosition(2) + table.grid.rowHeight(2) <= table.grid.viewport().height()
+    assert "Its &lt;value&gt;." in table.grid.model().headerData(1, Qt.Horizontal, Qt.ToolTipRole)
+
+
+def test_a_long_table_scrolls_and_is_saved_by_a_worker(table, jobs, settle, tmp_path):
+    table.show_table(Table("t", "People", COLUMNS, tuple((f"p{n}", n / 7) for n in range(100_000))))
+    assert table.grid.height() < 600
+    table.save(tmp_path / "t.csv")
+    assert jobs.running
+    settle()
+    assert len((tmp_path / "t.csv").read_bytes().splitlines()) == 100_001
+
+
+@pytest.mark.parametrize(("suffix", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF"), ("png", b"\x89PNG")])
+def test_a_chart_is_saved_from_its_button(chart, tmp_path, monkeypatch, suffix, start):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "v1.2"), ""))
+    chart.save_buttons[suffix].click()
+    assert (tmp_path / f"v1.2.{suffix}").read_bytes().startswith(start)
+
+
+def test_a_chart_that_cannot_be_saved_says_why(chart, tmp_path):
+    chart.save(tmp_path / "absent" / "c.svg")
+    assert "another folder" in chart.findChild(Message).text.text()
+
+
+def test_a_chart_follows_the_theme_but_is_copied_on_white(chart, clipboard):
+    theme.apply("dark")
+    assert chart.canvas.figure.sheet.colours is theme.DARK
+    chart.copy_button.click()
+    assert clipboard.image().pixelColor(1, 1).name() == "#ffffff"
+
+
+def test_a_chart_leaves_the_wheel_to_the_page(chart, qapp):
+    at = QPointF(200, 100)
+    wheel = QWheelEvent(at, at, QPoint(), QPoint(0, -120), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
+    qapp.sendEvent(chart.canvas, wheel)
+    assert not wheel.isAccepted()
+
+
+def test_a_withheld_finding_exports_nothing(qtbot, clipboard):
+    view = shown(qtbot, FindingView())
+    view.withhold("Out of date.")
+    view.show_finding(Finding("Title", "One.\nTwo.", (TABLE, CHART)))
+    qtbot.waitUntil(lambda: view.is_complete)
+    table, chart = view.parts
+    table.grid.setCurrentIndex(table.grid.model().index(0, 1))
+    qtbot.keyClick(table.grid, Qt.Key_C, Qt.ControlModifier)
+    assert clipboard.text() == ""
+    assert not any(each.isEnabled() for each in (table.copy_button, *chart.save_buttons.values()))
+    view.withhold("")
+    assert chart.save_buttons["svg"].isEnabled()
+
+
+def test_problems_come_errors_first_in_plain_text_with_their_repairs(qtbot):
+    view, repair = shown(qtbot, ProblemList()), Repair("Drop a&b", "skip")
+    view.show_problems([Problem("Advice", severity="advice"), Problem("<b>x</b> is blank.", repairs=(repair,))])
+    labels = view.findChildren(QLabel)
+    assert [(each.text(), each.textFormat()) for each in labels] == [
+        ("<b>x</b> is blank.", Qt.PlainText),
+        ("Advice", Qt.PlainText),
+    ]
+    assert view.findChild(QPushButton).shortcut().isEmpty()
+    with qtbot.waitSignal(view.repair_chosen) as chosen:
+        view.findChild(QPushButton).click()
+    assert chosen.args == [repair]
+    view.show_problems([])
+    assert view.isHidden()
