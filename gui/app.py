@@ -18,7 +18,9 @@ from gui.window import Window
 
 def run(arguments: list[str]) -> int:
     """`arguments` may name a data file, a model file or a project to open."""
-    application = QApplication(["whichway"], applicationName="Whichway", organizationName="Whichway")
+    application = QApplication(["whichway"])
+    application.setOrganizationName("Whichway")
+    application.setApplicationName("Whichway")
     application.setWindowIcon(QIcon(str(theme.ICONS / "whichway.svg")))
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C in the terminal is no fault to report

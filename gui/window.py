@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, QTimer
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
 from core.results import Problem
@@ -27,14 +27,15 @@ _NAMES = [entry.name for entry in TABS]
 
 class Window(QMainWindow):
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.document, self.jobs = document, jobs
         self.tabs: dict[str, Tab] = {}  # those built so far
         self.files = FileActions(self, document, jobs)
         self.history = History(self, document)
         self.models = ModelActions(self, document, jobs, added=lambda: self.show_tab("specification"))
         self.estimate_action = QAction(theme.icon("mdi6.play"), "&Estimate", self)
-        self.estimate_action.setShortcuts(["F5", "Ctrl+Return"])
+        self.estimate_action.setShortcuts([QKeySequence("F5"), QKeySequence("Ctrl+Return")])
         self.estimate_action.triggered.connect(self.estimate)
         self.status = Status(jobs)
         self.setStatusBar(self.status)

@@ -57,13 +57,15 @@ class ErrorReporter(QObject):
 
 class ErrorDialog(QDialog):
     def __init__(self, parent: QWidget, details: str, log: Path) -> None:
-        super().__init__(parent, minimumWidth=620)
+        super().__init__(parent)
+        self.setMinimumWidth(620)
         self.setWindowTitle("Whichway")
         words = (
             "This is a fault in Whichway, not something you did. The last action may not have finished, "
             "but your work is still here and you can save it."
         )
-        self.details = QPlainTextEdit(details, readOnly=True, tabChangesFocus=True, maximumHeight=170)
+        self.details = QPlainTextEdit(details, readOnly=True, tabChangesFocus=True)
+        self.details.setMaximumHeight(170)
         self.details.setFont(theme.mono_font())
         self.details.moveCursor(self.details.textCursor().MoveOperation.End)
         copy = button("Copy the details", lambda: QGuiApplication.clipboard().setText(details))

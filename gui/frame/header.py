@@ -39,7 +39,8 @@ class Header(QFrame):
         self.tabs.currentChanged.connect(self._colour_icons)
         self._colour_icons()
 
-        self.models = QComboBox(placeholderText="No model yet", accessibleName="Model")
+        self.models = QComboBox(placeholderText="No model yet")
+        self.models.setAccessibleName("Model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.models.setMinimumContentsLength(16)
         self.models.setToolTip(tip("The model that the tabs show."))

@@ -87,10 +87,12 @@ class ModelActions(QObject):
 
 class NameDialog(QDialog):
     def __init__(self, parent: QWidget, name: str, taken: Collection[str]) -> None:
-        super().__init__(parent, minimumWidth=380)
+        super().__init__(parent)
+        self.setMinimumWidth(380)
         self.setWindowTitle("Rename the model")
         self._taken = taken
-        self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)), accessibleName="Name")
+        self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)))
+        self.field.setAccessibleName("Name")
         self.field.selectAll()
         self.field.textChanged.connect(self._check)
         self.mistake = label("", "error")

@@ -116,4 +116,4 @@ def _x_categories(sheet: Sheet, axis: Axis) -> tuple[Labels, bool]:
             return wrapped, True
     if max(text.height for _, text in labels) > slot:
         labels = _categories(sheet, axis, 320)
-    return labels[:: math.ceil(max(text.height - 3 for _, text in labels) / slot)], False
+    return labels[:: math.ceil(max(text.height for _, text in labels) / slot)], False

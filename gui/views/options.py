@@ -57,7 +57,7 @@ class OptionsForm(QWidget):
 
     def _field(self, name: str, schema: dict[str, Any], menu: Mapping[str, str] | None) -> QWidget:
         schema = {**schema.get("anyOf", [{}])[0], **schema}  # the type of an optional value
-        default = schema.get("default")
+        default: Any = schema.get("default")
         value = self.settings.get(name, default)
         if menu is None and "enum" in schema:
             values = dict.fromkeys([default, *schema["enum"]])
@@ -65,7 +65,9 @@ class OptionsForm(QWidget):
         if menu is not None:
             return self._menu(name, menu, value)
         if schema["type"] == "boolean":
-            box = QCheckBox(literal(schema["title"]), checked=bool(value), minimumHeight=28)
+            box = QCheckBox(literal(schema["title"]))
+            box.setChecked(bool(value))
+            box.setMinimumHeight(28)
             box.toggled.connect(lambda checked: self._set(name, checked))
             return box
         if schema["type"] in ("integer", "number") and default is not None:
@@ -75,7 +77,9 @@ class OptionsForm(QWidget):
         return line
 
     def _menu(self, name: str, menu: Mapping[str, str], value: object) -> QComboBox:
-        box, values = _Menu(minimumWidth=150, maximumWidth=340, maxVisibleItems=20), list(menu)
+        box, values = _Menu(maxVisibleItems=20), list(menu)
+        box.setMinimumWidth(150)
+        box.setMaximumWidth(340)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.addItems(list(menu.values()))
         box.setCurrentIndex(values.index(value) if value in values else 0)
@@ -84,7 +88,8 @@ class OptionsForm(QWidget):
 
     def _number(self, name: str, schema: dict[str, Any], value: float) -> QDoubleSpinBox:
         whole = schema["type"] == "integer"
-        box = _Number(decimals=0 if whole else 3, keyboardTracking=False)
+        box = _Number(decimals=0 if whole else 3)
+        box.setKeyboardTracking(False)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.setFixedWidth(110)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)

@@ -39,7 +39,10 @@ class Questions(Page):
         self.chosen.emit()
 
     def _add(self, analysis: Analysis) -> QPushButton:
-        entry = QPushButton(checkable=True, autoExclusive=True, accessibleName=analysis.title)
+        entry = QPushButton()
+        entry.setCheckable(True)
+        entry.setAutoExclusive(True)
+        entry.setAccessibleName(analysis.title)
         entry.setProperty("role", "question")
         entry.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)

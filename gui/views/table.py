@@ -62,7 +62,9 @@ class _Cells(QAbstractTableModel):
 
 class _Grid(QTableView):
     def __init__(self) -> None:
-        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False, tabKeyNavigation=False)
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
         self.cells = _Cells(self)
         self._widths: list[int] = []
         self.setModel(self.cells)

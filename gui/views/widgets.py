@@ -145,7 +145,8 @@ class Page(QScrollArea):
 
     def __init__(self, margin: int = MARGIN) -> None:
         super().__init__()
-        content = QWidget(objectName="page")
+        content = QWidget()
+        content.setObjectName("page")
         self.body = column(content, margin)
         self.setWidgetResizable(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
