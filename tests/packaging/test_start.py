@@ -51,9 +51,7 @@ def test_windows_keeps_its_python_in_scripts(tmp_path, monkeypatch):
 def test_an_old_python_is_told_so():
     start = tasks.ROOT / "packaging" / "start.py"
     ast.parse(start.read_text(), feature_version=(3, 4))
-    old = (
-        f"import runpy, sys; sys.version_info = (3, 10); runpy.run_path({str(start)!r}, run_name='__main__')"
-    )
+    old = f"import runpy, sys; sys.version_info = (3, 10); runpy.run_path({str(start)!r}, run_name='__main__')"
     run = subprocess.run([sys.executable, "-c", old], capture_output=True, text=True)
     assert run.returncode == 1
     assert run.stderr.startswith("Whichway needs Python 3.11 or newer")
@@ -63,9 +61,7 @@ def test_every_dependency_is_pinned():
     lines = [line for line in tasks.PINS.read_text().splitlines() if not line.startswith("#")]
     pinned = dict(line.split("==") for line in lines)
     project = tomllib.loads((tasks.ROOT / "pyproject.toml").read_text())["project"]
-    waiting = [
-        Requirement(each) for each in project["dependencies"] + project["optional-dependencies"]["dev"]
-    ]
+    waiting = [Requirement(each) for each in project["dependencies"] + project["optional-dependencies"]["dev"]]
     needed = set()
     while waiting:
         requirement = waiting.pop()
