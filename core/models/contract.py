@@ -30,6 +30,10 @@ class FittedModel(Protocol):
     @property
     def fit(self) -> Fit: ...
 
+    @property
+    def effort(self) -> float:
+        """Roughly how many times longer a prediction takes than a plain logit's."""
+
     def probabilities(self, data: ChoiceData) -> Array:
         """(alternatives, situations): row by row, averaged over tastes, never using anyone's choices."""
 

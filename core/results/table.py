@@ -1,6 +1,7 @@
 """A table of plain values, with how each column reads."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -55,3 +56,8 @@ class Table:
 
     def texts(self) -> list[list[str]]:
         return [[c.text(value) for c, value in zip(self.columns, row, strict=True)] for row in self.rows]
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula."""
+    return f"'{text}" if re.match(r"\s*[=+\-@](?![\d.]*$)", text) else text

@@ -102,3 +102,10 @@ def fill(spec: Spec, column: str, value: float) -> Spec:
     spec = redefine(spec, column, f"where(missing({name}), {literal(value)}, {name})")
     variables = {indicator: f"missing({name})", **spec.setup.variables}
     return spec.but(setup=spec.setup.but(variables=variables))
+
+
+@_action
+def redefine_all(spec: Spec, formulas: dict[str, str]) -> Spec:
+    for column, formula in formulas.items():
+        spec = redefine(spec, column, formula)
+    return spec

@@ -11,21 +11,28 @@ from core.spec import Distribution, Parameter
 @dataclass(frozen=True)
 class Law:
     shape: Shape  # of its draws
-    mean: str
+    mean: str = "m"
+    deviation: str = "s"
     sign: int = 0  # the one sign that a lognormal has
     symmetric: bool = True  # whether -s means the same as s
 
 
+_LOGNORMAL_MEAN = "exp(m + s * s / 2)"
+_LOGNORMAL_DEVIATION = f"{_LOGNORMAL_MEAN} * sqrt(exp(s * s) - 1)"
+_HAZARD = f"(exp(-(m / s) * (m / s) / 2 - kept) / {math.sqrt(2 * math.pi)})"
+
 LAWS: dict[Distribution, Law] = {
-    "normal": Law("normal", "m"),
-    "lognormal": Law("normal", "exp(m + s * s / 2)", sign=1),
-    "negative_lognormal": Law("normal", "-exp(m + s * s / 2)", sign=-1),
-    "uniform": Law("uniform", "m"),
-    "triangular": Law("triangular", "m"),
+    "normal": Law("normal"),
+    "lognormal": Law("normal", _LOGNORMAL_MEAN, _LOGNORMAL_DEVIATION, sign=1),
+    "negative_lognormal": Law("normal", f"-{_LOGNORMAL_MEAN}", _LOGNORMAL_DEVIATION, sign=-1),
+    "uniform": Law("uniform"),
+    "triangular": Law("triangular"),
     "truncated_normal": Law(
-        "unit", f"m + side * s * exp(-(m / s) ** 2 / 2 - kept) / {math.sqrt(2 * math.pi)}", 0, False
+        "unit", f"m + side * s * {_HAZARD}", f"s * sqrt(1 - {_HAZARD} * (side * m / s + {_HAZARD}))", symmetric=False
     ),
-    "rayleigh": Law("rayleigh", f"m + s * {math.sqrt(math.pi / 2)}", symmetric=False),
+    "rayleigh": Law(
+        "rayleigh", f"m + s * {math.sqrt(math.pi / 2)}", f"s * {math.sqrt(2 - math.pi / 2)}", symmetric=False
+    ),
 }
 
 
@@ -36,6 +43,11 @@ class Coefficient:
     distribution: Distribution
     formula: Node
     mean: Node
+    deviation: Node
+
+    @property
+    def is_skewed(self) -> bool:
+        return LAWS[self.distribution].mean != "m"
 
 
 def sign_of(settings: Parameter) -> int:
@@ -61,4 +73,6 @@ def coefficient(settings: Parameter, location: Node, loadings: dict[str, Node], 
         quantile = Call("normal_quantile_of_log", add(Call("log", Name(*loadings)), kept))
         formula = add(location, negate(signed(multiply(spread, quantile))))
     meanings = {"m": location, "s": spread, "side": parse(str(sign)), "kept": kept}
-    return Coefficient(settings.distribution, formula, substitute(parse(law.mean), meanings))
+    return Coefficient(
+        settings.distribution, formula, *(substitute(parse(f), meanings) for f in (law.mean, law.deviation))
+    )

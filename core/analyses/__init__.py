@@ -1,0 +1,16 @@
+"""One file for each analysis. Each takes a study and gives a finding."""
+
+from typing import Any
+
+from core.analyses.analysis import Analysis
+from core.analyses.bootstrap import BOOTSTRAP
+from core.analyses.classes import CLASSES
+from core.analyses.elasticities import ELASTICITIES
+from core.analyses.estimates import ESTIMATES
+from core.analyses.nesting import NESTS
+from core.analyses.sensitivity import SENSITIVITY
+from core.analyses.tastes import PEOPLE, TASTES
+
+ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, CLASSES, BOOTSTRAP)
+EXPLANATION: tuple[Analysis[Any], ...] = (ELASTICITIES, SENSITIVITY)
+BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION)}

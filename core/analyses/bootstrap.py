@@ -1,0 +1,70 @@
+"""Standard errors and intervals from refitting the model on resampled people."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.models.contract import FittedModel, Parametric
+from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
+from core.results.words import listing
+from core.spec.base import Frozen
+from core.study.resampling import resampled
+from core.study.study import Study
+
+
+class Options(Frozen):
+    repeats: Annotated[int, Field(ge=20, le=10_000)] = Field(
+        200, title="Resamples", description="How many times the model is fitted again; more gives steadier intervals."
+    )
+
+
+def _bootstrap(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    model, data = study.results[name].model, study.choices()
+    assert isinstance(model, Parametric)
+    seed = model.spec.model.options.seed
+    random, refits = np.random.default_rng(seed), []
+    for repeat in range(options.repeats):
+        progress.report(f"Resample {repeat + 1} of {options.repeats}", repeat / options.repeats)
+        if (values := model.refit(resampled(data, random), progress.quiet())) is not None:
+            refits.append(values)
+    failed = options.repeats - len(refits)
+    if failed > options.repeats / 2:
+        cause = f"The model had no optimum on {failed} of {options.repeats} resamples."
+        raise InputError.of(cause, "Remove the terms that rest on only a few people.")
+
+    reported = model.reported
+    robust, errors = reported.errors(), np.std(refits, axis=0, ddof=1)
+    columns = (
+        common.PARAMETER,
+        common.ESTIMATE,
+        Column("bootstrap_std_err", "Bootstrap s.e.", tip="How much the estimate varies from resample to resample."),
+        common.ROBUST,
+        common.LOW,
+        common.HIGH,
+    )
+    numbers = reported.values, errors, robust, *np.quantile(refits, (0.025, 0.975), axis=0)
+    table = Table("bootstrap", "Bootstrap", columns, tuple(zip(reported.names, *map(floats, numbers), strict=True)))
+    if apart := [
+        each for each, ratio in zip(reported.names, errors / robust, strict=True) if abs(np.log(ratio)) > 0.26
+    ]:
+        summary = (
+            f"The bootstrap and the robust errors differ by over 30% for {listing(apart)}: prefer the bootstrap's."
+        )
+    else:
+        summary = "The bootstrap errors are within 30% of the robust ones, so those can be trusted."
+    setup = model.spec.setup.data
+    unit = listing(setup.cluster or setup.person) or "situation"
+    method = f"{len(refits)} refits on resamples by {unit} (seed {seed}); percentile intervals of the raw parameters."
+    cause = f"{failed} resamples had no optimum and were left out, so the intervals are too narrow."
+    problems = (Problem(cause, "Some term rests on only a few people.", "advice"),) * bool(failed)
+    return Finding("Bootstrap", summary, (table,), method, problems)
+
+
+def _obstacle(model: FittedModel) -> str:
+    return common.unconverged(model) if isinstance(model, Parametric) else "The model has no parameter table."
+
+
+BOOTSTRAP = Analysis("bootstrap", "Bootstrap", "Can the errors be trusted?", Options, _bootstrap, _obstacle, slow=True)

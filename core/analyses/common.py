@@ -1,0 +1,93 @@
+"""What several analyses need."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Estimates
+from core.formula import Array
+from core.models.contract import FittedModel, Parametric
+from core.models.utility.fitted import UtilityModel
+from core.results import Column
+from core.results.words import count
+from core.spec.base import Frozen
+from core.study.study import Study
+
+Z = 1.959963984540054  # a 95% interval spans this many standard errors each way
+MOST_SHOWN = 12  # alternatives in a chart
+
+PARAMETER = Column("parameter", "Parameter", "text", "The name that it has in the utility equations.")
+ALTERNATIVE = Column("alternative", "Alternative", "text")
+ESTIMATE = Column("estimate", "Estimate", tip="The value that makes the observed choices most likely.")
+ROBUST = Column(
+    "robust_std_err", "Robust s.e.", tip="The estimate's uncertainty, allowing for one person's choices being alike."
+)
+LOW = Column("low", "95% from", tip="The lower end of the 95% confidence interval.")
+HIGH = Column("high", "95% to", tip="The upper end of the 95% confidence interval.")
+
+
+class NoOptions(Frozen):
+    pass
+
+
+def unconverged(model: FittedModel) -> str:
+    return "" if model.fit.converged else "The fit did not converge. Deal with its problems, and estimate it again."
+
+
+def utility_model(study: Study, name: str) -> UtilityModel:
+    model = study.results[name].model
+    assert isinstance(model, UtilityModel)
+    return model
+
+
+def p_value(t: float) -> float:
+    return math.erfc(abs(t) / math.sqrt(2))
+
+
+def largest(data: ChoiceData, most: int = MOST_SHOWN) -> list[int]:
+    """The positions of the most chosen alternatives, in their own order."""
+    return sorted(np.argsort(-data.shares(), kind="stable")[:most].tolist())
+
+
+def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
+    if len(data) <= size:
+        return data
+    return data.take(np.sort(np.random.default_rng(seed).choice(len(data), int(size), replace=False)))
+
+
+def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 300) -> int:
+    """How many situations can be predicted so many times, for the work of `cells` logit probabilities."""
+    return max(int(cells / (predictions * len(data.codes) * model.effort)), fewest)
+
+
+def rows_used(sample: ChoiceData, data: ChoiceData) -> str:
+    if len(sample) == len(data):
+        return f"all {count(len(data), 'situation')}"
+    return f"a random {len(sample):,} of the {count(len(data), 'situation')}"
+
+
+class Uncertainty:
+    """The delta method: how much a result varies as the parameters do."""
+
+    _NUDGE = 1e-2
+
+    def __init__(self, model: FittedModel) -> None:
+        self._model = model if isinstance(model, Parametric) else None
+        estimates: Estimates | None = self._model.estimates if self._model else None
+        self.points = (
+            np.vstack([estimates.values, estimates.neighbours(self._NUDGE)]) if estimates else np.zeros((0, 0))
+        )
+
+    def shares(self, data: ChoiceData) -> Array:
+        """(points, alternatives)"""
+        found = self._model.probabilities_at(data, self.points) if self._model else ()
+        return np.array([data.shares(each) for each in found]).reshape(-1, len(data.codes))
+
+    def error(self, results: Iterable[Array]) -> Array:
+        """The standard error of a result, from its value at each point."""
+        stack = np.array(list(results))
+        if len(stack) < 2:
+            return np.array(np.nan)
+        return np.linalg.norm(stack[1:] - stack[0], axis=0) / self._NUDGE

@@ -1,0 +1,110 @@
+"""Aggregate point elasticities, Σ w x ∂P/∂x ÷ Σ w P, of each share in each amount that the model reads."""
+
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.variables import Variable, is_flag, variables
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
+from core.spec.base import Frozen
+from core.study.study import Study
+
+_NUDGE = 1e-6
+_MANY = 20  # alternatives
+
+
+class Options(Frozen):
+    rows: Annotated[int, Field(ge=0)] = Field(
+        0, title="Situations", description="How many choice situations to use; 0 means all, unless there are very many."
+    )
+
+
+def _elasticities(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    model, data = study.results[name].model, study.choices()
+    shown = common.largest(data, _MANY if len(data.codes) <= _MANY else 6)
+    amounts = variables(model, data, study.setup, shown)
+    if not amounts:
+        raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
+    seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
+    sample = common.sampled(data, options.rows or common.affordable(model, data, len(amounts), 3e8, 2000), seed)
+    few = common.sampled(sample, common.affordable(model, data, len(amounts) * len(uncertainty.points), 4e7), seed)
+
+    base, bases = sample.shares(model.probabilities(sample)), uncertainty.shares(few)
+    values, errors = np.empty((2, len(amounts), len(data.codes)))
+    for number, variable in enumerate(amounts):
+        progress.report(f"Elasticities in {variable.label}", number / len(amounts))
+        values[number] = _relative(sample.shares(model.probabilities(_nudged(variable, sample))), base)
+        errors[number] = uncertainty.error(_relative(uncertainty.shares(_nudged(variable, few)), bases))
+
+    table = _table(data, amounts, shown, values, errors)
+    drawn = [number for number, variable in enumerate(amounts) if not is_flag(variable, data)] or range(len(amounts))
+    chart = Chart(
+        "% change in share for a 1% rise",
+        Axis("Share of", tuple(data.alternatives[j] for j in shown)),
+        Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
+        (Cells(tuple(floats(values[number, shown]) for number in drawn)),),
+    )
+    method = (
+        f"Weighted point elasticities over {common.rows_used(sample, data)}. Intervals are by the delta method "
+        f"with robust errors, over {common.rows_used(few, data)}."
+    )
+    method += f" Only the {len(shown)} most chosen alternatives are shown." * (len(shown) < len(data.codes))
+    summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
+    return Finding("Elasticities", summary, (chart, table), method)
+
+
+def _nudged(variable: Variable, data: ChoiceData) -> ChoiceData:
+    return variable.set_to(data, variable.values(data) * (1 + _NUDGE), nudge=True)
+
+
+def _relative(after: Array, before: Array) -> Array:
+    return (after - before) / np.where(before > 0, before, np.nan) / _NUDGE
+
+
+def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: Array, errors: Array) -> Table:
+    columns = (
+        Column("variable", "Variable", "text", "The column that rises by 1%."),
+        common.ALTERNATIVE,
+        Column("kind", "Kind", "text", "Direct: in the alternative's own utility. Cross: in a rival's."),
+        Column(
+            "elasticity", "Elasticity", tip="The % change in the alternative's share for a 1% rise in the variable."
+        ),
+        common.LOW,
+        common.HIGH,
+    )
+    rows = tuple(
+        (variable.key, data.alternatives[j], "direct" if j in variable.readers else "cross")
+        + floats(value[j] + common.Z * error[j] * np.array([0, -1, 1]) if error[j] >= 0 else (value[j], np.nan, np.nan))
+        for variable, value, error in zip(amounts, values, errors, strict=True)
+        for j in shown
+    )
+    return Table("elasticities", "Elasticities", columns, rows)
+
+
+def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown: list[int]) -> str:
+    own = [each for each in found if len(each[0].readers) == 1] or found
+    effects = [(each, j) for each in own for j in each[0].readers if j in shown and np.isfinite(each[1][j])]
+    if not effects:
+        return "None of these amounts moves a share."
+    (variable, value, error), j = max(effects, key=lambda effect: abs(effect[0][1][effect[1]]))
+    ends = sorted(np.sign(value[j]) * (value[j] + common.Z * error[j] * np.array([-1, 1])))
+    interval = f" (95% interval {ends[0]:.2f} to {ends[1]:.2f})" if error[j] > 0 else ""
+    text = (
+        f"The strongest direct effect: a 1% rise in {variable.label} {'lowers' if value[j] < 0 else 'raises'} the "
+        f"share of {data.alternatives[j]} by {abs(value[j]):.2f}%{interval}."
+    )
+    rivals = [other for other in shown if other != j and value[other] * value[j] < 0]
+    if rivals:
+        rival = max(rivals, key=lambda other: abs(value[other]))
+        text += f" In turn, {data.alternatives[rival]} {'gains' if value[j] < 0 else 'loses'} {abs(value[rival]):.2f}%."
+    return text + "\nThese are per cent of a share, not percentage points, and they hold for small changes."
+
+
+ELASTICITIES = Analysis(
+    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, common.unconverged
+)

@@ -1,0 +1,118 @@
+"""The main result of a fit: what it says, the parameter table, the fit and the shares."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.analyses import common, goodness
+from core.analyses.analysis import Analysis
+from core.analyses.effects import effect_sentences
+from core.estimation.estimates import Estimates, Fit
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.implied import implied_estimates
+from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
+from core.results.words import count, listing
+from core.study.doctor import review_columns
+from core.study.study import Study
+
+_MOST_PLOTTED = 40
+
+
+def _estimates(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    model, data = common.utility_model(study, name), study.choices()
+    progress.report("Writing up the result")
+    fit, (shown, roles) = model.fit, implied_estimates(model, data)
+    sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
+    constants = goodness.constants_only(data)
+    parts: list[Table | Chart] = [_table(model, shown, roles)]
+    if fit.converged and (plot := _plot(shown, roles)):
+        parts.append(plot)
+    parts.append(goodness.fit_table(fit, len(model.estimates.names), data, constants))
+    parts += goodness.shares(data, sample.shares(model.probabilities(sample)))
+
+    lines = [_headline(model, constants)]
+    if fit.converged:
+        lines += [" ".join(effect_sentences(model, data, study.setup, shown, roles))]
+    method = [*_method(model), f"Predicted shares are over {common.rows_used(sample, data)}."]
+    problems = (*fit.problems, *review_columns(study, name))
+    return Finding(
+        model.spec.model.family_name, "\n".join(filter(None, lines)), tuple(parts), " ".join(method), problems
+    )
+
+
+def _headline(model: UtilityModel, constants: float) -> str:
+    fit = model.fit
+    if not fit.converged:
+        return "The fit did not converge. These values are only where the search stopped: do not report them."
+    text = f"The model converged on {count(fit.observations, 'choice')}, with a log-likelihood of {fit.log_likelihood:,.1f}"
+    text += (
+        f" and a rho² of {1 - fit.log_likelihood / fit.null_log_likelihood:z.3f}." if fit.null_log_likelihood else "."
+    )
+    if fit.log_likelihood < constants - 1e-3:
+        text += " It does worse than knowing only the overall shares: try adding constants."
+    return text
+
+
+def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str]) -> Table:
+    columns = (
+        common.PARAMETER,
+        common.ESTIMATE,
+        common.ROBUST,
+        Column("std_err", "Classical s.e.", tip="The estimate's uncertainty if the model is exactly right."),
+        Column("t", "t", "fixed", "The estimate in robust standard errors; beyond ±2 it is clearly not zero."),
+        Column("p", "p", "p", "How likely so large a t would be if there were truly no effect."),
+        common.LOW,
+        common.HIGH,
+    )
+    rows = []
+    for name, value, robust, classical in zip(
+        shown.names, floats(shown.values), floats(shown.errors()), floats(shown.errors(robust=False)), strict=True
+    ):
+        t = (value - (roles[name] == "lambda")) / robust
+        rows.append(
+            (name, value, robust, classical, t, common.p_value(t), value - common.Z * robust, value + common.Z * robust)
+        )
+    notes = ["t, p and the interval use the robust error."]
+    notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
+    if implied := [name for name in shown.names if roles[name] == "implied"]:
+        notes.append(f"{listing(implied)} describe the coefficient as it enters utility, not its raw parameters.")
+    if model.fit.converged and np.isnan(shown.errors()).any():
+        notes.append("A parameter that is fixed, or on a bound, has no error.")
+    return Table("parameters", "Parameters", columns, tuple(rows), " ".join(notes))
+
+
+def _plot(shown: Estimates, roles: dict[str, str]) -> Chart | None:
+    errors = shown.errors()
+    kept = [i for i, name in enumerate(shown.names) if errors[i] > 0 and roles[name] not in ("lambda", "error")]
+    title = "Coefficients, with 95% intervals"
+    if len(kept) > _MOST_PLOTTED:
+        kept = sorted(sorted(kept, key=lambda i: -abs(shown.values[i] / errors[i]))[:_MOST_PLOTTED])
+        title = f"The {_MOST_PLOTTED} clearest coefficients, with 95% intervals"
+    values, reach = shown.values[kept], common.Z * errors[kept]
+    points = Points(floats(values), floats(range(len(kept))), floats(values - reach), floats(values + reach))
+    names = tuple(shown.names[i] for i in kept)
+    return Chart(title, Axis("Estimate"), Axis(categories=names), (Rule(0), points)) if kept else None
+
+
+def _method(model: UtilityModel) -> Iterator[str]:
+    fit: Fit = model.fit
+    data, options = model.spec.setup.data, model.spec.model.options
+    if fit.draws:
+        yield f"Maximum simulated likelihood with {fit.draws:,} {options.draw_kind.title()} draws (seed {options.seed})."
+    else:
+        yield "Maximum likelihood."
+    if fit.stability:
+        yield f"On {fit.stability.draws:,} fresh draws the log-likelihood is {fit.stability.log_likelihood:,.2f}."
+    if fit.starts:
+        yield f"{fit.starts[0]} of {fit.starts[1]} random starts reached this optimum."
+    if fit.panel:
+        yield "The likelihood is of each person's whole sequence of choices."
+    if clusters := data.cluster or data.person:
+        yield f"Robust errors are clustered by {listing(clusters)}."
+    if data.weight:
+        yield f"Weighted by {data.weight}, as {'counts' if data.weight_kind == 'count' else 'a survey weight'}."
+    if fit.left_out:
+        yield "Left out: " + "; ".join(f"{number:,} {reason}" for reason, number in fit.left_out.items()) + "."
+
+
+ESTIMATES = Analysis("estimates", "Estimates", "What did the model find?", common.NoOptions, _estimates)

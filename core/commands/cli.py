@@ -1,0 +1,73 @@
+"""Reads the command line, runs one command, and turns problems into messages and exit codes."""
+
+import argparse
+import json
+import math
+import sys
+from pathlib import Path
+from typing import Any
+
+import core
+from core.results import InputError, Progress, Step
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "whichway", description="Choice modelling. With no command, or with just a file, it opens the window."
+    )
+    parser.add_argument("--version", action="version", version=core.__version__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    estimate = commands.add_parser("estimate", help="fit a model and print its estimates")
+    estimate.add_argument("--save", type=Path, metavar="PROJECT", help="save the study and the result")
+    predict = commands.add_parser("predict", help="print each situation's probabilities as CSV")
+    predict.add_argument("--on", type=Path, metavar="FILE", help="the data to predict; by default the model's own")
+    analyse = commands.add_parser("analyse", help="run an analysis, such as elasticities")
+    analyse.add_argument("analysis", metavar="NAME")
+    analyse.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", dest="settings")
+    for command in (estimate, predict, analyse):
+        command.add_argument("file", type=Path, metavar="MODEL", help="a model file or a project")
+        command.add_argument("--data", type=Path, metavar="FILE", help="use this in place of the model's data file")
+        command.add_argument("--model", metavar="NAME", help="which of a project's models")
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+    return parser
+
+
+def run(arguments: list[str]) -> int:
+    options = _parser().parse_args(arguments)
+    from core.commands import actions  # after the arguments, so that --help is instant
+
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        outcome: actions.Outcome = getattr(actions, options.command)(options, Progress(_Narrator()))
+    except InputError as error:
+        outcome = actions.Outcome(2, {"problems": [problem.message for problem in error.problems]}, "", error.problems)
+    except MemoryError:
+        print("Error: The computer ran out of memory. Close other programs, or use fewer rows.", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    for problem in outcome.problems:
+        print(f"{problem.severity.title()}: {problem.message}", file=sys.stderr)
+    sys.stdout.write(json.dumps(_without_nan(outcome.facts), indent=1) + "\n" if options.json else outcome.text)
+    return outcome.code
+
+
+class _Narrator:
+    """Says each new stage once."""
+
+    def __init__(self) -> None:
+        self._latest = ""
+
+    def __call__(self, step: Step) -> None:
+        if step.message != self._latest and (not step.fraction or sys.stderr.isatty()):
+            print(f"{step.message}…", file=sys.stderr)
+        self._latest = step.message
+
+
+def _without_nan(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nan(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nan, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
