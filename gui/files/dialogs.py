@@ -76,7 +76,9 @@ def choose_file(parent: QWidget, title: str, kinds: str = DATA_FILES) -> Path | 
 def choose_target(parent: QWidget, title: str, suggested: Path) -> Path | None:
     """The name gets the suggested ending, so that a data file is never written over."""
     suffix = suggested.suffix
-    name, _ = QFileDialog.getSaveFileName(parent, title, str(suggested), f"{_KINDS[suffix]} (*{suffix})")
+    name, _ = QFileDialog.getSaveFileName(
+        parent, title, str(suggested), f"{_KINDS.get(suffix, suffix[1:].upper())} (*{suffix})"
+    )
     path = _remembered(name)
     if path is None or path.suffix.lower() == suffix:
         return path

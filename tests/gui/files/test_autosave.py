@@ -1,0 +1,109 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QPushButton
+
+from gui.document import Document
+from gui.files import FileActions, autosave
+from gui.welcome import Entry, Welcome
+from resources.examples import EXAMPLES
+
+CRASH = """
+import os, sys, platformdirs
+from pathlib import Path
+from PySide6.QtCore import QCoreApplication
+from core.data.files import read_survey
+from core.study.study import Study
+from gui.document import Document
+from gui.files.autosave import Autosave
+from gui.jobs import Jobs
+
+platformdirs.user_data_dir = lambda *_, **__: sys.argv[1]
+application, document, jobs = QCoreApplication(), Document(), Jobs()
+autosave = Autosave(application, document, jobs)
+document.open(Study(read_survey(Path(sys.argv[2]))), Path("plan.whichway"))
+document.edit_setup("label", document.study.setup.with_note("home", label="Before the crash"))
+autosave.timer.start(0)
+jobs.changed.connect(lambda: jobs.running or os._exit(9))
+application.exec()
+"""
+
+
+@pytest.fixture(autouse=True)
+def no_delay(monkeypatch):
+    monkeypatch.setattr(autosave, "_DELAY_MS", 0)
+
+
+@pytest.fixture
+def copies(isolated):
+    return lambda: list(isolated.glob("data/autosave/*.whichway"))
+
+
+@pytest.fixture
+def crashed(isolated, trips):
+    command = [sys.executable, "-c", CRASH, isolated / "data", trips]
+    assert subprocess.run(command, cwd=Path(__file__).parents[3], timeout=60).returncode == 9
+
+
+@pytest.fixture
+def welcome(files, host):
+    welcome = Welcome(files)
+    welcome.setParent(host)
+    return welcome
+
+
+def press(page, text):
+    page.show()
+    next(each for each in page.findChildren(QPushButton) if each.text() == text and not each.isHidden()).click()
+
+
+def test_work_is_restored_after_a_crash(crashed, files, welcome, document, copies, settle):
+    press(welcome, "Restore")
+    settle()
+    assert document.study.setup.label("home") == "Before the crash"
+    assert (document.path, document.is_modified) == (Path("plan.whichway"), True)
+    assert files.autosave.recoveries() == []
+    assert len(copies()) == 1  # in case of another crash
+
+
+def test_it_can_be_discarded(crashed, welcome, user, copies):
+    user.answers = ["Discard"]
+    press(welcome, "Discard")
+    assert copies() == []
+
+
+def test_another_window_leaves_a_running_one_alone(edited, host, jobs, copies, settle):
+    settle()
+    second = FileActions(host, Document(host), jobs)
+    assert second.autosave.recoveries() == []
+    assert second.confirm_close()
+    assert len(copies()) == 1
+
+
+def test_the_copy_goes_once_nothing_is_unsaved(files, edited, edit, user, copies, tmp_path, settle):
+    settle()
+    user.picks = [tmp_path / "a.whichway"]
+    files.save_action.trigger()
+    settle()
+    assert copies() == []
+    edit("Again")
+    settle()
+    assert len(copies()) == 1
+    user.answers = ["Don't save"]
+    assert files.confirm_close()
+    assert copies() == []
+
+
+def test_the_welcome_page_opens_recent_files_and_examples(files, welcome, document, trips, settle):
+    files.recent.add(trips)
+    welcome.show()
+    entries = {entry.name: entry for entry in welcome.findChildren(Entry)}
+    assert set(entries) == {"trips.csv", *(example.title for example in EXAMPLES)}
+    entries["trips.csv"].click()
+    settle()
+    assert len(document.study.survey) == 12
+    entries[EXAMPLES[0].title].click()
+    settle()
+    assert document.selected == EXAMPLES[0].path.stem
