@@ -14,6 +14,7 @@ from gui.frame.header import Header
 from gui.frame.history import History
 from gui.frame.menus import add_menus
 from gui.frame.models import ModelActions
+from gui.frame.predictions import PredictionActions
 from gui.frame.status import Status
 from gui.frame.tabs import TABS
 from gui.jobs import Job, Jobs
@@ -34,6 +35,7 @@ class Window(QMainWindow):
         self.files = FileActions(self, document, jobs)
         self.history = History(self, document)
         self.models = ModelActions(self, document, jobs, added=lambda: self.show_tab("specification"))
+        self.predictions = PredictionActions(self, document, jobs)
         self.estimate_action = QAction(theme.icon("mdi6.play"), "&Estimate", self)
         self.estimate_action.setShortcuts([QKeySequence("F5"), QKeySequence("Ctrl+Return")])
         self.estimate_action.triggered.connect(self.estimate)
@@ -42,7 +44,7 @@ class Window(QMainWindow):
         self._need_study = add_menus(self)
 
         tools = [self.files.save_action, self.history.undo, self.history.redo]
-        self.header = Header(document, tools, self.models.all, self.estimate_action)
+        self.header = Header(document, tools, [self.models.all, self.predictions.all], self.estimate_action)
         self.header.tabs.currentChanged.connect(lambda number: self.show_tab(_NAMES[number]))
         self.welcome = Welcome(self.files)
         self.pages = QStackedWidget()
@@ -53,6 +55,7 @@ class Window(QMainWindow):
         layout.addWidget(self.pages, 1)
 
         self.files.said.connect(self.status.say)
+        self.predictions.said.connect(self.status.say)
         jobs.refused.connect(self._tell)
         document.opened.connect(self._show_first_page)
         document.changed.connect(self._name)

@@ -28,7 +28,7 @@ def _standing(study: Study, name: str) -> _Standing:
 
 class Header(QFrame):
     def __init__(
-        self, document: Document, tools: list[QAction], model_actions: list[QAction], estimate: QAction
+        self, document: Document, tools: list[QAction], menu_groups: list[list[QAction]], estimate: QAction
     ) -> None:
         super().__init__()
         self._document = document
@@ -46,8 +46,10 @@ class Header(QFrame):
         self.models.setToolTip(tip("The model that the tabs show."))
         self.models.textActivated.connect(document.select)
         menu = QMenu(self)
-        menu.addActions(model_actions)
-        more = icon_button("mdi6.dots-vertical", "Add, duplicate, rename or delete a model")
+        for group in menu_groups:
+            menu.addSeparator()
+            menu.addActions(group)
+        more = icon_button("mdi6.dots-vertical", "Add, duplicate, rename or delete a model, or export its predictions")
         more.setMenu(menu)
         self.badge = label("", "badge")
         self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -39,6 +39,8 @@ def add_menus(window: "Window") -> list[QAction]:
     window.status.busy.connect(stop.setEnabled)
     model.addSeparator()
     model.addActions(window.models.all)
+    model.addSeparator()
+    model.addActions(window.predictions.all)
 
     view = bar.addMenu("&View")
     tabs = [

@@ -1,5 +1,6 @@
 """Imports the slow libraries while the user looks at the welcome page."""
 
+import atexit
 import gc
 import importlib
 
@@ -29,7 +30,7 @@ def _import(progress: Progress) -> None:
         importlib.import_module(module)
     from core.models.warm import compile_in_background
 
-    compile_in_background()
+    atexit.register(compile_in_background().terminate)
 
 
 def _finish(_: None) -> None:

@@ -12,7 +12,7 @@ from gui.render.text import Block
 Labels = list[tuple[float, Block]]
 
 _GAP = 7
-_WIDEST_CELL = 120
+_WIDEST_CELL = 190
 _WIDEST_BAR_SLOT = 200
 
 

@@ -33,7 +33,7 @@ def span(chart: Chart, horizontal: bool) -> Span:
         return Span(low, high)
     room = 0.05 * (high - low)
     # Shares and counts end at zero, so their axis does too.
-    floor = 0 <= low < room and (axis.percent or Points not in kinds)
+    floor = 0 <= low < (5 * room if axis.percent else room) and (axis.percent or Points not in kinds)
     return Span(0 if floor else low - room, 0 if high == 0 and Bars in kinds else high + room)
 
 

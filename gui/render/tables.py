@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from core.results import Cell, Column, Table
+from core.results.table import inert
 
 _RULE = "1px solid #333333"
 _HAIRLINE = "1px solid #d9d9d9"
@@ -19,10 +20,10 @@ def to_html(table: Table) -> str:
     ruled = f"border-top:{_RULE};border-bottom:{_RULE}"
     head = "".join(_text("th", f"{_style(column)};{ruled}", column.label) for column in table.columns)
     body = "".join(_row(table, row, n == len(table.rows)) for n, row in enumerate(table.rows, 1))
-    note = f'<p style="font-size:9pt">{escape(_inert(table.note))}</p>' if table.note else ""
+    note = f'<p style="font-size:9pt">{escape(inert(table.note))}</p>' if table.note else ""
     return (
         '<html xmlns:x="urn:schemas-microsoft-com:office:excel"><head><meta charset="utf-8"></head><body>'
-        f"<p><b>{escape(_inert(table.title))}</b></p>"
+        f"<p><b>{escape(inert(table.title))}</b></p>"
         '<table cellspacing="0" cellpadding="3" style="border-collapse:collapse">'
         f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>{note}</body></html>"
     )
@@ -31,7 +32,7 @@ def to_html(table: Table) -> str:
 def to_text(table: Table) -> str:
     """Tab-separated, as it reads on screen."""
     rows = (
-        [_inert(v) if isinstance(v, str) else c.text(v) for c, v in zip(table.columns, row, strict=True)]
+        [inert(v) if isinstance(v, str) else c.text(v) for c, v in zip(table.columns, row, strict=True)]
         for row in table.rows
     )
     return _delimited(table, rows, "\t")
@@ -39,21 +40,16 @@ def to_text(table: Table) -> str:
 
 def to_csv(table: Table) -> bytes:
     """With every digit. The byte-order mark tells Excel that it is UTF-8."""
-    rows = ([_inert(v) if isinstance(v, str) else _number(v) for v in row] for row in table.rows)
+    rows = ([inert(v) if isinstance(v, str) else _number(v) for v in row] for row in table.rows)
     return _delimited(table, rows, ",").encode("utf-8-sig")
 
 
 def _delimited(table: Table, rows: Iterable[Sequence[str]], separator: str) -> str:
     text = io.StringIO()
     writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-    writer.writerow(_inert(column.label) for column in table.columns)
+    writer.writerow(inert(column.label) for column in table.columns)
     writer.writerows(rows)
     return text.getvalue()
-
-
-def _inert(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def _number(value: float | None) -> str:

@@ -1,8 +1,5 @@
 """One analysis of the selected model: its options, its progress and its finding."""
 
-import json
-from typing import Any
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
@@ -14,9 +11,9 @@ from gui.document import Document
 from gui.jobs import Job, Jobs
 from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
-from gui.views.options import Menus, OptionsForm
+from gui.views.options_card import OptionsCard
 from gui.views.problems import ProblemList
-from gui.views.widgets import Card, Notice, button, column
+from gui.views.widgets import Notice, button, column
 
 _STALE = "This result is out of date. Estimate the model again to copy or save it."
 
@@ -31,15 +28,12 @@ class AnalysisView(QWidget):
         super().__init__()
         self._document, self._jobs = document, jobs
         self._analysis: Analysis
-        self._subject: tuple[str, object] | None = None  # the analysis and the fit that the form is for
-        self._settings: dict[str, dict[str, Any]] = {}  # by analysis
         self._job = ""  # the key of the job whose outcome would be shown
+        self._started: set[str] = set()
         self._stopped: dict[str, tuple[Problem, ...]] = {}  # by job; it runs again only when asked to
 
-        self.form = OptionsForm()
-        self.form.changed.connect(self._options_changed)
-        self.options = Card()
-        self.options.body.addWidget(self.form)
+        self.options = OptionsCard(jobs)
+        self.options.changed.connect(self.outdated)
         self.notice = Notice()
         self.run = button("Run", self._ask, icon="mdi6.play", role="primary")
         self.notice.side.addWidget(self.run)
@@ -60,17 +54,15 @@ class AnalysisView(QWidget):
         study, name = self._document.study, self._document.selected
         result, current = study.results[name], study.is_current(name)
         self.finding.withhold("" if current else _STALE)
-        self.options.setEnabled(current)
-        if reason := analysis.obstacle(result.model):
+        reason = analysis.obstacle(result.model)
+        ready = current and not reason and self.options.prepare(analysis, study, name)
+        self.options.setVisible(ready and bool(self.options.form.fields))
+        if current and not ready:
             self._switch_to("")
-            self.options.hide()
             self._show(notice=reason)
             return
-        if self._subject != (analysis.name, result.model) and not self._build_form(result, current):
-            return
-        self.options.setVisible(bool(self.form.fields))
         try:
-            options = analysis.parse(self.form.settings)
+            options = analysis.parse(self.options.settings(analysis, result))
         except InputError as error:
             self._show(problems=error.problems)
             return
@@ -85,7 +77,7 @@ class AnalysisView(QWidget):
         elif asked or not (analysis.slow or self._job in self._stopped):
             self._compute(result, options)
         elif problems := self._stopped.get(self._job):
-            self._show(problems=problems)
+            self._show(notice="This could not be computed.", offer=True, problems=problems)
         else:
             slow = "This fits the model many times, so it waits until you ask. You can go on working meanwhile."
             self._show(notice=slow if analysis.slow else "The calculation was cancelled.", offer=True)
@@ -116,43 +108,10 @@ class AnalysisView(QWidget):
         if earlier != job and not earlier.startswith("slow"):
             self._jobs.cancel(earlier)
 
-    def _build_form(self, result: Result, current: bool) -> bool:
-        """Whether it is ready at once. Its menus may read the data, so a worker lists them."""
-        analysis, study, name = self._analysis, self._document.study, self._document.selected
-        settings = self._settings.get(analysis.name, _last_settings(analysis, result))
-
-        def build(menus: Menus) -> None:
-            self.form.show_options(analysis.options, menus, settings)
-            self._subject = (analysis.name, result.model)
-
-        if not analysis.menus:
-            build({})
-            return True
-        self.options.hide()
-        self._switch_to(f"menus {id(result.model)} {analysis.name}")
-        if not current:
-            finding = result.findings.get(analysis.key(analysis.parse(settings)))
-            self._show(finding, "" if finding else "Estimate the model again to see this.")
-            return False
-        if self._job not in self._jobs.running and self._job not in self._stopped:
-            key = self._job
-
-            def done(menus: Menus) -> None:
-                build(menus)
-                self.outdated.emit()
-
-            self._jobs.start(
-                key,
-                lambda progress: {option: menu(study, name) for option, menu in analysis.menus.items()},
-                done,
-                failed=lambda problems: self._stop(key, problems),
-            )
-        self._show(problems=self._stopped.get(self._job, ()))
-        return False
-
     def _compute(self, result: Result, options: Frozen) -> None:
         analysis, study, name, key = self._analysis, self._document.study, self._document.selected, self._job
         self._stopped.pop(key, None)
+        self._started.add(key)
         self._jobs.start(
             key,
             lambda progress: analysis.run(study, name, options, progress),
@@ -170,17 +129,8 @@ class AnalysisView(QWidget):
     def _ask(self) -> None:
         self.show_analysis(self._analysis, asked=True)
 
-    def _options_changed(self) -> None:
-        self._settings[self._analysis.name] = dict(self.form.settings)
-        self.outdated.emit()
-
     def _forget(self) -> None:
-        self._job, self._subject, self._settings, self._stopped = "", None, {}, {}
-        for key in [key for key in self._jobs.running if key.startswith(("slow ", "quick ", "menus "))]:
-            self._jobs.cancel(key)
-
-
-def _last_settings(analysis: Analysis, result: Result) -> dict[str, Any]:
-    """Those of its latest finding, so that a project opens on what was last computed."""
-    keys = (key.partition(" ") for key in reversed(list(result.findings)))
-    return next((json.loads(settings or "{}") for name, _, settings in keys if name == analysis.name), {})
+        self._job, self._stopped = "", {}
+        self.options.forget()
+        while self._started:
+            self._jobs.cancel(self._started.pop())

@@ -9,7 +9,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from gui.views.flow import Flow
-from gui.views.widgets import clear, column, label, literal, tip
+from gui.views.widgets import clear, label, literal, row, tip
 
 Menus = Mapping[str, Mapping[str, str]]  # by option: {value: label}, the default first
 _LARGEST = 1e9
@@ -32,7 +32,7 @@ class OptionsForm(QWidget):
         super().__init__()
         self.settings: dict[str, Any] = {}  # those that the user has set
         self.fields: dict[str, QWidget] = {}
-        self._flow = Flow(spacing=14)
+        self._flow = Flow(spacing=20)
         self.setLayout(self._flow)
 
     def show_options(self, options: type[BaseModel], menus: Menus, settings: Mapping[str, Any]) -> None:
@@ -43,9 +43,8 @@ class OptionsForm(QWidget):
             field = self.fields[name] = self._field(name, schema, menus.get(name))
             field.setAccessibleName(schema["title"])
             cell = QWidget(toolTip=tip(schema.get("description", "")))
-            layout = column(cell, spacing=3)
-            layout.addWidget(label("" if isinstance(field, QCheckBox) else schema["title"], "muted"))
-            layout.addWidget(field)
+            names = [] if isinstance(field, QCheckBox) else [label(schema["title"], "muted")]
+            cell.setLayout(row(*names, field))
             self._flow.addWidget(cell)
 
     def _set(self, name: str, value: object) -> None:
@@ -91,11 +90,13 @@ class OptionsForm(QWidget):
         box = _Number(decimals=0 if whole else 3)
         box.setKeyboardTracking(False)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        box.setFixedWidth(110)
+        box.setFixedWidth(120)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         least = 10 ** -box.decimals()
         box.setMinimum(schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))
         box.setMaximum(schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST) - least))
+        if schema["default"] == box.minimum() == 0:
+            box.setSpecialValueText("Automatic")
         box.setValue(value)
         box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number))
         return box

@@ -29,7 +29,7 @@ _MOST_ROWS_WHOLE, _ROWS_IN_VIEW = 60, 15  # a longer table scrolls by itself
 _CELLS_MEASURED = 1500
 _CELLS_AT_ONCE = 5000  # more are written out on a worker
 _WIDEST_COLUMN = 420
-_PADDING = 22
+_PADDING = 28
 
 
 class _Cells(QAbstractTableModel):

@@ -128,7 +128,7 @@ def test_a_slow_analysis_waits_to_be_asked_and_is_kept(qtbot, window, document, 
     slow = next(analysis for analysis in ESTIMATION if analysis.slow)
     estimated.questions.buttons[slow.name].click()
     assert not [job for job in jobs.running.values() if job.title]
-    next(iter(estimated.view.form.fields.values())).setValue(20)
+    next(iter(estimated.view.options.form.fields.values())).setValue(20)
     estimated.view.run.click()
     assert estimated.view.busy.isVisible()
     estimated.questions.buttons[ESTIMATION[0].name].click()

@@ -29,7 +29,7 @@ def test_another_option_gives_another_finding(window, estimated, settle):
     tab.questions.buttons[next(each for each in EXPLANATION if each.menus).name].click()
     settle()
     before = tab.view.finding.finding
-    tab.view.form.findChild(QComboBox).setCurrentIndex(1)
+    tab.view.options.form.findChild(QComboBox).setCurrentIndex(1)
     settle()
     assert tab.view.finding.finding.parts != before.parts
 

@@ -1,0 +1,82 @@
+"""Saves the selected model's choice probabilities, for the study's data or for another file."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from core.results import InputError, Problem, Progress
+from core.results.words import count
+from core.spec import Reading
+from core.study.study import Study
+from gui import theme
+from gui.document import Document
+from gui.files import dialogs
+from gui.files.loading import TableLoad
+from gui.jobs import Jobs
+
+if TYPE_CHECKING:
+    from core.data.files import Imported
+    from core.data.survey import Survey
+
+
+class PredictionActions(QObject):
+    said = Signal(str)
+
+    def __init__(self, window: QWidget, document: Document, jobs: Jobs) -> None:
+        super().__init__(window)
+        self._window, self._document, self._jobs = window, document, jobs
+        self.own = QAction(theme.icon("mdi6.table-arrow-down"), "Export &predictions (CSV)…", self)
+        self.own.triggered.connect(lambda: self._save(document.study, document.selected, document.study.survey))
+        self.other = QAction("Predict for another &file…", self)
+        self.other.triggered.connect(self._read_other)
+        self.all = [self.own, self.other]
+        document.changed.connect(self._enable)
+        self._enable()
+
+    def _enable(self) -> None:
+        current = self._document.is_open and self._document.study.is_current(self._document.selected)
+        for action in self.all:
+            action.setEnabled(current)
+
+    def _read_other(self) -> None:
+        study, name = self._document.study, self._document.selected
+
+        def joined(table: "Imported", file: Path, reading: Reading, progress: Progress) -> "Survey":
+            from core.data.files.joining import with_joins
+
+            return with_joins(table.survey, study.setup.data.joins, progress)
+
+        if path := dialogs.choose_file(self._window, "Choose the file to predict for"):
+            TableLoad(self._window, self._jobs, joined, partial(self._save, study, name)).start(path, Reading())
+
+    def _save(self, study: Study, name: str, survey: "Survey") -> None:
+        suggested = dialogs.last_folder() / f"{Path(survey.name).stem} predictions.csv"
+        if not (path := dialogs.choose_target(self._window, "Save the predictions", suggested)):
+            return
+
+        def work(progress: Progress) -> tuple[int, tuple[Problem, ...]]:
+            from core.analyses.common import unconverged
+            from core.project.atomic import replacing
+            from core.study.predictions import predictions, predictions_csv
+
+            if path.resolve() == Path(study.setup.data.file).resolve():
+                raise InputError.of(f"{path.name} is the study's own data.", "Choose another name.")
+            model = study.results[name].model
+            if reason := unconverged(model):
+                raise InputError.of(reason)
+            table, advice = predictions(model, survey)
+            with replacing(path, progress) as draft:
+                draft.write_text(predictions_csv(table), encoding="utf-8-sig")
+            return len(table), advice
+
+        def done(outcome: tuple[int, tuple[Problem, ...]]) -> None:
+            self.said.emit(f"Saved the probabilities of {count(outcome[0], 'situation')} in {path.name}.")
+            if outcome[1]:
+                dialogs.tell(self._window, f"{path.name} is saved, but take care", outcome[1])
+
+        failed = partial(dialogs.tell, self._window, "The predictions were not saved")
+        self._jobs.start(f"predict {path}", work, done, title=f"Predicting with {name}", failed=failed)

@@ -1,0 +1,62 @@
+"""The options of one analysis for one fit. It remembers what the user chose for each analysis."""
+
+import json
+from typing import Any
+
+from PySide6.QtCore import Signal
+
+from core.analyses.analysis import Analysis
+from core.study.study import Result, Study
+from gui.jobs import Jobs
+from gui.views.options import Menus, OptionsForm
+from gui.views.widgets import Card
+
+
+class OptionsCard(Card):
+    changed = Signal()
+
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__()
+        self._jobs, self._job = jobs, f"menus {id(self)}"
+        self._subject: tuple[str, object] = ("", None)  # the analysis and the fit that the form is for
+        self._chosen: dict[str, dict[str, Any]] = {}
+        self.form = OptionsForm()
+        self.form.changed.connect(self.changed)
+        self.body.setContentsMargins(16, 8, 16, 8)
+        self.body.addWidget(self.form)
+
+    def settings(self, analysis: Analysis, result: Result) -> dict[str, Any]:
+        """At first those of the latest finding, so that a project opens on what was last computed."""
+        keys = (key.partition(" ") for key in reversed(list(result.findings)))
+        latest = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
+        return self._chosen.get(analysis.name, latest)
+
+    def prepare(self, analysis: Analysis, study: Study, name: str) -> bool:
+        """Whether the form is ready. Menus read the data, so a worker lists them and `changed` follows."""
+        result = study.results[name]
+
+        def build(menus: Menus) -> None:
+            self.form.show_options(analysis.options, menus, self.settings(analysis, result))
+            self._chosen[analysis.name] = self.form.settings  # which the form goes on editing
+
+        def listed(menus: Menus) -> None:
+            build(menus)
+            self.changed.emit()
+
+        if self._subject != (analysis.name, result.model):
+            self._subject = (analysis.name, result.model)
+            self._jobs.cancel(self._job)
+            if analysis.menus:
+                self._jobs.start(
+                    self._job,
+                    lambda progress: {option: menu(study, name) for option, menu in analysis.menus.items()},
+                    listed,
+                    failed=lambda problems: listed({}),  # the analysis will meet them too, and say so
+                )
+            else:
+                build({})
+        return self._job not in self._jobs.running
+
+    def forget(self) -> None:
+        self._jobs.cancel(self._job)
+        self._subject, self._chosen = ("", None), {}

@@ -1,0 +1,38 @@
+import pandas as pd
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from gui.files.dialogs import Message
+
+
+@pytest.fixture
+def target(tmp_path, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "p.csv"), ""))
+    return tmp_path / "p.csv"
+
+
+def test_a_logit_with_constants_predicts_the_observed_counts(window, document, estimated, settle, target):
+    window.predictions.own.trigger()
+    settle()
+    assert sorted(pd.read_csv(target).sum()) == pytest.approx([30, 58, 59, 63], abs=1e-3)
+    document.undo()
+    assert not window.predictions.own.isEnabled()
+
+
+def test_another_file_needs_no_choices_but_needs_the_attributes(
+    window, example, estimated, settle, target, tmp_path, monkeypatch
+):
+    data, other = example.setup.data, tmp_path / "other.csv"
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    rows = example.survey.frame.head(40)
+
+    rows[[*data.situation, data.alternative]].to_csv(other, index=False)
+    window.predictions.other.trigger()
+    settle()
+    assert window.findChild(Message).title.text() == "The predictions were not saved"
+    assert not target.exists()
+
+    rows.drop(columns=data.choice).to_csv(other, index=False)
+    window.predictions.other.trigger()
+    settle()
+    assert list(pd.read_csv(target).sum(axis=1)) == pytest.approx([1] * 10)
