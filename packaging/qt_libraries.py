@@ -23,6 +23,15 @@ def window_platforms() -> list[str]:
     return [each.split(":")[0] for each in (os.environ.get("QT_QPA_PLATFORM") or usual).split(";")]
 
 
+def require_screen() -> None:
+    """Without one, Qt aborts and blames a missing library."""
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        sys.exit(
+            "Whichway is installed, but there is no screen here for its window. "
+            "Start it from a desktop, or add --help to see the commands that need no window."
+        )
+
+
 def require_libraries(environment: Path, platforms: list[str]) -> None:
     """Stop with the command that installs what is missing, unless one of the platforms can start."""
     pattern = "lib/python*/site-packages/PySide6/Qt/plugins/platforms/libq{}.so"

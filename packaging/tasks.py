@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from environments import ensure_environment
-from qt_libraries import require_libraries, window_platforms
+from qt_libraries import require_libraries, require_screen, window_platforms
 
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
@@ -28,6 +28,7 @@ def main(arguments: list[str]) -> int:
         case _:
             if opens_window(arguments):
                 require_libraries(VENV, window_platforms())
+                require_screen()
             return _become([python, str(ROOT / "main.py"), *arguments])
 
 

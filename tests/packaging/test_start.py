@@ -118,3 +118,12 @@ def test_a_missing_library_is_named_with_its_command(tmp_path, monkeypatch):
     with pytest.raises(SystemExit, match=r"(?s)lacks: libQ\.so\.6\..*sudo apt-get install libq6\n"):
         qt_libraries.require_libraries(tmp_path, ["xcb"])
     qt_libraries.require_libraries(tmp_path, ["wayland", "xcb"])
+
+
+def test_a_machine_with_no_screen_is_told_so(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "linux")
+    monkeypatch.setattr(qt_libraries.os, "environ", {"DISPLAY": ":0"})
+    qt_libraries.require_screen()
+    monkeypatch.setattr(qt_libraries.os, "environ", {})
+    with pytest.raises(SystemExit, match="no screen"):
+        qt_libraries.require_screen()

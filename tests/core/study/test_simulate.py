@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from core.results import Progress
+from core.study.fitting import estimate
+from core.study.opening import open_model_file
+from core.study.simulate import BENDS, MODES, TRUTH, as_csv, commuters
+from resources.examples import FOLDER
+
+TRUE_MODEL = Path(__file__).with_name("commuters-truth.toml")
+
+
+@pytest.fixture(scope="module")
+def survey():
+    return commuters()
+
+
+def test_the_shipped_file_is_what_the_simulator_gives(survey):
+    shipped = (FOLDER / "commuters-simulated.csv").read_text(encoding="utf-8")
+    assert shipped.splitlines() == as_csv(survey).splitlines()
+
+
+def test_another_seed_gives_other_choices(survey):
+    assert (commuters(seed=2)["choice"] != survey["choice"]).mean() > 0.5
+
+
+def test_everyone_has_a_choice_and_takes_an_available_mode(survey):
+    available = survey[[f"{mode}_available" for mode in MODES]].to_numpy()
+    assert available.sum(axis=1).min() == 2
+    assert available[np.arange(len(survey)), survey["choice"].map(MODES.index)].all()
+    for mode in MODES:
+        assert survey[f"{mode}_time"].notna().equals(survey[f"{mode}_available"] == 1)
+
+
+def test_the_true_model_recovers_the_truth_and_every_bend_is_plain():
+    estimates = estimate(open_model_file(TRUE_MODEL), TRUE_MODEL.stem, Progress()).model.estimates
+    found = dict(zip(estimates.names, zip(estimates.values, estimates.errors(), strict=True), strict=True))
+    for name, truth in (TRUTH | {name: bend.change for name, bend in BENDS.items()}).items():
+        value, error = found[name]
+        assert abs(value - truth) < 3 * error, name
+        assert name not in BENDS or abs(value) > 5 * error, name
