@@ -53,9 +53,7 @@ def with_trait(model: Model, words: Vocabulary, values: Sequence[Node]) -> Model
 
 def without_trait(model: Model, trait: str) -> Model:
     memberships = {name: traits.without(each.membership, trait) for name, each in model.classes.items()}
-    return pruned(
-        model.but(classes={name: LatentClass(membership=text) for name, text in memberships.items()})
-    )
+    return pruned(model.but(classes={name: LatentClass(membership=text) for name, text in memberships.items()}))
 
 
 def _trait_values(model: Model) -> list[Node]:

@@ -74,9 +74,7 @@ def ticked(grid: Grid, term: Term, column: str, variable: Node | None = None) ->
 
 
 def unticked(grid: Grid, term: Term, column: str) -> Model:
-    return grid.replaced(
-        term, replace(term, cells={k: cell for k, cell in term.cells.items() if k != column})
-    )
+    return grid.replaced(term, replace(term, cells={k: cell for k, cell in term.cells.items() if k != column}))
 
 
 def reshaped(grid: Grid, term: Term, **changes: Any) -> Model:
@@ -106,9 +104,7 @@ def interacted(grid: Grid, term: Term, factor: Node, columns: Collection[str] | 
     def changed(column: str, cell: Cell) -> Cell:
         if column not in columns:
             return replace(cell, interactions=tuple(each for each in cell.interactions if each != factor))
-        return (
-            cell if factor in cell.interactions else replace(cell, interactions=(*cell.interactions, factor))
-        )
+        return cell if factor in cell.interactions else replace(cell, interactions=(*cell.interactions, factor))
 
     cells = {column: changed(column, cell) for column, cell in term.cells.items()}
     return _refitted(grid, term, replace(term, cells=cells), Namer(grid))
@@ -169,6 +165,4 @@ def _refitted(grid: Grid, old: Term, term: Term, namer: Namer) -> Model:
 def _inherited(grid: Grid, cell: Cell, old: Shape, new: Shape) -> Parameter:
     """A slope's bounds and distribution suit another slope, but not a category."""
     settings = grid.model.parameters[cell.coefficients[0]]
-    return (
-        Parameter(by_class=settings.by_class) if "categories" in (old.transform, new.transform) else settings
-    )
+    return Parameter(by_class=settings.by_class) if "categories" in (old.transform, new.transform) else settings

@@ -1,5 +1,6 @@
 """A sensible model to start from."""
 
+import itertools
 import re
 from collections.abc import Collection, Sequence
 from typing import Protocol
@@ -16,7 +17,6 @@ from core.spec.terms.names import Vocabulary
 from core.spec.terms.term import Level, Shape, Term
 
 MOST_CATEGORIES = 50
-_UNLABELLED = re.compile(r"(option|route)[ _]?(\d+|[a-z])", re.IGNORECASE)
 _MOST_CELLS = 200_000  # of the sample in which terms are compared
 
 
@@ -35,23 +35,20 @@ def first_model(
     alternatives: Sequence[str],
     columns: Collection[str] = (),
     data: Choices | None = None,
-    labelled: bool | None = None,
 ) -> Model:
     """Constants for all but a base, and a shared coefficient on each attribute.
 
-    Options that are not `labelled` (route 1, route 2), and zones, get one utility and no constants.
+    Options that are not labelled (route 1, route 2), and zones, get one utility and no constants.
     Given the file's `columns` and the `data`, it holds only what can be estimated. That reads whole columns.
     """
     words = Vocabulary(setup, tuple(alternatives), columns)
     attributes = setup.attribute_names or setup.data.less_is_better
     sample = _Sample(words, data) if data is not None and len(data.chosen) else None
-    if labelled is None:
-        labelled = not all(_UNLABELLED.fullmatch(name) for name in alternatives)
-    labelled = (labelled or not attributes) and len(alternatives) <= MOST_LABELLED
+    labelled = _is_labelled(words, attributes, sample)
     grid = Grid.read(Model(utilities=dict.fromkeys(alternatives if labelled else [EVERY_OTHER], "0")), words)
     if labelled and (own := sample.with_constants() if sample else alternatives[1:]):
         grid = Grid.read(added(grid, Term(ONE), each=True, columns=own), words)
-    for name in attributes:
+    for name in sample.without_parts(attributes) if sample else attributes:
         term = sample.term(name) if sample else Term(Name(name))
         if term is None:
             continue
@@ -67,6 +64,17 @@ def levels_of(values: Array | Labels) -> list[Level]:
     distinct, counts = np.unique(known, return_counts=True)
     ordered = distinct[np.argsort(-counts, kind="stable")][: MOST_CATEGORIES + 1].tolist()
     return [values.labels[code] for code in ordered] if isinstance(values, Labels) else ordered
+
+
+def _is_labelled(words: Vocabulary, attributes: Sequence[str], sample: "_Sample | None") -> bool:
+    """Route 1 and route 2 are not. Modes that are still known only by their codes are."""
+    if len(words.alternatives) > MOST_LABELLED:
+        return False
+    stems = {re.sub(r"\d+$|(^|(?<=[\W_]))[a-z]$", "", name.lower()) for name in words.alternatives}
+    offered = {frozenset(words.setup.alternative(name).attributes) for name in words.alternatives}
+    if len(stems) > 1 or len(offered) > 1 or not attributes:
+        return True
+    return sample is not None and any(map(sample.tells_apart, attributes))
 
 
 class _Sample:
@@ -119,6 +127,30 @@ class _Sample:
             basis.append(rest / np.linalg.norm(rest))
         self._basis = basis
         return True
+
+    def tells_apart(self, attribute: str) -> bool:
+        """Whether it is typically much larger for one alternative than for another."""
+        cells = self._cells(Name(attribute), self._words.alternatives)
+        if cells is None or not self._available.any():
+            return False
+        means = [row[offered].mean() for row, offered in zip(cells, self._available, strict=True) if offered.any()]
+        return bool(np.ptp(means) > 0.75 * cells[self._available].std())
+
+    def without_parts(self, attributes: Sequence[str]) -> list[str]:
+        """Where total = ride + wait for most alternatives, the total stands for both: a walk has only a total."""
+        read = {name: self._cells(Name(name), self._words.alternatives) for name in attributes}
+        step = int(self._available.sum()) // 500 | 1
+        values = {name: cells[self._available][::step] for name, cells in read.items() if cells is not None}
+        parts: set[str] = set()
+        for a, b in itertools.combinations(values, 2):
+            both, total = (values[a] != 0) & (values[b] != 0), values[a] + values[b]
+            if any(
+                (both & (np.abs(total - each) <= 1e-3 * np.abs(each))).mean() > 0.5
+                for each in values.values()
+                if each is not values[a] and each is not values[b]
+            ):
+                parts |= {a, b}
+        return [name for name in attributes if name not in parts]
 
     def _cells(self, value: Node, alternatives: Collection[str]) -> Array | None:
         cells = np.zeros(self._available.shape)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from core.formula import FormulaError, Name, Node, Number, names, parse, substitute, to_text, walk
+from core.formula import Call, FormulaError, Name, Node, Number, names, parse, substitute, to_text, walk
 from core.formula.parser import PLAIN_NAME
 from core.results import InputError
 from core.spec.model import CORRELATABLE, Model, Parameter
@@ -38,6 +38,14 @@ def is_error_component(parameter: Parameter) -> bool:
     return parameter.distribution == "normal" and parameter.fixed == 0
 
 
+def starting_settings(text: str, name: str) -> Parameter:
+    """For a name that is new in this formula. A power or a divisor can't start at zero."""
+    for node in walk(parse(text)):
+        if isinstance(node, Call) and node.op in ("boxcox", "**", "/") and node.args[1] == Name(name):
+            return Parameter(start=1.0)
+    return Parameter()
+
+
 def declared(model: Model, new: Mapping[str, Parameter]) -> Model:
     return model.but(parameters={**model.parameters, **new})
 
@@ -52,9 +60,7 @@ def pruned(model: Model, first: Iterable[str] = ()) -> Model:
         used |= found
         texts += filter(None, (model.parameters[name].shift for name in found))
     kept = {name: model.parameters[name] for name in (*first, *model.parameters) if name in used}
-    correlated = (
-        name for name in model.options.correlated if name in kept and kept[name].distribution in CORRELATABLE
-    )
+    correlated = (name for name in model.options.correlated if name in kept and kept[name].distribution in CORRELATABLE)
     return model.but(parameters=kept).with_options(correlated=tuple(correlated))
 
 
@@ -94,13 +100,10 @@ def _rewritten(model: Model, rewrite: Callable[[str], str]) -> Model:
     return model.but(
         utilities={name: rewrite(text) for name, text in model.utilities.items()},
         parameters={
-            name: each.but(shift=each.shift and rewrite(each.shift))
-            for name, each in model.parameters.items()
+            name: each.but(shift=each.shift and rewrite(each.shift)) for name, each in model.parameters.items()
         },
         nests={
-            name: nest.but(
-                lambda_=rewrite(nest.lambda_), members={key: rewrite(a) for key, a in nest.members.items()}
-            )
+            name: nest.but(lambda_=rewrite(nest.lambda_), members={key: rewrite(a) for key, a in nest.members.items()})
             for name, nest in model.nests.items()
         },
         classes={name: each.but(membership=rewrite(each.membership)) for name, each in model.classes.items()},

@@ -23,9 +23,7 @@ def pieces(utility: Node, parameters: Set[str]) -> list[Piece]:
 def _spread(node: Node, parameters: Set[str]) -> Iterator[Node]:
     """b_cost * (cost + wtp * time), as willingness-to-pay space is often written, is two terms."""
     match node:
-        case Call("*", (Name(name) as outer, Call("+") as inner)) if (
-            name in parameters and names(inner) & parameters
-        ):
+        case Call("*", (Name(name) as outer, Call("+") as inner)) if name in parameters and names(inner) & parameters:
             yield from (Call("*", outer, addend) for addend in addends(inner))
         case _:
             yield node
@@ -50,9 +48,7 @@ def _piece(addend: Node, parameters: Set[str]) -> Piece:
     whole = Shape("formula"), Cell(addend, ())
     above, below = _factors(addend)
     coefficients = [each.name for each in above if isinstance(each, Name) and each.name in parameters]
-    rest = [
-        each for each in above if each != ONE and not (isinstance(each, Name) and each.name in parameters)
-    ]
+    rest = [each for each in above if each != ONE and not (isinstance(each, Name) and each.name in parameters)]
     rest.sort(key=lambda each: isinstance(each, Number))
     shape, variable = _transformed(rest.pop(0)) if rest and names(rest[0]) else (Shape(), ONE)
     if len(coefficients) not in (1, 2) or any(names(each) & parameters for each in (variable, *rest, *below)):

@@ -32,9 +32,7 @@ class Namer:
         """One for each part. They take the settings of those that they replace."""
         settings = [self._model.parameters[name] for name in like] or [Parameter()]
         names = (suffixed(base, part) for part in shape.parts)
-        return tuple(
-            self.declare(name, settings[min(at, len(settings) - 1)]) for at, name in enumerate(names)
-        )
+        return tuple(self.declare(name, settings[min(at, len(settings) - 1)]) for at, name in enumerate(names))
 
 
 def suffixed(name: str, suffix: str) -> str:

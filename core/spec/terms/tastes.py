@@ -1,14 +1,16 @@
 """Edits of taste variation: random coefficients, their shifts and correlation, and error components."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import reduce
 
 from core.formula import ONE, Node
 from core.spec.model import Distribution, Model, Parameter
 from core.spec.terms import traits
+from core.spec.terms.edits import with_own_utility
 from core.spec.terms.grid import Grid
 from core.spec.terms.names import Vocabulary
 from core.spec.terms.parameters import pruned
-from core.spec.terms.sharing import Namer, own_group, suffixed
+from core.spec.terms.sharing import Namer, suffixed
 from core.spec.terms.term import Cell, Term
 
 _ON_LOG_SCALE = ("lognormal", "negative_lognormal")
@@ -43,13 +45,17 @@ def unshifted(model: Model, name: str, trait: str) -> Model:
     return pruned(model.with_parameter(name, shift=None if shift == "0" else shift))
 
 
-def with_error_component(grid: Grid, columns: Iterable[str]) -> Model:
+def with_error_component(grid: Grid, alternatives: Sequence[str]) -> Model:
     """A random term with mean zero that these alternatives share, which makes them closer substitutes."""
-    namer, columns = Namer(grid), list(columns)
-    label = " ".join(map(own_group, columns)) if len(columns) <= 3 else "group"
+    grid = Grid.read(reduce(with_own_utility, alternatives, grid.model), grid.words)
+    namer, label = Namer(grid), " ".join(alternatives) if len(alternatives) <= 3 else "group"
     name = namer.declare(suffixed("ec", label), Parameter(distribution="normal", fixed=0.0))
-    term = Term(ONE, cells=dict.fromkeys(columns, Cell(ONE, (name,))))
+    term = Term(ONE, cells=dict.fromkeys(alternatives, Cell(ONE, (name,))))
     return grid.written([*grid.terms, term], namer.new)
+
+
+def without_error_component(grid: Grid, name: str) -> Model:
+    return grid.written([term for term in grid.terms if name not in grid.parameters(term)])
 
 
 def without_variation(grid: Grid) -> Model:

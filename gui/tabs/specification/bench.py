@@ -1,0 +1,83 @@
+"""What the pages of the tab work on: the selected model as a grid, and the way to change it."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from core.formula import Name, Node
+from core.results import InputError
+from core.spec import Model, Setup
+from core.spec.terms import Grid, Vocabulary
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.specification.facts import Facts, facts_about
+
+
+class Bench(QObject):
+    refused = Signal(object)  # the problems of an edit that was not made
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__()
+        self.document, self.jobs = document, jobs
+        self.words = Vocabulary(Setup(), ())
+        self._grid = Grid.read(Model(), self.words)
+
+    @property
+    def model(self) -> Model:
+        return self.document.model if self.document.selected else Model()
+
+    @property
+    def grid(self) -> Grid:
+        if self._grid.model is not self.model or self._grid.words is not self.words:
+            self._grid = Grid.read(self.model, self.words)
+        return self._grid
+
+    def edit(self, label: str, change: Callable[[], Model]) -> None:
+        """One step to undo. An edit that can't be made is explained instead."""
+        try:
+            model = change()
+        except InputError as error:
+            self.refused.emit(error.problems)
+        else:
+            self.document.edit_model(label, model)
+
+    def look_at(self, variables: Mapping[str, Mapping[str, Node]], then: Callable[..., object]) -> None:
+        """Calls `then` with the facts about each variable, unless the study has changed meanwhile."""
+        study, selected = self.document.study, self.document.selected
+
+        def done(facts: list[Facts]) -> None:
+            now = self.document
+            if now.selected == selected and now.study.setup is study.setup:
+                then(*facts)
+
+        self.jobs.start(
+            f"specification: look at {', '.join(variables)}",
+            lambda progress: [facts_about(study, each, progress) for each in variables.values()],
+            done,
+            failed=self.refused.emit,
+        )
+
+    def look_at_column(self, name: str, then: Callable[[Facts], object]) -> None:
+        self.look_at({name: self.wherever(Name(name))}, then)
+
+    def wherever(self, variable: Node) -> dict[str, Node]:
+        """The variable, for each alternative that has it."""
+        grid = self.grid
+        able = (some for column, some in grid.columns.items() if grid.can_read(column, variable))
+        return {name: variable for some in able for name in some}
+
+
+class SubPage(QWidget):
+    title = ""
+    icon = ""
+    purpose = ""  # a line on what it is good for
+    logit_only = False
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench = bench
+
+    def load(self) -> None:
+        """Redraw from the bench."""
+        raise NotImplementedError

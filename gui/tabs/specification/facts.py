@@ -1,0 +1,66 @@
+"""What the data says about a variable. It reads whole columns, so it is for a worker."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.formula import Labels, Node, names, numeric, to_text
+from core.results import InputError, Progress
+from core.spec.scope import Scope
+from core.spec.terms.first import MOST_CATEGORIES, levels_of
+from core.spec.terms.term import Level
+from core.study.study import Study
+
+_SAMPLE = 50_000
+
+
+@dataclass(frozen=True)
+class Facts:
+    varies: bool  # between alternatives
+    coded: bool  # its values are categories, not amounts
+    levels: tuple[Level, ...]  # commonest first; none if there are too many
+    knots: tuple[float, ...]  # round values that cut it into thirds
+
+    def categories(self, base: Level | None = None) -> tuple[Level, ...]:
+        """Every level but the base, which by default is the commonest."""
+        if len(self.levels) < 2:
+            cause = f"To be split into categories, a variable needs 2 to {MOST_CATEGORIES} different values."
+            raise InputError.of(cause, "Try a piecewise term, or group its values in the Data tab.")
+        return tuple(each for each in self.in_order if each != (self.levels[0] if base is None else base))
+
+    @property
+    def in_order(self) -> list[Level]:
+        return sorted(self.levels, key=lambda level: (isinstance(level, str), level))
+
+
+def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress) -> Facts:
+    """`variables` is what each alternative reads."""
+    data, setup = study.choices(), study.setup
+    scope = Scope(setup, study.survey.columns)
+    nodes = {name: scope.resolve(to_text(node), "the term", name) for name, node in variables.items()}
+    used = frozenset().union(*map(names, variables.values()))
+    varies = not used.isdisjoint(setup.attribute_names)
+    coded = any(to_text(each) in setup.data.categorical for each in (*variables.values(), *nodes.values()))
+    coded |= len(used) == 1 and used <= set(setup.data.categorical)
+    levels: dict[Level, None] = {}
+    sample = [np.empty(0)]
+    for j, name in enumerate(data.alternatives):
+        progress.check()
+        if name not in nodes:
+            continue
+        varies |= any(data.columns[column].ndim == 2 for column in names(nodes[name]))
+        value = data.evaluator(j).value(nodes[name])
+        values = (value if isinstance(value, Labels) else np.broadcast_to(value, len(data)))[data.available[j]]
+        numbers = numeric(values)[:: len(data) * len(nodes) // _SAMPLE | 1]
+        sample.append(numbers[np.isfinite(numbers)])
+        if len(levels) <= MOST_CATEGORIES:
+            levels |= dict.fromkeys(levels_of(values))
+    pooled = np.concatenate(sample)
+    thirds = np.quantile(pooled, [1 / 3, 2 / 3]) if len(pooled) else ()
+    return Facts(
+        varies=varies,
+        coded=coded or not len(pooled),
+        levels=tuple(levels) if len(levels) <= MOST_CATEGORIES else (),
+        knots=tuple(sorted({float(f"{each:.2g}") for each in thirds})),
+    )

@@ -1,0 +1,120 @@
+"""Logit or probit, and the switches that rewrite every utility."""
+
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
+
+from core.spec.terms import switches, wording
+from core.spec.terms.family import as_probit
+from core.spec.terms.parameters import parameters_in
+from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.draws import DrawFields
+from gui.tabs.specification.equations import Equations
+from gui.tabs.specification.facts import Facts
+from gui.tabs.specification.fields import Choice, Fields
+from gui.tabs.specification.parameter import ParameterEditor
+from gui.tabs.specification.picker import Picker
+from gui.views.widgets import GAP, Card, Page, column, label, row
+
+_LOGIT = "The usual choice, and the fastest. Nests, taste variation and classes all build on it."
+_PROBIT = (
+    "Estimates how every alternative's unobserved appeal goes with the others'. For a few alternatives and "
+    "many choices. It replaces any nests, taste variation and classes."
+)
+_MONEY = (
+    "Each coefficient becomes a price, such as the value of time, with its own error and distribution. "
+    "Constants stay as they are."
+)
+_SOURCES = (
+    "For pooled data, such as stated and revealed choices, where one source is noisier than another. The "
+    "commonest source has scale 1."
+)
+
+
+class FamilyPage(SubPage):
+    title, icon = "Family", "mdi6.tune-variant"
+    purpose = "How the unobserved part of utility behaves, and the units that utility is measured in."
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.logit, self.probit = QRadioButton("Logit"), QRadioButton("Probit")
+        self.logit.clicked.connect(self._logit)
+        self.probit.clicked.connect(self._probit)
+        self.draws = DrawFields(bench)
+        family = _card("Family", (self.logit, _LOGIT), (self.probit, _PROBIT, self.draws))
+        self.priced = QCheckBox("Willingness-to-pay space")
+        self.priced.clicked.connect(self._switch_money)
+        self.money = Choice(self._price)
+        self._money_box = QWidget()
+        Fields(self._money_box).add("Cost term", self.money, "The term whose units the prices are in.")
+        self.scaled = QCheckBox("A scale for each data source")
+        self.scaled.clicked.connect(self._switch_scale)
+        self.scales = ParameterEditor(bench)
+        units = _card("Units", (self.priced, _MONEY, self._money_box), (self.scaled, _SOURCES, self.scales))
+        self.equations = Equations(bench)
+        self.equations.setMinimumHeight(150)
+        cards = row(family, units, spacing=GAP)
+        cards.setStretch(0, 1)
+        cards.setStretch(1, 1)
+        page = Page(0)
+        page.body.addLayout(cards)
+        page.body.addWidget(self.equations, 1)
+        column(self).addWidget(page)
+
+    def load(self) -> None:
+        grid = self.bench.grid
+        is_probit = grid.model.options.family == "probit"
+        (self.probit if is_probit else self.logit).setChecked(True)
+        self.draws.setVisible(is_probit)
+        self.draws.load()
+        costs = {term.coefficients[0]: wording.title(grid, term) for term in switches.money_terms(grid)}
+        self.priced.setChecked(bool(grid.money))
+        self.priced.setEnabled(bool(grid.money or costs))
+        self.priced.setToolTip("" if self.priced.isEnabled() else "It needs a cost term with one shared coefficient.")
+        self.money.offer(costs, grid.money)
+        self._money_box.setVisible(bool(grid.money))
+        source = switches.source_column(grid)
+        self.scaled.setChecked(bool(source))
+        self.scales.show_parameters(parameters_in(grid.scale, grid.model))
+        self.equations.load()
+
+    def _logit(self) -> None:
+        self.bench.edit("change to logit", lambda: self.bench.model.with_options(family="logit"))
+
+    def _probit(self) -> None:
+        self.bench.edit("change to probit", lambda: as_probit(self.bench.grid))
+
+    def _switch_money(self, on: bool) -> None:
+        self._price(switches.money_terms(self.bench.grid)[0].coefficients[0] if on else "")
+
+    def _price(self, money: str) -> None:
+        """With the name of a cost coefficient, or with "" to switch off."""
+        self.bench.edit("change the units of utility", lambda: switches.priced(self.bench.grid, money))
+
+    def _switch_scale(self, on: bool) -> None:
+        bench = self.bench
+
+        def scale(name: str, facts: Facts) -> None:
+            bench.edit(f"scale by {name}", lambda: switches.scaled(bench.grid, name, facts.categories()))
+
+        def look(name: str) -> None:
+            bench.look_at_column(name, lambda facts: scale(name, facts))
+
+        if on:
+            self.scaled.setChecked(False)  # until a column has been picked
+            hint = "Pick the column that says which source each choice comes from."
+            Picker(self, bench.words, "Data source", look, hint=hint, attributes=False).open()
+        else:
+            bench.edit("remove the scales", lambda: switches.scaled(bench.grid))
+
+
+def _card(title: str, *options: tuple) -> Card:
+    """Each option is a switch, its explanation, and any fields that belong under it."""
+    card = Card(title)
+    for switch, explanation, *fields in options:
+        card.body.addWidget(switch)
+        under = column(spacing=8)
+        under.setContentsMargins(23, 0, 0, 6)
+        for part in (label(explanation, "muted", wrap=True), *fields):
+            under.addWidget(part)
+        card.body.addLayout(under)
+    card.body.addStretch(1)
+    return card

@@ -1,0 +1,139 @@
+"""Fields that the side panels share. They are filled in place, so the keyboard's focus survives an edit."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLayout, QLineEdit, QWidget
+
+from core.formula import literal
+from core.results import InputError
+from gui.views.flow import Flow
+from gui.views.widgets import Card, Page, button, clear, label, tip
+
+SIDE_WIDTH = 372
+
+
+class Entry(QLineEdit):
+    """Reports its text once the user has changed it and moved on."""
+
+    def __init__(self, entered: Callable[[str], object], placeholder: str = "") -> None:
+        super().__init__(placeholderText=placeholder)
+        self._entered = entered
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self.setText(text)
+        self.setCursorPosition(0)
+
+    def show_number(self, value: float | None) -> None:
+        self.show_text("" if value is None else literal(value))
+
+    def _finish(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self._entered(self.text())
+
+
+def number(text: str) -> float | None:
+    """None for a blank."""
+    try:
+        value = float(text.replace("−", "-")) if text.strip() else None
+    except ValueError:
+        value = math.nan
+    if value is not None and not math.isfinite(value):
+        raise InputError.of(f"“{text}” is not a number.", "Write it like 100 or -0.5, with a decimal point.")
+    return value
+
+
+class Choice(QComboBox):
+    """Reports the key of what the user picks."""
+
+    def __init__(self, picked: Callable[..., object]) -> None:
+        super().__init__()
+        self._keys: list[object] = []
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setMaxVisibleItems(16)
+        self.activated.connect(lambda at: picked(self._keys[at]))
+
+    def offer(self, options: Mapping, current: object, tips: Mapping | None = None) -> None:
+        self._keys = list(options)
+        self.clear()
+        self.addItems(list(options.values()))
+        for at, key in enumerate(options if tips else ()):
+            self.setItemData(at, tip((tips or {})[key]), Qt.ItemDataRole.ToolTipRole)
+        self.setCurrentIndex(self._keys.index(current) if current in options else -1)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the panel must not edit the model
+
+
+class Fields(QFormLayout):
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setContentsMargins(0, 0, 0, 0)
+        self.setHorizontalSpacing(10)
+        self.setVerticalSpacing(6)
+        self.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.setLabelAlignment(Qt.AlignmentFlag.AlignLeft)
+
+    def add(self, name: str, field: QWidget | QLayout, tooltip: str) -> None:
+        caption = label(name, "muted", tooltip=tooltip)
+        caption.setFixedSize(88, 28)
+        self.addRow(caption, field)
+        if isinstance(field, QWidget):
+            field.setToolTip(tip(tooltip))
+            field.setAccessibleName(name)
+
+
+class Chips(QWidget):
+    """Things that have been added, each a button that removes it, and a button that adds another."""
+
+    def __init__(self, add_text: str, add: Callable[[], object], remove: Callable[[str], object]) -> None:
+        super().__init__()
+        self._remove = remove
+        self._flow = Flow(4)
+        self.adder = button(add_text, add, icon="mdi6.plus", role="flat")
+        self.setLayout(self._flow)
+
+    def show_items(self, items: Mapping[str, str]) -> None:
+        self._flow.removeWidget(self.adder)
+        clear(self._flow)
+        for key, text in items.items():
+            chip = button(text, partial(self._remove, key), icon="mdi6.close", tooltip=f"Remove {text}.")
+            self._flow.addWidget(chip)
+        self._flow.addWidget(self.adder)
+
+
+class SidePanel(Card):
+    """A card of fixed width whose `content` scrolls."""
+
+    def __init__(self, title: str = " ") -> None:
+        super().__init__(title)
+        self.setFixedWidth(SIDE_WIDTH)
+        self.title.setWordWrap(True)
+        self.header.setStretch(0, 100)
+        page = Page(0)
+        self.content = page.body
+        self.content.setSpacing(8)
+        self.content.setContentsMargins(0, 0, 12, 0)
+        self.body.setContentsMargins(16, 12, 4, 10)
+        self.header.setContentsMargins(0, 0, 8, 0)
+        self.body.addWidget(page, 1)
+
+    def fill(self, parts: Iterable[QWidget | QLayout]) -> None:
+        for part in parts:
+            if isinstance(part, QLayout):
+                self.content.addLayout(part)
+            else:
+                self.content.addWidget(part)
+        self.content.addStretch(1)
+
+
+def section(title: str, tooltip: str = "") -> QFrame:
+    heading = label(title, "strong", tooltip=tooltip)
+    heading.setContentsMargins(0, 6, 0, 0)
+    return heading

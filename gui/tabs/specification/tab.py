@@ -1,0 +1,147 @@
+"""The Specification tab: its pages, and what must be ready before they can be shown."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from core.results import InputError, Problem
+from core.results.words import count, listing
+from core.spec import Model
+from core.spec.terms import Vocabulary, first_model
+from core.study.study import Study
+from gui import theme
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.classes_page import ClassesPage
+from gui.tabs.specification.doctor import DoctorPanel
+from gui.tabs.specification.family_page import FamilyPage
+from gui.tabs.specification.formulas_page import FormulasPage
+from gui.tabs.specification.nests_page import NestsPage
+from gui.tabs.specification.tastes_page import TastesPage
+from gui.tabs.specification.terms_page import TermsPage
+from gui.tabs.tab import Tab
+from gui.views.widgets import MARGIN, EmptyState, button, column, label, row, tip
+
+_PAGES: tuple[type[SubPage], ...] = (TermsPage, FormulasPage, NestsPage, TastesPage, ClassesPage, FamilyPage)
+
+
+class SpecificationTab(Tab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs)
+        self.bench = Bench(document, jobs)
+        self.bench.refused.connect(self._refuse)
+        self._read: tuple[object, ...] = ()  # the survey and the set-up that the bench's words are from
+        self._pages: dict[type[SubPage], SubPage] = {}  # each is made when it is first shown
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False, accessibleName="Parts of the model")
+        for page in _PAGES:
+            self.bar.setTabToolTip(self.bar.addTab(theme.icon(page.icon), page.title), tip(page.purpose))
+        self.bar.currentChanged.connect(self.invalidate)
+        self.summary = label("", "muted")
+        self.doctor = DoctorPanel(document, jobs)
+        self._purpose = label("", "muted", wrap=True)
+        to_family = button("Go to Family", lambda: self.bar.setCurrentIndex(_PAGES.index(FamilyPage)))
+        reason = "A probit's covariance takes the place of nests, taste variation and classes."
+        self._logit_only = EmptyState("mdi6.tune-variant", "This needs a logit", reason, to_family)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self._logit_only)
+        self._work = QWidget()
+        layout = column(self._work, MARGIN, 8)
+        layout.setContentsMargins(MARGIN, 6, MARGIN, 12)
+        layout.addLayout(row(self.bar, None, self.summary, self.doctor.badge, spacing=10))
+        layout.addWidget(self._purpose)
+        layout.addWidget(self._stack, 1)
+        layout.addWidget(self.doctor)
+        self._to_data = button("Go to Data", lambda: self.go_to.emit("data"), role="primary")
+        self.waiting = EmptyState("mdi6.table-cog", "", "", self._to_data)
+        outer = column(self)
+        outer.addWidget(self._work)
+        outer.addWidget(self.waiting)
+        self._work.hide()
+        document.opened.connect(self._work.hide)
+
+    def show_page(self, title: str) -> SubPage:
+        at = [page.title for page in _PAGES].index(title)
+        self.bar.setCurrentIndex(at)
+        return self._page(_PAGES[at])
+
+    def refresh(self) -> None:
+        study = self.document.study
+        if self._read == (study.survey, study.setup) and self.document.selected:
+            self._show_model()
+            return
+        self._work.setEnabled(False)
+        if self._work.isHidden():
+            self._wait("Reading the data…")
+        self.jobs.start(
+            "specification: read",
+            lambda _: _read(study),
+            lambda found: self._ready(study, *found),
+            failed=self._not_ready,
+        )
+
+    def _ready(self, study: Study, alternatives: tuple[str, ...], first: Model | None) -> None:
+        if not self.document.is_open:
+            return
+        now = self.document.study
+        self.bench.words = Vocabulary(study.setup, alternatives, study.survey.columns)
+        self._read = (study.survey, study.setup)
+        if first and not now.models and self._read == (now.survey, now.setup):
+            self.document.amend(now.with_model(now.unused_name(), first), now.unused_name())
+        else:
+            self.invalidate()
+
+    def _not_ready(self, problems: Sequence[Problem]) -> None:
+        self._wait("The data needs setting up first", problems[0].message)
+
+    def _wait(self, title: str, text: str = "") -> None:
+        self._work.hide()
+        self.waiting.say(title, text)
+        self._to_data.setVisible(bool(text))
+        self.waiting.show()
+
+    def _page(self, kind: type[SubPage]) -> SubPage:
+        if kind not in self._pages:
+            page = self._pages[kind] = kind(self.bench)
+            self._stack.addWidget(page)
+            if isinstance(page, FormulasPage):
+                page.drafts_changed.connect(self._remind)
+        return self._pages[kind]
+
+    def _show_model(self) -> None:
+        model, kind = self.document.model, _PAGES[self.bar.currentIndex()]
+        self.waiting.hide()
+        self._work.setEnabled(True)
+        self._work.show()
+        self._purpose.setText(kind.purpose)
+        self.summary.setText(f"{model.family_name} · {count(len(self.bench.grid.terms), 'term')}")
+        if kind.logit_only and model.options.family != "logit":
+            self._stack.setCurrentWidget(self._logit_only)
+        else:
+            self._page(kind).load()
+            self._stack.setCurrentWidget(self._page(kind))
+        self._remind()
+        self.doctor.check()
+
+    def _remind(self) -> None:
+        formulas = self._pages.get(FormulasPage)
+        away = isinstance(formulas, FormulasPage) and self._stack.currentWidget() is not formulas
+        drafts = formulas.unapplied() if away and isinstance(formulas, FormulasPage) else []
+        cause = f"What you typed for {listing(drafts)} is not part of the model yet."
+        self.doctor.add_own([Problem(cause, "Finish or discard it under Formulas.", "advice")] if drafts else [])
+
+    def _refuse(self, problems: Sequence[Problem]) -> None:
+        self.invalidate()  # the fields go back to what the model holds
+        self.doctor.add_own(problems)
+
+
+def _read(study: Study) -> tuple[tuple[str, ...], Model | None]:
+    """The alternatives, and a first model if the study has none."""
+    from core.data.guess import unanswered  # slow to import
+
+    data = study.choices()
+    if study.models:
+        return data.alternatives, None
+    if open_questions := unanswered(study.survey, study.setup):
+        raise InputError(*open_questions)
+    return data.alternatives, first_model(study.setup, data.alternatives, study.survey.columns, data)

@@ -1,0 +1,171 @@
+"""Mixed logit: coefficients that vary from person to person."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QListWidget, QTreeWidgetItem
+
+from core.results.words import listing
+from core.spec import CORRELATABLE, Distribution, Model
+from core.spec.terms import tastes, wording
+from core.spec.terms.parameters import is_error_component, mentioned
+from core.spec.terms.traits import traits_in
+from gui import theme
+from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.coefficient_list import CoefficientList
+from gui.tabs.specification.draws import DrawFields
+from gui.tabs.specification.fields import Chips, Choice, Fields, SidePanel, section
+from gui.tabs.specification.picker import pick_trait
+from gui.views.widgets import GAP, Card, button, column, icon_button, label, row, tip
+
+_DISTRIBUTIONS: dict[Distribution | None, tuple[str, str]] = {
+    None: ("The same for everyone", "One value holds for all people."),
+    "normal": ("Normal", "A bell curve, so some people have each sign."),
+    "negative_lognormal": ("Lognormal, negative", "Always below zero, with a long tail: for time and cost."),
+    "lognormal": ("Lognormal, positive", "Always above zero, with a long tail."),
+    "truncated_normal": ("Truncated normal", "A bell curve cut off at zero, so everyone has the same sign."),
+    "triangular": ("Triangular", "Peaks at the mean and has no tails, so nobody has an extreme value."),
+    "uniform": ("Uniform", "Every value in a range is equally common."),
+    "rayleigh": ("Rayleigh", "Starts at a lowest value and has a short tail above it."),
+}
+
+
+class TastesPage(SubPage):
+    title, icon, logit_only = "Taste variation", "mdi6.chart-bell-curve", True
+    purpose = "Mixed logit, for people who differ in ways that the data doesn't record. Best with several choices each."
+
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self.list = CoefficientList("Across people", "Mean shifts with")
+        self.list.currentItemChanged.connect(self._show_selection)
+        meaning = "A random term shared by some alternatives, which makes them closer substitutes."
+        self.add_component = button("Add error component", self._pick_component, icon="mdi6.plus", tooltip=meaning)
+        card = Card("Coefficients")
+        card.header.addWidget(self.add_component)
+        card.body.addWidget(self.list)
+        self.distribution, self.side = Choice(self._distribute), Choice(self._cut)
+        self._meaning = label("", "caption", wrap=True)
+        self.shifts = Chips("Add trait", self._pick_shift, self._unshift)
+        self.correlated = QCheckBox("With the others so marked")
+        self.correlated.clicked.connect(self._correlate)
+        self._fields = fields = Fields()
+        fields.add("Distribution", self.distribution, "How the coefficient is spread across people.")
+        fields.add("", self._meaning, "")
+        fields.add("Keeps", self.side, "The side of zero on which everyone's coefficient lies.")
+        fields.add(
+            "Correlated", self.correlated, "Lets people who are high on one coefficient be high or low on another."
+        )
+        fields.add("Mean shifts", self.shifts, "Traits, such as income, that move the centre of the distribution.")
+        self.draws = DrawFields(bench)
+        self._drawn = label("", "caption", wrap=True)
+        self._panel = SidePanel()
+        self.remove = icon_button("mdi6.trash-can-outline", "Remove this error component.", self._remove)
+        self._panel.header.addWidget(self.remove)
+        self._panel.fill([fields, section("Simulation, for the whole model"), self.draws, self._drawn])
+        self.setLayout(row(card, self._panel, spacing=GAP))
+
+    def load(self) -> None:
+        self.list.show_grid(self.bench.grid, self._describe)
+        self._show_selection()
+        self.draws.load()
+        self.draws.setEnabled(bool(self.bench.model.random))
+        by_person = "Tastes are drawn once for each person and hold over all their choices."
+        by_row = "Tastes are drawn for each choice. If people made several, name the person in the Data tab."
+        self._drawn.setText(by_person if self.bench.words.setup.data.person else by_row)
+
+    def _describe(self, name: str, item: QTreeWidgetItem) -> None:
+        grid = self.bench.grid
+        model, settings = grid.model, grid.model.parameters[name]
+        text = _DISTRIBUTIONS[settings.distribution][0] + ", correlated" * (name in model.options.correlated)
+        if is_error_component(settings):
+            users = [key for key in grid.columns if name in mentioned(model.utilities.get(key, "0"))]
+            text = f"Shared by {listing([wording.column_title(grid, key) for key in users])}"
+        item.setText(2, text)
+        item.setToolTip(2, tip(text))
+        item.setIcon(0, theme.icon(self.icon, "accent") if settings.distribution else theme.icon("mdi6.minus"))
+        item.setText(3, listing([grid.words.setup.label(each) for each in traits_in(settings.shift, model)]))
+
+    def _show_selection(self) -> None:
+        model, name = self.bench.model, self.list.current()
+        self._panel.title.setText(name or "No coefficients yet")
+        settings = model.parameters.get(name)
+        kind, component = settings and settings.distribution, bool(settings and is_error_component(settings))
+        self.remove.setVisible(component)
+        titles, tips = ({key: texts[at] for key, texts in _DISTRIBUTIONS.items()} for at in (0, 1))
+        self.distribution.offer(titles, kind, tips)
+        self.distribution.setEnabled(bool(settings) and not component)
+        self._meaning.setText(tips[kind])
+        self.side.offer({"negative": "Negative values", "positive": "Positive values"}, settings and settings.side)
+        self.correlated.setChecked(name in model.options.correlated)
+        shifts = traits_in(settings.shift, model) if settings else []
+        self.shifts.show_items({trait: self.bench.words.setup.label(trait) for trait in shifts})
+        self._fields.setRowVisible(self.side, kind == "truncated_normal")
+        self._fields.setRowVisible(self.correlated, kind in CORRELATABLE)
+        self._fields.setRowVisible(self.shifts, bool(kind) and not component)
+
+    def _edit(self, verb: str, change: Callable[[Model, str], Model]) -> None:
+        name = self.list.current()
+        self.bench.edit(f"{verb} {name}", lambda: change(self.bench.model, name))
+
+    def _distribute(self, distribution: Distribution | None) -> None:
+        self._edit("change the distribution of", partial(tastes.distributed, distribution=distribution))
+
+    def _cut(self, side: str) -> None:
+        self._edit("change the side of", partial(tastes.distributed, distribution="truncated_normal", side=side))
+
+    def _correlate(self, ticked: bool) -> None:
+        self._edit("change the correlation of", partial(tastes.correlated, is_correlated=ticked))
+
+    def _pick_shift(self) -> None:
+        bench, name = self.bench, self.list.current()
+        used = traits_in(bench.model.parameters[name].shift, bench.model)
+        pick_trait(
+            self,
+            bench,
+            f"shift {name} with",
+            used,
+            lambda values: tastes.shifted(bench.model, bench.words, name, values),
+        )
+
+    def _unshift(self, trait: str) -> None:
+        self._edit("remove a shift of", partial(tastes.unshifted, trait=trait))
+
+    def _remove(self) -> None:
+        self._edit("remove", lambda _, name: tastes.without_error_component(self.bench.grid, name))
+
+    def _pick_component(self) -> None:
+        ComponentDialog(self, self.bench).open()
+
+
+class ComponentDialog(QDialog):
+    def __init__(self, parent: SubPage, bench: Bench) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Add error component")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._bench = bench
+        self.list = QListWidget(accessibleName="Alternatives")
+        self.list.addItems(bench.words.alternatives)
+        self._items = [self.list.item(at) for at in range(self.list.count())]
+        for item in self._items:
+            item.setCheckState(Qt.CheckState.Unchecked)
+        kinds = QDialogButtonBox.StandardButton
+        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+        self.ok = buttons.button(kinds.Ok)
+        self.ok.setEnabled(False)
+        hint = label("Tick the alternatives that have something in common. Leave at least one out.", "muted", wrap=True)
+        layout = column(self, 16, 10)
+        for part in (hint, self.list, buttons):
+            layout.addWidget(part)
+        self.list.itemChanged.connect(lambda: self.ok.setEnabled(0 < len(self._ticked()) < len(self._items)))
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        self.accepted.connect(self._add)
+
+    def _ticked(self) -> list[str]:
+        return [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
+
+    def _add(self) -> None:
+        self._bench.edit(
+            "add an error component", lambda: tastes.with_error_component(self._bench.grid, self._ticked())
+        )
