@@ -13,7 +13,7 @@ from core.results import Problem, Repair
 from core.results.words import count, listing
 from core.spec.setup import Skip
 
-_REASONS: dict[Skip, str] = {
+REASONS: dict[Skip, str] = {
     "no_choice": "no choice is recorded",
     "several_choices": "more than one alternative is marked as chosen",
     "unknown_choice": "the choice belongs to no alternative",
@@ -29,7 +29,7 @@ class Unusable:
 
     @property
     def reason(self) -> str:
-        return _REASONS[self.kind]
+        return REASONS[self.kind]
 
     def problem(self, data: ChoiceData, reader: TableReader) -> Problem:
         place = name_situations(data, reader, self.situations)

@@ -126,6 +126,17 @@ def _implied(facts: Facts, rows: Rows, column: str, owners: list[str]) -> Questi
         return None
     known = f"not missing({quoted(column)})" if None in gaps else ""
     test = " and ".join(filter(None, [known, _test(column, gaps, among=False)]))
+
+    def accept(setup: Setup, _: Picks) -> Setup:
+        setup = _with_test(setup, column, owners, test)
+        if not facts[column].is_flag:
+            return setup
+        others = {  # a 0/1 column that says only this is no attribute
+            name: each.but(attributes={key: text for key, text in each.attributes.items() if text != column})
+            for name, each in setup.alternatives.items()
+        }
+        return setup.but(alternatives=others)
+
     where = f"where {column} is {' or '.join(map(_word, gaps))}"
     return Question(
         f"Is {_subject(setup, owners)} unavailable {where}?",
@@ -134,7 +145,7 @@ def _implied(facts: Facts, rows: Rows, column: str, owners: list[str]) -> Questi
             Answer(
                 "Yes, not available there",
                 "It is left out of the choice in those rows.",
-                lambda setup, _: _with_test(setup, column, owners, test),
+                accept,
             ),
             Answer(
                 "No, it is available",

@@ -93,12 +93,10 @@ class Grouper:
             yield tuple(dict.fromkeys(key[:1] for key in wider))
 
     def _score(self, keys: tuple[Words, ...], codes: Sequence[str]) -> float:
-        wanted, covered = set(keys), {}
-        for stem, family in self._families.items():
-            members = [name for key, name in family.items() if key in wanted]
-            if len(members) > 1:
-                telling = 1.5 if _offers(stem) or kind_of(" ".join(stem)) else 1.0
-                covered |= dict.fromkeys(members, self._likeness(members) * telling)
+        covered: dict[str, float] = {}
+        for stem, members in self._members(keys).items():
+            telling = 1.5 if _offers(stem) or kind_of(" ".join(stem)) else 1.0
+            covered |= dict.fromkeys(members, self._likeness(members) * telling)
         values = {canonical(words(code)) for code in codes}
         named = np.mean([canonical(key) in values for key in keys])
         modes = np.mean([key[0] in MODE for key in keys])
@@ -106,6 +104,12 @@ class Grouper:
         agreement = min(len(keys), len(codes)) / max(len(keys), len(codes))
         brevity = 1 - 0.01 * max(map(len, keys))
         return float(sum(covered.values()) * (1 + 2 * named + modes) * (1 - 0.7 * amounts) * agreement**2 * brevity)
+
+    def _members(self, keys: Sequence[Words]) -> dict[Words, list[str]]:
+        """The families in which two or more of these keys have a column."""
+        wanted = set(keys)
+        found = {stem: [each[key] for key in each if key in wanted] for stem, each in self._families.items()}
+        return {stem: members for stem, members in found.items() if len(members) > 1}
 
     def _likeness(self, members: list[str]) -> float:
         """1 where the columns hold amounts of one size, as one attribute does."""
@@ -117,11 +121,16 @@ class Grouper:
         """Each key's columns by attribute, in the order of the file."""
         places: dict[str, tuple[Words, Words, bool]] = {}
         known = {canonical(key): key for key in keys} | {key: key for key in keys}
+        support = {stem: self._likeness(members) * len(members) for stem, members in self._members(keys).items()}
         for name, pieces in self._names.items():
-            for start, end in _spans(pieces):
-                if key := known.get(pieces[start:end], known.get(canonical(pieces[start:end]))):
-                    places[name] = key, (*pieces[:start], *pieces[end:]), start == 0
-                    break
+            spots = {
+                (*pieces[:start], "*", *pieces[end:]): key
+                for start, end in _spans(pieces)
+                if (key := known.get(pieces[start:end], known.get(canonical(pieces[start:end]))))
+            }
+            if spots:  # in x1_2, either number could be the alternative's
+                stem = max(spots, key=lambda stem: support.get(stem, 0))
+                places[name] = spots[stem], tuple(word for word in stem if word != "*"), stem[0] == "*"
         stems = Counter(stem for _, stem, _ in places.values())
         shared = {(stem, leads) for _, stem, leads in places.values() if stems[stem] > 1}
         grouped: dict[Words, dict[str, str]] = {key: {} for key in keys}

@@ -199,7 +199,8 @@ def _weights(facts: Facts, setup: Setup) -> Iterator[Question]:
         yield Question(
             f"What kind of weight is {name}?",
             f"It holds {'whole numbers' if fact.whole else 'fractions'} from {values.min():,.6g} "
-            f"to {values.max():,.6g}, averaging {values.mean():,.2f}. Counts make the sample larger, and so the errors smaller.",
+            f"to {values.max():,.6g}, averaging {values.mean():,.2f}. "
+            "Counts make the sample larger, and so the errors smaller.",
             (
                 *(answers[::-1] if counts else answers),
                 answer("Not a weight", "Every row counts the same.", weight=None),

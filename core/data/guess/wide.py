@@ -36,7 +36,7 @@ def choice_candidates(facts: Facts) -> list[Candidate]:
         labelled = fact.labels is not None or name in facts.survey.value_labels
         grouping = _grouping(facts, name) if labelled else grouper.best([*map(spelled, fact.seen.tolist())])
         if grouping and any(name in each.values() for each in grouping.columns.values()) and not named:
-            continue
+            score -= 1
         if grouping:
             keys = list(grouping.columns)
             score += 1.0 if len(keys) == len(fact.seen) else 0.5 * (len(keys) == len(fact.seen) - 1)
@@ -54,6 +54,8 @@ def _response(facts: Facts, choice: str, grouping: Grouping) -> float:
     strongest = 0.0
     for other in others[:3]:
         for attribute in first.keys() & other.keys():
+            if choice in (first[attribute], other[attribute]):
+                continue
             gap = np.nan_to_num(facts[first[attribute]].sample - facts[other[attribute]].sample, posinf=0)
             means = np.bincount(codes, gap) / np.bincount(codes)
             strongest = max(strongest, float(means[codes].std() / (gap.std() + 1e-9)))

@@ -1,0 +1,107 @@
+"""The grid of alternatives: a column for each, and a row for its name, code, availability and each attribute."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor, QFont
+
+from core.data.keys import spelled
+from core.data.profile import Share
+from core.spec import EVERY_OTHER, Setup
+from gui import theme
+from gui.tabs.data.alternative_edits import code_of
+from gui.tabs.data.recipes import in_words
+from gui.views.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+NAME, CODE, AVAILABLE, CHOSEN, FIRST_ATTRIBUTE = range(5)
+ALWAYS, ABSENT = "always", "–"
+_HEADINGS = (
+    ("Alternative", "Its name in models, tables and charts."),
+    ("Code", "The value that stands for it in the file."),
+    ("Available", "Where it could be chosen. Elsewhere its cells are never read."),
+    ("Chosen", "How often it is chosen, of the choices in which it is available."),
+)
+
+
+class Grid(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setup = Setup()
+        self.names: list[str] = []
+        self.attributes: list[str] = []
+        self._shares: dict[str, Share] = {}
+
+    def show_setup(self, setup: Setup, attributes: list[str]) -> None:
+        reshaped = (len(setup.alternatives), len(attributes)) != (len(self.names), len(self.attributes))
+        if reshaped:
+            self.beginResetModel()
+        self.setup, self.names, self.attributes = setup, list(setup.alternatives), attributes
+        if reshaped:
+            self.endResetModel()
+        self._redraw()
+
+    def show_shares(self, shares: tuple[Share, ...]) -> None:
+        self._shares = {each.alternative: each for each in shares}
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return FIRST_ATTRIBUTE + len(self.attributes)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 1 + len(self.names)
+
+    def alternative(self, index: Index) -> str | None:
+        return self.names[index.column() - 1] if index.column() > 0 else None
+
+    def attribute(self, index: Index) -> str | None:
+        return self.attributes[index.row() - FIRST_ATTRIBUTE] if index.row() >= FIRST_ATTRIBUTE else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        name = self.alternative(index)
+        fixed = index.row() == CHOSEN or (name == EVERY_OTHER and index.row() in (NAME, CODE))
+        editable = self.attribute(index) is not None or (name is not None and not fixed)
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        name, at = self.alternative(index), index.row()
+        if role in (Role.DisplayRole, Role.EditRole):
+            return self._text(index)
+        if role == Role.ToolTipRole:
+            return tip(_HEADINGS[at][1] if name is None and at < FIRST_ATTRIBUTE else self._text(index))
+        if role == Role.FontRole and (at == NAME or (name is None and at >= FIRST_ATTRIBUTE)):
+            font = QFont()
+            font.setWeight(QFont.Weight.DemiBold)
+            return font
+        if role == Role.ForegroundRole and at != NAME:
+            plain = not self.flags(index) & Qt.ItemFlag.ItemIsEditable or self._text(index) in (ALWAYS, ABSENT)
+            return theme.colour("muted") if plain else None
+        if role == Role.BackgroundRole and (at == NAME or name is None):
+            return theme.colour("stripe")
+        if role == Role.DecorationRole and at == NAME and name in self._shares:
+            return QColor(theme.colours().of_series(self._shares[name].position))
+        return None
+
+    def _text(self, index: Index) -> str:
+        name, attribute, at = self.alternative(index), self.attribute(index), index.row()
+        if name is None:
+            return attribute or _HEADINGS[at][0]
+        each = self.setup.alternatives[name]
+        if attribute:
+            return each.attributes.get(attribute, ABSENT)
+        if at == AVAILABLE:
+            return in_words(each.available) if each.available else ALWAYS
+        if name == EVERY_OTHER:
+            others = len(self._shares.keys() - set(self.names))
+            return {NAME: "every other" if self.names[1:] else "all", CODE: f"{others:,} codes" * bool(others)}.get(
+                at, ""
+            )
+        if at == CHOSEN:
+            share = self._shares.get(name)
+            return f"{share.chosen:,} of {share.available:,}" if share else ""
+        return name if at == NAME else spelled(code_of(self.setup, name))

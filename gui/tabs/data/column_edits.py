@@ -1,0 +1,87 @@
+"""Changes to columns: their roles and marks, the derived ones, and the row filter."""
+
+from collections.abc import Collection, Iterable
+
+from core.data.guess.facts import columns_in
+from core.data.guess.roles import attributes_by_column, sources
+from core.formula import Call, names, parse, to_text
+from core.results import InputError
+from core.results.words import listing
+from core.spec import Setup
+from core.spec.terms.parameters import mentioned, parsed
+from core.study.study import Study
+from gui.tabs.data.alternative_edits import with_attribute
+
+
+def with_member(setup: Setup, key: str, name: str, member: bool) -> Setup:
+    """With a name added to, or taken from, one of the lists of `[data]`."""
+    listed = getattr(setup.data, key)
+    if (name in listed) == member:
+        return setup
+    return setup.with_data(**{key: (*listed, name) if member else tuple(each for each in listed if each != name)})
+
+
+def with_role(setup: Setup, column: str, role: str, alternatives: Iterable[str] = ()) -> Setup:
+    """Roles: attribute (of these alternatives), trait, category and unused."""
+    held = [
+        (name, key)
+        for name, each in setup.alternatives.items()
+        for key, text in each.attributes.items()
+        if text == column
+    ]
+    for name, attribute in held:
+        setup = with_attribute(setup, [name], attribute, None)
+    if role == "attribute":
+        owners = list(alternatives)
+        free = (key for _, key in held if all(key not in setup.alternatives[name].attributes for name in owners))
+        return with_attribute(setup, owners, next(free, column), column)
+    setup = with_member(setup, "traits", column, role != "unused")
+    return with_member(setup, "categorical", column, role == "category")
+
+
+def filters(setup: Setup) -> list[str]:
+    """The conditions that a row must all meet."""
+    node = parsed(setup.data.keep or "")
+    if isinstance(node, Call) and node.op == "and":
+        return [to_text(each) for each in node.args]
+    return [setup.data.keep] if setup.data.keep else []
+
+
+def with_filters(setup: Setup, conditions: list[str]) -> Setup:
+    if len(conditions) > 1:
+        conditions = [to_text(node, above=1) if (node := parsed(text)) else text for text in conditions]
+    return setup.with_data(keep=" and ".join(conditions) or None)
+
+
+def with_variable(setup: Setup, columns: Collection[str], name: str, formula: str) -> Setup:
+    """One that takes a column's place goes as early as it can, so that the other derived columns read it."""
+    if name in setup.variables:
+        return setup.but(variables={**setup.variables, name: formula})
+    entries = list(setup.variables.items())
+    if name in columns:
+        after = max((at + 1 for at, (other, _) in enumerate(entries) if other in mentioned(formula)), default=0)
+        return setup.but(variables=dict([*entries[:after], (name, formula), *entries[after:]]))
+    describes = attributes_by_column(columns, setup).keys() & (sources(formula, columns, setup) | names(parse(formula)))
+    return with_member(setup.but(variables=dict([*entries, (name, formula)])), "traits", name, not describes)
+
+
+def without_variable(study: Study, name: str) -> Study:
+    setup = study.setup
+    if name not in study.survey.columns:
+        if users := _users(study, name):
+            raise InputError.of(f"{name} is used by {listing(users)}.", "Change that first.")
+        for key in ("traits", "categorical", "less_is_better"):
+            setup = with_member(setup, key, name, False)
+    return study.with_setup(setup.but(variables={key: text for key, text in setup.variables.items() if key != name}))
+
+
+def _users(study: Study, name: str) -> list[str]:
+    setup, data = study.setup, study.setup.data
+    texts: dict[str, Iterable[str | None]] = {
+        "a row filter": [data.keep, *data.leave_out],
+        "the structure": [data.choice, data.alternative, data.weight, *data.situation, *data.person, *data.cluster],
+        **{key: [text] for key, text in setup.variables.items() if key != name},
+        **{key: [each.available, *each.attributes.values()] for key, each in setup.alternatives.items()},
+        **{key: model.utilities.values() for key, model in study.models.items()},
+    }
+    return [user for user, each in texts.items() if any(name in columns_in(text, {name}) for text in each)]

@@ -1,0 +1,114 @@
+"""The page that lists the columns, with the selected one's histogram."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView, QWidget
+
+from core.data.guess.rows import Rows
+from core.data.profile import Profile, profile
+from core.results import Problem
+from core.results.words import count
+from core.study.study import Study
+from gui import theme
+from gui.tabs.data.column_form import ColumnForm
+from gui.tabs.data.column_list import ColumnList, Entry, entries
+from gui.tabs.data.editor import Editor
+from gui.tabs.data.review import Review
+from gui.views.chart import ChartView
+from gui.views.widgets import GAP, MARGIN, Card, Page, clear, column, label, row
+
+
+class Columns(QWidget):
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self.list = editor, ColumnList()
+        self._all: list[Entry] = []
+        self._review: Review | None = None
+        self.search = QLineEdit(
+            placeholderText="Search by name, role or label", clearButtonEnabled=True, accessibleName="Search"
+        )
+        self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search.textChanged.connect(self._list)
+        self.view = QTableView(accessibleName="Columns", showGrid=False, wordWrap=False, tabKeyNavigation=False)
+        self.view.setModel(self.list)
+        self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.view.verticalHeader().hide()
+        self.view.verticalHeader().setDefaultSectionSize(28)
+        header = self.view.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setHighlightSections(False)
+        header.setDefaultSectionSize(64)
+        for section in range(3):
+            header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
+        self.view.selectionModel().selectionChanged.connect(self._select)
+        self.form, self.chart, self._about = ColumnForm(editor), ChartView(plot_height=150), Card("Column")
+        self._about.title.setWordWrap(True)
+        self._about.header.setStretch(0, 1000)
+        self._about.body.addWidget(self.form)
+        self.note, self.figures, values = label(role="caption", wrap=True), row(spacing=22), Card()
+        values.body.addWidget(self.chart)
+        values.body.addLayout(self.figures)
+        values.body.addWidget(self.note)
+        details = Page(margin=0)
+        details.body.addWidget(self._about)
+        details.body.addWidget(values)
+        details.body.addStretch(1)
+        listing = column(spacing=8)
+        listing.addWidget(self.search)
+        listing.addWidget(self.view)
+        layout = row(listing, details, spacing=GAP)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    @property
+    def selected(self) -> list[Entry]:
+        return [self.list.entries[index.row()] for index in self.view.selectionModel().selectedRows()]
+
+    def show_study(self, study: Study) -> None:
+        self._all = entries(study)
+        self._list()
+
+    def show_review(self, review: Review) -> None:
+        self._review = review
+        self._describe()
+
+    def _list(self) -> None:
+        wanted, before = self.search.text().casefold().split(), [each.name for each in self.selected]
+        shown = [each for each in self._all if all(word in " ".join(each.texts).casefold() for word in wanted)]
+        self.list.show_entries(shown)
+        if shown and not self.selected:
+            self.view.selectRow(next((at for at, each in enumerate(shown) if each.name in before), 0))
+        self._show_form()
+
+    def _show_form(self) -> None:
+        selected = self.selected
+        self.form.show_entries(selected)
+        self._about.title.setText(
+            selected[0].name if len(selected) == 1 else f"{count(len(selected), 'column')} selected"
+        )
+
+    def _select(self) -> None:
+        self._show_form()
+        self._describe()
+
+    def _describe(self) -> None:
+        study, review, selected = self._editor.study, self._review, self.selected
+        if selected and review and review.is_of(study):
+            rows, name = Rows(study.survey, study.setup, study.models.values()), selected[0].name
+            self._editor.jobs.start(
+                "data profile", lambda _: profile(rows, name, review.in_use), self._show, failed=self._refuse
+            )
+
+    def _refuse(self, problems: tuple[Problem, ...]) -> None:
+        self._show(Profile((), problems[0].message, None))
+
+    def _show(self, found: Profile) -> None:
+        self.chart.show_chart(found.chart)
+        self.chart.setVisible(found.chart is not None)
+        self.note.setText(found.note)
+        self.note.setVisible(bool(found.note))
+        clear(self.figures)
+        for name, text in found.figures:
+            self.figures.addLayout(row(label(name, "muted"), label(text, "strong"), spacing=5))
+        self.figures.addStretch(1)

@@ -1,0 +1,83 @@
+"""How the pages change the study, and how the first model keeps up with them."""
+
+import itertools
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from core.results import InputError
+from core.spec import Model, Setup
+from core.study.study import Study
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.data.review import Review, wants_first_model
+
+
+class Editor(QObject):
+    refused = Signal(object)  # problems; the study is as it was
+
+    def __init__(self, document: Document, jobs: Jobs, parent: QObject) -> None:
+        super().__init__(parent)
+        self.document, self.jobs = document, jobs
+        self._numbers = itertools.count()
+        self._untouched: list[Model] = []  # first models, as the set-up gave them
+        document.opened.connect(self._forget)
+
+    @property
+    def study(self) -> Study:
+        return self.document.study
+
+    @property
+    def setup(self) -> Setup:
+        return self.study.setup
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys([*self.study.survey.columns, *self.setup.variables]))
+
+    def change(self, label: str, edit: Callable[[Setup], Setup]) -> None:
+        """An edit that reads no column."""
+        self.change_study(label, lambda study: study.with_setup(edit(study.setup)))
+
+    def change_study(self, label: str, edit: Callable[[Study], Study]) -> None:
+        before = self.study
+        try:
+            after = edit(before)
+        except InputError as error:
+            self.refused.emit(error.problems)
+            return
+        if after.setup != before.setup or list(after.setup.alternatives) != list(before.setup.alternatives):
+            if self._is_untouched(before):  # a rename carried into it is not the user's touch
+                self._untouched += after.models.values()
+            self.document.edit(label, after)
+
+    def reguess(self, label: str, edit: Callable[[Study], Setup]) -> None:
+        """An edit that reads whole columns, and so runs on a worker."""
+        before = self.study
+
+        def done(setup: Setup) -> None:
+            if not self.document.is_open or self.study.survey is not before.survey:
+                return
+            if self.setup is before.setup:
+                self.document.edit_setup(label, setup)
+            else:  # edited meanwhile
+                self.reguess(label, edit)
+
+        self.jobs.start(f"data edit {next(self._numbers)}", lambda _: edit(before), done, failed=self.refused.emit)
+
+    def follow(self, review: Review) -> None:
+        """Give a ready study its first model, and renew that until the user changes or estimates it."""
+        study = self.study
+        if review.first is None or not wants_first_model(study):
+            return
+        renew = not study.models or self._is_untouched(study)
+        self._untouched.append(review.first)
+        name = next(iter(study.models), study.unused_name())
+        if renew and study.models.get(name) != review.first:
+            self.document.amend(study.with_model(name, review.first), name)
+
+    def _is_untouched(self, study: Study) -> bool:
+        return wants_first_model(study) and all(model in self._untouched for model in study.models.values())
+
+    def _forget(self) -> None:
+        self._untouched.clear()

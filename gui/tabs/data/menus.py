@@ -1,0 +1,156 @@
+"""Drop-down menus for columns and for their values."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QSizePolicy, QWidget, QWidgetAction
+
+from core.data.keys import spelled
+from core.formula import identity
+from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip
+
+Value = float | str
+NONE = "none"
+
+
+class Menu(QComboBox):
+    """`picked` is for the user's changes only. Scrolling the page past it changes nothing."""
+
+    picked = Signal(object)
+
+    def __init__(self, name: str, tooltip: str = "", characters: int = 8) -> None:
+        super().__init__()
+        self._options: list[tuple[object, str]] = []
+        self.setAccessibleName(name)
+        self.setToolTip(tip(tooltip))
+        self.setMaxVisibleItems(18)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(characters)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.activated.connect(self._announce)
+
+    def offer(self, options: Mapping[object, str] | Mapping[str, str], current: object) -> None:
+        """Each option is a value and its text. A current value that is none of them is added."""
+        listed: list[tuple[object, str]] = list(options.items())
+        listed += [(current, str(current))] * (current not in options and current is not None)
+        if listed != self._options:
+            self._options = listed
+            self.clear()
+            self.addItems([text for _, text in listed])
+        self.setCurrentIndex(next((at for at, (value, _) in enumerate(listed) if value == current), -1))
+
+    @property
+    def value(self) -> object:
+        return self._options[self.currentIndex()][0] if 0 <= self.currentIndex() < len(self._options) else None
+
+    def _announce(self) -> None:
+        self.picked.emit(self.value)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+def named(columns: Iterable[str], none: str = "") -> dict[str, str]:
+    return ({"": none} if none else {}) | {name: name for name in columns}
+
+
+class ColumnsMenu(QWidget):
+    """One column, or several that identify something together."""
+
+    picked = Signal(object)
+    _MOST = 3
+
+    def __init__(self, name: str, tooltip: str) -> None:
+        super().__init__()
+        self._name, self._tooltip = name, tooltip
+        self.menus: list[Menu] = []
+        self._columns: Sequence[str] = ()
+        self._menus = row(spacing=4)
+        self.more = icon_button(
+            "mdi6.plus", f"Add a column that identifies the {name.lower()} with this one.", self._add
+        )
+        self.setLayout(row(self._menus, self.more, spacing=4))
+
+    def offer(self, columns: Sequence[str], current: Sequence[str]) -> None:
+        self._columns = columns
+        shown = list(current) or [""]
+        if len(shown) != len(self.menus):
+            clear(self._menus)
+            self.menus = [Menu(self._name, self._tooltip, 4) for _ in shown]
+            for menu in self.menus:
+                menu.picked.connect(self._announce)
+                self._menus.addWidget(menu)
+            for before, after in zip(self.menus, [*self.menus[1:], self.more], strict=True):
+                self.setTabOrder(self.more.previousInFocusChain() if before is self.menus[0] else before, before)
+                self.setTabOrder(before, after)
+        for menu, name in zip(self.menus, shown, strict=True):
+            menu.offer(named(columns, NONE), name)
+        self.more.setEnabled(all(shown) and len(shown) < self._MOST)
+
+    def _add(self) -> None:
+        self.offer(self._columns, [*(str(menu.value) for menu in self.menus), ""])
+        self.menus[-1].setFocus()
+
+    def _announce(self) -> None:
+        self.picked.emit(tuple(dict.fromkeys(menu.value for menu in self.menus if menu.value)))
+
+
+def typed_value(text: str) -> Value:
+    """The number that the text spells, or else the text."""
+    try:
+        return number if math.isfinite(number := float(text)) else text
+    except ValueError:
+        return text
+
+
+def typed_values(text: str) -> list[str]:
+    return [cell.strip() for cell in next(csv.reader([text], skipinitialspace=True), []) if cell.strip()]
+
+
+def values_text(values: Iterable[Value]) -> str:
+    def cell(value: Value) -> str:
+        csv.writer(out := io.StringIO(), lineterminator="").writerow([spelled(value)])
+        return out.getvalue()
+
+    return ", ".join(map(cell, values))
+
+
+class ValuesMenu(QComboBox):
+    """Values to type, separated by commas, or to tick in a list."""
+
+    def __init__(self) -> None:
+        super().__init__(editable=True)
+        self.setAccessibleName("Values")
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setMinimumWidth(150)
+        self.options: dict[Value, str] = {}
+        self.popup: QMenu | None = None
+
+    def showPopup(self) -> None:
+        page, ticked = Page(margin=6), {identity(text) for text in typed_values(self.currentText())}
+        page.body.setSpacing(6)
+        for value, text in self.options.items():
+            box = QCheckBox(literal(text), checked=identity(value) in ticked)
+            box.toggled.connect(partial(self._tick, value))
+            page.body.addWidget(box)
+        if not self.options:
+            page.body.addWidget(label("Too many values to list. Type one.", "muted"))
+        size = page.body.sizeHint()
+        page.setFixedSize(min(max(size.width() + 16, self.width()), 480), min(size.height() + 2, 320))
+        self.popup = QMenu(self)
+        self.popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        action = QWidgetAction(self.popup)
+        action.setDefaultWidget(page)
+        self.popup.addAction(action)
+        self.popup.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        page.setFocus()
+
+    def _tick(self, value: Value, on: bool) -> None:
+        others: list[Value] = [text for text in typed_values(self.currentText()) if identity(text) != identity(value)]
+        self.setEditText(values_text([*others, *[value] * on]))

@@ -1,0 +1,91 @@
+"""The first page: what is still open, what was recognised, and the choice shares."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.data.guess.doubts import doubted
+from core.data.profile import shares_chart
+from core.results.words import listing
+from core.spec import EVERY_OTHER, Setup
+from core.study.study import Study
+from gui.tabs.data.editor import Editor
+from gui.tabs.data.preview import Preview
+from gui.tabs.data.questions import QuestionList
+from gui.tabs.data.review import Review
+from gui.tabs.data.structure import Structure
+from gui.views.chart import ChartView
+from gui.views.problems import ProblemList
+from gui.views.widgets import GAP, Card, Page, button, column, label, row
+
+_MOST_ATTRIBUTES = 6  # that get a line each
+
+
+class Overview(Page):
+    alternatives_wanted = Signal()
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self.questions, self.problems, self.preview = QuestionList(editor), ProblemList(), Preview()
+        self.problems.repair_chosen.connect(editor.document.repair)
+        self.preview.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.preview.setMinimumHeight(130)
+        self.shares, self._shares_card = ChartView(), Card()
+        self._shares_card.body.addWidget(self.shares)
+        self._shares_card.hide()
+        self.structure, found = Structure(editor), Card("Alternatives", "What people choose between.")
+        found.header.addWidget(button("Edit", self.alternatives_wanted.emit, icon="mdi6.pencil-outline", role="flat"))
+        self.names, self.attributes = label(wrap=True), label(role="muted", wrap=True)
+        found.body.addWidget(self.names)
+        found.body.addWidget(self.attributes)
+        main, side = column(), QWidget()
+        for widget in (self.questions, self.problems, self._shares_card):
+            main.addWidget(widget)
+        main.addWidget(self.preview, 1)
+        side.setFixedWidth(400)
+        cards = column(side)
+        cards.addWidget(self.structure)
+        cards.addWidget(found)
+        cards.addStretch(1)
+        both = row(main, side, spacing=GAP)
+        both.setStretch(0, 1)
+        self.body.addLayout(both)
+
+    def show_study(self, study: Study) -> None:
+        setup = study.setup
+        self.structure.show_study(study)
+        every = (
+            f"every {'other ' * (len(setup.alternatives) > 1)}value of {setup.data.alternative or setup.data.choice}"
+        )
+        self.names.setText(
+            listing([every if name == EVERY_OTHER else name for name in setup.alternatives]) or "None yet"
+        )
+        self.attributes.setText(_attributes(setup) or "No columns are grouped into attributes.")
+
+    def show_review(self, review: Review) -> None:
+        setup = review.study.setup
+        self.questions.show_questions(review.questions)
+        self.problems.show_problems(review.problems)
+        self.structure.show_review(review)
+        self.preview.show_review(review)
+        self.preview.show()
+        known = bool(review.shares) and not doubted(setup, "choice") and not doubted(setup, "codes")
+        self.shares.show_chart(shares_chart(review.shares) if known else None)
+        self._shares_card.setVisible(known)
+
+    def forget(self) -> None:
+        """The last study's questions must not be answered for the next."""
+        self.questions.show_questions(())
+        self.problems.show_problems(())
+        self._shares_card.hide()
+        self.preview.hide()
+
+
+def _attributes(setup: Setup) -> str:
+    names = setup.attribute_names
+    if setup.data.is_long or len(names) > _MOST_ATTRIBUTES:
+        return f"Described by {listing(names, most=15)}." if names else ""
+    columns = {
+        name: [each.attributes[name] for each in setup.alternatives.values() if name in each.attributes]
+        for name in names
+    }
+    return "\n".join(f"{name}: {listing(each, most=4)}" for name, each in columns.items())
