@@ -28,7 +28,7 @@ def run(arguments: list[str]) -> int:
     jobs = Jobs()
     window = Window(Document(), jobs)
     sys.excepthook = ErrorReporter(window).report
-    window.show()
+    window.show_as_it_was_left()
 
     def begin() -> None:
         preload(jobs)

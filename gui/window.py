@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSettings, QTimer
+from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
 
@@ -23,6 +23,7 @@ from gui.views.widgets import column
 from gui.welcome import Welcome
 
 _GEOMETRY = "window/geometry"
+_SIZE = QSize(1440, 880)
 _NAMES = [entry.name for entry in TABS]
 
 
@@ -61,9 +62,15 @@ class Window(QMainWindow):
         document.changed.connect(self._name)
         self._show_first_page()
         self._name()
-        self.setMinimumSize(1000, 560)
-        self.resize(self.screen().availableSize().boundedTo(self.minimumSize() * 1.5))
-        self.restoreGeometry(QSettings().value(_GEOMETRY, b""))  # type: ignore[arg-type]
+        self.setMinimumSize(1060, 540)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
+
+    def show_as_it_was_left(self) -> None:
+        restored = self.restoreGeometry(QSettings().value(_GEOMETRY, b""))  # type: ignore[arg-type]
+        if restored or self.size() == _SIZE:
+            self.show()
+        else:  # a small screen
+            self.showMaximized()
 
     def show_tab(self, name: str) -> Tab:
         number = _NAMES.index(name)
@@ -90,7 +97,8 @@ class Window(QMainWindow):
         for action in self._need_study:
             action.setEnabled(is_open)
         if is_open:
-            self.show_tab("estimation" if self.document.selected in self.document.study.results else "data")
+            estimated = self.document.selected in self.document.study.results
+            self.show_tab("estimation" if estimated else "data").setFocus()
         else:
             self.pages.setCurrentWidget(self.welcome)
 

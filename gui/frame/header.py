@@ -42,6 +42,8 @@ class Header(QFrame):
         self.models = QComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Model")
         self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.models.view().setIconSize(self.models.iconSize())
+        self.models.setMinimumWidth(110)
         self.models.setMinimumContentsLength(16)
         self.models.setToolTip(tip("The model that the tabs show."))
         self.models.textActivated.connect(document.select)

@@ -1,5 +1,7 @@
 """The two small dialogs of the Help menu."""
 
+import math
+
 from PySide6.QtCore import qVersion
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QDialog, QGridLayout, QLabel, QMainWindow, QMenu, QVBoxLayout
@@ -28,10 +30,12 @@ def show_shortcuts(window: QMainWindow) -> None:
     grid = QGridLayout()
     grid.setHorizontalSpacing(40)
     actions = [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
-    for number, action in enumerate(action for action in actions if not action.shortcut().isEmpty()):
-        grid.addWidget(label(action.iconText().rstrip("…")), number, 0)
+    actions = [action for action in actions if not action.shortcut().isEmpty()]
+    for number, action in enumerate(actions):
+        half, line = divmod(number, math.ceil(len(actions) / 2))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-        grid.addWidget(label(keys, "muted"), number, 1)
+        grid.addWidget(label(action.iconText().rstrip("…")), line, 2 * half)
+        grid.addWidget(label(keys, "muted"), line, 2 * half + 1)
     content = column()
     content.addWidget(label("Keyboard shortcuts", "title"))
     content.addLayout(grid)

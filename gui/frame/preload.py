@@ -5,6 +5,7 @@ import gc
 import importlib
 
 from core.results import Progress
+from gui.frame.tabs import TABS
 from gui.jobs import Jobs
 
 _MODULES = (
@@ -34,5 +35,6 @@ def _import(progress: Progress) -> None:
 
 
 def _finish(_: None) -> None:
-    importlib.import_module("pyqtgraph")  # it makes Qt objects, so not on a worker
+    for tab in TABS:  # pyqtgraph makes Qt objects as it loads, so not on a worker
+        tab.load()
     gc.freeze()  # or each full collection would walk all those modules

@@ -1,4 +1,4 @@
-"""The window's tabs. Each is imported when it is first shown, since it needs the numerical libraries."""
+"""The window's tabs. Each is imported late, since it needs the numerical libraries."""
 
 import pkgutil
 from dataclasses import dataclass

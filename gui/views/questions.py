@@ -17,7 +17,7 @@ class Questions(Page):
         super().__init__()
         self.body.setContentsMargins(MARGIN, MARGIN, 0, MARGIN)
         self.body.setSpacing(4)
-        self.setFixedWidth(18 * self.fontMetrics().height())
+        self.setFixedWidth(16 * self.fontMetrics().height())
         self.buttons: dict[str, QPushButton] = {}
         self._analyses: Sequence[Analysis] = ()
         self._name = ""
@@ -38,6 +38,10 @@ class Questions(Page):
         self._name = name
         self.chosen.emit()
 
+    def _toggled(self, name: str, checked: bool) -> None:
+        if checked and name != self.current.name:
+            self.choose(name)
+
     def _add(self, analysis: Analysis) -> QPushButton:
         entry = QPushButton()
         entry.setCheckable(True)
@@ -46,7 +50,7 @@ class Questions(Page):
         entry.setProperty("role", "question")
         entry.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        entry.clicked.connect(partial(self.choose, analysis.name))
+        entry.toggled.connect(partial(self._toggled, analysis.name))  # arrow keys send no click
         layout = column(entry, 10, 2)
         layout.addWidget(label(analysis.title, "strong", wrap=True))
         layout.addWidget(label(analysis.question, "muted", wrap=True))

@@ -40,6 +40,7 @@ def test_every_tab_fits_a_small_screen(window, estimated, settle):
         assert window.show_tab(entry.name).isVisible()
         settle()
     assert window.minimumSizeHint().width() <= 1366
+    assert window.header.minimumSizeHint().width() <= window.minimumWidth()
     assert window.minimumSizeHint().height() <= 700
 
 

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox
 
 from core.analyses import EXPLANATION
@@ -56,3 +57,14 @@ def test_an_obstacle_or_a_refusal_is_explained_and_not_retried(window, estimated
     tab.questions.buttons["no"].click()
     settle()
     assert (tab.view.problems.problems[0].cause, len(calls)) == ("Nothing varies.", 1)
+
+
+def test_arrow_keys_move_through_the_questions(qtbot, window, estimated, settle):
+    tab = window.show_tab("explanation")
+    window.activateWindow()
+    first = tab.questions.buttons[EXPLANATION[0].name]
+    first.setFocus()
+    qtbot.waitUntil(first.hasFocus)
+    qtbot.keyClick(first, Qt.Key_Down)
+    settle()
+    assert tab.view.finding.finding.title == EXPLANATION[1].title
