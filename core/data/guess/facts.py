@@ -119,7 +119,7 @@ class Facts:
     """Columns, derived columns and formulas, each looked at when first asked for."""
 
     def __init__(self, survey: Survey, setup: Setup) -> None:
-        self.survey = survey
+        self.survey, self.names = survey, survey.columns
         self.rows = sample_rows(len(survey))
         self._reader = TableReader(survey, setup)
         self._facts: dict[str, Fact] = {}
@@ -132,10 +132,6 @@ class Facts:
                 values = np.full(len(self.survey), np.nan)
             self._facts[name] = Fact(values, self.rows)
         return self._facts[name]
-
-    @property
-    def names(self) -> tuple[str, ...]:
-        return self.survey.columns
 
     def groups(self, columns: Sequence[str]) -> tuple[Array, Array]:
         """Some rows that make up whole groups, and the group of each."""

@@ -55,7 +55,8 @@ def _markers(facts: Facts, columns: list[str], given: bool) -> Iterator[tuple[st
 
 def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> list[Long]:
     found: dict[str, Long] = {}
-    starts = [name for name in keys if len(facts[name].seen) >= 20 or _is_named_key(name)]
+    fewest = max(20, len(facts.survey) / 1000)  # values, in a column that only its data could show to be a key
+    starts = [name for name in keys if len(facts[name].seen) >= fewest or _is_named_key(name)]
     for combine in (False, True) if markers else ():
         for start in starts if not combine else _likeliest(facts, starts):
             rows = facts[start].rows_of_some_groups()

@@ -75,7 +75,8 @@ def _names(facts: Facts, choice: str) -> dict[Value, str]:
 
 def _grouping(facts: Facts, choice: str) -> Grouping | None:
     names = _names(facts, choice)
-    columns = [name for name in facts.names if name != choice and name not in one_hot_choice(facts).values()]
+    taken = {choice, *one_hot_choice(facts).values()}
+    columns = [name for name in facts.names if name not in taken]
     grouper = Grouper(facts, columns, [name for name in names.values() if name])
     return grouper.best([name or spelled(code) for code, name in names.items()])
 
@@ -131,6 +132,8 @@ def _name(key: Words) -> str:
 def _alternative(facts: Facts, columns: dict[str, str], code: Value | None) -> Alternative:
     offers = [name for name in columns if hints(name, AVAILABLE) and len(facts[columns[name]].seen) <= 12]
     attributes = {
-        unused(name, set(facts.names) - {column}): column for name, column in columns.items() if name not in offers[:1]
+        name if name == column else unused(name, facts.names): column
+        for name, column in columns.items()
+        if name not in offers[:1]
     }
     return Alternative(code=code, available=columns[offers[0]] if offers else None, attributes=attributes)
