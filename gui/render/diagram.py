@@ -1,13 +1,16 @@
 """Boxes joined by links, such as a tree of nests."""
 
+from dataclasses import replace
+
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from core.results import Boxes, Chart, Links
+from core.results import Boxes, Chart, Links, Mark, floats
+from gui.render.scales import span
 from gui.render.sheet import Sheet, blend, pen
 from gui.render.text import Block
 
-_WIDEST = 170
+_NARROWEST, _WIDEST = 72, 170
 _PADDING = 6
 
 
@@ -15,20 +18,33 @@ def _texts(sheet: Sheet, mark: Boxes, width: float) -> list[Block]:
     return [sheet.small.block(text, width - 2 * _PADDING) for text in mark.texts]
 
 
-def place_diagram(sheet: Sheet, chart: Chart, top: float) -> float:
-    """Make the plot small enough for the outermost boxes to fit. Returns the width that a box may take."""
-    marks = [mark for mark in chart.marks if isinstance(mark, Boxes)]
-    x, y = np.concatenate([mark.x for mark in marks]), np.concatenate([mark.y for mark in marks])
+def place_diagram(sheet: Sheet, chart: Chart, top: float) -> tuple[Chart, float]:
+    """Size the plot so that every box fits. Returns the chart to draw, and the width that a box may take."""
+    boxes = [mark for mark in chart.marks if isinstance(mark, Boxes)]
+    x, y = np.concatenate([mark.x for mark in boxes]), np.concatenate([mark.y for mark in boxes])
     levels = np.unique(y)
     gaps = np.concatenate([np.diff(np.unique(sheet.x_span.fraction(x[y == level]))) for level in levels])
-    across = 1 / gaps.min(initial=1) + 1  # boxes that would fit side by side
-    slot = min(sheet.bounds.width() / across, _WIDEST)
-    width = max(slot - 6, 3 * _PADDING + sheet.small.line)
-    tallest = max(text.height for mark in marks for text in _texts(sheet, mark, width)) + 2 * _PADDING
-    sheet.plot.setSize(QSizeF(slot * (across - 1), (len(levels) - 1) * (tallest + 48)))
+    across, down = 1 / gaps.min(initial=1) + 1, len(levels)  # room for so many boxes
+    between, below = 6, 48
+    if sheet.bounds.width() / across < _NARROWEST:  # too crowded: the tree grows sideways instead
+        chart = replace(chart, marks=tuple(map(_turned, chart.marks)))
+        sheet.x_span, sheet.y_span = span(chart, True), span(chart, False)
+        across, down, between, below = down, across, below, between
+    slot = min(sheet.bounds.width() / across, _WIDEST + between)
+    width = max(slot - between, 3 * _PADDING + sheet.small.line)
+    tallest = max(text.height for mark in boxes for text in _texts(sheet, mark, width)) + 2 * _PADDING
+    sheet.plot.setSize(QSizeF(slot * (across - 1), (down - 1) * (tallest + below)))
     sheet.plot.moveTo((sheet.bounds.width() - sheet.plot.width()) / 2, top + tallest / 2 + 2)
     sheet.bounds.setHeight(sheet.plot.bottom() + tallest / 2 + 4)
-    return width
+    return chart, width
+
+
+def _turned(mark: Mark) -> Mark:
+    if isinstance(mark, Boxes):
+        return replace(mark, x=floats(np.negative(mark.y)), y=floats(np.negative(mark.x)))
+    if isinstance(mark, Links):
+        return replace(mark, ends=tuple((-y0, -x0, -y1, -x1) for x0, y0, x1, y1 in mark.ends))
+    return mark
 
 
 def draw_boxes(sheet: Sheet, mark: Boxes, width: float) -> None:

@@ -29,7 +29,7 @@ class Figure:
         top = self._draw_legend(chart, title.height + 8 if title.lines else 0)
         box_width = 0.0
         if any(isinstance(mark, Boxes) and mark.texts for mark in chart.marks):
-            box_width = diagram.place_diagram(sheet, chart, top)
+            chart, box_width = diagram.place_diagram(sheet, chart, top)
         else:
             draw_axes(sheet, chart, top, plot_height)
         for mark in chart.marks:

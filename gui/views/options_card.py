@@ -28,7 +28,7 @@ class OptionsCard(Card):
     def settings(self, analysis: Analysis, result: Result) -> dict[str, Any]:
         """At first those of the latest finding, so that a project opens on what was last computed."""
         keys = (key.partition(" ") for key in reversed(list(result.findings)))
-        latest = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
+        latest: dict[str, Any] = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
         return self._chosen.get(analysis.name, latest)
 
     def prepare(self, analysis: Analysis, study: Study, name: str) -> bool:

@@ -59,6 +59,15 @@ CHARTS = {
         Axis(hidden=True),
         (Links(((1.5, 1, 0, 0),), ("0.4",)), Boxes(x=(1.5, *ROWS), y=(1, 0, 0, 0, 0), texts=("Root", *NAMES))),
     ),
+    "crowded diagram": Chart(
+        "Nests",
+        Axis(hidden=True),
+        Axis(hidden=True),
+        (
+            Links(tuple((7.5, 1, n, 0) for n in range(16))),
+            Boxes(x=floats((7.5, *range(16))), y=floats((1, *[0] * 16)), texts=ZONES[:17]),
+        ),
+    ),
     "empty": Chart("Nothing", Axis("x"), Axis("y"), (Line(x=(), y=()), Points(x=(NAN,), y=(NAN,)))),
     "flat": Chart("Flat", Axis(), Axis(), (Line(x=(3, 3), y=(-5331.252, -5331.252)),)),
 }
