@@ -46,7 +46,7 @@ def find_header(name: str, top: Sequence[Row], row: int | None) -> Header:
         labels = {
             at: text if len(text) > 12 else f"{each} ({text.strip('()[]')})"
             for at, (each, text) in enumerate(zip(names, below[0], strict=False))
-            if text and text != each
+            if text.strip("-=_") and text != each
         }
     return Header(names, row, row + units, labels, notes)
 

@@ -1,6 +1,7 @@
 """The step that every format shares: from raw cells to a survey."""
 
 import re
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -11,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.data.files.column import tidy_column, trimmed
 from core.data.files.grid import Grid, Unclear
-from core.data.files.numbers import decimal_marks, is_word
+from core.data.files.numbers import BLANKS, decimal_marks, is_word
 from core.data.survey import Survey
 from core.formula import Array
 from core.results import Progress
@@ -35,8 +36,11 @@ class Imported:
 def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     """It empties the grid as it goes, so that a large file is never held twice."""
     grid.names = trimmed(pa.array(grid.names, pa.string())).to_pylist()
-    _drop(grid, _rows_of(grid, [""] * len(grid.names)), "")
-    _drop(grid, _rows_of(grid, grid.names), "the column names again")
+    width = len(grid.names)
+    _drop(grid, _rows_of(grid, [("",)] * width), "")
+    if width > 1:
+        _drop(grid, _rows_of(grid, [BLANKS] * width), "nothing but blanks")
+    _drop(grid, _rows_of(grid, [(name,) for name in grid.names]), "the column names again")
     _drop(grid, _footer(grid), "a total or a note below the table")
     marks = decimal_marks(name, grid)
 
@@ -61,17 +65,17 @@ def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     return Imported(survey, grid.reading.but(decimal=max(".,", key=marks.count)), tuple(grid.notes))
 
 
-def _rows_of(grid: Grid, texts: list[str]) -> Array:
-    """The rows that hold exactly these texts."""
+def _rows_of(grid: Grid, allowed: Sequence[tuple[str, ...]]) -> Array:
+    """The rows in which each cell is one of its column's texts."""
     rows = np.arange(len(grid.lines))
-    for column, text in zip(grid.columns, texts, strict=True):
+    for column, texts in zip(grid.columns, allowed, strict=True):
         if not len(rows):
             break
         cells = column if len(rows) == len(column) else column.take(rows)
         if pa.types.is_string(cells.type):
-            same = pc.equal(pc.utf8_trim(cells.fill_null(""), " \t\xa0\u3000\ufeff\x1a"), text)
+            same = pc.is_in(pc.utf8_trim(cells.fill_null(""), " \t\xa0\u3000\ufeff\x1a"), pa.array(texts))
         else:
-            same = pc.and_(cells.is_null(nan_is_null=True), not text)
+            same = pc.and_(cells.is_null(nan_is_null=True), "" in texts)
         rows = rows[same.to_numpy()]
     return rows
 

@@ -30,6 +30,8 @@ FORMS = {
     "separator line": "sep=;\n" + GERMAN,
     "comments": '# made by a 12" laptop\n' + CLEAN,
     "units row": f"{HEAD}\n,,min,EUR\n{BODY}",
+    "dashes for units": f"{HEAD}\n-,-,-,-\n{BODY}",
+    "ruled header": f"{HEAD}\n---,---,---,---\n{BODY}",
     "empty rows": CLEAN.replace("\n2", "\n\n  \n,,,\n2") + ",,,\n\n",
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "a separator after each row": HEAD + "\n" + BODY.replace("\n", ",\n"),
