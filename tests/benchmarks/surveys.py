@@ -31,7 +31,7 @@ def wide(rows, random):
 def panel(people, random, tasks=10, draws=500):
     """Three options whose five attributes all have normal coefficients."""
     means = {"time": -0.8, "cost": -0.6, "wait": -0.4, "changes": -0.3, "comfort": 0.5}
-    options, spread, rows = ("a", "b", "c"), 0.4, people * tasks
+    options, spread, rows = ("first", "second", "third"), 0.4, people * tasks
     table = {"person": np.arange(people).repeat(tasks)}
     table |= {f"{option}_{name}": random.uniform(0, 4, rows).round(2) for option in options for name in means}
     terms = {option: {f"b_{name}": f"{option}_{name}" for name in means} for option in options}
