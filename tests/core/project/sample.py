@@ -3,11 +3,10 @@
 from dataclasses import replace
 from pathlib import Path
 
-from core.study.fitting import estimate
-
 from core.analyses import ESTIMATION
 from core.project import FORMAT, SUFFIX, save_project
 from core.results import Progress
+from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import FOLDER
 

@@ -4,10 +4,10 @@ import sys
 from pathlib import Path
 
 import pytest
-from core.study.fitting import estimate
 
 from core.project import open_project
 from core.results import Progress
+from core.study.fitting import estimate
 from resources.examples import FOLDER
 
 ROOT = Path(__file__).parents[3]
