@@ -58,7 +58,7 @@ def _piece(addend: Node, parameters: Set[str]) -> Piece:
         if scale:
             below.remove(scale)
             shape = replace(shape, scale=scale.value)
-    shape = replace(shape, divisor=reduce(multiply, below, ONE), money="".join(coefficients[:-1]))
+    shape = replace(shape, divisor=reduce(multiply, below) if below else ONE, money="".join(coefficients[:-1]))
     return shape, Cell(variable, (coefficients[-1],), tuple(rest))
 
 

@@ -65,10 +65,11 @@ def base_name(cell: Cell, shape: Shape) -> str:
 
 def stem(term: Term) -> str:
     """What the names of the row's coefficients start with."""
-    bases = {base_name(cell, term.shape): column for column, cell in term.cells.items()}
-    if len(bases) == 1:
-        ((base, column),) = bases.items()
-        return base.removesuffix(f"_{slug(own_group(column))}") if len(term.cells) == 1 else base
+    bases = [base_name(cell, term.shape) for cell in term.cells.values()]
+    bases = [
+        base.removesuffix(f"_{slug(own_group(column))}") if bases.count(base) == 1 else base
+        for base, column in zip(bases, term.cells, strict=True)
+    ]
     common = "_".join(commonprefix([base.split("_") for base in bases]))  # noqa: RUF071
     return common if common not in ("", "b", "wtp") else natural_stem(term)
 

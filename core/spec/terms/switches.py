@@ -18,14 +18,15 @@ _MIRRORED = {
 
 
 def money_terms(grid: Grid) -> list[Term]:
-    """The rows that could be the cost, with one coefficient on a linear variable. Marked costs come first."""
+    """The rows that could be the cost, with one coefficient on a linear variable. The likeliest is first."""
 
-    def is_cost(term: Term) -> bool:
+    def rank(term: Term) -> tuple[bool, bool]:
         read = names(term.variable or next(iter(term.cells.values())).variable)
-        return any(grid.words.setup.note(name).kind == "cost" for name in read)
+        marked = any(grid.words.setup.note(name).kind == "cost" for name in read)
+        return not marked, "cost" not in term.coefficients[0]
 
     plain = (term for term in grid.terms if term.shape.transform == "linear" and not term.is_constant)
-    return sorted((term for term in plain if len(term.coefficients) == 1), key=lambda term: not is_cost(term))
+    return sorted((term for term in plain if len(term.coefficients) == 1), key=rank)
 
 
 def priced(grid: Grid, money: str) -> Model:
@@ -34,7 +35,9 @@ def priced(grid: Grid, money: str) -> Model:
     Constants, fixed coefficients and the grid's formulas stay in units of utility.
     """
     if money and grid.money:
+        at = next(at for at, term in enumerate(grid.terms) if money in term.coefficients)
         grid = Grid.read(priced(grid, ""), grid.words)
+        money = grid.terms[at].coefficients[0]  # wtp_cost is b_cost again
     model, namer = grid.model, Namer(grid)
 
     def moves(term: Term) -> bool:

@@ -21,7 +21,17 @@ class Bench(QObject):
         super().__init__()
         self.document, self.jobs = document, jobs
         self.words = Vocabulary(Setup(), ())
+        self.survey: object = None  # that the words are from
         self._grid = Grid.read(Model(), self.words)
+
+    @property
+    def is_ready(self) -> bool:
+        """Whether there is a model, and the words are those of today's data."""
+        document = self.document
+        return bool(document.selected) and (self.survey, self.words.setup) == (
+            document.study.survey,
+            document.study.setup,
+        )
 
     @property
     def model(self) -> Model:
@@ -35,6 +45,8 @@ class Bench(QObject):
 
     def edit(self, label: str, change: Callable[[], Model]) -> None:
         """One step to undo. An edit that can't be made is explained instead."""
+        if not self.is_ready:  # a field that loses the focus as another study opens
+            return
         try:
             model = change()
         except InputError as error:
@@ -44,11 +56,10 @@ class Bench(QObject):
 
     def look_at(self, variables: Mapping[str, Mapping[str, Node]], then: Callable[..., object]) -> None:
         """Calls `then` with the facts about each variable, unless the study has changed meanwhile."""
-        study, selected = self.document.study, self.document.selected
+        study, identity = self.document.study, self.document.identity
 
         def done(facts: list[Facts]) -> None:
-            now = self.document
-            if now.selected == selected and now.study.setup is study.setup:
+            if self.is_ready and self.document.identity is identity and self.words.setup == study.setup:
                 then(*facts)
 
         self.jobs.start(

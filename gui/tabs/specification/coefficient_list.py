@@ -2,18 +2,16 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidgetItem
 
 from core.spec.terms import Grid, wording
 from core.spec.terms.parameters import utility_parameters
+from gui.tabs.specification.fields import Outline
 
 
-class CoefficientList(QTreeWidget):
+class CoefficientList(Outline):
     def __init__(self, *headings: str) -> None:
-        super().__init__(rootIsDecorated=False, uniformRowHeights=True, accessibleName="Coefficients")
-        self.setHeaderLabels(["Coefficient", "Term", *headings])
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.header().setSectionsMovable(False)
+        super().__init__("Coefficients", ["Coefficient", "Term", *headings])
         self.items_by_name: dict[str, QTreeWidgetItem] = {}
 
     def show_grid(self, grid: Grid, describe: Callable[[str, QTreeWidgetItem], None]) -> None:

@@ -10,7 +10,7 @@ from core.study.study import Study
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.views.problems import ProblemList
-from gui.views.widgets import Page, label, set_tone
+from gui.views.widgets import Page, icon_button, label, set_tone
 
 _JOB = "specification: doctor"
 _PAUSE_MS = 300  # so that a run of clicks is checked once
@@ -23,15 +23,19 @@ class DoctorPanel(Page):
         self._document, self._jobs = document, jobs
         self._examined: tuple[object, ...] = ()
         self._found: Sequence[Problem] = ()
+        document.opened.connect(self._clear)
         self._own: Sequence[Problem] = ()
         self.badge = label("", "badge", tooltip="The model is checked against the data after every change.")
+        self.fold = icon_button("mdi6.lightbulb-on-outline", "Show or hide the suggestions.", self._show)
+        self.fold.setCheckable(True)
+        self.fold.setChecked(True)
         self.list = ProblemList()
         self.list.repair_chosen.connect(document.repair)
         self.body.addWidget(self.list)
         self.body.addStretch(1)
         self.timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self.timer.timeout.connect(self._examine)
-        self.hide()
+        self._show()
 
     def check(self) -> None:
         """Repairs wait for the new findings, as the old ones may no longer fit."""
@@ -50,7 +54,7 @@ class DoctorPanel(Page):
         self._show()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, min(self.list.heightForWidth(self.parentWidget().width() - 48), _TALLEST))  # type: ignore[union-attr]
+        return QSize(0, min(self.list.heightForWidth(self.window().width() - 48), _TALLEST))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -65,6 +69,11 @@ class DoctorPanel(Page):
                 failed=self._report,
                 cancelled=self._forget,
             )
+
+    def _clear(self) -> None:
+        self.timer.stop()
+        self._examined = self._found = self._own = ()
+        self._show()
 
     def _forget(self) -> None:
         self._examined = ()
@@ -85,7 +94,9 @@ class DoctorPanel(Page):
         set_tone(self.badge, tone)
 
     def _show(self) -> None:
-        self.list.show_problems([*self._own, *self._found])
+        found = [each for each in self._found if each.severity == "error" or self.fold.isChecked()]
+        self.list.show_problems([*self._own, *found])
+        self.fold.setVisible(any(each.severity != "error" for each in self._found))
         self.setVisible(bool(self.list.problems))
         QTimer.singleShot(0, self, self.updateGeometry)  # once the notices are laid out
 

@@ -30,7 +30,8 @@ class Equations(Card):
     def __init__(self, bench: Bench) -> None:
         super().__init__("Utilities", "A utility is an alternative's score: the higher, the likelier its choice.")
         self._bench = bench
-        self.view = QTextBrowser(accessibleName="Utility equations")
+        self.view = QTextBrowser()
+        self.view.setAccessibleName("Utility equations")
         self.view.setStyleSheet("QTextBrowser { border: none; padding: 0; }")
         self.view.document().setDocumentMargin(0)
         self.view.setMinimumHeight(40)
@@ -39,17 +40,18 @@ class Equations(Card):
         theme.events.changed.connect(self.load)
 
     def load(self) -> None:
-        grid, rows, left = self._bench.grid, [], _MOST_CHARACTERS
+        grid, left = self._bench.grid, _MOST_CHARACTERS
+        rows: list[str] = []
         for key in list(grid.columns)[:60]:
             text = grid.model.utilities.get(key, "0")
             share = max(left // max(len(grid.columns) - len(rows), 1), 200)
             shown = text if len(text) <= share else text[:share].rpartition(" + ")[0] + " + …"
             left -= len(shown)
             name = html.escape(column_title(grid, key).lower() if key == EVERY_OTHER else key)
-            cells = f'<td style="white-space: nowrap"><i>V</i>({name})</td><td>&nbsp;=&nbsp;</td>'
-            rows.append(f'<tr>{cells}<td width="100%">{self._coloured(shown)}</td></tr>')
+            cells = f'<td align="right" style="white-space: nowrap"><i>V</i>({name}) =</td>'
+            rows.append(f'<tr>{cells}<td width="100%" style="padding-left: 4px">{self._coloured(shown)}</td></tr>')
         scrolled = self.view.verticalScrollBar().value()
-        self.view.setHtml(f'<table cellspacing="0" cellpadding="2">{"".join(rows)}</table>')
+        self.view.setHtml(f'<table cellspacing="0" cellpadding="1">{"".join(rows)}</table>')
         self.view.verticalScrollBar().setValue(scrolled)
 
     def _coloured(self, text: str) -> str:

@@ -1,12 +1,13 @@
 """Fields that the side panels share. They are filled in place, so the keyboard's focus survives an edit."""
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QHeaderView, QLayout, QLineEdit, QTreeWidget, QWidget
 
 from core.formula import literal
 from core.results import InputError
@@ -59,12 +60,14 @@ class Choice(QComboBox):
         self.setMaxVisibleItems(16)
         self.activated.connect(lambda at: picked(self._keys[at]))
 
-    def offer(self, options: Mapping, current: object, tips: Mapping | None = None) -> None:
+    def offer(self, options: Mapping[Any, str | tuple[str, str]], current: object) -> None:
+        """Each option is a title, or a title and a tooltip."""
         self._keys = list(options)
         self.clear()
-        self.addItems(list(options.values()))
-        for at, key in enumerate(options if tips else ()):
-            self.setItemData(at, tip((tips or {})[key]), Qt.ItemDataRole.ToolTipRole)
+        for at, option in enumerate(options.values()):
+            title, meaning = (option, "") if isinstance(option, str) else option
+            self.addItem(title)
+            self.setItemData(at, tip(meaning), Qt.ItemDataRole.ToolTipRole)
         self.setCurrentIndex(self._keys.index(current) if current in options else -1)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -87,6 +90,21 @@ class Fields(QFormLayout):
         if isinstance(field, QWidget):
             field.setToolTip(tip(tooltip))
             field.setAccessibleName(name)
+
+
+class Outline(QTreeWidget):
+    """A list or a tree that is always open. Without headings it has two columns: a name and a note."""
+
+    def __init__(self, name: str, headings: Sequence[str] = ()) -> None:
+        super().__init__(columnCount=len(headings) or 2)
+        self.setAccessibleName(name)
+        self.setHeaderLabels(headings)
+        self.setHeaderHidden(not headings)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setUniformRowHeights(True)
+        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionsMovable(False)
 
 
 class Chips(QWidget):

@@ -19,7 +19,8 @@ class FormulaEdit(QPlainTextEdit):
     finished = Signal()  # Enter, or the user has turned to something else
 
     def __init__(self) -> None:
-        super().__init__(tabChangesFocus=True, accessibleName="Formula")
+        super().__init__(tabChangesFocus=True)
+        self.setAccessibleName("Formula")
         self.setFont(theme.mono_font())
         self._names = QStringListModel(self)
         self._written: dict[str, str] = {}

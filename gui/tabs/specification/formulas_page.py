@@ -36,17 +36,18 @@ class FormulasPage(SubPage):
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._desks: dict[str, _Desk] = {}
-        self._shown = ("", "")  # the model and the column in the editor
+        self._desks: dict[object, _Desk] = {}  # by the identity of the model
+        self._shown: tuple[object, str] = (None, "")  # the model and the column in the editor
         bench.document.opened.connect(self._desks.clear)
-        self.alternatives = QListWidget(accessibleName="Alternatives")
+        self.alternatives = QListWidget()
+        self.alternatives.setAccessibleName("Alternatives")
         self.alternatives.setFixedWidth(200)
         self.alternatives.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.alternatives.currentRowChanged.connect(self._show_formula)
         self.editor = FormulaEdit()
         self.editor.textChanged.connect(self._typed)
-        self.editor.finished.connect(self._apply)
-        self.status = label(_HELP, "muted", wrap=True)
+        self.editor.finished.connect(lambda: self.discard.isDown() or self._apply())
+        self._help, self.mistakes = label(_HELP, "caption", wrap=True), label("", "error", wrap=True)
         self._offers = Flow()
         self.apply = button("Apply", self._apply, icon="mdi6.check")
         self.discard = button("Discard", self._discard, tooltip="Go back to the formula that the model has.")
@@ -54,7 +55,8 @@ class FormulasPage(SubPage):
         self._card.header.addLayout(row(self.discard, self.apply))
         typing = column(spacing=6)
         typing.addWidget(self.editor, 1)
-        typing.addWidget(self.status)
+        typing.addWidget(self._help)
+        typing.addWidget(self.mistakes)
         typing.addLayout(self._offers)
         self._card.body.addLayout(row(self.alternatives, typing, spacing=GAP))
         self.equations = Equations(bench)
@@ -65,10 +67,10 @@ class FormulasPage(SubPage):
 
     @property
     def _desk(self) -> _Desk:
-        document, earlier = self.bench.document, self._shown[0]
-        if document.is_open and earlier in self._desks and earlier not in document.study.models:  # renamed
-            self._desks.setdefault(document.selected, self._desks.pop(earlier))
-        return self._desks.setdefault(document.selected, _Desk({}, {}))
+        return self._desks.setdefault(self._identity(), _Desk({}, {}))
+
+    def _identity(self) -> object:
+        return self.bench.document.identity if self.bench.document.is_open else None
 
     def unapplied(self) -> list[str]:
         grid = self.bench.grid
@@ -93,7 +95,7 @@ class FormulasPage(SubPage):
         grid = self.bench.grid
         key, desk = list(grid.columns)[self.alternatives.currentRow()], self._desk
         text = desk.drafts.get(key, grid.model.utilities.get(key, "0"))
-        shown, self._shown = self._shown, (self.bench.document.selected, key)
+        shown, self._shown = self._shown, (self._identity(), key)
         if shown != self._shown or text != self.editor.toPlainText():
             self.editor.setPlainText(text)
         self._card.title.setText(f"Utility of {column_title(grid, key)}")
@@ -125,7 +127,9 @@ class FormulasPage(SubPage):
         self.editor.mark(parameters, mistakes)
         set_tone(self.editor, "error" if mistakes else "")
         messages = list(dict.fromkeys(map(str, mistakes)))[:_MOST_MISTAKES]
-        self.status.setText("\n".join(messages) or ("Not applied yet. " if pending else "") + _HELP)
+        self.mistakes.setText("\n".join(messages))
+        self.mistakes.setVisible(bool(messages))
+        self._help.setText(("Not applied yet. " if pending else "") + _HELP)
         self.apply.setEnabled(pending and not mistakes)
         self.discard.setEnabled(pending)
         clear(self._offers)
@@ -135,7 +139,7 @@ class FormulasPage(SubPage):
             self._offers.addWidget(offer)
         for key, item in zip(grid.columns, self._items(), strict=False):
             flagged = key in drafts or key in grid.unreadable
-            item.setIcon(theme.icon("mdi6.pencil", "advice") if flagged else theme.icon("mdi6.equal"))
+            item.setIcon(theme.icon("mdi6.pencil", "advice") if flagged else theme.icon("mdi6.function-variant"))
 
     def _declare(self, name: str) -> None:
         self._desk.declared[name] = starting_settings(self.editor.toPlainText(), name)
@@ -144,8 +148,8 @@ class FormulasPage(SubPage):
         self._apply()
 
     def _apply(self) -> None:
-        (model_name, key), desk, model = self._shown, self._desk, self.bench.model
-        if model_name == self.bench.document.selected and key in desk.drafts and not self._mistakes():
+        (identity, key), desk, model = self._shown, self._desk, self.bench.model
+        if identity is self._identity() and self.bench.is_ready and key in desk.drafts and not self._mistakes():
             text = desk.drafts.pop(key).strip() or "0"
             changed = declared(model.but(utilities={**model.utilities, key: text}), self._parameters())
             changed = pruned(changed, model.parameters)

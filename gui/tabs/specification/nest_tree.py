@@ -1,29 +1,28 @@
 """The nests as a tree. Dragging moves a member; with Ctrl held, it joins a second nest as well."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from core.spec import Model
 from core.spec.terms import Vocabulary, nests
 from gui import theme
+from gui.tabs.specification.fields import Outline
 from gui.views.widgets import tip
 
 Place = tuple[str | None, str | None]  # a member and the nest that it is in; the root is (None, None)
 
 
-class NestTree(QTreeWidget):
+class NestTree(Outline):
     dropped = Signal(object, object, bool)  # places, the nest that takes them, whether they also stay
 
     def __init__(self) -> None:
-        super().__init__(columnCount=2, headerHidden=True, rootIsDecorated=False, itemsExpandable=False)
-        self.setAccessibleName("Nests")
-        self.setUniformRowHeights(True)
+        super().__init__("Nests")
+        self.setIconSize(QSize(18, 22))
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
         self.setDefaultDropAction(Qt.DropAction.MoveAction)
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.places: dict[QTreeWidgetItem, Place] = {}
         self._model = Model()
 

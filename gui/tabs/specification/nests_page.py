@@ -7,7 +7,6 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from core.analyses.nest_diagram import nest_diagram
 from core.results.words import listing
 from core.spec import Model
 from core.spec.terms import nests
@@ -28,6 +27,13 @@ _HINT = (
     "Select alternatives that are alike and press New nest. Drag a member to move it; hold Ctrl to put it "
     "in a second nest as well."
 )
+
+
+def _values(model: Model) -> dict[str, str]:
+    """For the diagram: what is fixed, and a question mark for what will be estimated."""
+    texts = (text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values()))
+    fixed = {name: f"{each.fixed:g}" for name, each in model.parameters.items() if each.fixed is not None}
+    return {text: fixed.get(text, "?") for text in texts if mentioned(text)}
 
 
 class NestsPage(SubPage):
@@ -85,13 +91,16 @@ class NestsPage(SubPage):
         self.name = Entry(self._rename)
         self._fields = Fields()
         self._fields.add("Nest", self.name, "The nest's name.")
-        self.estimated = QCheckBox("Estimate its shares", toolTip=tip("Otherwise the shares are equal."))
+        self.estimated = QCheckBox("Estimate its shares")
+        self.estimated.setToolTip(tip("Otherwise the shares are equal."))
         self.estimated.clicked.connect(self._allocate)
         self._heading = section("Fix or bound")
         self.parameter = ParameterEditor(self.bench)
         self._panel.fill([self._note, self._fields, self.estimated, self._heading, self.parameter])
 
     def load(self) -> None:
+        from core.analyses.nest_diagram import nest_diagram  # slow to import
+
         model, words = self.bench.model, self.bench.words
         self.tree.show_model(model, words)
         self.pairs.setEnabled(3 <= len(words.alternatives) <= nests.MOST_PAIRED)
@@ -100,7 +109,7 @@ class NestsPage(SubPage):
         self.diagram.setVisible(drawn)
         self._too_many.setVisible(not drawn)
         if drawn:
-            self.diagram.show_chart(nest_diagram(model, words.alternatives))
+            self.diagram.show_chart(nest_diagram(model, words.alternatives, _values(model)))
         self._show_selection()
 
     def _show_selection(self) -> None:

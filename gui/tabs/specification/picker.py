@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QDialogButtonBox,
-    QHeaderView,
     QLineEdit,
     QTreeWidget,
     QTreeWidgetItem,
@@ -28,6 +27,7 @@ from core.spec.terms.wording import COMPARISONS, level_text
 from gui import theme
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
+from gui.tabs.specification.fields import Outline
 from gui.views.widgets import column, label, row, tip
 
 CONSTANT = ""  # no column has this name
@@ -62,10 +62,8 @@ class Picker(QDialog):
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)
-        self.list = QTreeWidget(columnCount=2, headerHidden=True, rootIsDecorated=False, itemsExpandable=False)
+        self.list = Outline("Variables")
         self.list.setIndentation(12)
-        self.list.setAccessibleName("Variables")
-        self.list.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self._items: list[QTreeWidgetItem] = []
         self._fill(words, attributes, constant, set(without))
         kinds = QDialogButtonBox.StandardButton
@@ -143,9 +141,11 @@ class Picker(QDialog):
 class TermPicker(Picker):
     """`chosen` is called with the names, and whether their sum is to be one term."""
 
-    def __init__(self, parent: QWidget, words: Vocabulary, chosen: Callable[[list[str], bool], Any]) -> None:
+    def __init__(
+        self, parent: QWidget, words: Vocabulary, chosen: Callable[[list[str], bool], Any], constant: bool
+    ) -> None:
         hint = "Pick what should enter the utilities. Hold Ctrl to pick several."
-        super().__init__(parent, words, "Add term", chosen, hint=hint, constant=True)
+        super().__init__(parent, words, "Add term", chosen, hint=hint, constant=constant)
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.ok.setText("Add")
         self.as_sum = self.buttons.addButton("Add their sum", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -172,11 +172,13 @@ class InteractionPicker(Picker):
         hint = "Multiply the term by a variable, or let it count only when a condition holds."
         super().__init__(parent, bench.words, "Add interaction", chosen, hint=hint)
         self._bench = bench
-        self.comparison = QComboBox(accessibleName="Kind of interaction")
+        self.comparison = QComboBox()
+        self.comparison.setAccessibleName("Kind of interaction")
         self.comparison.addItem("Multiply by its value", "")
         for symbol, words in COMPARISONS.items():
             self.comparison.addItem(f"Only when it {words}", symbol)
-        self.value = QComboBox(editable=True, accessibleName="Value")
+        self.value = QComboBox(editable=True)
+        self.value.setAccessibleName("Value")
         self.value.setMinimumWidth(180)
         self.body.insertLayout(3, row(self.comparison, self.value))
         self.comparison.currentIndexChanged.connect(self._check)

@@ -60,8 +60,7 @@ class ShapeFields(QWidget):
 
     def show_term(self, term: Term) -> None:
         self._term, shape, setup = term, term.shape, self._bench.words.setup
-        titles, tips = ({key: texts[at] for key, texts in _TRANSFORMS.items()} for at in (0, 1))
-        self.transform.offer(titles, shape.transform, tips)
+        self.transform.offer(_TRANSFORMS, shape.transform)
         self.knots.show_text("  ".join(map(literal, shape.knots)))
         self.scale.show_number(None if shape.scale == 1 else shape.scale)
         self._fields.setRowVisible(self.knots, shape.transform == "piecewise")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from core.results import InputError, Problem
@@ -31,9 +32,9 @@ class SpecificationTab(Tab):
         super().__init__(document, jobs)
         self.bench = Bench(document, jobs)
         self.bench.refused.connect(self._refuse)
-        self._read: tuple[object, ...] = ()  # the survey and the set-up that the bench's words are from
         self._pages: dict[type[SubPage], SubPage] = {}  # each is made when it is first shown
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False, accessibleName="Parts of the model")
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar.setAccessibleName("Parts of the model")
         for page in _PAGES:
             self.bar.setTabToolTip(self.bar.addTab(theme.icon(page.icon), page.title), tip(page.purpose))
         self.bar.currentChanged.connect(self.invalidate)
@@ -48,7 +49,9 @@ class SpecificationTab(Tab):
         self._work = QWidget()
         layout = column(self._work, MARGIN, 8)
         layout.setContentsMargins(MARGIN, 6, MARGIN, 12)
-        layout.addLayout(row(self.bar, None, self.summary, self.doctor.badge, spacing=10))
+        top = row(self.bar, None, self.summary, self.doctor.badge, self.doctor.fold)
+        top.setAlignment(self.doctor.badge, Qt.AlignmentFlag.AlignVCenter)
+        layout.addLayout(top)
         layout.addWidget(self._purpose)
         layout.addWidget(self._stack, 1)
         layout.addWidget(self.doctor)
@@ -67,7 +70,7 @@ class SpecificationTab(Tab):
 
     def refresh(self) -> None:
         study = self.document.study
-        if self._read == (study.survey, study.setup) and self.document.selected:
+        if self.bench.is_ready:
             self._show_model()
             return
         self._work.setEnabled(False)
@@ -85,8 +88,8 @@ class SpecificationTab(Tab):
             return
         now = self.document.study
         self.bench.words = Vocabulary(study.setup, alternatives, study.survey.columns)
-        self._read = (study.survey, study.setup)
-        if first and not now.models and self._read == (now.survey, now.setup):
+        self.bench.survey = study.survey
+        if first and not now.models and (study.survey, study.setup) == (now.survey, now.setup):
             self.document.amend(now.with_model(now.unused_name(), first), now.unused_name())
         else:
             self.invalidate()
@@ -125,8 +128,7 @@ class SpecificationTab(Tab):
 
     def _remind(self) -> None:
         formulas = self._pages.get(FormulasPage)
-        away = isinstance(formulas, FormulasPage) and self._stack.currentWidget() is not formulas
-        drafts = formulas.unapplied() if away and isinstance(formulas, FormulasPage) else []
+        drafts = formulas.unapplied() if isinstance(formulas, FormulasPage) and formulas.isHidden() else []
         cause = f"What you typed for {listing(drafts)} is not part of the model yet."
         self.doctor.add_own([Problem(cause, "Finish or discard it under Formulas.", "advice")] if drafts else [])
 

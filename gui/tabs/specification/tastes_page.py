@@ -21,7 +21,7 @@ from gui.views.widgets import GAP, Card, button, column, icon_button, label, row
 
 _DISTRIBUTIONS: dict[Distribution | None, tuple[str, str]] = {
     None: ("The same for everyone", "One value holds for all people."),
-    "normal": ("Normal", "A bell curve, so some people have each sign."),
+    "normal": ("Normal", "A bell curve: both signs can occur."),
     "negative_lognormal": ("Lognormal, negative", "Always below zero, with a long tail: for time and cost."),
     "lognormal": ("Lognormal, positive", "Always above zero, with a long tail."),
     "truncated_normal": ("Truncated normal", "A bell curve cut off at zero, so everyone has the same sign."),
@@ -47,7 +47,8 @@ class TastesPage(SubPage):
         self.distribution, self.side = Choice(self._distribute), Choice(self._cut)
         self._meaning = label("", "caption", wrap=True)
         self.shifts = Chips("Add trait", self._pick_shift, self._unshift)
-        self.correlated = QCheckBox("With the others so marked")
+        self.correlated = QCheckBox("With others ticked here")
+        self.correlated.setFixedHeight(28)
         self.correlated.clicked.connect(self._correlate)
         self._fields = fields = Fields()
         fields.add("Distribution", self.distribution, "How the coefficient is spread across people.")
@@ -90,12 +91,11 @@ class TastesPage(SubPage):
         model, name = self.bench.model, self.list.current()
         self._panel.title.setText(name or "No coefficients yet")
         settings = model.parameters.get(name)
-        kind, component = settings and settings.distribution, bool(settings and is_error_component(settings))
+        kind, component = settings.distribution if settings else None, bool(settings and is_error_component(settings))
         self.remove.setVisible(component)
-        titles, tips = ({key: texts[at] for key, texts in _DISTRIBUTIONS.items()} for at in (0, 1))
-        self.distribution.offer(titles, kind, tips)
+        self.distribution.offer(_DISTRIBUTIONS, kind)
         self.distribution.setEnabled(bool(settings) and not component)
-        self._meaning.setText(tips[kind])
+        self._meaning.setText(_DISTRIBUTIONS[kind][1])
         self.side.offer({"negative": "Negative values", "positive": "Positive values"}, settings and settings.side)
         self.correlated.setChecked(name in model.options.correlated)
         shifts = traits_in(settings.shift, model) if settings else []
@@ -144,7 +144,8 @@ class ComponentDialog(QDialog):
         self.setWindowTitle("Add error component")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._bench = bench
-        self.list = QListWidget(accessibleName="Alternatives")
+        self.list = QListWidget()
+        self.list.setAccessibleName("Alternatives")
         self.list.addItems(bench.words.alternatives)
         self._items = [self.list.item(at) for at in range(self.list.count())]
         for item in self._items:

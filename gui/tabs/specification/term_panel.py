@@ -51,8 +51,7 @@ class TermPanel(SidePanel):
         self._note.setVisible(bool(self._note.text()))
         plain = bool(term.cells) and not term.is_formula and not grid.is_error_component(term)
         kind = "groups" if self._grouping else sharing.sharing(grid, term)
-        titles, tips = ({key: texts[at] for key, texts in _SHARING.items()} for at in (0, 1))
-        self.sharing.offer(titles, kind, tips)
+        self.sharing.offer(_SHARING, kind)
         self._sharing_fields.setRowVisible(self.sharing, plain and len(grid.columns) > 1)
         self._group_box.setVisible(plain and kind == "groups")
         if plain and kind == "groups":

@@ -77,7 +77,9 @@ class TermsPage(SubPage):
 
         if key in term.cells:
             model = edits.unticked(grid, term, key)
-            if len(term.cells) == 1 and not grid.parameters(replace(term, cells={})) and not term.is_formula:
+            # Box-Cox powers, the parameters of a formula and an error component's settings go with their row.
+            plain = term.shape.transform not in ("boxcox", "formula") and not grid.is_error_component(term)
+            if len(term.cells) == 1 and plain:
                 self._emptied = model, at, replace(term, cells={})
             self.bench.edit(f"untick {what}", lambda: model)
         elif term.variable is None:
@@ -94,7 +96,9 @@ class TermsPage(SubPage):
                 self.load()
 
     def _pick(self) -> None:
-        TermPicker(self, self.bench.words, self._look).open()
+        grid = self.bench.grid
+        has_constants = any(term.is_constant and not grid.is_error_component(term) for term in grid.terms)
+        TermPicker(self, grid.words, self._look, constant=not has_constants and len(grid.columns) > 1).open()
 
     def _look(self, names: list[str], summed: bool) -> None:
         variables: list[Node] = [ONE if name == CONSTANT else Name(name) for name in names]
