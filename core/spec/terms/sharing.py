@@ -13,6 +13,7 @@ from core.spec.terms.names import fresh, slug
 from core.spec.terms.term import Cell, Shape, Term
 
 Sharing = Literal["shared", "each", "groups"]
+_PREFIXES = ("", "b", "wtp")  # too little to be a name
 
 
 class Namer:
@@ -60,7 +61,8 @@ def natural_stem(term: Term) -> str:
 
 def base_name(cell: Cell, shape: Shape) -> str:
     """The cell's coefficient, without the part that names a category or a segment."""
-    return cell.coefficients[0].removesuffix(f"_{slug(shape.parts[0])}")
+    base = cell.coefficients[0].removesuffix(f"_{slug(shape.parts[0])}")
+    return cell.coefficients[0] if base in _PREFIXES else base
 
 
 def stem(term: Term) -> str:
@@ -71,7 +73,7 @@ def stem(term: Term) -> str:
         for base, column in zip(bases, term.cells, strict=True)
     ]
     common = "_".join(commonprefix([base.split("_") for base in bases]))  # noqa: RUF071
-    return common if common not in ("", "b", "wtp") else natural_stem(term)
+    return common if common not in _PREFIXES else natural_stem(term)
 
 
 def groups(term: Term) -> dict[str, str]:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Mapping
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from core.formula import Name, Node
-from core.results import InputError
+from core.formula import FormulaError, Name, Node
+from core.results import InputError, Problem
 from core.spec import Model, Setup
 from core.spec.terms import Grid, Vocabulary
 from gui.document import Document
@@ -51,6 +51,8 @@ class Bench(QObject):
             model = change()
         except InputError as error:
             self.refused.emit(error.problems)
+        except FormulaError as error:
+            self.refused.emit((Problem(f"A formula from the model file has a mistake: {error}", "Correct it there."),))
         else:
             self.document.edit_model(label, model)
 

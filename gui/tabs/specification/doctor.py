@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, QTimer
 
-from core.results import Problem, Progress
+from core.results import Problem
 from core.results.words import count
-from core.study.study import Study
+from core.study.doctor import diagnose
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.views.problems import ProblemList
@@ -64,7 +64,7 @@ class DoctorPanel(Page):
             study = self._document.study
             self._jobs.start(
                 _JOB,
-                lambda progress: _diagnose(study, name, progress),
+                lambda progress: diagnose(study, name, progress),
                 self._report,
                 failed=self._report,
                 cancelled=self._forget,
@@ -99,9 +99,3 @@ class DoctorPanel(Page):
         self.fold.setVisible(any(each.severity != "error" for each in self._found))
         self.setVisible(bool(self.list.problems))
         QTimer.singleShot(0, self, self.updateGeometry)  # once the notices are laid out
-
-
-def _diagnose(study: Study, name: str, progress: Progress) -> tuple[Problem, ...]:
-    from core.study.doctor import diagnose  # slow to import
-
-    return diagnose(study, name, progress)

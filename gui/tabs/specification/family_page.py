@@ -1,6 +1,6 @@
 """Logit or probit, and the switches that rewrite every utility."""
 
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
 
 from core.spec.terms import switches, wording
 from core.spec.terms.family import as_probit
@@ -50,7 +50,8 @@ class FamilyPage(SubPage):
         self.scales = ParameterEditor(bench)
         units = _card("Units", (self.priced, _MONEY, self._money_box), (self.scaled, _SOURCES, self.scales))
         self.equations = Equations(bench)
-        self.equations.setMinimumHeight(150)
+        self.equations.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.equations.setMinimumHeight(120)
         cards = row(family, units, spacing=GAP)
         cards.setStretch(0, 1)
         cards.setStretch(1, 1)

@@ -105,6 +105,7 @@ class Outline(QTreeWidget):
         self.setUniformRowHeights(True)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.header().setSectionsMovable(False)
+        self.ensurePolished()  # or the first rows are measured without the theme's padding
 
 
 class Chips(QWidget):

@@ -46,7 +46,7 @@ class FormulasPage(SubPage):
         self.alternatives.currentRowChanged.connect(self._show_formula)
         self.editor = FormulaEdit()
         self.editor.textChanged.connect(self._typed)
-        self.editor.finished.connect(lambda: self.discard.isDown() or self._apply())
+        self.editor.finished.connect(self._leave)
         self._help, self.mistakes = label(_HELP, "caption", wrap=True), label("", "error", wrap=True)
         self._offers = Flow()
         self.apply = button("Apply", self._apply, icon="mdi6.check")
@@ -146,6 +146,10 @@ class FormulasPage(SubPage):
         self.editor.setFocus()
         self._check()
         self._apply()
+
+    def _leave(self) -> None:
+        if not self.discard.isDown():  # pressing it takes the focus from the editor
+            self._apply()
 
     def _apply(self) -> None:
         (identity, key), desk, model = self._shown, self._desk, self.bench.model

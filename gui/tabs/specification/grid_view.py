@@ -4,7 +4,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.formula import to_text
 from core.spec.terms import Grid, Term, wording
@@ -17,7 +17,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 _CAPTION = Role.UserRole
 _ROW_HEIGHT, _BOX = 44, 16
-_TERM_WIDTHS = (170, 260)  # least and most
+_TERM_WIDTHS = (150, 260)  # least and most
 _NARROWEST = 56  # of an alternative's column
 
 
@@ -63,7 +63,7 @@ class _Table(QAbstractTableModel):
             return Qt.CheckState.Checked if cell else Qt.CheckState.Unchecked
         if role == _CAPTION and cell and cell.coefficients:
             fixed = self.grid.model.parameters[cell.coefficients[0]].fixed
-            name = base_name(cell, term.shape) + "_…" * (len(cell.coefficients) > 1)
+            name = f"{base_name(cell, term.shape)}_…" if len(cell.coefficients) > 1 else cell.coefficients[0]
             return name if fixed is None or self.grid.is_error_component(term) else f"{name} = {fixed:g}"
         if role != Role.ToolTipRole:
             return None
@@ -145,7 +145,7 @@ class GridView(QTableView):
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
-        header.setStretchLastSection(True)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def show_grid(self, grid: Grid, row: int) -> None:
@@ -197,5 +197,6 @@ class GridView(QTableView):
     def _fit_columns(self) -> None:
         count, width = max(len(self._table.keys), 1), self.viewport().width()
         first = min(max(width - count * 110, _TERM_WIDTHS[0]), _TERM_WIDTHS[1])
-        self.horizontalHeader().setDefaultSectionSize(max((width - first) // count, _NARROWEST))
-        self.setColumnWidth(0, first)
+        each = max((width - first) // count, _NARROWEST)
+        self.horizontalHeader().setDefaultSectionSize(each)
+        self.setColumnWidth(0, max(first, width - each * count))

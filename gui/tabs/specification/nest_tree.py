@@ -1,6 +1,6 @@
 """The nests as a tree. Dragging moves a member; with Ctrl held, it joins a second nest as well."""
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
@@ -18,7 +18,6 @@ class NestTree(Outline):
 
     def __init__(self) -> None:
         super().__init__("Nests")
-        self.setIconSize(QSize(18, 22))
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
         self.setDefaultDropAction(Qt.DropAction.MoveAction)
         self.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QMenu
 
+from core.analyses.nest_diagram import nest_diagram
 from core.results.words import listing
 from core.spec import Model
 from core.spec.terms import nests
@@ -17,12 +18,12 @@ from gui.tabs.specification.nest_tree import NestTree
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.views.chart import Canvas
 from gui.views.flow import Flow
-from gui.views.widgets import GAP, Card, EmptyState, Page, button, icon_button, label, literal, row, tip
+from gui.views.widgets import GAP, Card, Page, button, icon_button, label, literal, row, tip
 
 Places = list[tuple[str, str | None]]
-_MOST_DRAWN = 40
+_MOST_SHARES = 6  # more would overlap in the diagram, and the tree lists them
 _NEST = "λ is how alike the members are: 1 is no more than any others, and near 0 is nearly the same."
-_SHARED = "It belongs to several nests, in shares that sum to 1."
+_SHARED = "It is divided between several nests, in shares that add up to one."
 _HINT = (
     "Select alternatives that are alike and press New nest. Drag a member to move it; hold Ctrl to put it "
     "in a second nest as well."
@@ -33,7 +34,9 @@ def _values(model: Model) -> dict[str, str]:
     """For the diagram: what is fixed, and a question mark for what will be estimated."""
     texts = (text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values()))
     fixed = {name: f"{each.fixed:g}" for name, each in model.parameters.items() if each.fixed is not None}
-    return {text: fixed.get(text, "?") for text in texts if mentioned(text)}
+    values = {text: fixed.get(text, "?") for text in texts if mentioned(text)}
+    shares = [share for nest in model.nests.values() for share in nest.members.values() if share != "1"]
+    return values | dict.fromkeys(shares if len(shares) > _MOST_SHARES else (), "")
 
 
 class NestsPage(SubPage):
@@ -72,10 +75,8 @@ class NestsPage(SubPage):
         editor.body.addLayout(tools)
         editor.body.addWidget(self.tree, 1)
         self.diagram = Canvas()
-        self._too_many = EmptyState("mdi6.file-tree-outline", "Too many alternatives to draw")
         page = Page(0)
         page.body.addWidget(self.diagram)
-        page.body.addWidget(self._too_many)
         picture = Card("Diagram")
         picture.body.addWidget(page)
         self._make_panel()
@@ -99,17 +100,11 @@ class NestsPage(SubPage):
         self._panel.fill([self._note, self._fields, self.estimated, self._heading, self.parameter])
 
     def load(self) -> None:
-        from core.analyses.nest_diagram import nest_diagram  # slow to import
-
         model, words = self.bench.model, self.bench.words
         self.tree.show_model(model, words)
         self.pairs.setEnabled(3 <= len(words.alternatives) <= nests.MOST_PAIRED)
         self.none.setEnabled(bool(model.nests))
-        drawn = len(words.alternatives) <= _MOST_DRAWN
-        self.diagram.setVisible(drawn)
-        self._too_many.setVisible(not drawn)
-        if drawn:
-            self.diagram.show_chart(nest_diagram(model, words.alternatives, _values(model)))
+        self.diagram.show_chart(nest_diagram(model, words.alternatives, _values(model)))
         self._show_selection()
 
     def _show_selection(self) -> None:

@@ -1,5 +1,6 @@
 """Dialogs that pick from the data's variables."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
@@ -57,7 +58,7 @@ class Picker(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(500, 520)
+        self.resize(520, 560)
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
@@ -69,8 +70,9 @@ class Picker(QDialog):
         kinds = QDialogButtonBox.StandardButton
         self.buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.ok = self.buttons.button(kinds.Ok)
+        self._hint, self._words = label(hint, "muted", wrap=True), hint
         self.body = column(self, 16, 10)
-        for part in (label(hint, "muted", wrap=True), self.search, self.list, self.buttons):
+        for part in (self._hint, self.search, self.list, self.buttons):
             self.body.addWidget(part)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -132,6 +134,7 @@ class Picker(QDialog):
         shown = [item for item in self._items if not item.isHidden()]
         for heading in filter(None, {item.parent() for item in self._items}):
             heading.setHidden(all(item.parent() is not heading for item in shown))
+        self._hint.setText(self._words if shown else "No variable matches. Derived columns are made in the Data tab.")
         self.list.clearSelection()
         if shown:
             exact = (item for item in shown if wanted == item.data(0, _NAME).casefold())
@@ -209,8 +212,8 @@ class InteractionPicker(Picker):
 
     def _answer(self) -> list[Any]:
         (name,), comparison, text = self.names(), self.comparison.currentData(), self.value.currentText().strip()
-        value = as_number(text) if text[-1:].isdigit() else float("nan")
-        return [condition(name, comparison, value if abs(value) < float("inf") else text) if comparison else Name(name)]
+        value = as_number(text) if text[-1:].isdigit() else math.nan  # "yes" stays text
+        return [condition(name, comparison, value if math.isfinite(value) else text) if comparison else Name(name)]
 
 
 def pick_trait(

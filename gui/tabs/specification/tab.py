@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
+from core.data.guess import unanswered
 from core.results import InputError, Problem
 from core.results.words import count, listing
 from core.spec import Model
@@ -139,8 +140,6 @@ class SpecificationTab(Tab):
 
 def _read(study: Study) -> tuple[tuple[str, ...], Model | None]:
     """The alternatives, and a first model if the study has none."""
-    from core.data.guess import unanswered  # slow to import
-
     data = study.choices()
     if study.models:
         return data.alternatives, None

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.formula import ONE
 from core.spec import Model
@@ -35,7 +35,7 @@ class TermPanel(SidePanel):
         self._sharing_fields.add("Coefficient", self.sharing, "The weight of the term, and who shares it.")
         self._group_box = QWidget()
         self._group_fields = Fields(self._group_box)
-        self.groups: dict[str, QComboBox] = {}
+        self.groups: dict[str, Choice] = {}
         self.shape = ShapeFields(bench, self._edit)
         self._heading = section("Fix or bound", "A parameter is a number that the estimation finds.")
         self.parameter = ParameterEditor(bench)
@@ -81,19 +81,17 @@ class TermPanel(SidePanel):
                 self._group_fields.removeRow(0)
             self.groups = {key: self._group_field(key) for key in groups}
         for key, field in self.groups.items():
-            field.clear()
-            field.addItems([name for name in dict.fromkeys(groups.values()) if name])
-            field.setCurrentIndex(field.findText(groups[key]))
+            field.offer({name: name for name in groups.values() if name}, groups[key])
 
-    def _group_field(self, key: str) -> QComboBox:
-        field = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
-        field.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    def _group_field(self, key: str) -> Choice:
+        field = Choice(lambda _: self._regroup(key))
+        field.setEditable(True)
+        field.setInsertPolicy(Choice.InsertPolicy.NoInsert)
         field.setCompleter(None)  # type: ignore[arg-type]  # it would turn "sr" into "sr2"
         line = field.lineEdit()
         assert line is not None
         line.setPlaceholderText("Name its group")
         line.editingFinished.connect(partial(self._regroup, key))
-        field.activated.connect(lambda _: self._regroup(key))
         title = wording.column_title(self._grid, key)
         self._group_fields.add(f"   {title}", field, f"The group of {title}: pick one, or type a new name.")
         return field
