@@ -8,7 +8,7 @@ from core.data.choices import ChoiceData
 from core.data.guess.facts import Value, value_counts
 from core.data.guess.rows import Rows
 from core.data.keys import spelled
-from core.formula import Array, Labels, identity, is_missing, numeric
+from core.formula import Array, identity, is_missing, numeric
 from core.results import Axis, Bars, Chart, floats
 from core.results.words import count
 
@@ -48,10 +48,15 @@ def profile(rows: Rows, name: str, in_use: Array) -> Profile:
     if coded:
         figures.append(("Distinct", f"{len(counts):,}"))
     else:
-        summary = {"Lowest": np.min, "Median": np.median, "Mean": np.mean, "Highest": np.max}
-        figures += [(word, brief(float(measure(numbers)))) for word, measure in summary.items()]
+        summary = {
+            "Lowest": numbers.min(),
+            "Median": np.median(numbers),
+            "Mean": numbers.mean(),
+            "Highest": numbers.max(),
+        }
+        figures += [(word, brief(float(value))) for word, value in summary.items()]
     if coded or 0 < len(counts) <= _MOST_BARS:
-        return Profile(tuple(figures), note, _bars(title, counts, _level_names(rows, name, values)))
+        return Profile(tuple(figures), note, _bars(title, counts, _level_names(rows, name)))
     return Profile(tuple(figures), note, _histogram(title, numbers))
 
 
@@ -59,10 +64,10 @@ def brief(value: float) -> str:
     return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
-def _level_names(rows: Rows, name: str, values: Array | Labels) -> dict[Value, str]:
+def _level_names(rows: Rows, name: str) -> dict[Value, str]:
     """A missing code that is still there has been made a category."""
-    labels = {} if isinstance(values, Labels) else dict(rows.survey.value_labels.get(name, {}))
-    return {**labels, **{identity(code): "unknown" for code in rows.setup.note(name).missing or ()}}
+    names: dict[Value, str] = {identity(code): "unknown" for code in rows.setup.note(name).missing or ()}
+    return {code: text for code, text in rows.survey.value_labels.get(name, {}).items() if code not in names} | names
 
 
 def _bars(title: str, counts: dict[Value, int], names: dict[Value, str]) -> Chart:

@@ -23,7 +23,9 @@ class Match:
 
 
 def is_stray(code: Value, counts: Mapping[Value, int]) -> bool:
-    """Whether a code looks like "no answer": it is rare, and stands apart from the others."""
+    """Whether a code looks like "no answer": it is a customary one, or rare and apart from the others."""
+    if not isinstance(code, str) and (code < 0 or code in (99, 999)) and 2 < len(counts) < 90:
+        return True
     if counts[code] > 0.02 * sum(counts.values()):
         return False
     if isinstance(code, str):

@@ -74,12 +74,12 @@ class Fact:
     @cached_property
     def numbers(self) -> Array:
         """The sample as amounts: NaN for a word."""
-        if self.labels is None:
+        if not isinstance(self.values, Labels):
             return self.sample
-        positions = np.nan_to_num(self.sample, nan=-1).astype(int)
-        if len(self.labels) <= len(positions):
-            return replace(self.values, codes=positions).numbers  # type: ignore[type-var]
-        texts = tuple(self.labels[position] if position >= 0 else "" for position in positions)
+        labels, positions = self.values.labels, np.nan_to_num(self.sample, nan=-1).astype(int)
+        if len(labels) <= len(positions):
+            return replace(self.values, codes=positions).numbers
+        texts = tuple(labels[position] if position >= 0 else "" for position in positions)  # ids: read only these
         return Labels(np.arange(len(texts)), texts).numbers
 
     @cached_property
@@ -135,8 +135,8 @@ class Facts:
 
     def groups(self, columns: Sequence[str]) -> tuple[Array, Array]:
         """Some rows that make up whole groups, and the group of each."""
-        rows = max((self[name] for name in columns), key=lambda fact: len(fact.seen))
-        some = rows.rows_of_some_groups() if len(rows.seen) else np.arange(0)
+        finest = max((self[name] for name in columns), key=lambda fact: len(fact.seen))
+        some = finest.rows_of_some_groups() if len(finest.seen) else np.arange(0)
         return some, groups_of(self[name].at(some) for name in columns)
 
     def value_name(self, column: str, value: Value) -> str:

@@ -12,7 +12,7 @@ from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.roles import structural
 from core.data.guess.rows import Rows
 from core.data.keys import spelled
-from core.formula import Array, literal, numeric, parse, quoted, to_text
+from core.formula import Array, Call, literal, numeric, quoted, to_text
 from core.formula.values import as_number
 from core.results import Repair
 from core.results.words import count, listing
@@ -54,9 +54,9 @@ def suspect_codes(facts: Facts, name: str) -> list[Value]:
 def missing_questions(facts: Facts, rows: Rows) -> Iterator[Question]:
     """One question for each block of columns that share their codes."""
     setup, known = rows.setup, set(facts.names)
-    used = {*setup.data.traits, *rows.read_by_alternatives}
+    used = {*setup.data.traits, *rows.read_by_alternatives} - structural(known, setup)
     blocks: dict[tuple[tuple[Value, ...], bool], dict[str, Array]] = {}
-    for name in (name for name in facts.names if name in used - structural(known, setup)):
+    for name in (name for name in facts.names if name in used):
         if setup.note(name).missing is None and name not in setup.variables and (codes := suspect_codes(facts, name)):
             cells = {code: _holding(facts, name, code) & rows.counting(name) for code in codes}
             if found := tuple(code for code in codes if cells[code].any()):
@@ -101,7 +101,7 @@ def _question(facts: Facts, rows: Rows, codes: tuple[Value, ...], columns: dict[
         answer(
             f"Leave out {count(hit, 'row') if len(columns) == 1 else 'those rows'}",
             f"Every choice with such a code goes: up to {count(hit, 'row')}.",
-            partial(_left_out, set(facts.names)),
+            partial(_left_out, rows),
         ),
         answer("Fill, with an indicator", "The median takes its place, and a new 0/1 column marks where.", fill),
         answer("No, a real value", "The number is used as it stands.", None, missing=False),
@@ -127,13 +127,13 @@ def _repaired(setup: Setup, action: str, **arguments: object) -> Setup:
     return apply_repair(Spec(setup=setup), Repair("", action, arguments)).setup
 
 
-def _left_out(known: set[str], setup: Setup, name: str) -> Setup:
+def _left_out(rows: Rows, setup: Setup, name: str) -> Setup:
     """Only where the cell is read: a code in an alternative that is not available does no harm."""
-    owners = [each for each in setup.alternatives.values() if name in each.attributes.values() or setup.data.is_long]
-    tests = {each.available for each in owners}
-    formula = f"missing({quoted(name)})"
-    if len(tests) == 1 and (test := tests.pop()):
-        formula += f" and {quoted(test) if test in known else to_text(parse(test), above=1)}"
+    formula, owners = f"missing({quoted(name)})", rows.owners(name)
+    texts = {owner: text for owner in owners if (text := setup.alternatives[owner].available)}
+    tests = list(dict.fromkeys(rows.reader.scope.written(text, owner) for owner, text in texts.items()))
+    if owners and len(texts) == len(owners) and (len(tests) == 1 or not setup.data.is_long):
+        formula += f" and {to_text(Call('or', *tests) if tests[1:] else tests[0], above=1)}"
     return _repaired(setup, "leave_out", formula=formula)
 
 

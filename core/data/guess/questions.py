@@ -74,7 +74,7 @@ def _codes(facts: Facts, setup: Setup) -> Iterator[Question]:
         return
     matches, counts = weigh_codes(facts, choice, setup.alternatives), facts[choice].counts
     codes = list(dict.fromkeys([*counts, *(each.code for each in matches.values())]))
-    labels = {code: facts.value_name(choice, code) for code in codes if not isinstance(code, str)}
+    labels: dict[Value, str] = {code: facts.value_name(choice, code) for code in codes if not isinstance(code, str)}
     options = tuple(
         f"{spelled(code)} {labels.get(code, '')}".strip() + f"  ({count(counts.get(code, 0), 'choice')})"
         for code in codes
@@ -164,7 +164,7 @@ def _people(facts: Facts, setup: Setup) -> Iterator[Question]:
     for name in doubted(setup, "cluster"):
         answer = partial(_setter, facts.survey, "cluster")
         yield Question(
-            f"Should standard errors allow for choices that share a {name}?",
+            f"Should standard errors allow for choices with the same {name}?",
             f"It gives {head_count(facts, setup, [name], 'group', 'groups')}. Choices within a household are "
             "often alike; allowing for that widens the errors and leaves the estimates as they are.",
             (

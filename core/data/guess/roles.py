@@ -1,14 +1,14 @@
 """The part that each column plays: attribute, trait, category or none."""
 
 from collections.abc import Collection, Iterable
-from typing import Literal
 
-from core.data.guess.facts import Facts, columns_in
+import numpy as np
+
+from core.data.guess.facts import Facts, columns_in, varying
 from core.data.guess.words import CATEGORY, IDENTIFIER, hints, kind_of, words
 from core.formula import FormulaError, parse, quantities
 from core.spec import Setup
 
-Role = Literal["attribute", "trait", "category", "unused"]
 MOST_CATEGORIES = 30
 
 
@@ -64,6 +64,9 @@ def with_roles(facts: Facts, setup: Setup, names: Iterable[str]) -> Setup:
     known, names = set(facts.names), list(names)
     attributes, taken = attributes_by_column(known, setup), structural(known, setup)
     traits = [name for name in names if name not in taken and name not in attributes and _is_trait(facts, name)]
+    if setup.data.situation:  # what varies within a situation is no trait, even if it is no attribute
+        rows, groups = facts.groups([*setup.data.person, *setup.data.situation])
+        traits = [name for name in traits if varying(facts[name].at(rows), groups) < 0.05]
     coded = [
         name for name in names if (name in traits or name in attributes) and _is_coded(facts, name, name in traits)
     ]
@@ -86,7 +89,8 @@ def _is_trait(facts: Facts, name: str) -> bool:
     fact = facts[name]
     if len(fact.seen) <= MOST_CATEGORIES:
         return len(fact.seen) > 1
-    numbering = hints(name, CATEGORY) or any(map(IDENTIFIER.fullmatch, words(name)[-1:]))
+    counts_rows = len(fact.seen) == len(np.unique(facts.rows)) and fact.seen[-1] - fact.seen[0] <= len(facts.survey)
+    numbering = counts_rows or hints(name, CATEGORY) or any(map(IDENTIFIER.fullmatch, words(name)[-1:]))
     return fact.is_amount and not (fact.whole and numbering)
 
 

@@ -1,7 +1,7 @@
 """Which cells of a table count: not those of filtered rows, nor of alternatives that are not available."""
 
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, reduce
 
 import numpy as np
 
@@ -51,15 +51,20 @@ class Rows:
 
     def counting(self, column: str) -> Array:
         """The rows in which a column is read. An attribute is read only where its alternative is available."""
-        setup = self.setup
-        owners = [name for name in setup.alternatives if column in self._columns[name]]
-        if column in setup.data.traits or not any(each.available for each in setup.alternatives.values()):
+        owners = self.owners(column)
+        if not any(self.setup.alternatives[name].available for name in owners) and not self.setup.data.is_long:
             return self.kept
-        if setup.data.is_long and not any(column == each.available for each in setup.alternatives.values()):
-            owners = owners or list(setup.alternatives)
-        return np.logical_or.reduce([self._available(name) for name in owners]) if owners else self.kept
+        return reduce(np.logical_or, map(self._available, owners)) if owners else self.kept
 
-    @property
+    def owners(self, column: str) -> list[str]:
+        """The alternatives that a column describes; none for a trait."""
+        setup = self.setup
+        if column in setup.data.traits or any(column == each.available for each in setup.alternatives.values()):
+            return []
+        owners = [name for name in setup.alternatives if column in self._columns[name]]
+        return owners or (list(setup.alternatives) if setup.data.is_long else [])
+
+    @cached_property
     def read_by_alternatives(self) -> set[str]:
         return set().union(*self._columns.values())
 

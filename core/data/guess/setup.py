@@ -13,7 +13,7 @@ from core.data.guess.wide import Candidate, choice_candidates, with_wide_alterna
 from core.data.guess.words import CHOICE, hints
 from core.data.survey import Survey
 from core.formula import identity
-from core.spec import Note, Setup
+from core.spec import Alternative, Note, Setup
 
 _CONVINCING = 3
 _OFFERED = 4
@@ -89,16 +89,34 @@ def with_structure(survey: Survey, before: Setup, setup: Setup) -> Setup:
 def with_new_columns(survey: Survey, setup: Setup, names: Iterable[str]) -> Setup:
     """After a join: the added columns become attributes or traits, and the rest stays as it is."""
     facts, added = Facts(survey, setup), list(names)
-    guessed = _with_alternatives(facts, setup).alternatives
+    guess = _with_alternatives(facts, setup)
+    if not setup.data.is_long and not setup.attribute_names and guess.attribute_names and has_bare_codes(setup):
+        return _with_columns(facts, guess, added)  # the new columns are the first to name the alternatives
     alternatives = {}
     for name, each in setup.alternatives.items():
-        # Codes that were guessed may be wrong, so a twin is known by its name or a column that they share.
-        mine = set() if setup.data.is_long else set(each.attributes.values())
-        twins = (twin for twin in guessed.values() if setup.data.is_long or mine & set(twin.attributes.values()))
-        twin = guessed.get(name) or next(twins, each)
+        twin = _twin(guess, name, each)
         more = {key: column for key, column in twin.attributes.items() if column in added}
-        alternatives[name] = each.but(attributes=each.attributes | more | each.attributes)
+        available = each.available or (twin.available if twin.available in added else None)
+        alternatives[name] = each.but(attributes=each.attributes | more | each.attributes, available=available)
+    setup = with_doubt(setup, "available", *(name for name in doubted(guess, "available") if name in added))
     return _with_columns(facts, setup.but(alternatives=alternatives), added)
+
+
+def has_bare_codes(setup: Setup) -> bool:
+    """Whether the alternatives are still called after their codes, as "mode 1" is."""
+    alternatives = setup.alternatives.items()
+    return bool(alternatives) and all(name.endswith(f" {each.code}") for name, each in alternatives)
+
+
+def _twin(guess: Setup, name: str, known: Alternative) -> Alternative:
+    """The guessed alternative with the same name, a column in common, or a code that is not in doubt."""
+    columns, sure = set(known.attributes.values()), not doubted(guess, "codes")
+    twins = (
+        each
+        for each in guess.alternatives.values()
+        if guess.data.is_long or columns & set(each.attributes.values()) or (sure and each.code == known.code)
+    )
+    return guess.alternatives.get(name) or next(twins, known)
 
 
 def _as_long(facts: Facts, setup: Setup) -> Setup:

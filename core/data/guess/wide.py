@@ -1,5 +1,6 @@
 """The choice column and the alternatives of a wide table."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -78,7 +79,12 @@ def _grouping(facts: Facts, choice: str) -> Grouping | None:
     taken = {choice, *one_hot_choice(facts).values()}
     columns = [name for name in facts.names if name not in taken]
     grouper = Grouper(facts, columns, [name for name in names.values() if name])
-    return grouper.best([name or spelled(code) for code, name in names.items()])
+    return grouper.best([names[code] or spelled(code) for code in _regular(facts, choice, names)])
+
+
+def _regular(facts: Facts, choice: str, codes: Iterable[Value]) -> list[Value]:
+    counts = {code: facts[choice].counts.get(code, 0) for code in codes}
+    return [code for code in counts if not is_stray(code, counts)]
 
 
 def with_wide_alternatives(facts: Facts, setup: Setup) -> Setup:
@@ -87,8 +93,7 @@ def with_wide_alternatives(facts: Facts, setup: Setup) -> Setup:
         return setup.but(alternatives={EVERY_OTHER: Alternative()})
     names, grouping = _names(facts, choice), _grouping(facts, choice)
     if grouping is None or len(grouping.columns) < 2:
-        counts = {code: facts[choice].counts.get(code, 0) for code in names}
-        codes = [code for code in names if not is_stray(code, counts)]
+        codes = _regular(facts, choice, names)
         return setup.but(alternatives=listed(choice, {code: names[code] for code in codes}, {}))
     keys = list(grouping.columns)
     spelled_out = {words(name): code for code, name in names.items() if choice not in facts.names and name}

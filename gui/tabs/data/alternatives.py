@@ -10,7 +10,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QStyledItemDelegate,
     QStyleOptionViewItem,
-    QTableView,
     QWidget,
 )
 
@@ -23,11 +22,12 @@ from core.spec import Setup
 from core.study.study import Study
 from gui import theme
 from gui.tabs.data import alternative_edits as edits
-from gui.tabs.data.alternatives_grid import ALWAYS, AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid, Index
+from gui.tabs.data.alternatives_grid import ALWAYS, AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import NONE, Menu, named
 from gui.tabs.data.review import Review
+from gui.tabs.data.sheet import Index, Sheet
 from gui.views.widgets import MARGIN, button, column, label, row
 
 _CONDITION = 0  # in the menu of availability columns, whose other values are names
@@ -40,12 +40,10 @@ class Alternatives(QWidget):
         self._codes: tuple[Value, ...] = ()
         self._empty: list[str] = []  # new attributes, which the set-up holds once they have a column
         editor.document.opened.connect(self._empty.clear)
-        self.view = QTableView(accessibleName="Alternatives", wordWrap=False, tabKeyNavigation=False)
-        self.view.setModel(self.grid)
+        self.view = Sheet("Alternatives", self.grid)
         self.view.setItemDelegate(_Cells(self))
         self.view.setIconSize(QSize(10, 10))
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.view.horizontalHeader().hide()
         self.view.horizontalHeader().setMinimumSectionSize(140)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
@@ -87,9 +85,9 @@ class Alternatives(QWidget):
         if attribute:
             menu.offer(named(self._editor.columns, NONE), each.attributes.get(attribute, ""))
         elif index.row() == CODE:
-            menu.offer({code: spelled(code) for code in self._codes}, edits.code_of(setup, name))  # type: ignore[arg-type]
+            menu.offer({code: spelled(code) for code in self._codes}, edits.code_of(setup, name))
         else:
-            menu.offer({"": ALWAYS, _CONDITION: "on a condition…", **named(self._editor.columns)}, each.available or "")  # type: ignore[dict-item]
+            menu.offer({"": ALWAYS, _CONDITION: "on a condition…", **named(self._editor.columns)}, each.available or "")
         return menu
 
     def pick(self, at: int, name: str, attribute: str | None, value: Value) -> None:

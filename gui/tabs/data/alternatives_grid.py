@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont
 
 from core.data.keys import spelled
@@ -11,10 +11,9 @@ from core.spec import EVERY_OTHER, Setup
 from gui import theme
 from gui.tabs.data.alternative_edits import code_of
 from gui.tabs.data.recipes import in_words
+from gui.tabs.data.sheet import Index, Role
 from gui.views.widgets import tip
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 NAME, CODE, AVAILABLE, CHOSEN, FIRST_ATTRIBUTE = range(5)
 ALWAYS, ABSENT = "always", "–"
 _HEADINGS = (

@@ -10,7 +10,7 @@ from core.data.guess.facts import Facts
 from core.data.keys import spelled
 from core.results.words import count
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu, ValuesMenu, named, typed_value, typed_values, values_text
+from gui.tabs.data.menus import Menu, ValuesMenu, named, tab_before, typed_value, typed_values, values_text
 from gui.tabs.data.recipes import FORMS, JOINS, LISTING, ORDERING, TESTS, Piece, Value
 from gui.views.widgets import button, clear, column, icon_button, row
 
@@ -29,7 +29,7 @@ class Line(QWidget):
         self.join.offer({key: JOINS[key] for key in ("and", "or")} if is_test else JOINS, piece.join or None)
         self.source = Menu("Column", characters=14)
         self.source.setPlaceholderText("Choose a column")
-        sources: dict[object, str] = {**({} if is_test else {_A_NUMBER: "a number…"}), **named(editor.columns)}  # type: ignore[dict-item]
+        sources: dict[object, str] = {**({} if is_test else {_A_NUMBER: "a number…"}), **named(editor.columns)}
         self.source.offer(sources, _A_NUMBER if is_number else piece.source or None)
         self.number = QLineEdit(spelled(piece.source) if is_number else "", placeholderText="number")
         self.form = Menu("Test", "A test gives 1 where it holds and 0 elsewhere.", 11)
@@ -119,9 +119,7 @@ class Builder(QWidget):
         line.changed.connect(self.changed)
         self.lines.append(line)
         self._lines.addWidget(line)
-        stops = [line.join, line.source, line.number, line.form, line.values, line.remove, self.more]
-        for before, after in zip([self.more.previousInFocusChain(), *stops], stops, strict=False):
-            self.setTabOrder(before, after)
+        tab_before(self.more, [line.join, line.source, line.number, line.form, line.values, line.remove])
 
     def _add(self) -> None:
         self._append(Piece("", "==", join="and") if self._is_test else Piece("", join="*"))

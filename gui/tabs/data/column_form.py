@@ -3,17 +3,17 @@
 from collections.abc import Callable
 from functools import reduce
 
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.data.guess.doubts import settled
 from core.spec import EVERY_OTHER, Setup
 from gui.tabs.data.column_edits import with_member, with_role
 from gui.tabs.data.column_list import Entry
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, Menu, typed_value, typed_values, values_text
+from gui.tabs.data.menus import NONE, Menu, named, tick, typed_value, typed_values, values_text
 from gui.views.widgets import label, row, tip
 
-_ROLES = {"trait": "trait", "category": "category", "unused": "unused"}
+_ROLES = named(("trait", "category", "unused"))
 _TIPS = {
     "Role": "An attribute describes an alternative, a trait the person or trip, and a category is a trait in codes.",
     "Mark": "Times and costs are checked for their sign, and give values of time.",
@@ -31,15 +31,11 @@ class ColumnForm(QWidget):
         super().__init__()
         self._editor = editor
         self._entries: list[Entry] = []
-        self.role, self.mark = Menu("Role", _TIPS["Role"]), Menu("Mark", _TIPS["Mark"])
-        self.caption, self.unit, self.missing = (
-            QLineEdit(accessibleName=name, toolTip=tip(_TIPS[name])) for name in ("Label", "Unit", "No answer")
-        )
+        self.role, self.mark = Menu("Role"), Menu("Mark")
+        self.caption, self.unit, self.missing = QLineEdit(), QLineEdit(), QLineEdit()
         self.missing.setPlaceholderText("no codes")
-        self.less = QCheckBox(
-            "Less is better", toolTip=tip("People prefer less of it, so its coefficient should be negative.")
-        )
-        self.coded = QCheckBox("Categories", toolTip=tip("Its values are codes, so each gets its own coefficient."))
+        self.less = tick("Less is better", tooltip="People prefer less of it, so its coefficient should be negative.")
+        self.coded = tick("Categories", tooltip="Its values are codes, so each gets its own coefficient.")
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(10)
@@ -48,6 +44,8 @@ class ColumnForm(QWidget):
             zip(_TIPS, (self.role, self.mark, self.caption, self.unit, self.missing), strict=True)
         ):
             grid.addWidget(label(name, tooltip=_TIPS[name]), at // 2, at % 2 * 2)
+            field.setAccessibleName(name)
+            field.setToolTip(tip(_TIPS[name]))
             grid.addWidget(field, at // 2, at % 2 * 2 + 1)
         grid.addLayout(row(self.less, self.coded, None, spacing=12), 2, 2, 1, 2)
         grid.setColumnStretch(1, 1)
@@ -77,7 +75,7 @@ class ColumnForm(QWidget):
         if not data.is_long and EVERY_OTHER not in setup.alternatives:
             roles = {(name,): f"attribute of {name}" for name in [*list(setup.alternatives)[:_MOST_OWNERS], *owners]}
         owned = (owners[0],) if first.role == "attribute" and len(owners) == 1 and "attribute" not in roles else None
-        self.role.offer({**roles, **_ROLES}, owned or first.role)  # type: ignore[dict-item]
+        self.role.offer({**roles, **_ROLES}, owned or first.role)
         self.role.setEnabled(all(each.role in ("attribute", *_ROLES) for each in entries))
         self.mark.offer({"": NONE, "time": "a time", "cost": "a cost"}, setup.note(first.subject).kind or "")
         self.less.setChecked(first.subject in data.less_is_better)

@@ -9,7 +9,7 @@ from core.data.guess.roles import attributes_by_column, duties
 from core.data.guess.rows import Rows
 from core.study.study import Study
 from gui import theme
-from gui.tabs.data.alternatives_grid import Index, Role
+from gui.tabs.data.sheet import Index, Role
 from gui.views.widgets import tip
 
 _HEADINGS = ("Column", "Role", "Label", "Unit", "Mark")

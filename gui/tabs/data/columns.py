@@ -1,7 +1,7 @@
 """The page that lists the columns, with the selected one's histogram."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QWidget
 
 from core.data.guess.rows import Rows
 from core.data.profile import Profile, profile
@@ -13,6 +13,7 @@ from gui.tabs.data.column_form import ColumnForm
 from gui.tabs.data.column_list import ColumnList, Entry, entries
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.review import Review
+from gui.tabs.data.sheet import Sheet
 from gui.views.chart import ChartView
 from gui.views.widgets import GAP, MARGIN, Card, Page, clear, column, label, row
 
@@ -23,19 +24,17 @@ class Columns(QWidget):
         self._editor, self.list = editor, ColumnList()
         self._all: list[Entry] = []
         self._review: Review | None = None
-        self.search = QLineEdit(
-            placeholderText="Search by name, role or label", clearButtonEnabled=True, accessibleName="Search"
-        )
+        self.search = QLineEdit(placeholderText="Search by name, role or label", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search")
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._list)
-        self.view = QTableView(accessibleName="Columns", showGrid=False, wordWrap=False, tabKeyNavigation=False)
-        self.view.setModel(self.list)
+        self.view = Sheet("Columns", self.list)
+        self.view.setShowGrid(False)
         self.view.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(28)
         header = self.view.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setHighlightSections(False)
         header.setDefaultSectionSize(64)
         for section in range(3):
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)

@@ -5,6 +5,8 @@ import io
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
+from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QWheelEvent
@@ -35,7 +37,7 @@ class Menu(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.activated.connect(self._announce)
 
-    def offer(self, options: Mapping[object, str] | Mapping[str, str], current: object) -> None:
+    def offer(self, options: Mapping[Any, str], current: object) -> None:
         """Each option is a value and its text. A current value that is none of them is added."""
         listed: list[tuple[object, str]] = list(options.items())
         listed += [(current, str(current))] * (current not in options and current is not None)
@@ -56,8 +58,21 @@ class Menu(QComboBox):
         event.ignore()
 
 
-def named(columns: Iterable[str], none: str = "") -> dict[str, str]:
-    return ({"": none} if none else {}) | {name: name for name in columns}
+def tab_before(last: QWidget, widgets: Sequence[QWidget]) -> None:
+    """Widgets that are made later would otherwise come last in the order of the Tab key."""
+    for before, after in pairwise([last.previousInFocusChain() or last, *widgets, last]):
+        QWidget.setTabOrder(before, after)
+
+
+def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
+    box = QCheckBox(literal(text))
+    box.setChecked(checked)
+    box.setToolTip(tip(tooltip))
+    return box
+
+
+def named(columns: Iterable[str], none: str = "") -> dict[object, str]:
+    return {name: name or none for name in [*[""] * bool(none), *columns]}
 
 
 class ColumnsMenu(QWidget):
@@ -86,9 +101,7 @@ class ColumnsMenu(QWidget):
             for menu in self.menus:
                 menu.picked.connect(self._announce)
                 self._menus.addWidget(menu)
-            for before, after in zip(self.menus, [*self.menus[1:], self.more], strict=True):
-                self.setTabOrder(self.more.previousInFocusChain() if before is self.menus[0] else before, before)
-                self.setTabOrder(before, after)
+            tab_before(self.more, self.menus)
         for menu, name in zip(self.menus, shown, strict=True):
             menu.offer(named(columns, NONE), name)
         self.more.setEnabled(all(shown) and len(shown) < self._MOST)
@@ -136,7 +149,7 @@ class ValuesMenu(QComboBox):
         page, ticked = Page(margin=6), {identity(text) for text in typed_values(self.currentText())}
         page.body.setSpacing(6)
         for value, text in self.options.items():
-            box = QCheckBox(literal(text), checked=identity(value) in ticked)
+            box = tick(text, identity(value) in ticked)
             box.toggled.connect(partial(self._tick, value))
             page.body.addWidget(box)
         if not self.options:

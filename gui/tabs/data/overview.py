@@ -1,9 +1,10 @@
 """The first page: what is still open, what was recognised, and the choice shares."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.data.guess.doubts import doubted
+from core.data.guess.setup import has_bare_codes
 from core.data.profile import shares_chart
 from core.results.words import listing
 from core.spec import EVERY_OTHER, Setup
@@ -27,8 +28,6 @@ class Overview(Page):
         super().__init__()
         self.questions, self.problems, self.preview = QuestionList(editor), ProblemList(), Preview()
         self.problems.repair_chosen.connect(editor.document.repair)
-        self.preview.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.preview.setMinimumHeight(130)
         self.shares, self._shares_card = ChartView(), Card()
         self._shares_card.body.addWidget(self.shares)
         self._shares_card.hide()
@@ -59,7 +58,8 @@ class Overview(Page):
         self.names.setText(
             listing([every if name == EVERY_OTHER else name for name in setup.alternatives]) or "None yet"
         )
-        self.attributes.setText(_attributes(setup) or "No columns are grouped into attributes.")
+        unnamed = "The file gives only their codes; you may name them.\n" * has_bare_codes(setup)
+        self.attributes.setText(unnamed + (_attributes(setup) or "No columns are grouped into attributes."))
 
     def show_review(self, review: Review) -> None:
         setup = review.study.setup

@@ -3,14 +3,14 @@
 import math
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
 from core.data.survey import Survey
 from core.formula import Array, Labels, identity
 from gui import theme
-from gui.tabs.data.alternatives_grid import Index, Role
 from gui.tabs.data.review import Review
+from gui.tabs.data.sheet import Index, Role, Sheet
 from gui.views.widgets import tip
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -101,20 +101,21 @@ def _uncopied(survey: Survey, name: str) -> tuple[Array, Any]:
     return (column.array.codes, column.array.categories) if survey.is_text(name) else (column.to_numpy(), None)
 
 
-class Preview(QTableView):
+class Preview(Sheet):
     def __init__(self) -> None:
-        super().__init__(accessibleName="The table", wordWrap=False, tabKeyNavigation=False, cornerButtonEnabled=False)
         self.cells = Cells()
-        self.setModel(self.cells)
+        super().__init__("The table", self.cells)
         # Selecting a column of a million cells would have Qt ask about each of them.
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         for header in (self.horizontalHeader(), self.verticalHeader()):
             header.setSectionsClickable(False)
-            header.setHighlightSections(False)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.verticalHeader().setDefaultAlignment(_RIGHT)
+
+    def sizeHint(self) -> QSize:
+        """A few rows; it grows into whatever room there is."""
+        return QSize(400, 130)
 
     def show_review(self, review: Review) -> None:
         if self.cells.show_review(review):

@@ -5,11 +5,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from core.data.guess import Question
+from core.data.guess import Question, open_questions
+from core.spec import Setup
+from core.study.study import Study
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu
+from gui.tabs.data.menus import Menu, tick
 from gui.views.flow import Flow
-from gui.views.widgets import Card, Glyph, button, column, label, literal
+from gui.views.widgets import Card, Glyph, button, column, label
 
 
 class QuestionCard(Card):
@@ -44,12 +46,12 @@ class QuestionCard(Card):
         for at, field in enumerate(self.question.fields):
             if field.options:
                 menu = Menu(field.label, characters=min(max(map(len, field.options)), 28) - 3)
-                menu.offer(dict(enumerate(field.options)), field.suggested)  # type: ignore[arg-type]
+                menu.offer(dict(enumerate(field.options)), field.suggested)
                 menu.picked.connect(partial(self._pick, at))
                 self.fields.append(menu)
                 grid.addWidget(label(field.label, "strong"), at, 0)
             else:
-                self.fields.append(QCheckBox(literal(field.label), checked=bool(field.suggested)))
+                self.fields.append(tick(field.label, bool(field.suggested)))
             grid.addWidget(self.fields[-1], at, 1)
             grid.addWidget(self._reasons[at], at, 2)
         if self.fields:
@@ -69,8 +71,13 @@ class QuestionCard(Card):
     def _answer(self, at: int) -> None:
         question = self.question
         picks = tuple(each.currentIndex() if isinstance(each, Menu) else int(each.isChecked()) for each in self.fields)
-        label = f"answer “{question.answers[at].label}”"
-        self._editor.reguess(label, lambda study: question.answered(study.setup, at, picks))
+
+        def answered(study: Study) -> Setup:
+            """Nothing changes if the question is no longer open, as after a double click."""
+            still_open = open_questions(study.survey, study.setup, study.models.values())
+            return next((each.answered(study.setup, at, picks) for each in still_open if each == question), study.setup)
+
+        self._editor.reguess(f"answer “{question.answers[at].label}”", answered)
 
 
 class QuestionList(QWidget):
@@ -92,7 +99,6 @@ class QuestionList(QWidget):
             card = next((each for each in old if each.question == question), None) or QuestionCard(
                 self._editor, question
             )
-            card.question = question
             self._column.insertWidget(at, card)
             self.cards.append(card)
         for card in old:

@@ -93,7 +93,7 @@ class DataTab(Tab):
         footer = row(self.state, self.summary, self.attend, self.onward)
         footer.setAlignment(self.state, Qt.AlignmentFlag.AlignVCenter)
         footer.setStretch(1, 1)
-        footer.setContentsMargins(MARGIN, 0, MARGIN, 10)
+        footer.setContentsMargins(MARGIN, 4, MARGIN, 10)
         return footer
 
     def refresh(self) -> None:

@@ -74,12 +74,9 @@ class Table(QWidget):
             partial(DerivedDialog, self, editor),
         )
         self.in_use = label(role="muted")
-        self.row = QSpinBox(
-            minimum=1,
-            keyboardTracking=False,
-            accessibleName="Go to row",
-            buttonSymbols=QSpinBox.ButtonSymbols.NoButtons,
-        )
+        self.row = QSpinBox(minimum=1)
+        self.row.setAccessibleName("Go to row")
+        self.row.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         self.row.setFixedWidth(90)
         self.row.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.row.setToolTip(tip("Messages number the rows as this table does."))

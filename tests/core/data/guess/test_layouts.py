@@ -178,3 +178,26 @@ def test_joined_columns_get_roles_and_the_rest_stays(trips):
     joined = with_new_columns(trips.survey(frame.assign(**more)), setup.with_data(traits=()), more)
     assert joined.alternatives["bus"].attributes == {"time": "time_bus", "cost": "cost_bus", "wait": "wait_bus"}
     assert joined.data.traits == ("age",)
+
+
+def test_a_joined_level_of_service_table_names_bare_codes(trips):
+    frame = trips.wide(choice=trips.named((3, 1, 2)))
+    _, setup, _ = trips.settle(frame[["income", "choice"]])
+    survey = trips.survey(frame)
+    joined = with_new_columns(survey, setup, frame.columns[:6])
+    (question,) = open_questions(survey, joined)
+    assert {name: each.code for name, each in question.answered(joined).alternatives.items()} == {
+        "rail": 1,
+        "car": 2,
+        "bus": 3,
+    }
+
+
+def test_a_common_negative_code_is_never_taken_for_an_alternative(trips):
+    choice = np.where(np.arange(600) % 8 == 0, -1, trips.chosen)
+    _, setup, asked = trips.settle(trips.wide(choice=choice, idcase=np.arange(600))[["income", "choice", "idcase"]])
+    assert (asked, setup.data.keep, setup.data.traits) == (
+        ["What does -1 in choice mean?"],
+        "choice != -1",
+        ("income",),
+    )

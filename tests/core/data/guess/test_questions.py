@@ -4,7 +4,7 @@ import pytest
 from core.data.guess import guess_setup, open_questions, unanswered
 from core.data.prepare import prepared
 from core.data.table import TableReader
-from core.spec import Spec
+from core.spec import Alternative, Model, Setup, Spec
 from core.spec.file import parse_spec, spec_text
 
 
@@ -137,3 +137,13 @@ def test_only_codes_that_stand_apart_are_suspected(trips, values, asked):
 def test_an_open_question_survives_the_model_file(trips):
     survey, setup, question = only_question(trips, trips.wide(choice=trips.chosen + 1))
     assert open_questions(survey, parse_spec(spec_text(Spec(setup=setup))).setup) == (question,)
+
+
+def test_a_column_that_only_a_utility_reads_is_asked_about_too(trips):
+    frame = trips.wide(choice=trips.named(), av=trips.offered[2])
+    frame.loc[~trips.offered[2] | (np.arange(600) < 20), "cost_car"] = -1
+    survey, model = trips.survey(frame), Model(utilities={"car": "b * cost_car"})
+    alternatives = {"bus": Alternative(), "rail": Alternative(), "car": Alternative(available="av")}
+    setup = Setup(alternatives=alternatives).with_data(choice="choice")
+    (question,) = open_questions(survey, setup, [model])
+    assert question.answered(setup).data.leave_out == ("missing(cost_car) and av",)
