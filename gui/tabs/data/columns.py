@@ -1,6 +1,6 @@
 """The page that lists the columns, with the selected one's histogram."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QWidget
 
 from core.data.guess.rows import Rows
@@ -59,6 +59,11 @@ class Columns(QWidget):
         layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+
+    def forget(self) -> None:
+        with QSignalBlocker(self.search):
+            self.search.clear()
+        self._review = None
 
     @property
     def selected(self) -> list[Entry]:

@@ -67,6 +67,7 @@ class FormulaDialog(QDialog):
         self._read()
         self.accepted.connect(lambda: then(self.formula.text().strip()))
         self.open()
+        (self.formula if self.builder.isHidden() else self.builder.lines[0].source).setFocus()
 
     def objection(self) -> str:
         scope = Scope(self._setup, self._editor.study.survey.columns)

@@ -119,6 +119,8 @@ class Preview(Sheet):
 
     def show_review(self, review: Review) -> None:
         if self.cells.show_review(review):
+            self.scrollToTop()
+            self.horizontalScrollBar().setValue(0)
             width = self.fontMetrics().horizontalAdvance
             self.verticalHeader().setFixedWidth(width(f"{len(review.in_use):,}") + 24)
             for at, name in enumerate(self.cells.names):

@@ -66,13 +66,15 @@ def reviewed(study: Study, progress: Progress) -> Review:
         data = study.choices()
     except InputError as error:
         return replace(review, problems=error.problems)
+    if review.questions and data.problems:  # the rows that these set aside may well come back
+        return review
     review = replace(
         review,
         # An open question is often the cause of a problem, so problems wait for the answers.
         problems=() if review.questions else review_data(study, progress.quiet()),
         in_use=rows_in_use(data, len(survey)),
         summary=_summary(data),
-        shares=choice_shares(data),
+        shares=() if data.problems else choice_shares(data),
     )
     progress.check()
     if review.is_ready and wants_first_model(study):

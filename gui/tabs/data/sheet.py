@@ -14,4 +14,5 @@ class Sheet(QTableView):
         self.setModel(model)
         self.setTabKeyNavigation(False)  # Tab leaves the table; the arrow keys move in it
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().setHighlightSections(False)

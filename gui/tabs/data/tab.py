@@ -167,4 +167,5 @@ class DataTab(Tab):
         self.review = None
         self._seen.clear()
         self.overview.forget()
+        self.columns.forget()
         self.bar.setCurrentIndex(0)
