@@ -67,8 +67,10 @@ def _relative(after: Array, before: Array) -> Array:
 
 
 def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: Array, errors: Array) -> Table:
+    labelled = any(not variable.label.startswith(variable.column) for variable in amounts)
     columns = (
-        Column("variable", "Variable", "text", "The column that rises by 1%."),
+        Column("variable", "Column", "text", "The column that rises by 1%."),
+        *[Column("label", "Meaning", "text")] * labelled,
         common.ALTERNATIVE,
         Column("kind", "Kind", "text", "Direct: in the alternative's own utility. Cross: in a rival's."),
         Column(
@@ -78,8 +80,12 @@ def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: 
         common.HIGH,
     )
     rows = tuple(
-        (variable.key, data.alternatives[j], "direct" if j in variable.readers else "cross")
-        + floats(value[j] + common.Z * error[j] * np.array([0, -1, 1]) if error[j] >= 0 else (value[j], np.nan, np.nan))
+        (
+            *(variable.key, variable.label)[: 1 + labelled],
+            data.alternatives[j],
+            "direct" if j in variable.readers else "cross",
+            *floats((value[j], value[j] - common.Z * error[j], value[j] + common.Z * error[j])),
+        )
         for variable, value, error in zip(amounts, values, errors, strict=True)
         for j in shown
     )

@@ -41,7 +41,7 @@ def _nests(study: Study, name: str, options: common.NoOptions, progress: Progres
         Column("p", "p", "p", "How likely so large a t would be if the nest made no difference."),
     )
     sentences = [f"Members are clearly closer substitutes within {listing(close)}."] * bool(close)
-    sentences += [f"The data shows no clear need for {listing(loose)}."] * bool(loose)
+    sentences += [f"The data shows no clear need to nest {listing(loose)}."] * bool(loose)
     texts = {text: f"{number:.2f}" for text, number in numbers.items() if math.isfinite(number)}
     parts = nest_diagram(spec, tuple(model.codes), texts), Table("nests", "Nests", columns, tuple(rows))
     method = "λ is measured against the root, and a nest's λ is kept under its parent's."

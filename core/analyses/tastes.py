@@ -28,8 +28,7 @@ def _tastes(study: Study, name: str, options: common.NoOptions, progress: Progre
         negative, law = float((sample < 0).mean()), coefficients[parameter].distribution.replace("_", " ")
         rows.append((parameter, law, mean, median, low, high, negative, float((sample > 0).mean())))
         charts.append(_histogram(f"How {parameter} is spread over people", parameter, sample, median))
-        signs = f"it is negative for {negative:.0%} of people" if 0 < negative < 1 else "it has one sign for everyone"
-        sentences.append(f"The median of {parameter} is {significant(median)}, and {signs}.")
+        sentences.append(f"The median of {parameter} is {significant(median)}, and it is {_signs(negative)}.")
     columns = (
         common.PARAMETER,
         Column("distribution", "Distribution", "text", "The shape that the model assumes."),
@@ -45,7 +44,12 @@ def _tastes(study: Study, name: str, options: common.NoOptions, progress: Progre
         "traits drawn from the data. Charts leave out the outer 1% on each side."
     )
     table = Table("tastes", "Random coefficients", columns, tuple(rows))
-    return Finding("Taste variation", " ".join(sentences[:6]), (table, *charts), method)
+    return Finding("Taste variation", "\n".join(sentences[:8]), (table, *charts), method)
+
+
+def _signs(negative: float) -> str:
+    sign, share = ("negative", negative) if negative > 0.5 else ("positive", 1 - negative)
+    return f"{sign} for {'everyone' if share == 1 else 'nearly everyone' if share > 0.99 else f'{share:.0%} of people'}"
 
 
 def _histogram(title: str, parameter: str, sample: Array, median: float) -> Chart:

@@ -16,7 +16,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 # Sums may be reordered, but NaN and infinity keep their meaning.
 _FREEDOMS = {"contract", "reassoc", "nsz", "arcp"}
-_LN2 = math.log(2)
+_LN2, _LN2_REST = math.log(2), 2.3190468138462996e-17  # and what rounding took from it
 _EXP_SERIES = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
 _LOG_SERIES = tuple(2 / n for n in range(19, 0, -2))
 _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
@@ -36,7 +36,7 @@ def exp(x: float) -> float:
     """For x up to 709, and exactly 0 below -700. numba's own exp would stop a loop from vectorising."""
     safe = -700.0 if x < -700.0 else x
     twos = np.floor(safe * (1 / _LN2) + 0.5)
-    rest = safe - twos * _LN2
+    rest = safe - twos * _LN2 - twos * _LN2_REST
     total = 0.0
     for coefficient in _EXP_SERIES:
         total = total * rest + coefficient

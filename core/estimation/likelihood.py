@@ -47,7 +47,7 @@ class Likelihood:
     def __call__(self, values: Array, informed: bool = False) -> Evaluation:
         value, gradient, information = 0.0, np.zeros(len(values)), np.zeros((len(values),) * 2 * informed)
         for piece in each(lambda part: self._evaluate(part, values, informed), self.parts, self.progress):
-            value += piece.value
+            value += float(piece.value)
             gradient += piece.gradient
             if piece.information is not None:
                 information += piece.information

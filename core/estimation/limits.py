@@ -27,6 +27,14 @@ class Limits:
         rows, ceilings = self._all
         return rows[ceilings - rows @ values <= 1e-9 * (np.abs(rows) @ np.abs(values) + np.abs(ceilings))]
 
+    def within_reach(self, values: Array) -> "Limits":
+        """For one step. A scale or a share that leaps to its edge tends to stick there, so it goes part of the way."""
+        if not len(self.rows) and not (self.lower > 0).any():
+            return self
+        lower = np.where(self.lower > 0, np.maximum(self.lower, 0.6 * values), self.lower)
+        room = self.ceilings - self.rows @ values
+        return Limits(lower, self.upper, self.rows, self.ceilings - np.where(room > 0.02, room / 2, 0))
+
     def nearest(self, target: Array, root: Array | None = None) -> Array:
         """The permitted point target + root @ u with the shortest u. It is NaN where there is none."""
         rows, ceilings = self._all

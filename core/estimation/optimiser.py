@@ -70,9 +70,10 @@ def climb(
         here = Climb(values, at, curvature, model.step(values, at.gradient, limits))
         if not here.gap >= max(tolerance, 1e-13 * abs(at.value)) or radius < 1e-9:
             break
-        step, damping = here.step, 1e-9
+        reach, damping = limits.within_reach(values), 1e-9
+        step = model.step(values, at.gradient, reach)
         while (length := np.linalg.norm(step * model.scale)) > radius:
-            step, damping = model.step(values, at.gradient, limits, damping), damping * 3
+            step, damping = model.step(values, at.gradient, reach, damping), damping * 3
         trial = likelihood(values + step, likelihood.newton or fresh > 1)
         noise = 1e-14 * abs(at.value)
         kept = (trial.value - at.value + noise) / model.gain(at.gradient, step) if trial.is_finite else -np.inf

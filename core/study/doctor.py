@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core import models
 from core.data.choices import ChoiceData
+from core.data.guess import unanswered
 from core.data.review import Term, review
 from core.data.table import TableReader
 from core.formula import addends
@@ -29,6 +30,7 @@ def diagnose(study: Study, name: str, progress: Progress) -> tuple[Problem, ...]
     """All that can be known before a fit."""
     problems = Problems()
     with problems.gathering():
+        Problems(unanswered(study.survey, study.setup)).stop_on_errors()
         problems += models.check(study.spec(name), study.choices(), progress)
         problems += review_columns(study, name)
     return _errors_first(problems)

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 import core
 from core import models
+from core.data.guess import unanswered
 from core.results import InputError, Progress
 from core.study.doctor import diagnose, review_columns
 from core.study.study import Result, Study
@@ -14,10 +15,9 @@ from core.study.study import Result, Study
 def estimate(study: Study, name: str, progress: Progress) -> Result:
     """Raises InputError with everything that stands in the way."""
     progress.report("Preparing the data")
-    data, advice = study.choices(), review_columns(study, name)
-    if any(problem.severity == "error" for problem in advice):
+    if unanswered(study.survey, study.setup) or any(each.severity == "error" for each in review_columns(study, name)):
         raise InputError(*diagnose(study, name, progress))
-    model = models.fit(study.spec(name), data, progress)
+    model = models.fit(study.spec(name), study.choices(), progress)
     return Result(model, study.survey.digest, library_versions())
 
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from core.results import Finding, Repair
 from core.spec import Model, Setup, Spec
-from core.spec.repairs import apply_repair
 
 if TYPE_CHECKING:  # the window starts without the numerical libraries
     from core.data.choices import ChoiceData
@@ -63,6 +62,8 @@ class Study:
 
     def repaired(self, name: str, repair: Repair) -> "Study":
         """With a repair made to the set-up, or to the named model if there is one."""
+        from core.spec.repairs import apply_repair
+
         spec = apply_repair(Spec(setup=self.setup, model=self.models.get(name, Model())), repair)
         return self.with_spec(name, spec) if name in self.models else self.with_setup(spec.setup)
 

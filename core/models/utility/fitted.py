@@ -60,7 +60,14 @@ class UtilityModel:
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> "UtilityModel":
         facts = TypeAdapter(_Facts).validate_python(stored.facts)
-        return cls(spec, Estimates(facts.names, **stored.arrays), facts)
+        estimates, size = Estimates(facts.names, **stored.arrays), len(facts.names)
+        if (estimates.values.shape, estimates.covariance.shape, estimates.robust_covariance.shape) != (
+            (size,),
+            (size, size),
+            (size, size),
+        ):
+            raise ValueError("the estimates do not match their names")
+        return cls(spec, estimates, facts)
 
     @property
     def codes(self) -> Mapping[str, Code]:

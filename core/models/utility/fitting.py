@@ -84,8 +84,10 @@ def _optimum(
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
         known, tried = Search(certain, data, progress).best_of_many(starts)
     known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
+    if not structure.draw_shapes:
+        return search.with_second_thoughts(known), tried
     first_draws = _FIRST_PROBIT_DRAWS if structure.is_probit else _FIRST_DRAWS
-    return search.from_start(known, (spec.model.options.draws or first_draws) if structure.draw_shapes else 0), tried
+    return search.from_start(known, spec.model.options.draws or first_draws), tried
 
 
 def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:

@@ -18,8 +18,10 @@ from core.results import InputError, Progress
 from core.results.words import count
 
 EXACT, SIMULATED, ROUGH = 1e-8, 1e-5, 1e-2  # tolerances on the scaled gradient
-_FEWEST_STARTS, _MOST_STARTS, _RECURRENCES = 40, 200, 3
+_PATIENCE, _MOST_STARTS, _RECURRENCES = 50, 250, 3
+_NEAR, _FAR = 0.5, 1.5
 _SAME_OPTIMUM = 0.02
+_OTHER_LAMBDAS, _COLLAPSED = (0.5, 0.25, 0.95), 0.05
 _ROUGH_DRAWS = 64
 
 
@@ -54,6 +56,18 @@ class Search:
             return self.onward(reached.values, reached.curvature, draws)
         return self._confirmed(likelihood, reached, draws)
 
+    def with_second_thoughts(self, known: Mapping[str, float]) -> Found:
+        """A closed form. Where a nest collapses, the optimum may be a local one, so other λs are tried."""
+        structure, found = self._structure, self.from_start(known)
+        lambdas = [name for name, unknown in structure.unknowns.items() if unknown.role == "lambda"]
+        for start in _OTHER_LAMBDAS if lambdas else ():
+            reached = structure.named(found.summit.values)
+            if found.summit.converged and min(reached[name] for name in lambdas) > _COLLAPSED:
+                break
+            other = self.from_start({**known, **dict.fromkeys(lambdas, start)})
+            found = max(found, other, key=lambda each: each.summit.value + _SAME_OPTIMUM * each.summit.converged)
+        return found
+
     def onward(self, values: Array, curvature: Array, draws: int) -> Found:
         likelihood, report = self.likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
         reached = climb(likelihood, values, self._structure.limits, SIMULATED, curvature, report)
@@ -63,17 +77,23 @@ class Search:
         """Random starts, until the best optimum has recurred. Gives it, how often it came, and the starts tried."""
         structure, likelihood, random = self._structure, self.likelihood(), np.random.default_rng(self._seed)
         given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
-        climbs: list[Climb] = []
-        for tried in range(1, _MOST_STARTS + 1):
-            known = starts.scattered(structure, random) | (given if tried == 1 else {})
-            climbs.append(climb(likelihood, structure.start(known), structure.limits, ROUGH / 10))
-            best = max(climbs, key=lambda reached: reached.at.value)
-            found = sum(reached.at.value > best.at.value - _SAME_OPTIMUM for reached in climbs)
-            message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
-            self._progress.report(message, min(tried / _FEWEST_STARTS, 1), best.at.value)
-            if tried >= _FEWEST_STARTS and found >= _RECURRENCES:
+        pooled, peaks = starts.inherited(structure), list[float]()
+        best, since_better = pooled, 0
+        while len(peaks) < _MOST_STARTS:
+            # Every third start is near the best so far, since optima come in close families.
+            around, reach = (best, _NEAR) if len(peaks) % 3 == 2 else (pooled, _FAR)
+            known = starts.scattered(structure, around, reach, random) | ({} if peaks else given)
+            reached = climb(likelihood, structure.start(known), structure.limits, ROUGH / 10)
+            gain = reached.at.value - max(peaks, default=-np.inf)
+            best = structure.named(reached.values) if gain > 0 else best
+            since_better = 0 if gain > _SAME_OPTIMUM else since_better + 1
+            peaks.append(float(reached.at.value))
+            found = sum(peak > max(peaks) - _SAME_OPTIMUM for peak in peaks)
+            message = f"Random start {len(peaks)}: the best optimum has come up {count(found, 'time')}"
+            self._progress.report(message, len(peaks) / (len(peaks) + max(_PATIENCE - since_better, 0)), max(peaks))
+            if since_better >= _PATIENCE and found >= _RECURRENCES:
                 break
-        return structure.named(best.values), (found, tried)
+        return best, (found, len(peaks))
 
     def stability(self, found: Found, draws: int) -> Stability:
         self._progress.report(f"Checking the result on {count(draws, 'fresh draw')}")

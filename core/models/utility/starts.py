@@ -25,13 +25,15 @@ class Starts:
                 known[name] = self._estimates[unknown.origin] * scale
         return known
 
-    def scattered(self, structure: Structure, random: np.random.Generator) -> dict[str, float]:
-        """A random start for latent classes: each class's own coefficients differ from the pooled ones."""
-        known = self.inherited(structure)
-        for name, value in known.items():
-            if (origin := structure.unknowns[name].origin) != name:
-                noise = _TELLING * self._sizes.get(origin, 0) * random.normal()
-                known[name] = value * math.exp(random.normal() * (origin in self._linear)) + noise
+    def scattered(
+        self, structure: Structure, around: Mapping[str, float], reach: float, random: np.random.Generator
+    ) -> dict[str, float]:
+        """A random start for latent classes: each class's own coefficients are moved apart."""
+        known = dict(around)
+        for name, value in around.items():
+            if (origin := structure.unknowns[name].origin) != name and origin in self._sizes:
+                factor, shift = reach * random.normal(size=2)
+                known[name] = value * math.exp(factor * (origin in self._linear)) + shift * self._sizes[origin] / 10
         return known
 
     def spread_out(self, structure: Structure, certain: Mapping[str, float]) -> dict[str, float]:

@@ -45,7 +45,8 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
     scratch = np.empty((0 if general else longest, alternatives, draws))
     work = workspace(graph, alternatives, draws if nested else 0)
     nest_sums = np.empty(work.nest_slopes.shape)
-    product, shift = np.ones(draws), np.empty(draws)
+    rows = np.ones((3, draws))
+    product = rows[0]
     for unit in range(len(out.logs)):
         first, end, logs = given.starts[unit], given.starts[unit + 1], out.posterior[unit]
         cells = given.cells[first:end] if general else scratch
@@ -57,7 +58,7 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
             if nested:
                 _nested_choice(given, t, graph, work, here, logs, nest_sums)
                 continue
-            _logit_choice(given.available[:, t], choice, repeats, here, logs, product, shift)
+            _logit_choice(given.available[:, t], choice, repeats, here, logs, rows)
             if t + 1 == end or (t - first + 1) % _ROWS_PER_LOG == 0 or given.repeats[t + 1] != repeats:
                 for r in range(draws):
                     logs[r] -= repeats * log(product[r])
@@ -106,7 +107,7 @@ def _utilities(given: Inputs, t: int, unit: int, base: int, out: Array) -> None:
             continue
         row, constant = out[j], layers[0, j, t] - layers[0, base, t]
         if given.cells.size:
-            against = out[base]
+            against = out[base].copy()
             for r in range(len(row)):
                 row[r] += constant - against[r]
         for k in range(1, last + 1, 3):  # three terms at a time, to pass over the row less often
@@ -124,11 +125,12 @@ def _utilities(given: Inputs, t: int, unit: int, base: int, out: Array) -> None:
 
 
 @kernel
-def _logit_choice(
-    available: Array, choice: int, repeats: float, cells: Array, logs: Array, product: Array, shift: Array
-) -> None:
-    """Afterwards, the slope in alternative j's utility is cells[j] × cells[choice]."""
-    total = cells[choice]
+def _logit_choice(available: Array, choice: int, repeats: float, cells: Array, logs: Array, rows: Array) -> None:
+    """Afterwards, the slope in alternative j's utility is cells[j] × cells[choice].
+
+    The working `rows` lie outside `cells`: a loop whose arrays might overlap is not vectorised.
+    """
+    product, shift, total = rows[0], rows[1], rows[2]
     total[:] = 1
     shift[:] = 0
     for j in range(len(cells)):
@@ -142,10 +144,12 @@ def _logit_choice(
             for r in range(len(row)):
                 row[r] = exp(row[r] - shift[r])
                 total[r] += row[r]  # where there is a shift, the chosen one's 1 is lost in e^150
+    factor = cells[choice]
     for r in range(len(total)):
         logs[r] -= repeats * shift[r]
+    for r in range(len(total)):
         product[r] *= total[r]
-        total[r] = -repeats / total[r]
+        factor[r] = -repeats / total[r]
 
 
 @kernel

@@ -1,0 +1,59 @@
+import numba
+import numpy as np
+import pytest
+from scipy import optimize, stats
+
+from core.estimation import compiled
+from core.estimation.draws import Draws
+from core.estimation.identification import dependent_sets
+from core.estimation.limits import Limits
+
+
+@numba.njit
+def exps_and_logs(x, y):
+    return np.array([compiled.exp(each) for each in x]), np.array([compiled.log(each) for each in y])
+
+
+def test_exp_and_log_are_accurate_to_double_precision():
+    x = np.random.default_rng(0).uniform(-699, 700, 20_000)
+    exps, logs = exps_and_logs(np.append(x, [-1e100, np.nan]), np.exp(x))
+    np.testing.assert_allclose(exps[:-2], np.exp(x), rtol=1e-13)  # 1e-15 where the processor has fused multiply-add
+    np.testing.assert_allclose(logs, np.log(np.exp(x)), rtol=1e-15)
+    assert exps[-2] == 0 and np.isnan(exps[-1])
+
+
+@pytest.mark.parametrize("kind", ["sobol", "halton"])
+def test_each_person_has_their_own_evenly_spread_draws(kind):
+    laws = {"normal": stats.norm, "uniform": stats.uniform(-1, 2), "triangular": stats.triang(0.5, -1, 2)}
+    laws["rayleigh"] = stats.rayleigh
+    draws = Draws(tuple(laws), 1024, kind, 1, units=50)
+    everyone = draws.of(0, 50)
+    for law, dimension in zip(laws.values(), everyone, strict=True):
+        assert max(stats.kstest(person, law.cdf).statistic for person in dimension) < 0.005  # chance gives 0.027
+    assert len({tuple(person) for person in everyone[0]}) == 50
+    np.testing.assert_array_equal(draws.of(20, 5), everyone[:, 20:25])
+    assert np.abs(np.corrcoef(everyone.reshape(4, -1)) - np.eye(4)).max() < 0.005
+
+
+def test_a_limited_step_is_the_optimum_that_slsqp_finds():
+    random = np.random.default_rng(0)
+    limits = Limits(
+        np.array([0, -np.inf, -1, -np.inf]), np.array([1, 1, np.inf, np.inf]), np.array([[0, 1.0, -1, 0]]), np.zeros(1)
+    )
+    for _ in range(20):
+        root, target = random.normal(size=(4, 4)) + 3 * np.eye(4), 3 * random.normal(size=4)
+        expected = optimize.minimize(
+            lambda x, root=root, target=target: np.sum(np.linalg.solve(root, x - target) ** 2),
+            np.zeros(4),
+            method="SLSQP",
+            bounds=optimize.Bounds(limits.lower, limits.upper),
+            constraints=optimize.LinearConstraint(limits.rows, ub=0),
+            tol=1e-14,
+        )
+        np.testing.assert_allclose(limits.nearest(target, root), expected.x, atol=1e-5)
+
+
+def test_each_dependent_set_is_whole_and_no_larger():
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, 100))
+    columns = np.array([a, b, c, 1e6 * (a + b), d, -2 * d])
+    assert dependent_sets(columns @ columns.T) == [[0, 1, 3], [4, 5]]

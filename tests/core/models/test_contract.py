@@ -1,0 +1,83 @@
+"""What holds for every family, at parameter values that are no optimum."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core import models
+from core.data.prepare import for_prediction
+from core.estimation.estimates import Estimates, Fit
+from core.models.contract import Stored
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.structure.structure import Structure
+from core.results import Progress
+from tests.core import kit
+from tests.core.models.families import FAMILIES, MODES
+
+FRAME = kit.logit_survey(30, 5, modes=MODES).assign(n=lambda frame: 1 + frame.task % 3)
+FRAME.loc[FRAME.av_c == 0, ["time_c", "cost_c"]] = np.nan
+
+
+def model_of(text):
+    study = kit.study_of(FRAME, text)
+    data = study.choices()
+    structure = Structure(study.spec("m"), data.columns, data.alternatives)
+    random = np.random.default_rng(0)
+    known = {
+        name: unknown.default * random.uniform(0.8, 1)
+        if unknown.role in ("lambda", "error")
+        else random.uniform(0.2, 0.6)
+        for name, unknown in structure.unknowns.items()
+    }
+    values = structure.start(known) * 0.99
+    estimates = Estimates(structure.names, values, np.eye(len(values)), np.eye(len(values)))
+    fit = Fit(len(data), -1.0, -2.0, True, 0.0, 0.0, draws=64 * bool(structure.draw_shapes))
+    return UtilityModel.of(structure, data, (), estimates, fit), data
+
+
+@pytest.mark.parametrize("weight", ["", 'weight = "n"\nweight_kind = "count"\n'])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_gradient_equals_finite_differences(family, weight):
+    model, data = model_of(FAMILIES[family].replace("[data]\n", f"[data]\n{weight}"))
+    likelihood, values = model.assembly(data).likelihood(Progress()), model.estimates.values
+    nudges = 1e-6 * np.eye(len(values))
+    expected = [(likelihood(values + nudge).value - likelihood(values - nudge).value) / 2e-6 for nudge in nudges]
+    np.testing.assert_allclose(likelihood(values).gradient, expected, rtol=1e-6, atol=1e-6)
+
+
+def test_the_logit_hessian_equals_finite_differences():
+    model, data = model_of(FAMILIES["logit"])
+    likelihood, values = model.assembly(data).likelihood(Progress()), model.estimates.values
+    nudges = 1e-6 * np.eye(len(values))
+    expected = [(likelihood(values - nudge).gradient - likelihood(values + nudge).gradient) / 2e-6 for nudge in nudges]
+    np.testing.assert_allclose(likelihood(values, informed=True).information, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_probabilities(family):
+    model, data = model_of(FAMILIES[family])
+    probabilities = model.probabilities(data)
+    np.testing.assert_allclose(probabilities.sum(axis=0), 1, rtol=1e-12)
+    assert ((probabilities > 0) == data.available).all()
+
+    order = np.random.default_rng(0).permutation(len(FRAME))[:40]
+    without_choices = kit.survey_of(FRAME.iloc[order].drop(columns=["choice", "id"]))
+    fresh = for_prediction(without_choices, model.spec.setup, model.codes)
+    assert not model.check(fresh)
+    np.testing.assert_allclose(model.probabilities(fresh), probabilities[:, order], rtol=1e-12)
+
+    stored = model.stored()
+    again = models.restore(model.spec, Stored(json.loads(json.dumps(stored.facts)), stored.arrays))
+    np.testing.assert_array_equal(again.probabilities(data), probabilities)
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_the_likelihood_of_single_choices_is_that_of_the_probabilities(family):
+    model, data = model_of(FAMILIES[family])
+    data = replace(data, person=None, cluster=None)
+    model = replace(model, _facts=replace(model._facts, fit=replace(model.fit, draws=model.fit.draws * 32)))
+    expected = np.log(model.probabilities(data)[data.chosen, np.arange(len(data))]).sum()
+    found = model.assembly(data).likelihood(Progress())(model.estimates.values).value
+    assert found == pytest.approx(expected, rel=3e-3 if model.fit.draws else 1e-12)

@@ -1,0 +1,89 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.results import InputError
+from core.spec import Alternative, Data, Join, LatentClass, Model, Nest, Note, Options, Parameter, Setup, Spec
+from core.spec.file import parse_spec, read_spec, spec_text, write_spec
+from core.spec.scope import Scope
+
+words = st.text(st.characters(codec="utf-8"), min_size=1, max_size=6).filter(lambda text: text != "*")
+some = st.lists(words, max_size=2).map(tuple)
+reals = st.none() | st.floats(allow_nan=False)
+
+
+def tables(values):
+    return st.dictionaries(words, values, max_size=3)
+
+
+@st.composite
+def specs(draw):
+    codes = st.none() | st.integers(-99, 99) | st.floats(-9, 9) | st.booleans() | words
+    alternatives = draw(
+        tables(st.builds(Alternative, code=codes, available=st.none() | words, attributes=tables(words)))
+    )
+    joins = st.lists(st.builds(Join, file=words, on=tables(words)), max_size=1).map(tuple)
+    notes = st.builds(Note, label=words, missing=st.none() | st.lists(st.floats(-99, 0) | words, max_size=2).map(tuple))
+    data = st.builds(Data, file=words, choice=words, keep=st.none() | words, person=some, traits=some, joins=joins)
+    setup = Setup(
+        data=draw(data), variables=draw(tables(words)), alternatives=alternatives, columns=draw(tables(notes))
+    )
+    distributions = st.sampled_from([None, "normal", "rayleigh"])
+    model = Model(
+        utilities={name: draw(words) for name in alternatives},
+        parameters=draw(
+            tables(st.builds(Parameter, start=reals, upper=reals, fixed=reals, distribution=distributions))
+        ),
+        nests=draw(tables(st.builds(lambda m, name: Nest(members=m, lambda_=name), tables(words), words))),
+        classes=draw(tables(st.builds(LatentClass, membership=words))),
+        options=draw(st.builds(Options, draws=st.none() | st.integers(1, 9999), correlated=some)),
+    )
+    return Spec(setup=setup, model=model)
+
+
+@settings(derandomize=True, max_examples=100, deadline=None, database=None)
+@given(specs())
+def test_a_model_file_reads_back_as_it_was_written(spec):
+    again = parse_spec(spec_text(spec))
+    assert again == spec
+    assert again.fits_like(spec)
+    assert list(again.model.parameters) == list(spec.model.parameters)
+
+
+def test_the_data_file_is_relative_to_the_model_file(tmp_path):
+    (tmp_path / "models").mkdir()
+    spec = Spec(setup=Setup(data=Data(file=str(tmp_path / "data" / "s.csv"))))
+    write_spec(spec, tmp_path / "models" / "m.toml")
+    assert 'file = "../data/s.csv"' in (tmp_path / "models" / "m.toml").read_text()
+    assert read_spec(tmp_path / "models" / "m.toml") == spec
+
+
+def test_a_file_from_notepad_is_read(tmp_path):
+    (tmp_path / "m.toml").write_bytes('\ufeff[data]\r\nchoice = "手段"\r\n'.encode())
+    assert read_spec(tmp_path / "m.toml").setup.data.choice == "手段"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('[data]\nchoise = "x"', "Did you mean choice?"),
+        ("[paramters]", "Did you mean parameters?"),
+        ('[alternatives.car]\nutilty = "0"', "Did you mean utility?"),
+        ('[parameters]\nb = { distribution = "lognromal" }', "Did you mean lognormal?"),
+        ('[nests.n]\nmembers = ["a"]\nlamda = 1', "Did you mean lambda?"),
+        ('[[data.joins]]\nfile = "x"\non = {}\nprefx = "a"', "Did you mean prefix?"),
+        ("[parameters]\nb = { fixed = true }", "parameters.b.fixed can't be True"),
+        ("[model]\ndraws = 0", "model.draws can't be 0"),
+        ("[data]\nchoice = x", "line 2"),
+    ],
+)
+def test_a_mistake_names_its_place_and_the_nearest_key(text, words):
+    with pytest.raises(InputError) as caught:
+        parse_spec(text)
+    assert words in str(caught.value)
+
+
+def test_derived_columns_that_double_at_each_step_are_refused_quickly():
+    variables = {"v0": "x", **{f"v{i}": f"v{i - 1} + v{i - 1}" for i in range(1, 60)}}
+    with pytest.raises(InputError, match="too deep or too long"):
+        Scope(Setup(variables=variables), ["x"]).column("v59", "a test")
