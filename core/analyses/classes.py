@@ -41,7 +41,10 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
     tastes = tuple(
         (p, *(values.get(f"{p}_{each}", values.get(f"{p}_{each} (mean)")) for each in classes)) for p in differing
     )
-    profile = [("Share of people", *floats(sizes), 1.0), *_profile(study, name, assembly.blocks, posterior * weight)]
+    profile: list[tuple[str | float, ...]] = [
+        ("Share of people", *floats(sizes), 1.0),
+        *_profile(study, name, assembly.blocks, posterior * weight),
+    ]
     trait = Column("trait", "Trait", "text", "An average, or for a category the share who are in it.")
     keys, ids = identified(study, assembly.blocks)
     tip = "The probability that this person is in the class, given their choices."

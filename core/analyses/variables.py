@@ -22,7 +22,7 @@ class Variable:
 
     def situations(self, data: ChoiceData) -> Array:
         """Where it is in use."""
-        return data.available[list(self.readers)].any(axis=0)
+        return np.any(data.available[list(self.readers)], axis=0)
 
     def values(self, data: ChoiceData) -> Array:
         values = numeric(data.columns[self.column])

@@ -26,7 +26,7 @@ def in_use(data: ChoiceData, inputs: Inputs, column: str) -> Array:
 def levels_in(data: ChoiceData, setup: Setup, inputs: Inputs) -> Levels:
     """For each column of text or codes that the model only tests, the values that it met."""
     amounts = {column for read in inputs for column, is_amount in read.items() if is_amount}
-    levels = {}
+    levels: Levels = {}
     for column in sorted({column for read in inputs for column in read} - amounts):
         values = data.columns[column]
         if column in setup.data.categorical or (isinstance(values, Labels) and np.isnan(values.numbers).mean() > 0.5):

@@ -55,7 +55,7 @@ def unusable(data: ChoiceData, marks: Array, remaining: Array) -> Iterator[Unusa
         "no_choice": marks == 0,
         "several_choices": marks > 1,
         "unknown_choice": data.chosen < 0,
-        "nothing_available": ~data.available.any(axis=0),
+        "nothing_available": data.stranded,
         "chosen_unavailable": ~data.available[data.chosen, np.arange(len(data))],
     }
     for kind, fault in faults.items():

@@ -66,6 +66,11 @@ class ChoiceData:
         return tuple(self.codes)
 
     @property
+    def stranded(self) -> Array:
+        """The situations in which nothing is available."""
+        return self.available.sum(axis=0) == 0
+
+    @property
     def observations(self) -> float:
         return float(self.weight.sum()) if self.counts else len(self)
 
@@ -124,7 +129,7 @@ class ChoiceData:
     def where(self, mask: Array) -> str:
         """Names the table's rows for a mask of situations or of cells, as "2 rows (7 and 12)"."""
         if self.rows.ndim == 1 and mask.ndim == 2:
-            mask = mask.any(axis=0)
+            mask = np.any(mask, axis=0)
         return name_rows(self.rows[mask & (self.rows >= 0)])
 
 

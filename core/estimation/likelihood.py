@@ -47,7 +47,7 @@ class Likelihood:
     def __call__(self, values: Array, informed: bool = False) -> Evaluation:
         value, gradient, information = 0.0, np.zeros(len(values)), np.zeros((len(values),) * 2 * informed)
         for piece in each(lambda part: self._evaluate(part, values, informed), self.parts, self.progress):
-            value += float(piece.value)
+            value += piece.value
             gradient += piece.gradient
             if piece.information is not None:
                 information += piece.information
@@ -56,7 +56,7 @@ class Likelihood:
     def _evaluate(self, part: Part, values: Array, informed: bool) -> Evaluation:
         logs, scores = part.contributions(values)
         weight = part.block.weight
-        return Evaluation(logs @ weight, scores @ weight, (scores * weight) @ scores.T if informed else None)
+        return Evaluation(float(logs @ weight), scores @ weight, (scores * weight) @ scores.T if informed else None)
 
     def score_spread(self, values: Array) -> Array:
         """The middle of the sandwich: the outer product of the weighted scores, summed within clusters."""

@@ -14,8 +14,8 @@ def predictions(model: FittedModel, survey: Survey) -> tuple[pd.DataFrame, tuple
     """A row for each situation, in the table's order, and any advice. The table needs no choices."""
     data = for_prediction(survey, model.spec.setup, model.codes)
     problems = Problems([*data.problems, *model.check(data)])
-    if (stranded := ~data.available.any(axis=0)).any():
-        cause = f"No alternative is available in {data.where(stranded)}."
+    if data.stranded.any():
+        cause = f"No alternative is available in {data.where(data.stranded)}."
         problems.append(Problem(cause, "Every probability there is 0.", "advice"))
     problems.stop_on_errors()
     return pd.DataFrame(model.probabilities(data).T, columns=list(data.alternatives)), tuple(problems)

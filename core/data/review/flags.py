@@ -25,8 +25,9 @@ def flag_problems(usage: Usage) -> Iterator[Problem]:
         if len(positions) == 1 or sample.columns[name].ndim == 2:  # not a trait
             attributes += [(name, position, cells[position]) for position in positions]
     for flag in sample.columns if attributes else ():
-        column = sample.columns[flag]
-        sides, found = distinct(column) if column.ndim == 1 else (None, [])
+        if sample.columns[flag].ndim == 2:
+            continue
+        sides, found = distinct(sample.columns[flag])
         for side, value in enumerate(found if len(found) == 2 else ()):
             ratios = {
                 (name, position): ratio

@@ -37,7 +37,7 @@ class Baseline:
             return np.array(part.spread(part.block.available / part.block.available.sum(axis=0)))
 
         squares, means = sum(each(work, self.parts, self._progress), np.zeros((2, 1, 1)))
-        return squares - means, np.diag(squares)
+        return np.nan_to_num(squares) - np.nan_to_num(means), np.diag(squares)
 
     @cached_property
     def first_spread(self) -> tuple[Array, Array]:

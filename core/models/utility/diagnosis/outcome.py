@@ -58,7 +58,7 @@ def outcome_problems(
 def _flat(structure: Structure, parameters: list[str]) -> Problem:
     roles = {structure.unknowns[name].role: name for name in parameters}
     role = next((role for role in _REMEDIES if role in roles), None)
-    suspect = roles[role] if role else parameters[-1]  # type: ignore[index]
+    suspect = roles[role] if role else parameters[-1]
     cause = (
         f"The likelihood is flat, or has no peak, along {listing(parameters, 30)}: the data can't pin "
         f"{'it' if len(parameters) == 1 else 'them all'} down, so no errors are shown."

@@ -29,7 +29,7 @@ class LogitPart:
         logs, shares = self._shares(values)
         block = self.block
         gradient = self.design.scores(_residuals(shares, block.chosen, block.repeats)) @ block.weight
-        return Evaluation(logs @ block.weight, gradient, np.subtract(*self.spread(shares)))
+        return Evaluation(float(logs @ block.weight), gradient, np.subtract(*self.spread(shares)))
 
     def spread(self, shares: Array) -> tuple[Array, Array]:
         """The two halves of the covariance of ∂V/∂θ under these shares: E[xxᵀ] and E[x]E[x]ᵀ."""

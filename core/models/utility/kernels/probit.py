@@ -45,7 +45,7 @@ class ProbitPart:
                 logs[rows], in_margins, in_root = _ghk(margins, root, draws[:, rows], True)
                 slopes[np.ix_(others, rows)] = -in_margins
                 slopes[choice, rows] = in_margins.sum(axis=0)
-                scores[np.ix_(self._factor.used, rows)] = np.tensordot(root_slopes, in_root)
+                scores[np.ix_(np.array(self._factor.used, dtype=int), rows)] = np.tensordot(root_slopes, in_root)
         scores += self._design.scores(slopes)
         return block.by_unit(logs * block.repeats), block.by_unit(scores * block.repeats)
 
@@ -68,7 +68,7 @@ class ProbitPart:
         factor = self._factor.values(values).reshape(size, size - 1)
         moves = self._factor.slopes(values).reshape(-1, size, size - 1)
         loadings, moves = factor[others] - factor[choice], moves[:, others] - moves[:, [choice]]
-        triangle = np.linalg.qr(loadings.T, mode="r").T
+        triangle = np.linalg.qr(loadings.T).R.T
         root = triangle * np.sign(np.diag(triangle))
         inverse = np.linalg.inv(root)
         half = inverse @ moves @ (inverse @ loadings).T

@@ -84,7 +84,7 @@ def average_shares(given: Inputs, graph: Graph, out: Array) -> None:
     for t in range(out.shape[1]):
         if given.cells.size:
             _copy(given.cells[t], here)
-        base = np.argmax(given.available[:, t])
+        base = int(np.argmax(given.available[:, t]))
         _utilities(given, t, 0, base, here)
         _mark_absent(given.available[:, t], base, here)
         if nested:

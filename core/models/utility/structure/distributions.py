@@ -70,7 +70,7 @@ def coefficient(settings: Parameter, location: Node, loadings: dict[str, Node], 
     if law.sign:
         formula = signed(Call("exp", formula))
     elif sign:
-        quantile = Call("normal_quantile_of_log", add(Call("log", Name(*loadings)), kept))
+        quantile = Call("normal_quantile_of_log", add(Call("log", Name(next(iter(loadings)))), kept))
         formula = add(location, negate(signed(multiply(spread, quantile))))
     meanings = {"m": location, "s": spread, "side": parse(str(sign)), "kept": kept}
     return Coefficient(

@@ -73,7 +73,8 @@ class Structure:
 
     @property
     def draw_shapes(self) -> tuple[Shape, ...]:
-        return ("unit",) * (len(self.alternatives) - 2) if self.is_probit else tuple(self.draws.values())
+        ghk: tuple[Shape, ...] = ("unit",)
+        return ghk * (len(self.alternatives) - 2) if self.is_probit else tuple(self.draws.values())
 
     @property
     def is_panel(self) -> bool:
