@@ -30,7 +30,7 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
         assert isinstance(part, LatentClassPart)
         return np.array(part.shares(model.estimates.values))
 
-    prior, posterior = np.concatenate(list(each(shares, assembly.blocks, progress)), axis=2)
+    prior, posterior = np.concatenate(each(shares, assembly.blocks, progress), axis=2)
     weight = np.concatenate([block.weight for block in assembly.blocks])
     sizes = prior @ weight / weight.sum()
     by_class = tuple(Column(f"class_{each}", f"Class {each}") for each in classes)

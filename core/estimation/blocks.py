@@ -37,6 +37,10 @@ class Block:
         """Sums values of situations, on the last axis, within units."""
         return values if self.units == len(self.data) else np.add.reduceat(values, self.starts[:-1], axis=-1)
 
+    def repeated(self, values: Array) -> Array:
+        """The same, with each situation counted as often as it is repeated."""
+        return self.by_unit(values * self.repeats if self.data.counts else values)
+
 
 def cut(data: ChoiceData, panel: bool, rows: int, units: int | None = None) -> list[Block]:
     """Blocks of about equal size, with no more than about so many rows and units each."""

@@ -58,7 +58,7 @@ class Assembly:
         return LatentClassPart(block, self._membership, parts) if len(parts) > 1 else parts[0]
 
     def likelihood(self, progress: Progress) -> Likelihood:
-        parts = list(each(self.part, self.blocks, progress))
+        parts = each(self.part, self.blocks, progress)
         return (LogitLikelihood if isinstance(parts[0], LogitPart) else Likelihood)(parts, progress)
 
     def _recipe(self, segment: Segment) -> _Recipe:

@@ -10,6 +10,7 @@ from core.estimation.optimiser import Climb, Quadratic, climb
 from core.estimation.pool import each
 from core.formula import Array
 from core.models.utility.assembly import Assembly
+from core.models.utility.kernels.design import scores_of, utilities_of
 from core.models.utility.kernels.logit import LogitPart
 from core.models.utility.simpler import plain_logit
 from core.models.utility.structure.structure import Structure
@@ -33,8 +34,7 @@ class Baseline:
         """At equal shares: the information, and each parameter's raw mean square, to judge it against."""
 
         def work(part: LogitPart) -> Array:
-            part.design.utilities(values)
-            return np.array(part.spread(part.block.available / part.block.available.sum(axis=0)))
+            return np.array(part.spread(part.design.at(values), _equal_shares(part)))
 
         squares, means = sum(each(work, self.parts, self._progress), np.zeros((2, 1, 1)))
         return np.nan_to_num(squares) - np.nan_to_num(means), np.diag(squares)
@@ -46,14 +46,16 @@ class Baseline:
     def spread_at(self, values: Array) -> tuple[Array, Array]:
         return self.spread(values) if self.curved else self.first_spread
 
-    def margins(self, step: Array) -> Array:
-        """How a step changes the chosen utility's lead over each available alternative."""
+    def margins(self, values: Array, step: Array) -> Array:
+        """How a step from these values changes the chosen utility's lead over each available alternative."""
 
         def work(part: LogitPart) -> Array:
-            changes = part.design.changes(step)
+            terms = part.design.at(values)
+            slopes = terms._replace(values=terms.slopes, coefficients=np.append(step, 0))
+            changes = utilities_of(slopes, len(part.block.available))
             return (changes[part.block.chosen, np.arange(changes.shape[1])] - changes) * part.block.available
 
-        return np.hstack(list(each(work, self.parts, self._progress)))
+        return np.hstack(each(work, self.parts, self._progress))
 
     def solve(self, report: Callable[[float], None]) -> Climb:
         best = None
@@ -89,10 +91,15 @@ class Baseline:
         """Where utilities are as nearly equal as they can be, whatever fixed terms they have."""
 
         def work(part: LogitPart) -> Array:
-            utilities, even = part.design.utilities(values)[0], part.block.available / part.block.available.sum(axis=0)
-            return part.design.scores(even * ((even * utilities).sum(axis=0) - utilities)) @ part.block.weight
+            terms, even = part.design.at(values), _equal_shares(part)
+            utilities = utilities_of(terms, len(even))
+            return scores_of(terms, even * ((even * utilities).sum(axis=0) - utilities)) @ part.block.weight
 
         if not values.any() and not self.parts[0].design.plan.has_offset:
             return values
         pull = sum(each(work, self.parts, self._progress), np.zeros(len(values)))
         return values + Quadratic(self.first_spread[0]).step(values, pull, self.structure.limits)
+
+
+def _equal_shares(part: LogitPart) -> Array:
+    return part.block.available / part.block.available.sum(axis=0)

@@ -131,7 +131,7 @@ class UtilityModel:
                 part = assembly.part(block)
                 return np.where(block.available, [part.probabilities(values) for values in points], 0)
 
-            yield from np.concatenate(list(each(work, assembly.blocks)), axis=2)
+            yield from np.concatenate(each(work, assembly.blocks), axis=2)
 
     def assembly(self, data: ChoiceData) -> Assembly:
         """The likelihood's parts, as they were in the fit."""

@@ -1,7 +1,5 @@
 """Random coefficients as they enter utility, which a lognormal's raw parameters do not show."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from core.data.choices import ChoiceData
@@ -69,7 +67,7 @@ def population(model: UtilityModel, data: ChoiceData) -> dict[str, Array]:
     return {name: values[np.isfinite(values)] for name, values in found.items()}
 
 
-def by_person(model: UtilityModel, data: ChoiceData, progress: Progress) -> Iterator[tuple[Block, dict[str, Array]]]:
+def by_person(model: UtilityModel, data: ChoiceData, progress: Progress) -> list[tuple[Block, dict[str, Array]]]:
     """Each person's expected coefficients, given their own choices."""
     structure, values, assembly = model.structure(), model.estimates.values, model.assembly(data)
 

@@ -80,7 +80,7 @@ def _separation(baseline: Baseline, reached: Climb, information: Array) -> Probl
     limits, scale = baseline.structure.limits, np.sqrt(np.diag(information))
     for guess in (reached.step, reached.values) if collapsed.size else ():
         direction = collapsed @ (collapsed.T @ information @ guess)
-        margins = baseline.margins(direction) * (baseline.data.weight > 0)
+        margins = baseline.margins(reached.values, direction) * (baseline.data.weight > 0)
         moved = main_parts(direction, scale, least=1e-3)
         stopped = np.isfinite(np.where(direction > 0, limits.upper, limits.lower)[moved]).any()
         if margins.max() > 0.05 and not stopped and (margins.min() > -1e-4 * margins.max() or ratios[0] < 1e-14):

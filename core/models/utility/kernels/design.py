@@ -5,6 +5,7 @@ evaluated again at each set of values, with the formula's own derivatives.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -59,6 +60,15 @@ class Plan:
         return [(offset + position, parameter, first + i) for i, position in enumerate(group.positions)]
 
 
+class Terms(NamedTuple):
+    """A design at one set of values, as kernels read it."""
+
+    values: Array
+    slopes: Array
+    rows: Array
+    coefficients: Array  # the parameters, and then 1
+
+
 class Design:
     def __init__(self, plan: Plan, data: ChoiceData) -> None:
         self.plan, self._data = plan, data
@@ -73,58 +83,49 @@ class Design:
                 evaluator, available = self._data.evaluator(index, given), self._data.available[index]
             np.copyto(self._rows[self.plan.sources[positions, formula]], evaluator.numbers(formula), where=available)
 
-    def utilities(self, values: Array) -> Array:
-        """(layers, alternatives, situations), 0 where unavailable. The methods below then hold at `values`."""
+    def at(self, values: Array) -> Terms:
+        """It holds until this design is next asked for other values."""
         if self.plan.changing:
             self._fill(self.plan.changing, dict(zip(self.plan.parameters, values.tolist(), strict=True)))
-        out = np.zeros((*self.plan.shape, len(self._data)))
-        _combine(self.plan.values, self._rows, np.append(values, 1.0), out.reshape(-1, len(self._data)))
-        return out
-
-    def scores(self, slopes: Array) -> Array:
-        """From derivatives in the utilities to derivatives in the parameters, (parameters, situations)."""
-        out = np.zeros((len(self.plan.parameters), len(self._data)))
-        _pull_back(self.plan.slopes, self._rows, slopes.reshape(-1, len(self._data)), out)
-        return out
-
-    def changes(self, step: Array) -> Array:
-        """How the utilities move with a step in the parameters, to first order."""
-        out = np.zeros((self.plan.shape[1], len(self._data)))
-        _combine(self.plan.slopes, self._rows, step, out)
-        return out
-
-    def moments(self, weight: Array) -> Array:
-        """Σ weight × (∂V/∂θ)(∂V/∂θ)ᵀ over alternatives and situations."""
-        out = np.zeros((len(self.plan.parameters),) * 2)
-        _cross_products(self.plan.slopes, self._rows, weight, out)
-        return out + out.T
+        return Terms(self.plan.values, self.plan.slopes, self._rows, np.array([*values.tolist(), 1.0]))
 
 
 @kernel
-def _combine(entries: Array, rows: Array, coefficients: Array, out: Array) -> None:
-    for entry in range(len(entries)):
-        target, coefficient, row = out[entries[entry, 0]], coefficients[entries[entry, 1]], rows[entries[entry, 2]]
+def utilities_of(terms: Terms, slots: int) -> Array:
+    """(layers × alternatives, situations), and 0 where an alternative is unavailable."""
+    out = np.zeros((slots, terms.rows.shape[1]))
+    for entry in range(len(terms.values)):
+        slot, parameter, source = terms.values[entry]
+        target, coefficient, row = out[slot], terms.coefficients[parameter], terms.rows[source]
         for i in range(len(row)):
             target[i] += coefficient * row[i]
+    return out
 
 
 @kernel
-def _pull_back(entries: Array, rows: Array, slopes: Array, out: Array) -> None:
-    for entry in range(len(entries)):
-        slope, target, row = slopes[entries[entry, 0]], out[entries[entry, 1]], rows[entries[entry, 2]]
+def scores_of(terms: Terms, slopes: Array) -> Array:
+    """From derivatives in the utilities to derivatives in the parameters, (parameters, situations)."""
+    out = np.zeros((len(terms.coefficients) - 1, terms.rows.shape[1]))
+    for entry in range(len(terms.slopes)):
+        slot, parameter, source = terms.slopes[entry]
+        slope, target, row = slopes[slot], out[parameter], terms.rows[source]
         for i in range(len(row)):
             target[i] += slope[i] * row[i]
+    return out
 
 
 @kernel
-def _cross_products(entries: Array, rows: Array, weights: Array, out: Array) -> None:
-    """Half of a symmetric matrix. The entries are sorted by alternative."""
+def moments_of(terms: Terms, weights: Array) -> Array:
+    """Σ weight × (∂V/∂θ)(∂V/∂θ)ᵀ over alternatives and situations."""
+    entries, out = terms.slopes, np.zeros((len(terms.coefficients) - 1, len(terms.coefficients) - 1))
     for a in range(len(entries)):
-        weight, first = weights[entries[a, 0]], rows[entries[a, 2]]
+        weight, first = weights[entries[a, 0]], terms.rows[entries[a, 2]]
         b = a
-        while b < len(entries) and entries[b, 0] == entries[a, 0]:
-            second, total = rows[entries[b, 2]], 0.0
+        while b < len(entries) and entries[b, 0] == entries[a, 0]:  # they are sorted by alternative
+            second, total = terms.rows[entries[b, 2]], 0.0
             for i in range(len(first)):
                 total += weight[i] * first[i] * second[i]
-            out[entries[a, 1], entries[b, 1]] += total / 2 if a == b else total
+            out[entries[a, 1], entries[b, 1]] += total
+            out[entries[b, 1], entries[a, 1]] += total if b > a else 0.0
             b += 1
+    return out

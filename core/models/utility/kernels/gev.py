@@ -10,8 +10,8 @@ import numpy as np
 from core.estimation.blocks import Block
 from core.estimation.compiled import kernel
 from core.formula import Array
-from core.models.utility.kernels.design import Design, Plan
-from core.models.utility.kernels.logit import ABSENT, softmax
+from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
+from core.models.utility.kernels.logit import ABSENT, mask, softmax
 from core.models.utility.structure.nests import Graph, Network
 
 
@@ -100,30 +100,38 @@ def gev_choice(graph: Graph, work: Workspace) -> None:
                 in_lambda[i] -= in_edge[i] * (allocation + child_worth[i]) / scale
 
 
+@kernel
+def _loaded(terms: Terms, graph: Graph, available: Array) -> Workspace:
+    work = workspace(graph, len(available), available.shape[1])
+    mask(utilities_of(terms, len(available)), available, work.worth)
+    return work
+
+
+@kernel
+def _contributions(terms: Terms, graph: Graph, available: Array, chosen: Array) -> tuple[Array, Array, Array]:
+    work = _loaded(terms, graph, available)
+    for j in range(len(available)):
+        reach = work.reach[j]
+        for i in range(len(chosen)):
+            reach[i] = 0.0 if chosen[i] == j else ABSENT
+    gev_choice(graph, work)
+    return work.reach[-1], scores_of(terms, work.slope), work.nest_slopes
+
+
 class GevPart:
     def __init__(self, block: Block, plan: Plan, network: Network) -> None:
         self.block = block
         self._design = Design(plan, block.data)
         self._network = network
-        self._alternatives = len(block.available)
-        self._reach = np.where(np.arange(self._alternatives)[:, None] == block.chosen, 0.0, ABSENT)
-
-    def _loaded(self, values: Array) -> tuple[Graph, Workspace]:
-        graph = self._network.at(values)
-        work = workspace(graph, self._alternatives, len(self.block.data))
-        work.worth[: self._alternatives] = np.where(self.block.available, self._design.utilities(values)[0], ABSENT)
-        return graph, work
 
     def probabilities(self, values: Array) -> Array:
-        graph, work = self._loaded(values)
+        graph = self._network.at(values)
+        work = _loaded(self._design.at(values), graph, self.block.available)
         gev_shares(graph, work)
-        return work.flow[: self._alternatives].copy()
+        return work.flow[: len(self.block.available)].copy()
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
-        graph, work = self._loaded(values)
-        work.reach[: self._alternatives] = self._reach
-        gev_choice(graph, work)
-        block = self.block
-        scores = self._design.scores(work.slope[: self._alternatives] * block.repeats)
-        self._network.add_scores(values, work.nest_slopes * block.repeats, scores)
-        return block.by_unit(work.reach[-1] * block.repeats), block.by_unit(scores)
+        block, terms, graph = self.block, self._design.at(values), self._network.at(values)
+        logs, scores, nest_slopes = _contributions(terms, graph, block.available, block.chosen)
+        self._network.add_scores(values, nest_slopes, scores)
+        return block.repeated(logs), block.repeated(scores)

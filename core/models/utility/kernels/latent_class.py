@@ -8,7 +8,7 @@ import numpy as np
 from core.estimation.blocks import Block
 from core.estimation.likelihood import Part
 from core.formula import Array
-from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
 from core.models.utility.kernels.logit import softmax
 
 
@@ -21,26 +21,27 @@ class LatentClassPart:
 
     def shares(self, values: Array) -> tuple[Array, Array]:
         """Each unit's probability of each class, before and after seeing its choices."""
-        prior, posterior, _ = self._mixture(values, [part.contributions(values)[0] for part in self.classes])
-        return prior, posterior
+        return _mixture(self._membership.at(values), [part.contributions(values)[0] for part in self.classes])[:2]
 
     def probabilities(self, values: Array) -> Array:
-        prior = self._membership.utilities(values)[0]
+        prior = utilities_of(self._membership.at(values), len(self.classes))
         softmax(prior, np.empty(self.block.units))
         return np.sum([share * part.probabilities(values) for share, part in zip(prior, self.classes, strict=True)], 0)
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
         within = [part.contributions(values) for part in self.classes]
-        prior, posterior, logs = self._mixture(values, [logs for logs, _ in within])
-        scores = self._membership.scores(posterior - prior)
+        terms = self._membership.at(values)
+        prior, posterior, logs = _mixture(terms, [logs for logs, _ in within])
+        scores = scores_of(terms, posterior - prior)
         for share, (_, class_scores) in zip(posterior, within, strict=True):
             scores += share * class_scores
         return logs, scores
 
-    def _mixture(self, values: Array, class_logs: list[Array]) -> tuple[Array, Array, Array]:
-        prior = self._membership.utilities(values)[0]
-        posterior = prior + class_logs
-        before, after = np.empty((2, self.block.units))
-        softmax(prior, before)
-        softmax(posterior, after)
-        return prior, posterior, after - before
+
+def _mixture(membership: Terms, class_logs: list[Array]) -> tuple[Array, Array, Array]:
+    prior = utilities_of(membership, len(class_logs))
+    posterior = prior + class_logs
+    before, after = np.empty((2, prior.shape[1]))
+    softmax(prior, before)
+    softmax(posterior, after)
+    return prior, posterior, after - before

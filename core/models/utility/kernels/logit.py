@@ -6,7 +6,7 @@ from core.estimation.blocks import Block
 from core.estimation.compiled import exp, kernel, log
 from core.estimation.likelihood import Evaluation, Likelihood, Part
 from core.formula import Array
-from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.design import Design, Plan, Terms, moments_of, scores_of, utilities_of
 
 ABSENT = -1e100  # the utility of what is unavailable; finite, so that 0 × it is 0
 
@@ -17,28 +17,23 @@ class LogitPart:
         self.design = Design(plan, block.data)
 
     def probabilities(self, values: Array) -> Array:
-        return self._shares(values)[1]
+        return _shares(self.design.at(values), self.block.available, self.block.chosen)[1]
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
-        logs, shares = self._shares(values)
         block = self.block
-        scores = self.design.scores(_residuals(shares, block.chosen, block.repeats))
-        return block.by_unit(logs * block.repeats), block.by_unit(scores)
+        logs, scores, _ = _contributions(self.design.at(values), block.available, block.chosen)
+        return block.repeated(logs), block.repeated(scores)
 
     def with_hessian(self, values: Array) -> Evaluation:
-        logs, shares = self._shares(values)
-        block = self.block
-        gradient = self.design.scores(_residuals(shares, block.chosen, block.repeats)) @ block.weight
-        return Evaluation(float(logs @ block.weight), gradient, np.subtract(*self.spread(shares)))
+        block, terms = self.block, self.design.at(values)
+        logs, scores, shares = _contributions(terms, block.available, block.chosen)
+        gradient = scores @ block.weight
+        return Evaluation(float(logs @ block.weight), gradient, np.subtract(*self.spread(terms, shares)))
 
-    def spread(self, shares: Array) -> tuple[Array, Array]:
+    def spread(self, terms: Terms, shares: Array) -> tuple[Array, Array]:
         """The two halves of the covariance of ∂V/∂θ under these shares: E[xxᵀ] and E[x]E[x]ᵀ."""
-        means = self.design.scores(shares * np.sqrt(self.block.weight))
-        return self.design.moments(shares * self.block.weight), means @ means.T
-
-    def _shares(self, values: Array) -> tuple[Array, Array]:
-        utilities = self.design.utilities(values)[0]
-        return _chosen_logs(utilities, self.block.available, self.block.chosen), utilities
+        squares, means = _spread(terms, shares, self.block.weight)
+        return squares, means @ means.T
 
 
 class LogitLikelihood(Likelihood):
@@ -74,25 +69,40 @@ def softmax(utilities: Array, logsums: Array) -> None:
 
 
 @kernel
-def _chosen_logs(utilities: Array, available: Array, chosen: Array) -> Array:
-    logs, logsums = np.empty(len(chosen)), np.empty(len(chosen))
-    for i in range(len(chosen)):
-        logs[i] = utilities[chosen[i], i]
-    for j in range(len(utilities)):
-        row, offered = utilities[j], available[j]
-        for i in range(len(chosen)):
-            row[i] = row[i] if offered[i] else ABSENT
-    softmax(utilities, logsums)
-    for i in range(len(chosen)):
-        logs[i] -= logsums[i]
-    return logs
+def mask(utilities: Array, available: Array, out: Array) -> None:
+    for j in range(len(available)):
+        row, offered, target = utilities[j], available[j], out[j]
+        for i in range(len(row)):
+            target[i] = row[i] + (0.0 if offered[i] else ABSENT)
 
 
 @kernel
-def _residuals(shares: Array, chosen: Array, repeats: Array) -> Array:
-    out = np.empty_like(shares)
+def _shares(terms: Terms, available: Array, chosen: Array) -> tuple[Array, Array]:
+    """The log-probability of each choice, and every probability."""
+    utilities, shares, logs = utilities_of(terms, len(available)), np.empty(available.shape), np.empty(len(chosen))
+    mask(utilities, available, shares)
+    softmax(shares, logs)
+    for i in range(len(chosen)):
+        logs[i] = utilities[chosen[i], i] - logs[i]
+    return logs, shares
+
+
+@kernel
+def _contributions(terms: Terms, available: Array, chosen: Array) -> tuple[Array, Array, Array]:
+    logs, shares = _shares(terms, available, chosen)
+    residuals = np.empty_like(shares)
     for j in range(len(shares)):
-        row, share = out[j], shares[j]
+        row, share = residuals[j], shares[j]
         for i in range(len(chosen)):
-            row[i] = ((1.0 if chosen[i] == j else 0.0) - share[i]) * repeats[i]
-    return out
+            row[i] = (1.0 if chosen[i] == j else 0.0) - share[i]
+    return logs, scores_of(terms, residuals), shares
+
+
+@kernel
+def _spread(terms: Terms, shares: Array, weight: Array) -> tuple[Array, Array]:
+    weighted, rooted = np.empty_like(shares), np.empty_like(shares)
+    for j in range(len(shares)):
+        share, first, second = shares[j], weighted[j], rooted[j]
+        for i in range(len(weight)):
+            first[i], second[i] = share[i] * weight[i], share[i] * np.sqrt(weight[i])
+    return moments_of(terms, weighted), scores_of(terms, rooted)

@@ -1,5 +1,6 @@
 """Mixed logit on a logit or a GEV kernel."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from core.estimation.blocks import Block
 from core.estimation.draws import Draws
 from core.formula import ONE, ZERO, Array, Evaluator, Name, Node, Value, derivative, names, separate
-from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
 from core.models.utility.kernels.simulation import Inputs, Outputs, average_shares, simulate
 from core.models.utility.structure.nests import Network
 from core.models.utility.structure.utilities import Group
@@ -49,16 +50,17 @@ class MixedPart:
         self._design = Design(plan.design, block.data)
 
     def probabilities(self, values: Array) -> Array:
-        given, _ = self._inputs(values, self._plan.design.shape[0] - 1)
+        given, _ = self._inputs(self._design.at(values), values, self._plan.design.shape[0] - 1)
         out = np.empty(self.block.available.shape)
         average_shares(given, self._network.at(values), out)
         return out
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
-        given, evaluators = self._inputs(values, len(self._plan.basis))
+        terms = self._design.at(values)
+        given, evaluators = self._inputs(terms, values, len(self._plan.basis))
         out = self._simulated(given, values)
         layers = len(given.layers)
-        scores = self._design.scores(out.moments[:layers])
+        scores = scores_of(terms, out.moments.reshape(-1, len(self.block.data)))
         for moments, (layer, parameter) in zip(out.moments[layers:], self._plan.basis_slopes, strict=True):
             scores[parameter] += np.einsum("jt,jt->t", moments, given.layers[layer])
         if evaluators:
@@ -69,7 +71,7 @@ class MixedPart:
 
     def posterior(self, values: Array) -> tuple[Array, Array]:
         """The draws, and their weights given each unit's choices."""
-        given, _ = self._inputs(values, len(self._plan.basis))
+        given, _ = self._inputs(self._design.at(values), values, len(self._plan.basis))
         return self._draws.of(self.block.first_unit, self.block.units), self._simulated(given, values).posterior
 
     def _simulated(self, given: Inputs, values: Array) -> Outputs:
@@ -83,7 +85,7 @@ class MixedPart:
         simulate(given, graph, out)
         return out
 
-    def _inputs(self, values: Array, basis_rows: int) -> tuple[Inputs, list[Evaluator]]:
+    def _inputs(self, terms: Terms, values: Array, basis_rows: int) -> tuple[Inputs, list[Evaluator]]:
         plan, block = self._plan, self.block
         basis = draws = self._draws.of(block.first_unit, block.units)
         known: dict[str, Value] = dict(zip(plan.parameters, values.tolist(), strict=True))
@@ -98,7 +100,7 @@ class MixedPart:
             for group in plan.tangled:
                 evaluators.append(block.data.evaluator(group.index, known, spare_axis=True))
                 cells.swapaxes(0, 1)[group.index] = evaluators[-1].numbers(group.formula)
-        layers = self._design.utilities(values)
+        layers = utilities_of(terms, math.prod(plan.design.shape)).reshape(*plan.design.shape, -1)
         return Inputs(block.starts, block.available, block.chosen, block.repeats, layers, basis, cells), evaluators
 
     def _add_tangled_scores(self, cells: Array, evaluators: list[Evaluator], scores: Array) -> None:

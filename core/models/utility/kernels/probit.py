@@ -8,7 +8,7 @@ from scipy.special import log_ndtr, logsumexp, ndtri_exp
 from core.estimation.blocks import Block
 from core.estimation.draws import Draws
 from core.formula import Array
-from core.models.utility.kernels.design import Design, Plan
+from core.models.utility.kernels.design import Design, Plan, scores_of, utilities_of
 from core.models.utility.structure.formulas import Formulas
 
 _LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
@@ -23,7 +23,7 @@ class ProbitPart:
         self._choice_sets, self._set_of = np.unique(block.available, axis=1, return_inverse=True)
 
     def probabilities(self, values: Array) -> Array:
-        utilities, draws = self._design.utilities(values)[0], self._uniforms()
+        utilities, draws = utilities_of(self._design.at(values), len(self.block.available)), self._uniforms()
         out = self.block.available.astype(float)
         for choice in range(len(out)):
             for rows, others in self._contests(choice, self.block.available[choice]):
@@ -33,8 +33,8 @@ class ProbitPart:
         return out / np.maximum(out.sum(axis=0), 1e-300)  # simulated ones do not quite sum to 1
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
-        block = self.block
-        utilities, draws = self._design.utilities(values)[0], self._uniforms()
+        block, terms = self.block, self._design.at(values)
+        utilities, draws = utilities_of(terms, len(block.available)), self._uniforms()
         draws = np.repeat(draws, np.diff(block.starts), axis=1)
         logs, slopes = np.zeros(len(block.data)), np.zeros_like(utilities)
         scores = np.zeros((len(values), len(block.data)))
@@ -46,8 +46,8 @@ class ProbitPart:
                 slopes[np.ix_(others, rows)] = -in_margins
                 slopes[choice, rows] = in_margins.sum(axis=0)
                 scores[np.ix_(np.array(self._factor.used, dtype=int), rows)] = np.tensordot(root_slopes, in_root)
-        scores += self._design.scores(slopes)
-        return block.by_unit(logs * block.repeats), block.by_unit(scores * block.repeats)
+        scores += scores_of(terms, slopes)
+        return block.repeated(logs), block.repeated(scores)
 
     def _uniforms(self) -> Array:
         if self._draws is None:
