@@ -1,5 +1,7 @@
 """Starts the window."""
 
+import atexit
+import os
 import signal
 import sys
 
@@ -14,6 +16,8 @@ from gui.frame.menus import saved_theme
 from gui.frame.preload import preload
 from gui.jobs import Jobs
 from gui.window import Window
+
+_PATIENCE = 1.0  # seconds
 
 
 def run(arguments: list[str]) -> int:
@@ -31,11 +35,14 @@ def run(arguments: list[str]) -> int:
     window.show_as_it_was_left()
 
     def begin() -> None:
-        preload(jobs)
+        preload(jobs, then=lambda: window.tab("data").ensurePolished())
         if arguments:
             window.files.open_path(arguments[0])
 
     QTimer.singleShot(50, begin)  # once the welcome page is painted
     code = application.exec()
-    jobs.shut_down()
+    if not jobs.shut_down(_PATIENCE):  # the compiler can't be interrupted; any save has finished by now
+        QSettings().sync()
+        atexit._run_exitfuncs()
+        os._exit(code)
     return code

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from core.results import Finding, Repair
 from core.spec import Model, Setup
 from core.study.study import Result, Study
+from gui.findings import EARLIER, is_same_work, is_slow, reworded, wording
 
 _UNDO_STEPS = 200
 
@@ -39,12 +40,14 @@ class Document(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.path: Path | None = None  # of the project file
+        # Formulas that are typed but not yet part of a model: by the model's identity, then by utility.
+        self.drafts: dict[object, dict[str, str]] = {}
         self._history: list[_State] = []
         self._at = 0
         self._saved: Study | None = None
 
     def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False) -> None:
-        self._history = []
+        self._history, self.drafts = [], {}
         if study:
             identities = {name: object() for name in study.models}
             self._history = [_State("", study, next(iter(study.models), ""), identities)]
@@ -64,7 +67,13 @@ class Document(QObject):
 
     @property
     def is_modified(self) -> bool:
-        return self.is_open and self.study is not self._saved
+        return self.is_open and not is_same_work(self.study, self._saved)
+
+    @property
+    def unfinished(self) -> list[str]:
+        """The names of the models that have a draft. A project can't hold one."""
+        identities = self._history[self._at].identities if self.is_open else {}
+        return [name for name, identity in identities.items() if self.drafts.get(identity)]
 
     @property
     def study(self) -> Study:
@@ -91,6 +100,9 @@ class Document(QObject):
     def edit(self, label: str, study: Study, select: str | None = None) -> None:
         """One undoable step. `label` finishes the sentence "Undo …"."""
         selected = next((name for name in (select, self.selected, *study.models) if name in study.models), "")
+        results = {name: reworded(each, self.study.setup, study.setup) for name, each in study.results.items()}
+        if results != study.results:
+            study = replace(study, results=results)
         state = _State(label, study, selected or "", self._history[self._at].identities_in(study))
         self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], state]
         self._at = len(self._history) - 1
@@ -109,24 +121,32 @@ class Document(QObject):
 
     def keep_result(self, identity: object, result: Result) -> None:
         """If the model was deleted meanwhile, the result is there when Undo brings it back."""
+
+        def kept(study: Study, name: str) -> Study:
+            return study.with_result(name, reworded(result, result.model.spec.setup, study.setup))
+
         if name := self._history[self._at].name_of(identity):
-            self.edit(f"estimate {name}", self.study.with_result(name, result))
+            self.edit(f"estimate {name}", kept(self.study, name))
             return
         for at, state in enumerate(self._history):
             if (name := state.name_of(identity)) and state.study.spec(name).fits_like(result.model.spec):
-                self._history[at] = replace(state, study=state.study.with_result(name, result))
+                self._history[at] = replace(state, study=kept(state.study, name))
 
-    def keep_finding(self, result: Result, key: str, finding: Finding) -> None:
-        """Remember a finding wherever its result is. It is no step of the history."""
+    def keep_finding(self, result: Result, key: str, finding: Finding, setup: Setup) -> None:
+        """Remember a finding wherever its result is, with the labels of `setup`. It is no step of the history."""
         for at, state in enumerate(self._history):
             for name, each in state.study.results.items():
-                if each.model is result.model:
-                    self._history[at] = replace(state, study=state.study.with_finding(name, key, finding))
+                if each.model is result.model and (wording(state.study.setup) == wording(setup) or is_slow(key)):
+                    findings = {other: kept for other, kept in each.findings.items() if other != EARLIER + key}
+                    each = replace(each, findings={**findings, key: finding})
+                    self._history[at] = replace(state, study=state.study.with_result(name, each))
         self.changed.emit()
 
     def amend(self, study: Study, selected: str) -> None:
-        """A change that follows from the last edit, and is undone with it."""
+        """A change that follows from the last edit, and is undone with it. By itself it needs no saving."""
         now = self._history[self._at]
+        if not self.is_modified:
+            self._saved = study
         self._history[self._at] = _State(now.label, study, selected, now.identities_in(study))
         self.changed.emit()
 

@@ -85,11 +85,15 @@ class Jobs(QObject):
         for key in list(self.running):
             self.cancel(key)
 
-    def shut_down(self) -> None:
+    def shut_down(self, seconds: float | None = None) -> bool:
+        """Whether every thread ended, each within these seconds."""
         self.cancel_all()
         self._collector.stop()
         for thread in self._threads:
-            thread.join()
+            thread.join(seconds)
+            if thread.is_alive():
+                return False
+        return True
 
     def _run(self, job: Job, work: Callable[[Progress], Any], after: threading.Thread | None) -> None:
         if after:

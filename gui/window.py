@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
 
 from core.results import Problem
 from gui import theme
@@ -19,7 +19,7 @@ from gui.frame.status import Status
 from gui.frame.tabs import TABS
 from gui.jobs import Job, Jobs
 from gui.tabs.tab import Tab
-from gui.views.widgets import column
+from gui.views.widgets import column, finish_typing
 from gui.welcome import Welcome
 
 _GEOMETRY = "window/geometry"
@@ -57,6 +57,7 @@ class Window(QMainWindow):
 
         self.files.said.connect(self.status.say)
         self.predictions.said.connect(self.status.say)
+        self.history.said.connect(self.status.say)
         jobs.refused.connect(self._tell)
         document.opened.connect(self._show_first_page)
         document.changed.connect(self._name)
@@ -72,27 +73,31 @@ class Window(QMainWindow):
         else:  # a small screen
             self.showMaximized()
 
-    def show_tab(self, name: str) -> Tab:
-        number = _NAMES.index(name)
+    def tab(self, name: str) -> Tab:
         if name not in self.tabs:
-            tab = self.tabs[name] = TABS[number].load()(self.document, self.jobs)
+            tab = self.tabs[name] = TABS[_NAMES.index(name)].load()(self.document, self.jobs)
             tab.go_to.connect(self.show_tab)
             tab.estimate_requested.connect(self.estimate)
             if name == "data":
                 tab.join_requested.connect(self.files.add_join)  # type: ignore[attr-defined]
                 tab.reimport_requested.connect(self.files.reimport)  # type: ignore[attr-defined]
             self.pages.addWidget(tab)
-        self.pages.setCurrentWidget(self.tabs[name])
-        self.header.tabs.setCurrentIndex(number)
+        return self.tabs[name]
+
+    def show_tab(self, name: str) -> Tab:
+        self.pages.setCurrentWidget(self.tab(name))
+        self.header.tabs.setCurrentIndex(_NAMES.index(name))
         return self.tabs[name]
 
     def estimate(self) -> None:
-        if editing := QApplication.focusWidget():
-            editing.clearFocus()  # what was being typed belongs to the model
+        finish_typing()
+        if self.document.selected in self.document.unfinished:
+            self.status.say(f"{self.document.selected} is estimated without its unfinished formula.")
         self.show_tab("estimation").estimate()  # type: ignore[attr-defined]
 
     def _show_first_page(self) -> None:
         is_open = self.document.is_open
+        self.status.say("")
         self.header.setVisible(is_open)
         for action in self._need_study:
             action.setEnabled(is_open)

@@ -118,6 +118,7 @@ def shares_chart(shares: tuple[Share, ...]) -> Chart:
     """Of very many alternatives, those chosen most."""
     shown = shares if len(shares) <= _MOST_BARS else sorted(shares, key=lambda each: -each.share)[:_MOST_BARS]
     title = "Choice shares" if len(shown) == len(shares) else f"The {len(shown)} largest choice shares"
-    bars = (Bars((float(at),), (each.share,), 0.62, True, colour=each.position) for at, each in enumerate(shown))
+    colours = [each.position if shown is shares else 0 for each in shown]  # so many would repeat, and mean nothing
+    bars = (Bars((float(at),), (each.share,), 0.62, True, colour=colours[at]) for at, each in enumerate(shown))
     names = Axis(categories=tuple(each.alternative for each in shown))
     return Chart(title, Axis("Share of choices", percent=True), names, tuple(bars))

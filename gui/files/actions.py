@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
+from core.results.words import listing
 from gui import theme
 from gui.document import Document
 from gui.files import dialogs
@@ -132,4 +133,6 @@ class FileActions(QObject):
 
     def _saved(self, path: Path) -> None:
         self.recent.add(path)
-        self.said.emit(f"Saved {path.name}.")
+        unfinished = self._document.unfinished
+        rest = f", without the unfinished formula of {listing(unfinished)}" if unfinished else ""
+        self.said.emit(f"Saved {path.name}{rest}.")

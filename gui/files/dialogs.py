@@ -8,7 +8,9 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from core.results import Problem
+from core.spec import Join
 from gui.views.widgets import Glyph, column, label, row
+from resources import FOLDER
 
 PROJECT, MODEL = ".whichway", ".toml"
 CANCEL = "Cancel"
@@ -93,11 +95,22 @@ def locate(parent: QWidget, file: str) -> str | None:
     if file and Path(file).is_file():
         return file
     text = f"Whichway looked for {file}, and it is not there." if file else "No data file is named."
+    if Path(file).is_relative_to(FOLDER):
+        text = "This example's data may not be passed on, so it does not come with Whichway. Point to your own copy."
     title = f"Where is {Path(file).name or 'the data'}?"
     if ask(parent, title, text, "Find the file…") == CANCEL:
         return None
     path = choose_file(parent, title)
     return str(path) if path else None
+
+
+def locate_joins(parent: QWidget, joins: tuple[Join, ...]) -> tuple[Join, ...] | None:
+    found = []
+    for join in joins:
+        if not (file := locate(parent, join.file)):
+            return None
+        found.append(join.but(file=file))
+    return tuple(found)
 
 
 def last_folder() -> Path:

@@ -19,6 +19,7 @@ from gui.files.autosave import Recovery
 from gui.files.join_dialog import JoinDialog
 from gui.files.loading import JOB, TableLoad
 from gui.files.saving import Saver
+from gui.findings import is_same_work
 from gui.jobs import Jobs
 
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ class Opener(QObject):
     def _show(self, opened: _Opened, project: Path | None = None) -> None:
         self._saver.wait()
         # The user may have gone on working while the file was read.
-        untouched = not self._document.is_open or self._document.study is self._given_up
+        untouched = not self._document.is_open or is_same_work(self._document.study, self._given_up)
         if untouched or self._saver.may_leave():
             self._document.open(opened.study, project)
             self.opened.emit(opened.source)
@@ -98,7 +99,7 @@ class Opener(QObject):
         def load(spec: Spec) -> None:
             data = spec.setup.data
             file = dialogs.locate(self._window, data.file)
-            if file is None or (joins := self._located(data.joins)) is None:
+            if file is None or (joins := dialogs.locate_joins(self._window, data.joins)) is None:
                 return
 
             def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> _Opened:
@@ -111,19 +112,11 @@ class Opener(QObject):
         failed = partial(dialogs.tell, self._window, f"{path.name} was not opened")
         self._jobs.start(JOB, read, load, failed=failed)
 
-    def _located(self, joins: tuple[Join, ...]) -> tuple[Join, ...] | None:
-        found = []
-        for join in joins:
-            if not (file := dialogs.locate(self._window, join.file)):
-                return None
-            found.append(join.but(file=file))
-        return tuple(found)
-
     def reimport(self) -> None:
         """Read the data again, another way or from another file. The set-up and the models stay."""
         before = self._document.study
         file = dialogs.locate(self._window, before.setup.data.file)
-        if file is None or (joins := self._located(before.setup.data.joins)) is None:
+        if file is None or (joins := dialogs.locate_joins(self._window, before.setup.data.joins)) is None:
             return
 
         def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> _Opened:

@@ -8,10 +8,12 @@ from PySide6.QtCore import QEventLoop, QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from core.results import Problem, Progress
+from core.results.words import listing
 from core.study.study import Study
 from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
+from gui.views.widgets import finish_typing
 
 _PROJECT_JOB, _MODEL_JOB = "save project", "save model file"
 
@@ -36,6 +38,7 @@ class Saver(QObject):
             self._write(path)
 
     def _write(self, path: Path) -> None:
+        finish_typing()
         self.wait()
         study = self._document.study
 
@@ -61,7 +64,13 @@ class Saver(QObject):
 
     def may_leave(self) -> bool:
         """Whether the study is safely saved, or the user is willing to lose it."""
+        finish_typing()
         self.wait()
+        if unfinished := self._document.unfinished:
+            title = f"A formula of {listing(unfinished)} is unfinished"
+            text = "It has a mistake, so it can't be saved. To keep it, cancel and correct it under Formulas."
+            if dialogs.ask(self._window, title, text, "Go on without it") == dialogs.CANCEL:
+                return False
         if not self._document.is_modified:
             return True
         name = self._document.path.name if self._document.path else self._document.study.survey.name
@@ -76,6 +85,7 @@ class Saver(QObject):
         return not self._document.is_modified
 
     def save_model_file(self) -> None:
+        finish_typing()
         study, name = self._document.study, self._document.selected
         stem = re.sub(r'[\\/:*?"<>|]', "-", name)
         path = dialogs.choose_target(

@@ -1,6 +1,8 @@
 """Undo and Redo, named after the edit that they would change."""
 
-from PySide6.QtCore import QObject
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QAction, QKeySequence
 
 from gui import theme
@@ -11,18 +13,24 @@ _LONGEST = 60
 
 
 class History(QObject):
+    said = Signal(str)  # the edit may be on another tab, where nothing is seen to change
+
     def __init__(self, parent: QObject, document: Document) -> None:
         super().__init__(parent)
         self._document = document
         self.undo = QAction(theme.icon("mdi6.undo"), "", self, iconText="Undo")
         self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
-        self.undo.triggered.connect(document.undo)
+        self.undo.triggered.connect(lambda: self._move("Undone", document.undo_label, document.undo))
         self.redo = QAction(theme.icon("mdi6.redo"), "", self, iconText="Redo")
         keys = (*QKeySequence.keyBindings(QKeySequence.StandardKey.Redo), QKeySequence("Ctrl+Y"))
         self.redo.setShortcuts(list(dict.fromkeys(keys)))
-        self.redo.triggered.connect(document.redo)
+        self.redo.triggered.connect(lambda: self._move("Redone", document.redo_label, document.redo))
         document.changed.connect(self._refresh)
         self._refresh()
+
+    def _move(self, verb: str, edit: str, move: Callable[[], None]) -> None:
+        move()
+        self.said.emit(f"{verb}: {edit}.")
 
     def _refresh(self) -> None:
         for action, edit in ((self.undo, self._document.undo_label), (self.redo, self._document.redo_label)):

@@ -3,6 +3,9 @@
 import atexit
 import gc
 import importlib
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
 
 from core.results import Progress
 from gui.frame.tabs import TABS
@@ -20,9 +23,9 @@ _MODULES = (
 )
 
 
-def preload(jobs: Jobs) -> None:
+def preload(jobs: Jobs, then: Callable[[], object]) -> None:
     # Two threads that import one package can deadlock, so other jobs wait for this one.
-    jobs.start("preload", _import, _finish, title="Loading the numerical libraries", alone=True)
+    jobs.start("preload", _import, lambda _: _finish(then), title="Loading the numerical libraries", alone=True)
 
 
 def _import(progress: Progress) -> None:
@@ -34,7 +37,8 @@ def _import(progress: Progress) -> None:
     atexit.register(compile_in_background().terminate)
 
 
-def _finish(_: None) -> None:
+def _finish(then: Callable[[], object]) -> None:
     for tab in TABS:  # pyqtgraph makes Qt objects as it loads, so not on a worker
         tab.load()
+    QTimer.singleShot(0, then)
     gc.freeze()  # or each full collection would walk all those modules

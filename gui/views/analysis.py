@@ -8,6 +8,7 @@ from core.results import Finding, InputError, Problem
 from core.spec.base import Frozen
 from core.study.study import Result
 from gui.document import Document
+from gui.findings import EARLIER, wording
 from gui.jobs import Job, Jobs
 from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
@@ -67,11 +68,13 @@ class AnalysisView(QWidget):
             self._show(problems=error.problems)
             return
         key = analysis.key(options)
-        self._switch_to(f"{'slow' if analysis.slow else 'quick'} {id(result.model)} {key}")
+        kind = "slow" if analysis.slow else f"quick {hash(repr(wording(study.setup)))}"
+        self._switch_to(f"{kind} {id(result.model)} {key}")
         if finding := result.findings.get(key):
             self._show(finding)
         elif not current:
-            self._show(notice="Estimate the model again to see this.")
+            earlier = result.findings.get(EARLIER + key)
+            self._show(earlier, notice="" if earlier else "Estimate the model again to see this.")
         elif self._job in self._jobs.running:
             self._show()
         elif asked or not (analysis.slow or self._job in self._stopped):
@@ -115,7 +118,7 @@ class AnalysisView(QWidget):
         self._jobs.start(
             key,
             lambda progress: analysis.run(study, name, options, progress),
-            lambda finding: self._document.keep_finding(result, analysis.key(options), finding),
+            lambda finding: self._document.keep_finding(result, analysis.key(options), finding, study.setup),
             title=analysis.title,
             failed=lambda problems: self._stop(key, problems),
             cancelled=lambda: self._stop(key, ()) if key == self._job else None,

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 
 from core.analyses.analysis import Analysis
 from core.study.study import Result, Study
+from gui.findings import EARLIER, wording
 from gui.jobs import Jobs
 from gui.views.options import Menus, OptionsForm
 from gui.views.widgets import Card
@@ -18,7 +19,7 @@ class OptionsCard(Card):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__()
         self._jobs, self._job = jobs, f"menus {id(self)}"
-        self._subject: tuple[str, object] = ("", None)  # the analysis and the fit that the form is for
+        self._subject: tuple[object, ...] = ()  # the analysis, the fit and the labels that the form is for
         self._chosen: dict[str, dict[str, Any]] = {}
         self.form = OptionsForm()
         self.form.changed.connect(self.changed)
@@ -27,7 +28,7 @@ class OptionsCard(Card):
 
     def settings(self, analysis: Analysis, result: Result) -> dict[str, Any]:
         """At first those of the latest finding, so that a project opens on what was last computed."""
-        keys = (key.partition(" ") for key in reversed(list(result.findings)))
+        keys = (key.removeprefix(EARLIER).partition(" ") for key in reversed(list(result.findings)))
         latest: dict[str, Any] = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
         return self._chosen.get(analysis.name, latest)
 
@@ -43,8 +44,8 @@ class OptionsCard(Card):
             build(menus)
             self.changed.emit()
 
-        if self._subject != (analysis.name, result.model):
-            self._subject = (analysis.name, result.model)
+        if self._subject != (subject := (analysis.name, result.model, wording(study.setup))):
+            self._subject = subject
             self._jobs.cancel(self._job)
             if analysis.menus:
                 self._jobs.start(
@@ -59,4 +60,4 @@ class OptionsCard(Card):
 
     def forget(self) -> None:
         self._jobs.cancel(self._job)
-        self._subject, self._chosen = ("", None), {}
+        self._subject, self._chosen = (), {}

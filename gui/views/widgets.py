@@ -7,6 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -79,6 +80,13 @@ def _wire(widget: QAbstractButton, clicked: Click | None, tooltip: str) -> None:
     if clicked:
         widget.pressed.connect(widget.setFocus)  # so that a field being edited commits first
         widget.clicked.connect(lambda: clicked())
+
+
+def finish_typing() -> None:
+    """A field takes in its text when it loses the focus, and a shortcut or a menu leaves the focus where it is."""
+    if editing := QApplication.focusWidget():
+        editing.clearFocus()
+        editing.setFocus()
 
 
 def row(*items: QWidget | QLayout | None, spacing: int = 8) -> QHBoxLayout:

@@ -43,3 +43,12 @@ def test_later_jobs_wait_for_one_that_runs_alone(qtbot, jobs, settle):
     release.set()
     settle()
     assert order == ["first", "second"]
+
+
+def test_shutting_down_can_give_up_on_work_that_never_checks(qtbot, jobs):
+    begun, release = threading.Event(), threading.Event()
+    jobs.start("a", lambda progress: (begun.set(), release.wait(5)), id)
+    begun.wait(5)
+    assert not jobs.shut_down(0.01)
+    release.set()
+    assert jobs.shut_down()

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from core.data.keys import group_numbers
 from core.data.survey import Survey
@@ -111,8 +110,8 @@ def value_counts(values: Array | Labels) -> dict[Value, int]:
     if isinstance(values, Labels):
         counts = np.bincount(values.codes.astype(int) + 1, minlength=len(values.labels) + 1)[1:]
         return {values.labels[position]: int(counts[position]) for position in np.flatnonzero(counts)}
-    series = pd.Series(values, copy=False).value_counts().sort_index()
-    return {plain(value): number for value, number in zip(series.index, series.tolist(), strict=True)}
+    found, counts = np.unique(values[~np.isnan(values)], return_counts=True)  # pandas would hold the interpreter's lock
+    return {plain(value): number for value, number in zip(found.tolist(), counts.tolist(), strict=True)}
 
 
 class Facts:

@@ -140,7 +140,7 @@ def _unused_stem(grid: Grid, term: Term) -> str:
 
 def _difference(term: Term) -> str:
     shape = term.shape
-    transform = shape.transform if shape.transform in ("log", "square", "boxcox") else ""
+    transform = shape.transform if shape.transform in ("log", "log1p", "square", "boxcox") else ""
     divisor = f"by {words_of(shape.divisor)}" if shape.divisor != ONE else ""
     return slug(transform, *map(words_of, term.all_interactions or term.interactions), divisor)
 

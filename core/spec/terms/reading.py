@@ -66,6 +66,8 @@ def _transformed(value: Node) -> tuple[Shape, Node]:
     match value:
         case Call("==", (Name() as x, Number(level) | Text(level))):
             return Shape("categories", levels=(level,)), x
+        case Call("log", (Call("+", (Number(1.0), x) | (x, Number(1.0))),)):
+            shape = Shape("log1p")
         case Call("log", (x,)):
             shape = Shape("log")
         case Call("**", (x, Number(2.0))):

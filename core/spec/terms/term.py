@@ -10,7 +10,7 @@ from core.formula import ONE, ZERO, Call, Name, Node, Number, Text, add, divide,
 
 Level = float | str
 # A "formula" is whatever the grid can't take apart. It has no coefficient of its own.
-Transform = Literal["linear", "log", "square", "boxcox", "piecewise", "categories", "formula"]
+Transform = Literal["linear", "log", "log1p", "square", "boxcox", "piecewise", "categories", "formula"]
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,8 @@ class Shape:
         match self.transform:
             case "log":
                 return [Call("log", scaled)]
+            case "log1p":
+                return [Call("log", Call("+", ONE, scaled))]
             case "square":
                 return [Call("**", scaled, Number(2.0))]
             case "boxcox":

@@ -43,6 +43,7 @@ def details(grid: Grid, term: Term) -> str:
     shape, setup = term.shape, grid.words.setup
     transforms = {
         "log": "logarithm",
+        "log1p": "logarithm of 1 + x",
         "square": "squared",
         "boxcox": "Box-Cox",
         "piecewise": count(len(shape.parts), "segment"),

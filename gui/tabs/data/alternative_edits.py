@@ -9,7 +9,9 @@ from core.data.guess.words import kind_of, unused
 from core.formula import Name, identity, substitute, to_text
 from core.results import InputError
 from core.spec import EVERY_OTHER, Alternative, Code, Model, Setup
+from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.parameters import mentioned, parsed, pruned
+from core.spec.terms.removal import rebased
 from core.study.study import Study
 
 T = TypeVar("T")
@@ -57,6 +59,9 @@ def renamed_alternative(study: Study, name: str, new_name: str) -> Study:
 
 
 def without_alternative(study: Study, name: str) -> Study:
+    setup = study.setup.but(alternatives=_without(study.setup.alternatives, name))
+    words = Vocabulary(setup, tuple(setup.alternatives), study.survey.columns)
+
     def carried(model: Model) -> Model:
         nests, gone = dict(model.nests), [name]
         while gone:  # a nest that is left empty goes too
@@ -65,9 +70,10 @@ def without_alternative(study: Study, name: str) -> Study:
                 key: nest.but(members=_without(nest.members, member)) for key, nest in nests.items() if key != member
             }
             gone += [key for key, nest in nests.items() if not nest.members and key not in gone]
-        return pruned(model.but(utilities=_without(model.utilities, name), nests=nests))
+        model = pruned(model.but(utilities=_without(model.utilities, name), nests=nests))
+        return rebased(Grid.read(model, words)) if setup.alternatives else model
 
-    return _with_models(study, study.setup.but(alternatives=_without(study.setup.alternatives, name)), carried)
+    return _with_models(study, setup, carried)
 
 
 def with_new_alternative(setup: Setup, codes: Collection[Code]) -> Setup:

@@ -59,7 +59,9 @@ class Alternatives(QWidget):
             tooltip="Something that differs between alternatives, such as time or cost.",
         )
         self.remove_alternative = button("Remove alternative", self._remove_alternative, icon="mdi6.minus")
-        self.remove_attribute = button("Remove attribute", self._remove_attribute, icon="mdi6.minus")
+        self.remove_attribute = button(
+            "Remove attribute", self._remove_attribute, icon="mdi6.minus", tooltip="Its terms leave every model too."
+        )
         hint = label("Click a cell to change it. Double-click a name to rename it.", "muted")
         layout = column(self, MARGIN)
         layout.addLayout(

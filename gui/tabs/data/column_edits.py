@@ -1,6 +1,7 @@
 """Changes to columns: their roles and marks, the derived ones, and the row filter."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
+from dataclasses import replace
 
 from core.data.guess.facts import columns_in
 from core.data.guess.roles import attributes_by_column, sources
@@ -8,9 +9,11 @@ from core.formula import Call, names, parse, to_text
 from core.results import InputError
 from core.results.words import listing
 from core.spec import Setup
+from core.spec.terms import removal
 from core.spec.terms.parameters import mentioned, parsed
 from core.study.study import Study
-from gui.tabs.data.alternative_edits import with_attribute
+from gui.tabs.data.alternative_edits import with_alternative, with_attribute
+from gui.tabs.data.editor import followed
 
 
 def with_member(setup: Setup, key: str, name: str, member: bool) -> Setup:
@@ -68,14 +71,29 @@ def with_variable(setup: Setup, columns: Collection[str], name: str, formula: st
 def without_variable(study: Study, name: str) -> Study:
     setup = study.setup
     if name not in study.survey.columns:
-        if users := _users(study, name):
-            raise InputError.of(f"{name} is used by {listing(users)}.", "Change that first.")
+        _check_unused(study, name)
         for key in ("traits", "categorical", "less_is_better"):
             setup = with_member(setup, key, name, False)
     return study.with_setup(setup.but(variables={key: text for key, text in setup.variables.items() if key != name}))
 
 
-def _users(study: Study, name: str) -> list[str]:
+def without_columns(study: Study, gone: Set[str]) -> Study:
+    """With nothing left that names these columns of the table. Terms that read them leave every model."""
+    setup = study.setup
+    for name in gone:
+        setup = with_member(with_role(setup, name, "unused"), "less_is_better", name, False)
+    for name in [name for name, each in setup.alternatives.items() if each.available in gone]:
+        setup = with_alternative(setup, name, available=None)
+    doubts = tuple(each for each in setup.data.unconfirmed if each.partition(":")[2] not in gone)
+    notes = {name: note for name, note in setup.columns.items() if name not in gone}
+    study = followed(study, setup.but(columns=notes).with_data(unconfirmed=doubts))
+    study = replace(study, models={name: removal.without_columns(each, gone) for name, each in study.models.items()})
+    for name in sorted(gone):
+        _check_unused(study, name)
+    return study
+
+
+def _check_unused(study: Study, name: str) -> None:
     setup, data = study.setup, study.setup.data
     texts: dict[str, Iterable[str | None]] = {
         "a row filter": [data.keep, *data.leave_out],
@@ -84,4 +102,5 @@ def _users(study: Study, name: str) -> list[str]:
         **{key: [each.available, *each.attributes.values()] for key, each in setup.alternatives.items()},
         **{key: model.utilities.values() for key, model in study.models.items()},
     }
-    return [user for user, each in texts.items() if any(name in columns_in(text, {name}) for text in each)]
+    if users := [user for user, each in texts.items() if any(name in columns_in(text, {name}) for text in each)]:
+        raise InputError.of(f"{name} is used by {listing(users)}.", "Change that first.")

@@ -2,15 +2,24 @@
 
 import itertools
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
 from core.results import InputError
 from core.spec import Model, Setup
+from core.spec.terms.removal import without_lost_attributes
 from core.study.study import Study
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.data.review import Review, wants_first_model
+
+
+def followed(study: Study, setup: Setup) -> Study:
+    """With this set-up, and with no model reading an attribute that it takes away."""
+    columns = set(study.survey.columns)
+    models = {name: without_lost_attributes(each, study.setup, setup, columns) for name, each in study.models.items()}
+    return replace(study, setup=setup, models=models)
 
 
 class Editor(QObject):
@@ -37,7 +46,7 @@ class Editor(QObject):
 
     def change(self, label: str, edit: Callable[[Setup], Setup]) -> None:
         """An edit that reads no column."""
-        self.change_study(label, lambda study: study.with_setup(edit(study.setup)))
+        self.change_study(label, lambda study: followed(study, edit(study.setup)))
 
     def change_study(self, label: str, edit: Callable[[Study], Study]) -> None:
         before = self.study

@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
 from core.data.checks import REASONS
-from core.results.words import count
+from core.results.words import count, listing
 from core.study.study import Study
 from gui.tabs.data.column_edits import filters, with_filters, with_member, without_variable
 from gui.tabs.data.dialogs import DerivedDialog, ask_condition
 from gui.tabs.data.editor import Editor
+from gui.tabs.data.joins import remove_join
 from gui.tabs.data.preview import Preview
 from gui.tabs.data.recipes import in_words
 from gui.tabs.data.review import Review
@@ -73,6 +75,7 @@ class Table(QWidget):
             "None yet. Work one out from menus, such as a fare that is zero for pass holders.",
             partial(DerivedDialog, self, editor),
         )
+        self.joined = Rules("Joined tables", "Other tables whose columns were added to each row by key.")
         self.in_use = label(role="muted")
         self.row = QSpinBox(minimum=1)
         self.row.setAccessibleName("Go to row")
@@ -83,7 +86,7 @@ class Table(QWidget):
         self.row.editingFinished.connect(lambda: self.preview.go_to(self.row.value()))
         side, main = Page(margin=0), column(spacing=8)
         side.setFixedWidth(340)
-        for card in (self.filters, self.left_out, self.derived):
+        for card in (self.filters, self.left_out, self.derived, self.joined):
             side.body.addWidget(card)
         side.body.addStretch(1)
         main.addWidget(self.preview)
@@ -114,6 +117,14 @@ class Table(QWidget):
                     partial(DerivedDialog, self, self._editor, name),
                 )
                 for name, text in setup.variables.items()
+            ]
+        )
+        self.joined.show_rules(
+            [
+                Rule(
+                    f"{Path(join.file).name}, by {listing(list(join.on))}", partial(remove_join, self, self._editor, at)
+                )
+                for at, join in enumerate(setup.data.joins)
             ]
         )
 

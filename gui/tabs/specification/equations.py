@@ -14,9 +14,9 @@ from gui.tabs.specification.bench import Bench
 from gui.views.widgets import Card
 
 _TOKEN = re.compile(
-    rf"""`(?:[^`]|``)+`|"(?:[^"]|"")*"|'[^']*'|[\d.]+(?:[eE][-+]?\d+)?|{PLAIN_NAME}|\*\*|\s+|.""", re.DOTALL
+    rf"""`(?:[^`]|``)+`|"(?:[^"]|"")*"|'[^']*'|[\d.]+(?:[eE][-+]?\d+)?|{PLAIN_NAME}|\*\*|[=!<>]=|\s+|.""", re.DOTALL
 )
-_SIGNS = {"*": "×", "-": "−"}
+_SIGNS = {"*": "×", "-": "−", "==": "=", "!=": "≠", "<=": "≤", ">=": "≥"}
 _MOST_CHARACTERS = 4000  # more would be slow to lay out at every click
 
 
@@ -35,7 +35,7 @@ class Equations(Card):
         self.view.setStyleSheet("QTextBrowser { border: none; padding: 0; }")
         self.view.document().setDocumentMargin(0)
         self.view.setMinimumHeight(40)
-        self.body.addWidget(self.view)
+        self.body.addWidget(self.view, 1)
         self.body.setSpacing(4)
         theme.events.changed.connect(self.load)
 

@@ -67,7 +67,8 @@ class FormulasPage(SubPage):
 
     @property
     def _desk(self) -> _Desk:
-        return self._desks.setdefault(self._identity(), _Desk({}, {}))
+        identity = self._identity()
+        return self._desks.setdefault(identity, _Desk(self.bench.document.drafts.setdefault(identity, {}), {}))
 
     def _identity(self) -> object:
         return self.bench.document.identity if self.bench.document.is_open else None

@@ -24,6 +24,7 @@ Edit = Callable[[str, Callable[[Grid, Term], Model]], None]
 _TRANSFORMS = {
     "linear": ("None", "Every extra unit counts the same."),
     "log": ("Logarithm", "Every doubling counts the same; the values must be above zero."),
+    "log1p": ("Logarithm of 1 + x", "A logarithm for values that can be zero, such as a free fare."),
     "square": ("Square", "Add it beside the plain term to let the effect bend."),
     "boxcox": ("Box-Cox", "Estimates the curve: a power of 1 is a straight line, and 0 a logarithm."),
     "piecewise": ("Piecewise linear", "A slope of its own between each pair of knots."),

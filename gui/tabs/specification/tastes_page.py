@@ -1,7 +1,7 @@
 """Mixed logit: coefficients that vary from person to person."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import partial, reduce
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QListWidget, QTreeWidgetItem
@@ -38,10 +38,13 @@ class TastesPage(SubPage):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self.list = CoefficientList("Across people", "Mean shifts with")
+        self.list.setSelectionMode(CoefficientList.SelectionMode.ExtendedSelection)
+        self.list.itemSelectionChanged.connect(self._show_selection)
         self.list.currentItemChanged.connect(self._show_selection)
         meaning = "A random term shared by some alternatives, which makes them closer substitutes."
         self.add_component = button("Add error component", self._pick_component, icon="mdi6.plus", tooltip=meaning)
         card = Card("Coefficients")
+        card.body.addWidget(label("Hold Ctrl or Shift to give several the same distribution.", "muted"))
         card.header.addWidget(self.add_component)
         card.body.addWidget(self.list)
         self.distribution, self.side = Choice(self._distribute), Choice(self._cut)
@@ -89,7 +92,7 @@ class TastesPage(SubPage):
 
     def _show_selection(self) -> None:
         model, name = self.bench.model, self.list.current()
-        self._panel.title.setText(name or "No coefficients yet")
+        self._panel.title.setText(listing(self._chosen(), most=3) or "No coefficients yet")
         settings = model.parameters.get(name)
         kind, component = settings.distribution if settings else None, bool(settings and is_error_component(settings))
         self.remove.setVisible(component)
@@ -102,11 +105,18 @@ class TastesPage(SubPage):
         self.shifts.show_items({trait: self.bench.words.setup.label(trait) for trait in shifts})
         self._fields.setRowVisible(self.side, kind == "truncated_normal")
         self._fields.setRowVisible(self.correlated, kind in CORRELATABLE)
-        self._fields.setRowVisible(self.shifts, bool(kind) and not component)
+        self._fields.setRowVisible(self.shifts, bool(kind) and not component and len(self._chosen()) == 1)
+
+    def _chosen(self) -> list[str]:
+        """The current coefficient, and those selected with it. An error component is edited by itself."""
+        current, parameters = self.list.current(), self.bench.model.parameters
+        names = [name for name, item in self.list.items_by_name.items() if item.isSelected() or name == current]
+        plain = [name for name in names if name in parameters and not is_error_component(parameters[name])]
+        return plain if current in plain else [current] * bool(current)
 
     def _edit(self, verb: str, change: Callable[[Model, str], Model]) -> None:
-        name = self.list.current()
-        self.bench.edit(f"{verb} {name}", lambda: change(self.bench.model, name))
+        names = self._chosen()
+        self.bench.edit(f"{verb} {listing(names)}", lambda: reduce(change, names, self.bench.model))
 
     def _distribute(self, distribution: Distribution | None) -> None:
         self._edit("change the distribution of", partial(tastes.distributed, distribution=distribution))

@@ -117,6 +117,7 @@ def test_every_reference_model_reads_as_plain_rows(shared):
     [
         (Shape(scale=60), "b_time * time / 60"),
         (Shape("log", scale=60), "b_time * log(time / 60)"),
+        (Shape("log1p", scale=60), "b_time * log(1 + time / 60)"),
         (Shape("square", divisor=Name("income")), "b_time * time ** 2 / income"),
         (Shape("categories", levels=(2.0, "a b")), 'b_time_2 * (time == 2) + b_time_a_b * (time == "a b")'),
         (

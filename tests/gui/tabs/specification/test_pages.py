@@ -200,3 +200,14 @@ def test_an_unready_study_is_sent_to_the_data_tab(traveller, document):
     with traveller.qtbot.waitSignal(traveller.tab.go_to) as sent:
         traveller.press(traveller.tab.waiting, "Go to Data")
     assert sent.args == ["data"]
+
+
+def test_several_coefficients_get_a_distribution_in_one_step(traveller, document):
+    page = traveller.tab.show_page("Taste variation")
+    traveller.select(page.list, "b_time", "b_cost")
+    traveller.choose(page.distribution, "Normal")
+    traveller.click(page.correlated)
+    assert tuple(document.model.random) == document.model.options.correlated == ("b_time", "b_cost")
+    document.undo()
+    document.undo()
+    assert not document.model.random

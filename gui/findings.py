@@ -1,0 +1,40 @@
+"""Which findings are the user's work, and which must be written again when labels, units or roles change."""
+
+from dataclasses import replace
+
+from core.spec import Setup
+from core.study.study import Result, Study
+
+EARLIER = "earlier "  # before the key of a finding in old words; it is shown only if it can't be computed again
+
+
+def wording(setup: Setup) -> tuple[object, ...]:
+    """What changes a finding without changing the estimates."""
+    return setup.columns, setup.data.traits, setup.data.categorical, setup.data.less_is_better
+
+
+def is_slow(key: str) -> bool:
+    """Such a finding was asked for and waited for, and it speaks only of parameters."""
+    from core.analyses import ESTIMATION, EXPLANATION
+
+    return any(each.slow and each.name == key.partition(" ")[0] for each in (*ESTIMATION, *EXPLANATION))
+
+
+def reworded(result: Result, before: Setup, after: Setup) -> Result:
+    if wording(before) == wording(after):
+        return result
+    findings = result.findings.items()
+    return replace(
+        result, findings={key if is_slow(key) else EARLIER + key.removeprefix(EARLIER): each for key, each in findings}
+    )
+
+
+def is_same_work(study: Study, other: Study | None) -> bool:
+    """Whether they differ only in findings that come back by themselves."""
+
+    def fits(each: Study) -> list[tuple[object, ...]]:
+        return [(name, id(fit.model), *filter(is_slow, fit.findings)) for name, fit in each.results.items()]
+
+    if other is None or study.survey is not other.survey:
+        return False
+    return study.setup is other.setup and study.models is other.models and fits(study) == fits(other)
