@@ -57,7 +57,7 @@ def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
     return data.take(np.sort(np.random.default_rng(seed).choice(len(data), int(size), replace=False)))
 
 
-def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 300) -> int:
+def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 100) -> int:
     """How many situations can be predicted so many times, for the work of `cells` logit probabilities."""
     return max(int(cells / (predictions * len(data.codes) * model.effort)), fewest)
 

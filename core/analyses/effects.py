@@ -7,7 +7,7 @@ import numpy as np
 from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import Name, derivative, names, parse, quantities, separate
+from core.formula import Call, Name, Node, derivative, names, parse, quantities, separate
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
 from core.spec import EVERY_OTHER, Setup
@@ -21,7 +21,7 @@ def effect_sentences(
     clear = sorted((name for name in terms if abs(_t_of(t, name)) > common.Z), key=lambda name: -abs(_t_of(t, name)))
     for sign, verb in ((-1, "less"), (1, "more")):
         if subjects := list(dict.fromkeys(terms[name] for name in clear if np.sign(_t_of(t, name)) == sign)):
-            yield f"An alternative is clearly {verb} likely with more {listing(subjects, 4)}."
+            yield f"An alternative is clearly {verb} likely with a rise in {listing(subjects, 6)}."
     unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
     if unclear:
         yield f"{listing(unclear, 5)} can't be told from zero."
@@ -41,24 +41,30 @@ def _t_of(t: dict[str, float], name: str) -> float:
 
 
 def _terms(model: UtilityModel, data: ChoiceData, setup: Setup) -> dict[str, str]:
-    """For each coefficient of one amount that only ever raises its term, that amount in the user's words."""
-    spec, found = model.spec.model, dict[str, dict[str, list[str]]]()
-    tangled: set[str] = set()
+    """For each coefficient that alone carries an amount into some utilities, that amount in the user's words."""
+    spec, unclear = model.spec.model, set[str]()
+    carriers: dict[tuple[str, str], list[str]] = {}  # by alternative and amount
     for owner, text in spec.utilities.items():
         terms, rest = separate(parse(text), spec.parameters.keys())
-        tangled |= names(rest).union(*(names(factor) for factor in terms if not isinstance(factor, Name)))
+        unclear |= names(rest).union(*(names(factor) for factor in terms if not isinstance(factor, Name)))
         for factor, term in ((factor.name, term) for factor, term in terms.items() if isinstance(factor, Name)):
-            amounts = set(quantities(term))
-            slope = derivative(term, next(iter(amounts))) if len(amounts) == 1 else None
-            if slope is None or not data.evaluator(0, dict.fromkeys(names(slope), 2.0)).numbers(slope) >= 0:
-                tangled.add(factor)
-            else:
-                found.setdefault(factor, {}).setdefault(setup.label(amounts.pop()), []).append(owner)
-    described = {}
-    for name, uses in found.items():
-        owners = [owner for each in uses.values() for owner in each]
-        shared = EVERY_OTHER in owners or len(owners) > 2 or len(owners) == len(data.codes)
-        repeated = any(other != name and uses.keys() & found[other].keys() for other in found)
-        if name not in tangled and not repeated:
-            described[name] = "/".join(list(uses)[:3]) + ("" if shared else f" (for {listing(owners)})")
-    return described
+            amount = next(quantities(term), "")
+            carriers.setdefault((owner, amount), []).append(factor)
+            slope = derivative(term, amount)
+            if not amount or not data.evaluator(0, dict.fromkeys(names(slope), 2.0)).numbers(slope) >= 0:
+                unclear.add(factor)
+            unclear.update([factor] * (len(set(quantities(term))) > 1 and not _is_ratio(term)))
+    unclear.update(name for together in carriers.values() if len(together) > 1 for name in together)
+    uses: dict[str, dict[str, str]] = {}
+    for (owner, amount), (name, *_) in carriers.items():
+        uses.setdefault(name, {})[owner] = setup.label(amount)
+    return {name: _phrase(found, data) for name, found in uses.items() if name not in unclear}
+
+
+def _is_ratio(term: Node) -> bool:
+    return isinstance(term, Call) and term.op == "/" and len(set(quantities(term.args[0]))) == 1
+
+
+def _phrase(labels: dict[str, str], data: ChoiceData) -> str:
+    everyone = EVERY_OTHER in labels or len(labels) == len(data.codes)
+    return "/".join(list(dict.fromkeys(labels.values()))[:3]) + ("" if everyone else f" ({', '.join(labels)})")

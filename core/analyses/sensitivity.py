@@ -38,7 +38,7 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
         raise InputError.of(f"{options.variable} is not an amount that the model reads.", remedy)
     variable = offered[options.variable or next(iter(offered))]
     seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
-    sample = common.sampled(data, common.affordable(model, data, _STEPS, 2e8, 2000), seed)
+    sample = common.sampled(data, common.affordable(model, data, _STEPS, 2e8, 1000), seed)
     few = common.sampled(sample, common.affordable(model, data, _STEPS * len(uncertainty.points), 4e7), seed)
 
     changes = np.linspace(-options.span, options.span, _STEPS) / 100

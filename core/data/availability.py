@@ -36,7 +36,8 @@ def with_availability(
         if (odd := asked & ~blank & (values != 0) & (values != 1)).any():
             found = np.unique(values[asked & ~blank]).tolist()
             if found != list(range(len(found))):  # a count from 0, of cars say, is clear
-                doubts.append((_unclear(name, node, found), odd.any(axis=0)))
+                chosen = np.unique(values[asked & ~blank & (data.chosen == np.arange(len(values))[:, None])]).tolist()
+                doubts.append((_unclear(name, node, found, chosen), odd.any(axis=0)))
     return replace(data, available=available), doubts
 
 
@@ -50,9 +51,10 @@ def _blank(data: ChoiceData, reader: TableReader, name: str, node: Node, cells: 
     return Problem(cause, "Say what a blank means, or correct the file.", repairs=tuple(repairs))
 
 
-def _unclear(name: str, node: Node, found: list[float]) -> Problem:
-    text = to_text(node, above=4)
-    tests = [f"{text} == {literal(value)}" for value in found] if len(found) <= 3 else [f"{text} > 0"]
+def _unclear(name: str, node: Node, found: list[float], chosen: list[float]) -> Problem:
+    """Where it was ever chosen, it was available."""
+    text, likely = to_text(node, above=4), chosen or found[-1:]
+    tests = [f"{text} == {literal(likely[0])}" if len(likely) == 1 else f"{text} >= {literal(likely[0])}"]
     return Problem(
         f"The availability of {name} should be 0 or 1, but {text} holds {listing(list(map(spelled, found)))}.",
         f"Say which values mean available, as in {tests[0]}.",

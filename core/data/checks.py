@@ -44,6 +44,8 @@ class Unusable:
             names = [data.alternatives[j] for j in np.unique(data.chosen[self.situations])]
             detail = f" The choice there is {listing(names)}."
             remedy = "Check the codes and the availability, or leave them out."
+        elif self.kind == "no_choice" and reader.setup.data.is_long and reader.setup.data.keep:
+            remedy = "If the filter took away the chosen row, leave them out; otherwise correct the file."
         label = f"Leave out {count(self.situations.sum(), 'situation')}"
         repair = Repair(label, "skip", {"kind": self.kind})
         return Problem(f"In {place}, {self.reason}.{detail}", remedy, repairs=(repair,))

@@ -1,6 +1,6 @@
 """Arranges a wide or a long table into choice situations."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,7 @@ from core.data.memory import require_memory
 from core.data.table import TableReader
 from core.formula import Array, Labels, is_missing, literal, numeric, quoted
 from core.results import InputError, Problem, Repair
-from core.results.words import listing
+from core.results.words import listing, suggestion
 from core.spec import EVERY_OTHER, Code
 
 _BYTES_PER_CELL = 40  # its row, its availability, and a few columns
@@ -43,16 +43,14 @@ def arrange_long(reader: TableReader, kept: Array, codes: Mapping[str, Code], ch
         raise InputError.of(cause, "Name both, or neither for wide data.")
     labels = reader.formula(data.alternative, "the alternative")[kept]
     alternative, found = match(labels, codes, EVERY_OTHER in reader.setup.alternatives)
-    problems = []
+    problems = list(_misspelt(reader, codes, found)) if choosing else []
     if (stray := alternative < 0).any():
         problems.append(_stray_alternatives(data.alternative, labels[stray], kept[stray], found))
         kept, alternative = kept[~stray], alternative[~stray]
     if not len(kept):
         raise InputError(*problems)
 
-    # With the person in the key, task numbers may restart for each person.
-    people = [name for name in data.person if choosing or name in reader.scope.known()]
-    situation = group_numbers(id_columns(reader, [*people, *data.situation], kept))
+    situation = _situations(reader, kept, alternative, choosing)
     if not choosing:  # predictions follow the file's order
         situation = np.argsort(np.argsort(first_in_group(situation)))[situation]
     situations = situation.max() + 1
@@ -62,18 +60,37 @@ def arrange_long(reader: TableReader, kept: Array, codes: Mapping[str, Code], ch
     if (overwritten := rows[alternative, situation] != kept).any():
         twins = np.union1d(kept[overwritten], rows[alternative[overwritten], situation[overwritten]])
         cause = f"An alternative appears twice in one situation, in {name_rows(twins)}."
-        remedy = (
-            f"Remove the repeats, or add the column that tells situations apart to {listing(data.situation)}."
-        )
+        remedy = f"Remove the repeats, or add the column that tells situations apart to {listing(data.situation)}."
         raise InputError(*problems, Problem(cause, remedy))
 
     chosen, marked = np.full(situations, -1), np.zeros(len(kept), dtype=bool)
     if choosing:
         marked = _marked(reader, kept, situation, alternative, found)
         chosen[situation[marked]] = alternative[marked]
-    return Arrangement(
-        found, rows, chosen, np.bincount(situation[marked], minlength=situations), tuple(problems)
-    )
+    return Arrangement(found, rows, chosen, np.bincount(situation[marked], minlength=situations), tuple(problems))
+
+
+def _situations(reader: TableReader, kept: Array, alternative: Array, choosing: bool) -> Array:
+    """With the person in the key, task numbers may restart for each person."""
+    data = reader.setup.data
+    people = [name for name in data.person if choosing or name in reader.scope.known()]
+    alone = group_numbers(id_columns(reader, data.situation, kept))
+    situation = group_numbers([*id_columns(reader, people, kept), alone]) if people else alone
+    if situation.max() > alone.max() and group_numbers([alone, alternative]).max() + 1 == len(kept):
+        split = situation != situation[first_in_group(alone)][alone]
+        cause = f"{listing(people)} differs between the rows of one situation, in {name_rows(kept[split])}."
+        raise InputError.of(cause, "Choose a column that identifies people.")
+    return situation
+
+
+def _misspelt(reader: TableReader, listed: Mapping[str, Code], found: Mapping[str, Code]) -> Iterator[Problem]:
+    """Beside "*", a listed alternative that is in no row would quietly leave its rows to the shared utility."""
+    column, others = reader.setup.data.alternative or "", [name for name in found if name not in listed]
+    present = match(reader.formula(column), listed, open_ended=False)[0] if others and listed else None
+    for position, (name, code) in enumerate(listed.items() if present is not None else ()):
+        if not np.any(present == position):
+            remedy = suggestion(spelled(code), others) or "Correct its code, or remove it."
+            yield Problem(f"The alternative {name} is in no row: {column} is never {spelled(code)}.", remedy)
 
 
 def id_columns(reader: TableReader, names: list[str] | tuple[str, ...], rows: Array) -> list[Array | Labels]:
@@ -82,9 +99,7 @@ def id_columns(reader: TableReader, names: list[str] | tuple[str, ...], rows: Ar
         Problem(
             f"{name} is blank in {name_rows(rows[blank])}, so there is no telling where they belong.",
             "Fill it in, or leave those rows out.",
-            repairs=(
-                Repair("Leave these rows out", "keep_only", {"formula": f"not missing({quoted(name)})"}),
-            ),
+            repairs=(Repair("Leave these rows out", "keep_only", {"formula": f"not missing({quoted(name)})"}),),
         )
         for name, values in columns.items()
         if (blank := is_missing(values)).any()
@@ -94,9 +109,7 @@ def id_columns(reader: TableReader, names: list[str] | tuple[str, ...], rows: Ar
     return list(columns.values())
 
 
-def _marked(
-    reader: TableReader, kept: Array, situation: Array, alternative: Array, codes: dict[str, Code]
-) -> Array:
+def _marked(reader: TableReader, kept: Array, situation: Array, alternative: Array, codes: dict[str, Code]) -> Array:
     """The chosen rows: marked 1, or by one sign such as "x", or named on every row of the situation."""
     name = reader.setup.data.choice
     choice = reader.formula(name, "the choice")[kept]
@@ -111,14 +124,10 @@ def _marked(
         return match(choice, codes, open_ended=False)[0] == alternative
     cause = f"{name} should mark the chosen row with 1, but it holds {listing(list(map(spelled, found)))}."
     repairs = [
-        Repair(
-            f"{spelled(value)} means chosen", "set_data", {"choice": f"{quoted(name)} == {literal(value)}"}
-        )
+        Repair(f"{spelled(value)} means chosen", "set_data", {"choice": f"{quoted(name)} == {literal(value)}"})
         for value in (found if len(found) <= 3 and name in reader.scope.known() else ())
     ]
-    raise InputError(
-        Problem(cause, "Choose another column, or say which value means chosen.", repairs=tuple(repairs))
-    )
+    raise InputError(Problem(cause, "Choose another column, or say which value means chosen.", repairs=tuple(repairs)))
 
 
 def _same_throughout(positions: Array, situation: Array) -> bool:

@@ -90,7 +90,7 @@ def _filtered(reader: TableReader) -> Array:
     keep = reader.setup.data.keep or "1"
     passes = numeric(reader.formula(keep, "the row filter"))
     if (undecided := np.isnan(passes)).any():
-        cause = f"The filter {keep} reads a blank or a word in {name_rows(np.flatnonzero(undecided))}."
+        cause = f"The filter {keep} has no answer, for a blank, a word or a division by 0, in {name_rows(np.flatnonzero(undecided))}."
         repairs = (
             Repair("Leave these rows out", "set_data", {"keep": f"not missing({keep}) and ({keep})"}),
             Repair("Keep these rows", "set_data", {"keep": f"missing({keep}) or ({keep})"}),
@@ -109,9 +109,7 @@ def _arranged(
     present = np.broadcast_to(made.rows >= 0, (len(made.codes), len(made.chosen)))
     columns = _columns(reader, made.rows, present)
     weight = np.ones(len(made.chosen))
-    return ChoiceData(
-        made.codes, columns, present, made.rows, made.chosen, weight, problems=made.problems
-    ), made
+    return ChoiceData(made.codes, columns, present, made.rows, made.chosen, weight, problems=made.problems), made
 
 
 def _columns(reader: TableReader, rows: Array, available: Array) -> Columns:
@@ -141,11 +139,7 @@ def _weights(reader: TableReader, data: ChoiceData) -> tuple[Array, list[Problem
     if not formula:
         return data.weight, []
     values = numeric(reader.formula(formula, "the weight"))
-    weight = (
-        values[data.rows]
-        if data.rows.ndim == 1
-        else numeric(_by_situation(values, data.rows, data.available))
-    )
+    weight = values[data.rows] if data.rows.ndim == 1 else numeric(_by_situation(values, data.rows, data.available))
     if weight.ndim == 2:
         differs = ((weight != weight[data.chosen, np.arange(len(data))]) & data.available).any(axis=0)
         cause = f"The weight {formula} differs between the rows of one situation, in {data.where(differs)}."
@@ -154,9 +148,7 @@ def _weights(reader: TableReader, data: ChoiceData) -> tuple[Array, list[Problem
         cause = f"The weight {formula} is blank or negative in {data.where(bad)}."
         test = quoted(formula) if formula in reader.scope.known() else f"({formula})"
         repair = Repair("Leave these rows out", "leave_out", {"formula": f"missing({test}) or {test} < 0"})
-        return data.weight, [
-            Problem(cause, "Correct the weights, or leave those rows out.", repairs=(repair,))
-        ]
+        return data.weight, [Problem(cause, "Correct the weights, or leave those rows out.", repairs=(repair,))]
     if not weight.any():
         return data.weight, [Problem(f"The weight {formula} is 0 in every row.", "Choose another column.")]
     return weight, []
@@ -171,9 +163,7 @@ def _people(reader: TableReader, data: ChoiceData) -> tuple[Array | None, Array 
     cluster = group_numbers(id_columns(reader, settings.cluster, rows))
     if person is not None and (split := cluster != cluster[first_in_group(person)][person]).any():
         both = (*settings.cluster, *settings.person)
-        cause = (
-            f"One {listing(settings.person)} has several {listing(settings.cluster)}, in {data.where(split)}."
-        )
+        cause = f"One {listing(settings.person)} has several {listing(settings.cluster)}, in {data.where(split)}."
         remedy = f"If person numbers restart in each cluster, identify people by {listing(both)} together."
         repair = Repair("Use both for the person", "set_data", {"person": both})
         return person, person, [Problem(cause, remedy, repairs=(repair,))]

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from core.data.choices import ChoiceData
+from core.estimation.compiled import kernel
 from core.formula import Array
 
 
@@ -35,11 +36,27 @@ class Block:
 
     def by_unit(self, values: Array) -> Array:
         """Sums values of situations, on the last axis, within units."""
-        return values if self.units == len(self.data) else np.add.reduceat(values, self.starts[:-1], axis=-1)
+        if self.units == len(self.data):
+            return values
+        rows = np.array(values, order="C", ndmin=2, copy=None)
+        return _sums(rows, self.starts).reshape(*values.shape[:-1], self.units)
 
     def repeated(self, values: Array) -> Array:
         """The same, with each situation counted as often as it is repeated."""
         return self.by_unit(values * self.repeats if self.data.counts else values)
+
+
+@kernel
+def _sums(rows: Array, starts: Array) -> Array:
+    out, running = np.empty((len(rows), len(starts) - 1)), np.empty(len(rows))
+    for unit in range(len(starts) - 1):
+        running[:] = 0
+        for t in range(starts[unit], starts[unit + 1]):
+            for row in range(len(rows)):
+                running[row] += rows[row, t]
+        for row in range(len(rows)):
+            out[row, unit] = running[row]
+    return out
 
 
 def cut(data: ChoiceData, panel: bool, rows: int, units: int | None = None) -> list[Block]:

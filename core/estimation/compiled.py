@@ -17,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., object])
 # Sums may be reordered, but NaN and infinity keep their meaning.
 _FREEDOMS = {"contract", "reassoc", "nsz", "arcp"}
 _LN2, _LN2_REST = math.log(2), 2.3190468138462996e-17  # and what rounding took from it
-_EXP_SERIES = tuple(1 / math.factorial(n) for n in range(12, -1, -1))
+_EXP_SERIES = tuple((1 / math.factorial(n), 1 / math.factorial(n - 1)) for n in range(12, 1, -2))
 _LOG_SERIES = tuple(2 / n for n in range(19, 0, -2))
 _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
@@ -25,6 +25,11 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 def kernel(function: F) -> F:
     """Serial and without the interpreter's lock, so that our own threads can run it side by side."""
     return cast(F, numba.njit(nogil=True, cache=True, fastmath=_FREEDOMS, error_model="numpy")(function))
+
+
+def inner(function: F) -> F:
+    """A kernel that allocates nothing, and so need not count references to its arrays."""
+    return cast(F, numba.njit(cache=True, fastmath=_FREEDOMS, error_model="numpy", _nrt=False)(function))
 
 
 def inlined(function: F) -> F:
@@ -37,9 +42,10 @@ def exp(x: float) -> float:
     safe = -700.0 if x < -700.0 else x
     twos = np.floor(safe * (1 / _LN2) + 0.5)
     rest = safe - twos * _LN2 - twos * _LN2_REST
-    total = 0.0
-    for coefficient in _EXP_SERIES:
-        total = total * rest + coefficient
+    even, odd = _EXP_SERIES[0]
+    for next_even, next_odd in _EXP_SERIES[1:]:  # two short chains run side by side
+        even, odd = even * (rest * rest) + next_even, odd * (rest * rest) + next_odd
+    total = 1 + rest * (odd + rest * even)
     power = np.int64((np.int64(np.int32(twos)) + 1023) << 52).view(np.float64)
     return 0.0 if x < -700.0 else total * power
 
@@ -58,8 +64,28 @@ def log(x: float) -> float:
 
 
 @numba.njit(fastmath=True)
-def largest(values: Array) -> float:
+def _largest(values: Array) -> float:
     top = values[0]
     for i in range(len(values)):
         top = values[i] if values[i] > top else top
     return top
+
+
+@inner
+def to_weights(logs: Array) -> float:
+    """Turns each draw's log-likelihood into its weight, and returns the log of their average."""
+    top, total = _largest(logs), 0.0
+    for r in range(len(logs)):
+        logs[r] = exp(logs[r] - top)
+        total += logs[r]
+    for r in range(len(logs)):
+        logs[r] /= total
+    return top + np.log(total / len(logs))
+
+
+@kernel
+def aligned(layers: int, rows: int, lanes: int) -> Array:
+    """An empty array that starts on a cache line, so that no vector load straddles two."""
+    spare = np.empty(layers * rows * lanes + 7)
+    skip = -np.int64(spare.ctypes.data) % 64 // 8
+    return spare[skip : skip + layers * rows * lanes].reshape(layers, rows, lanes)

@@ -9,10 +9,10 @@ from typing import Literal
 
 import numpy as np
 
-from core.estimation.compiled import kernel
+from core.estimation.compiled import aligned, kernel
 from core.formula import Array
 
-Shape = Literal["normal", "unit", "uniform", "triangular", "rayleigh"]
+Shape = Literal["normal", "log_uniform", "uniform", "triangular", "rayleigh"]
 _LEVELS = 1 << 16
 
 
@@ -30,7 +30,7 @@ def quantiles(shape: Shape) -> Array:
             return np.where(u < 0.5, np.sqrt(2 * u) - 1, 1 - np.sqrt(2 - 2 * u))
         case "rayleigh":
             return np.sqrt(-2 * np.log1p(-u))
-    return u
+    return np.log(u)
 
 
 class Draws:
@@ -53,7 +53,7 @@ class Draws:
     def of(self, first_unit: int, units: int) -> Array:
         """(dimensions, units, draws), or (dimensions, 1, draws) where they are shared."""
         shifts = self._shifts[:, first_unit : first_unit + units] if self._separate else self._shifts
-        out = np.empty((*shifts.shape, self.count))
+        out = aligned(len(shifts), shifts.shape[1], self.count)
         for dimension, table in enumerate(self._tables):
             _look_up(table, self._points[dimension], shifts[dimension].copy(), self._digital, out[dimension])
         return out

@@ -65,7 +65,7 @@ class Likelihood:
         sums = np.zeros((len(values), 1 + max(_clusters(part).max() for part in self.parts)))
         for found, scores in each(lambda part: _clustered(part, values), self.parts, self.progress):
             sums[:, found] += scores
-        return sums @ sums.T
+        return sums @ sums.T if sums.shape[1] > 1 else np.full((len(values),) * 2, np.nan)  # one has no spread
 
 
 def _clusters(part: Part) -> Array:

@@ -62,7 +62,7 @@ def confirm(
         reached = further
 
     values, value = reached.values, reached.at.value
-    if flat := _flat_sets(likelihood, reached, free, directions, steepness, reference):
+    if flat := _flat_sets(likelihood, reached, directions, steepness, reference):
         return Summit(values, value, gap, np.full((len(values),) * 2, np.nan), flat, reached.curvature)
     if gap < CONVERGED:  # one true Newton step removes what the tolerance left
         polished = limits.nearest(values + directions @ (slopes / steepness))
@@ -97,12 +97,12 @@ def _curvature_along(likelihood: Likelihood, reached: Climb, axes: Array) -> Arr
 
 
 def _flat_sets(
-    likelihood: Likelihood, reached: Climb, free: Array, directions: Array, steepness: Array, reference: Array | None
+    likelihood: Likelihood, reached: Climb, directions: Array, steepness: Array, reference: Array | None
 ) -> list[list[int]]:
     reference = reached.curvature if reference is None else reference
     if likelihood.newton or likelihood.units > 10 * len(reference):
-        if sets := dependent_sets(free.T @ reference @ free):  # a ridge: no unit's likelihood changes along it
-            return [np.flatnonzero(free[:, members].any(axis=1)).tolist() for members in sets]
+        if sets := dependent_sets(reference):  # a ridge: no unit's likelihood changes along it
+            return sets
     root = Quadratic(directions.T @ reference @ directions).root()
     ratios, turns = np.linalg.eigh((root.T * steepness) @ root)
     scale = np.sqrt(np.abs(np.diag(reference)))

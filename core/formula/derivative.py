@@ -34,7 +34,7 @@ def _partials(node: Call) -> list[Node]:
         case "/", (_, b):
             return [divide(ONE, b), negate(divide(node, b))]
         case "**", (a, b):
-            return [multiply(b, Call("**", a, add(b, Number(-1.0)))), Call("times_log", node, a)]
+            return [multiply(b, Call("**", a, add(b, Number(-1.0)))), multiply(node, Call("log", a))]
         case "boxcox", (x, power):
             return [Call("**", x, add(power, Number(-1.0))), Call("boxcox_slope", x, power)]
         case "log", (x,):

@@ -69,6 +69,14 @@ def _all(*tests: Any) -> Any:
     return _truth(~fails, functools.reduce(np.logical_or, map(np.isnan, tests)) & ~fails)
 
 
+def _times(a: Any, b: Any) -> Any:
+    """Zero times a blank is zero, so that `(GA == 0) * cost` never reads a pass holder's cost."""
+    product = np.multiply(a, b)
+    if any(isinstance(factor, float) and 0 < abs(factor) < np.inf for factor in (a, b)) or not np.isnan(product).any():
+        return product
+    return np.where(np.equal(a, 0) | np.equal(b, 0), 0.0, product)
+
+
 def _where(test: Any, a: Any, b: Any) -> Any:
     return np.where(np.isnan(test), np.nan, np.where(test, a, b))
 
@@ -82,7 +90,7 @@ def _boxcox_slope(x: Any, power: Any) -> Any:
     """The derivative of boxcox in its power, by its series where the closed form cancels."""
     log = np.log(x)
     t = power * log
-    closed = (np.where(np.isneginf(t), 0, t * np.exp(t)) - np.expm1(t)) / np.square(power)
+    closed = (_times(t, np.exp(t)) - np.expm1(t)) / np.square(power)
     return np.where(np.abs(t) < 1e-3, log * log * (1 / 2 + t / 3 + t * t / 8), closed)
 
 
@@ -104,7 +112,7 @@ _ON_ANY: dict[str, Callable[..., Any]] = {
 _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     "+": lambda *terms: functools.reduce(np.add, terms),
     "neg": np.negative,
-    "*": np.multiply,
+    "*": _times,
     "/": np.divide,
     "**": np.power,
     "<": _ordering(np.less),
@@ -125,7 +133,6 @@ _ON_NUMBERS: dict[str, Callable[..., Any]] = {
     # These come from derivatives and distributions; they can't be typed.
     "sign": np.sign,
     "boxcox_slope": _boxcox_slope,
-    "times_log": lambda a, x: np.where(np.equal(a, 0), 0, a * np.log(x)),
     "log_normal_cdf": _special("log_ndtr"),
     "normal_quantile_of_log": _special("ndtri_exp"),
 }

@@ -2,11 +2,13 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from core.data.choices import ChoiceData
+from core.estimation.blocks import cut
 from core.models.utility.assembly import Assembly
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
@@ -49,5 +51,6 @@ def _exercise(model: Model) -> None:
     structure = Structure(Spec(model=model), (), data.alternatives)
     likelihood = Assembly(structure, data, 2, 0).likelihood(Progress())
     likelihood(structure.start({}), informed=True)
+    cut(replace(data, person=rows // 2), True, 3)[0].by_unit(np.ones(3))
     assembly = Assembly(structure, data, 2, 0, predicting=True)
     assembly.part(assembly.blocks[0]).probabilities(structure.start({}))

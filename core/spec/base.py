@@ -10,7 +10,7 @@ def _as_tuple(value: object) -> object:
 
 
 def _as_text(value: object) -> object:
-    return str(value) if type(value) in (int, float) else value
+    return str(value + 0) if isinstance(value, int | float) else value  # true becomes 1
 
 
 Names = Annotated[tuple[str, ...], BeforeValidator(_as_tuple)]  # one name or a list of them
@@ -19,9 +19,7 @@ Real = Annotated[float, Field(strict=True)]  # strict, or `fixed = true` would m
 
 
 class Frozen(BaseModel):
-    model_config = ConfigDict(
-        frozen=True, extra="forbid", populate_by_name=True, ser_json_inf_nan="constants"
-    )
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, ser_json_inf_nan="constants")
 
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""

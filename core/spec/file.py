@@ -120,6 +120,9 @@ def explain(error: ValidationError, schema: type[BaseModel]) -> Iterator[Problem
             yield Problem(f"{place} is not a known key.", remedy)
         elif failure["type"] == "missing":
             yield Problem(f"{place} is missing.", "Add it.")
+        elif failure["type"] == "model_type":
+            example = "{ start = -1 }, { fixed = -1 } or {}" if parents == ["parameters"] else "{ key = value }"
+            yield Problem(f"{place} can't be {failure['input']!r}.", f"It is a table of settings: write {example}.")
         else:
             allowed = str(failure.get("ctx", {}).get("expected", "")).split("'")[1::2]
             remedy = f"{failure['msg'].replace('Input', 'It')}. {suggestion(str(failure['input']), allowed)}"

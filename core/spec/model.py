@@ -27,8 +27,8 @@ class Parameter(Frozen):
 
 
 def _whole_allocations(members: object) -> object:
-    if isinstance(members, list | tuple) and all(isinstance(member, str) for member in members):
-        return dict.fromkeys(members, "1")
+    if isinstance(members, list | tuple) and all(isinstance(member, str | int) for member in members):
+        return dict.fromkeys(map(str, members), "1")
     return members
 
 
@@ -78,7 +78,5 @@ class Model(Frozen):
             return "Multinomial probit"
         members = [member for nest in self.nests.values() for member in nest.members]
         nesting = "cross-nested" if len(set(members)) < len(members) else "nested"
-        words = (
-            ["latent class"] * bool(self.classes) + ["mixed"] * bool(self.random) + [nesting] * bool(members)
-        )
+        words = ["latent class"] * bool(self.classes) + ["mixed"] * bool(self.random) + [nesting] * bool(members)
         return f"{' '.join(words) or 'multinomial'} logit".capitalize()

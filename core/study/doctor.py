@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from core import models
 from core.data.choices import ChoiceData
 from core.data.guess import unanswered
-from core.data.review import Term, review
+from core.data.review import Term, Usage, code_problems, flag_problems, sum_problems, text_problems
 from core.data.table import TableReader
 from core.formula import addends
 from core.models.utility.structure.utilities import resolved_utilities
 from core.results import InputError, Problem, Progress
 from core.results.problem import Problems
+from core.spec import Spec
 from core.spec.scope import Scope
 from core.study.study import Study
 
@@ -22,7 +23,7 @@ def review_data(study: Study, progress: Progress) -> tuple[Problem, ...]:
         data = study.choices()
         problems += data.problems
         progress.check()
-        problems += review(data, TableReader(study.survey, study.setup), list(_attributes(study, data)), False)
+        problems += _traps(study, Usage(data, study.setup, list(_attributes(study, data))))
     return _errors_first(problems)
 
 
@@ -38,13 +39,27 @@ def diagnose(study: Study, name: str, progress: Progress) -> tuple[Problem, ...]
 
 def review_columns(study: Study, name: str) -> list[Problem]:
     """Traps in the columns that a model reads."""
-    data, reader = study.choices(), TableReader(study.survey, study.setup)
+    data = study.choices()
     try:
-        utilities = resolved_utilities(study.spec(name), reader.scope, data.alternatives)
+        usage = usage_of(study.spec(name), data)
     except InputError:
         return []  # the model's own check reports that
-    terms = [(group.positions, term) for group in utilities for term in addends(group.formula)]
-    return list(review(data, reader, terms, True))
+    return [*code_problems(usage), *_traps(study, usage)]
+
+
+def usage_of(spec: Spec, data: ChoiceData) -> Usage:
+    utilities = resolved_utilities(spec, Scope(spec.setup, data.columns), data.alternatives)
+    return Usage(data, spec.setup, [(group.positions, term) for group in utilities for term in addends(group.formula)])
+
+
+def _traps(study: Study, usage: Usage) -> Iterator[Problem]:
+    setup, reader = study.setup, TableReader(study.survey, study.setup)
+    tests: list[tuple[str | None, str | None]] = [(each.available, name) for name, each in setup.alternatives.items()]
+    tests += [(text, None) for text in (setup.data.keep, setup.data.weight, *setup.data.leave_out)]
+    formulas = [reader.scope.column(text, "the set-up", owner) for text, owner in tests if text]
+    yield from text_problems(reader, [*formulas, *(formula for _, formula in usage.terms)])
+    yield from flag_problems(usage)
+    yield from sum_problems(usage, reader)
 
 
 def _attributes(study: Study, data: ChoiceData) -> Iterator[Term]:

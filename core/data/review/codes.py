@@ -19,7 +19,7 @@ def code_problems(usage: Usage) -> Iterator[Problem]:
     data, setup = usage.data, usage.setup
     for name, positions in usage.amounts.items():
         values = numeric(data.columns[name])
-        if setup.note(name).missing is not None or name in setup.variables or not (values < 0).any():
+        if setup.note(name).missing is not None or name in usage.guarded or not (values < 0).any():
             continue
         in_use = np.zeros_like(data.available)
         in_use[positions] = data.available[positions]

@@ -10,37 +10,39 @@ from core.formula import Array, literal, numeric, quoted
 from core.results import Problem, Repair
 from core.results.words import listing
 
-_ROWS = 300
+_ROWS = 150
 _ROUNDING = 0.011  # of each part, as two decimals leave it
 _MOST_ALTERNATIVES = 20
 
 
 def sum_problems(usage: Usage, reader: TableReader) -> Iterator[Problem]:
-    sample, names = usage.sample, [name for name in reader.survey.columns if not reader.survey.is_text(name)]
+    sample, survey = usage.sample, reader.survey
+    names = [name for name in survey.columns if not survey.is_text(name)]
     by_alternative = sample.rows.ndim == 2 and len(sample.codes) <= _MOST_ALTERNATIVES
+    rows = np.broadcast_to(sample.rows, sample.available.shape)
+    used = np.unique(rows[sample.available])
+    table = np.array([numeric(reader.columns[name][used]) for name in names])
     for total in (name for name in usage.amounts if name in names and name not in usage.setup.variables):
         positions = usage.amounts[total]
-        found: dict[tuple[str, ...], list[int]] = {}
         for group in [[position] for position in positions] if by_alternative else [positions]:
-            rows = np.broadcast_to(sample.rows, sample.available.shape)[group][sample.available[group]]
-            rows = np.unique(rows)[:: max(len(rows) // len(group) // _ROWS, 1)]
-            table = {name: numeric(reader.columns[name][rows]) for name in names}
-            if parts := _parts(table.pop(total), table):
-                found.setdefault(parts, []).extend(group)
-        for parts in list(found)[:1]:
-            if holds := _where_exact(usage, total, parts):
+            here = np.searchsorted(used, np.unique(rows[group][sample.available[group]]))
+            found = _parts(table[:, here[:: max(len(here) // _ROWS, 1)]], names.index(total))
+            if (parts := tuple(names[number] for number in found)) and (holds := _where_exact(usage, total, parts)):
                 yield _problem(usage, total, parts, holds)
+                break
 
 
-def _parts(total: Array, others: dict[str, Array]) -> tuple[str, ...]:
-    """Two or more columns that add up to the total on these rows."""
-    slack = _ROUNDING * min(np.ptp(total), 1) if len(total) else 0
-    within = [name for name, part in others.items() if ((part >= 0) & (part <= total + slack)).all() and part.any()]
-    if len(within) < 2 or len(np.unique(total)) < 10:
-        return ()
-    slopes = np.linalg.lstsq(np.array([others[name] for name in within]).T, total)[0]
-    parts = tuple(name for name, slope in zip(within, slopes, strict=True) if slope > 0.75)
-    return parts if len(parts) > 1 and _adds_up(total, [others[name] for name in parts]).all() else ()
+def _parts(table: Array, whole: int) -> list[int]:
+    """Two or more rows of the table that add up to its row `whole`."""
+    total = table[whole]
+    if len(np.unique(total)) < 10:
+        return []
+    fits = ((table >= 0) & (table <= total + _ROUNDING * min(np.ptp(total), 1))).all(axis=1) & table.any(axis=1)
+    within = np.setdiff1d(np.flatnonzero(fits), whole)
+    if not 2 <= len(within) <= len(total) / 2:
+        return []
+    parts = within[np.linalg.lstsq(table[within].T, total)[0] > 0.75]
+    return parts.tolist() if len(parts) > 1 and _adds_up(total, list(table[parts])).all() else []
 
 
 def _adds_up(total: Array, parts: list[Array]) -> Array:

@@ -67,13 +67,13 @@ class Assembly:
         lanes = draws.count if draws else 1
         if structure.draws and draws:
             mixed = MixedPlan(segment.utilities, structure.names, list(structure.draws), alternatives)
-            per_row = parameters + alternatives * (lanes if mixed.tangled else len(mixed.basis) + 1)
+            per_row = parameters + alternatives * (4 * lanes if mixed.tangled else len(mixed.basis) + 1)
             make = partial(MixedPart, plan=mixed, network=segment.network, draws=draws)
             return _Recipe(make, mixed.design.height, per_row, lanes * (len(mixed.basis) + 1))
         plan = Plan([segment.utilities], structure.names, alternatives)
         if structure.is_probit:
             probit = partial(ProbitPart, plan=plan, factor=structure.error_factor, draws=draws)
-            return _Recipe(probit, plan.height, parameters + lanes)
+            return _Recipe(probit, plan.height, parameters + alternatives**2, lanes * alternatives)
         if segment.network.is_nested:
             nested = partial(GevPart, plan=plan, network=segment.network)
             return _Recipe(nested, plan.height + alternatives, plan.height + parameters + 8 * alternatives)

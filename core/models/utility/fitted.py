@@ -80,7 +80,7 @@ class UtilityModel:
     @property
     def effort(self) -> float:
         structure = self.structure()
-        per_class = 1.0 + 2 * bool(self.spec.model.nests) + 10 * structure.is_probit * len(self.codes)
+        per_class = 1.0 + 2 * bool(self.spec.model.nests) + 2 * structure.is_probit * len(self.codes)
         return len(structure.segments) * per_class * (_PREDICTION_DRAWS / 8 if structure.draw_shapes else 1)
 
     def structure(self, data: ChoiceData | None = None) -> Structure:

@@ -1,6 +1,7 @@
 """Estimates a random-utility model."""
 
 import time
+from dataclasses import replace
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from core.models.utility.diagnosis.examination import Examination, examine
 from core.models.utility.diagnosis.identification import check_optimum
 from core.models.utility.diagnosis.outcome import outcome_problems
 from core.models.utility.fitted import UtilityModel
+from core.models.utility.random_starts import best_of_many
 from core.models.utility.search import Found, Search
 from core.models.utility.simpler import without_draws
 from core.models.utility.starts import Starts
@@ -22,6 +24,7 @@ from core.spec import Spec
 
 _FIRST_DRAWS, _FIRST_PROBIT_DRAWS, _MOST_DEFAULT_DRAWS = 512, 128, 8192
 _CHECK_FACTOR = 4
+_MOST_COPIES = 200_000
 
 
 def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> UtilityModel:
@@ -30,7 +33,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     exam = examine(spec, data, progress)
     exam.problems.stop_on_errors()
     assert exam.structure and exam.baseline
-    structure, search = exam.structure, Search(exam.structure, data, progress)
+    structure, search = exam.structure, Search(exam.structure, _with_own_draws(exam.structure, data), progress)
     found, starts = _optimum(exam, structure, exam.baseline, search, progress)
 
     stability = None
@@ -40,7 +43,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
         began += time.perf_counter() - paused
         if spec.model.options.draws or found.draws >= _MOST_DEFAULT_DRAWS or _is_stable(stability, found):
             break
-        found, stability = search.onward(found.summit.values, found.summit.curvature, found.draws * 2), None
+        found, stability = search.onward(found.summit.values, found.summit.curvature, stability.draws), None
 
     summit = found.summit
     covariance = summit.covariance if summit.converged else np.full_like(summit.covariance, np.nan)
@@ -64,6 +67,15 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     return UtilityModel.of(structure, data, exam.idle, estimates, fit)
 
 
+def _with_own_draws(structure: Structure, data: ChoiceData) -> ChoiceData:
+    """Where a count stands for separate simulated choices, each copy gets its own draws, as in a repeated file."""
+    separate = structure.draw_shapes and not (structure.is_panel and data.person is not None)
+    if not (data.counts and separate) or data.observations > _MOST_COPIES or (data.weight % 1).any():
+        return data
+    copies = data.take(np.repeat(np.arange(len(data)), data.weight.astype(int)))
+    return replace(copies, weight=np.ones(len(copies)))
+
+
 def _optimum(
     exam: Examination, structure: Structure, baseline: Baseline, search: Search, progress: Progress
 ) -> tuple[Found, tuple[int, int] | None]:
@@ -82,7 +94,7 @@ def _optimum(
     known, tried = starts.inherited(structure), None
     if spec.model.classes:
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
-        known, tried = Search(certain, data, progress).best_of_many(starts)
+        known, tried = best_of_many(certain, data, starts, progress)
     known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
     if not structure.draw_shapes:
         return search.with_second_thoughts(known), tried
@@ -99,4 +111,4 @@ def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, fl
 
 def _is_stable(stability: Stability, found: Found) -> bool:
     value = found.summit.value
-    return stability.shift < 0.25 and abs(stability.log_likelihood - value) < max(1, 5e-4 * abs(value))
+    return stability.shift < 0.33 and abs(stability.log_likelihood - value) < max(1, 5e-4 * abs(value))

@@ -1,5 +1,6 @@
 """Finds the optimum of a model with nests, classes or draws, in stages from the plain logit."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -12,16 +13,13 @@ from core.estimation.optimiser import Climb, climb
 from core.estimation.summit import Summit, confirm
 from core.formula import Array
 from core.models.utility.assembly import Assembly
-from core.models.utility.starts import Starts
 from core.models.utility.structure.structure import Structure
 from core.results import InputError, Progress
 from core.results.words import count
 
-EXACT, SIMULATED, ROUGH = 1e-8, 1e-5, 1e-2  # tolerances on the scaled gradient
-_PATIENCE, _MOST_STARTS, _RECURRENCES = 50, 250, 3
-_NEAR, _FAR = 0.5, 1.5
-_SAME_OPTIMUM = 0.02
+EXACT, SIMULATED, ROUGH = 1e-8, 1e-4, 1e-1  # tolerances on the scaled gradient
 _OTHER_LAMBDAS, _COLLAPSED = (0.5, 0.25, 0.95), 0.05
+SAME_OPTIMUM = 0.02  # in log-likelihood
 _ROUGH_DRAWS = 64
 
 
@@ -46,7 +44,7 @@ class Search:
 
     def from_start(self, known: Mapping[str, float], draws: int = 0) -> Found:
         """Most of the way on a few draws, and the rest on all of them."""
-        few = min(draws, max(draws // 8, _ROUGH_DRAWS))
+        few = min(draws, max(2 ** round(math.log2(draws / 8)), _ROUGH_DRAWS)) if draws else 0
         likelihood = self.likelihood(few)
         start = self._better_start(likelihood, known)
         message = f"Searching with {count(few, 'draw')}" if draws else "Searching"
@@ -65,35 +63,13 @@ class Search:
             if found.summit.converged and min(reached[name] for name in lambdas) > _COLLAPSED:
                 break
             other = self.from_start({**known, **dict.fromkeys(lambdas, start)})
-            found = max(found, other, key=lambda each: each.summit.value + _SAME_OPTIMUM * each.summit.converged)
+            found = max(found, other, key=lambda each: each.summit.value + SAME_OPTIMUM * each.summit.converged)
         return found
 
     def onward(self, values: Array, curvature: Array, draws: int) -> Found:
         likelihood, report = self.likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
         reached = climb(likelihood, values, self._structure.limits, SIMULATED, curvature, report)
         return self._confirmed(likelihood, reached, draws)
-
-    def best_of_many(self, starts: Starts) -> tuple[dict[str, float], tuple[int, int]]:
-        """Random starts, until the best optimum has recurred. Gives it, how often it came, and the starts tried."""
-        structure, likelihood, random = self._structure, self.likelihood(), np.random.default_rng(self._seed)
-        given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
-        pooled, peaks = starts.inherited(structure), list[float]()
-        best, since_better = pooled, 0
-        while len(peaks) < _MOST_STARTS:
-            # Every third start is near the best so far, since optima come in close families.
-            around, reach = (best, _NEAR) if len(peaks) % 3 == 2 else (pooled, _FAR)
-            known = starts.scattered(structure, around, reach, random) | ({} if peaks else given)
-            reached = climb(likelihood, structure.start(known), structure.limits, ROUGH / 10)
-            gain = reached.at.value - max(peaks, default=-np.inf)
-            best = structure.named(reached.values) if gain > 0 else best
-            since_better = 0 if gain > _SAME_OPTIMUM else since_better + 1
-            peaks.append(float(reached.at.value))
-            found = sum(peak > max(peaks) - _SAME_OPTIMUM for peak in peaks)
-            message = f"Random start {len(peaks)}: the best optimum has come up {count(found, 'time')}"
-            self._progress.report(message, len(peaks) / (len(peaks) + max(_PATIENCE - since_better, 0)), max(peaks))
-            if since_better >= _PATIENCE and found >= _RECURRENCES:
-                break
-        return best, (found, len(peaks))
 
     def stability(self, found: Found, draws: int) -> Stability:
         self._progress.report(f"Checking the result on {count(draws, 'fresh draw')}")

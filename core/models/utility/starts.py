@@ -41,6 +41,8 @@ class Starts:
         known = dict(certain)
         for name, unknown in structure.unknowns.items():
             settings = structure.spec.model.parameters.get(unknown.origin)
+            if unknown.role == "coefficient" and unknown.origin in self._estimates.keys() - self._sizes.keys():
+                known[name] = known.get(name) or 0.5  # it only scales draws, and at 0 it would have no slope
             if not settings or not settings.distribution or unknown.role not in ("location", "spread"):
                 continue
             law, sign = LAWS[settings.distribution], sign_of(settings)

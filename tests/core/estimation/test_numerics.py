@@ -7,6 +7,7 @@ from core.estimation import compiled
 from core.estimation.draws import Draws
 from core.estimation.identification import dependent_sets
 from core.estimation.limits import Limits
+from core.models.utility.kernels.normal import fitted_normal, log_cdf, quantile_of_log
 
 
 @numba.njit
@@ -20,6 +21,20 @@ def test_exp_and_log_are_accurate_to_double_precision():
     np.testing.assert_allclose(exps[:-2], np.exp(x), rtol=1e-13)  # 1e-15 where the processor has fused multiply-add
     np.testing.assert_allclose(logs, np.log(np.exp(x)), rtol=1e-15)
     assert exps[-2] == 0 and np.isnan(exps[-1])
+
+
+@numba.njit
+def normal_functions(normal, x, log_p):
+    return [log_cdf(normal, each) for each in x], [quantile_of_log(normal, each) for each in log_p]
+
+
+def test_the_normal_distribution_equals_scipys():
+    x = np.linspace(-90, 4.4, 5001)
+    logs, quantiles = normal_functions(fitted_normal(), np.append(x, [9, 1e3, -1e3]), stats.norm.logcdf(x))
+    np.testing.assert_allclose(quantiles, x, atol=1e-9)
+    x = np.append(x, [9, 1e3, -1e3])
+    expected = stats.norm.logcdf(x), np.exp(stats.norm.logpdf(x) - stats.norm.logcdf(x))
+    np.testing.assert_allclose(np.transpose(logs), expected, rtol=1e-10, atol=1e-14)
 
 
 @pytest.mark.parametrize("kind", ["sobol", "halton"])

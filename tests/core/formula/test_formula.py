@@ -63,6 +63,11 @@ def test_a_blank_is_never_taken_for_zero():
     assert value("where(missing(x), 9, x)", x=x).tolist() == [1, 9, 0]
 
 
+def test_zero_times_a_blank_is_zero():
+    x = np.array([1, NAN, 0, NAN])
+    np.testing.assert_array_equal(value("flag * log(x)", x=x, flag=np.array([1.0, 0, 0, 1])), [0, 0, 0, NAN])
+
+
 def test_text_compares_as_people_read_it():
     mode = Labels(np.array([0, 1, 2, -1]), ("Car", "bus", "007"))
     np.testing.assert_array_equal(value("mode == ' car'", mode=mode), [1, 0, 0, NAN])

@@ -81,7 +81,9 @@ def test_nearly_certain_choices_are_not_mistaken_for_separation():
     kit.assert_recovers(kit.fit(frame, kit.model_text()), {"b_time": -250, "b_cost": -150})
 
 
-@pytest.mark.parametrize(("kind", "person"), [*((kind, PERSON) for kind in KINDS), ("logit", ""), ("nested", "")])
+@pytest.mark.parametrize(
+    ("kind", "person"), [*((kind, PERSON) for kind in KINDS), ("logit", ""), ("nested", ""), ("mixed", "")]
+)
 def test_count_weights_equal_the_repeated_file(frame, kind, person):
     counted = frame.assign(n=np.random.default_rng(0).integers(0, 4, len(frame)) + (frame.task == 0))
     model = kit.fit(counted, kit.model_text(person + 'weight = "n"\nweight_kind = "count"', **KINDS[kind]))

@@ -91,6 +91,13 @@ def test_correlation_and_an_error_component():
     assert kit.values(model)["e"] == 0
 
 
+def test_a_coefficient_on_a_standard_draw_is_an_error_component():
+    frame = simulated(lambda random, income: {"asc_b": random.normal(0.5, 1.2, PEOPLE)})
+    settings = {"e": f"{NORMAL}, fixed = 0", "e_sd": "fixed = 1", "sigma": ""}
+    model = kit.fit(frame, text(extra={"b": "+ sigma * e"}, tables=MANY_DRAWS, **settings))
+    kit.assert_recovers(model, kit.TRUTH | {"sigma": 1.2})
+
+
 def test_willingness_to_pay_space():
     def tastes(random, income):
         cost = -np.exp(random.normal(-0.4, 0.4, PEOPLE))

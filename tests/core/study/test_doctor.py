@@ -105,7 +105,7 @@ def test_availability_coded_one_and_two_is_not_assumed(frame):
 def test_a_filter_that_meets_a_blank_drops_nothing_silently(frame):
     frame.loc[3, "income"] = np.nan
     text = kit.model_text('keep = "income > 0"')
-    assert "blank or a word in row 4" in only(kit.refusal(frame, text))
+    assert "a word or a division by 0, in row 4" in only(kit.refusal(frame, text))
     assert [repaired(frame, text, which).fit.observations for which in (0, 1)] == [len(frame) - 1, len(frame)]
 
 
@@ -203,6 +203,11 @@ def test_a_product_of_two_free_parameters(frame):
         ({"tables": NEST, "l": NORMAL}, "l varies between people"),
         ({"b_time": 'distribution = "truncated_normal"'}, "side"),
         ({"tables": '[model]\ncorrelated = ["b_time"]'}, "b_time can't be correlated"),
+        (
+            {"tables": '[model]\ncorrelated = ["b_time", "b_cost"]', "b_time": NORMAL, "b_cost": NORMAL}
+            | {"corr_b_time_b_cost": "fixed = 0.5"},
+            "has no settings",
+        ),
         ({"b_time": "by_class = true"}, "there are no classes"),
         ({"extra": dict.fromkeys("abc", "+ e"), "e": f"{NORMAL}, fixed = 0"}, "e_sd can't be estimated"),
         ({"data": 'person = "id"\nweight = "1 + task"', "b_time": NORMAL}, "differs within a person"),
@@ -267,3 +272,38 @@ def test_a_total_in_wide_data_is_spotted_before_there_is_a_model(frame):
     frame = frame.assign(ride=(frame.time_b * 0.7).round(2), wait=(frame.time_b * 0.3 + frame.task).round(2))
     study = kit.study_of(frame.assign(time_b=frame.ride + frame.wait), kit.model_text())
     assert "time_b is the sum of ride and wait" in only(review_data(study, Progress()))
+
+
+def test_a_wide_bound_does_not_hide_separation(frame):
+    frame["licence"] = ((frame.choice == "b") | (frame.id % 9 > 0)) * 1
+    assert "separation" in only(kit.refusal(frame, kit.model_text(extra={"b": "+ g * licence"}, g="upper = 100")))
+
+
+def test_one_cluster_gives_no_robust_errors(frame):
+    model = kit.fit(frame.assign(id=1), kit.model_text('person = "id"'))
+    assert np.isnan(model.reported.errors()).all() and (model.reported.errors(robust=False) > 0).all()
+
+
+def test_misspelt_text_is_named(frame):
+    frame["purpose"] = np.array(["work", "école", "shop"])[frame.id % 3]
+    text = kit.model_text('keep = \'purpose in ("work", "ecole")\'')
+    assert only(kit.refusal(frame, text)) == "purpose is never “ecole”. Did you mean “école”?"
+    assert kit.fit(frame, text.replace("ecole", "holiday")).fit.converged
+
+
+def test_a_misspelt_alternative_is_not_left_to_the_shared_utility(frame):
+    long = kit.as_long(frame).replace({"mode": {"b": "train"}})
+    text = kit.model_text(long=True, modes=("Trian",), tables='[alternatives."*"]\nutility = "b_time * time"')
+    assert "mode is never Trian. Did you mean train?" in kit.refusal(long, text)[0].message
+
+
+def test_a_person_who_changes_within_a_situation(frame):
+    text = kit.model_text('person = "time"', long=True)
+    assert "time differs between the rows of one situation" in only(kit.refusal(kit.as_long(frame), text))
+
+
+def test_codes_pass_where_the_formula_guards_them_and_stop_a_prediction_where_not(frame):
+    coded = frame.assign(income=frame.income.where(frame.index > 3, -99))
+    assert kit.fit(coded, kit.model_text(extra={"b": "+ g * max(income, 0)"}, g="")).fit.converged
+    with pytest.raises(kit.InputError, match="income is -99 in 4 rows"):
+        predictions(kit.fit(frame, kit.model_text(extra={"b": "+ g * income"}, g="")), kit.survey_of(coded))

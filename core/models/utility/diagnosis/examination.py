@@ -52,13 +52,22 @@ def _examine_on_data(exam: Examination, spec: Spec, data: ChoiceData, progress: 
     for nest in exam.idle:
         cause = f"The nest {nest} never offers two members at once, so its λ has no effect."
         exam.problems.append(Problem(cause, "The model is the same as without that nest.", "advice"))
+    for name, (unknown, _) in structure.reported.items():
+        if unknown.role == "correlation" and name in spec.model.parameters:
+            exam.problems.append(
+                Problem(f"{name} is worked out from the spreads, so it has no settings.", "Remove it.")
+            )
     used = {*structure.reported, *(unknown.origin for unknown, _ in structure.reported.values())}
     exam.problems += unused_parameters(spec.model, used | {f"{name}_sd" for name in spec.model.random})
     if not len(data):
         return
 
     baseline = exam.baseline = Baseline(spec, data, progress)
-    linear = [name for name in baseline.structure.names if name not in baseline.curved]
+    # What multiplies a draw may count for nothing at the mean and still matter.
+    squares = baseline.structure.named(baseline.first_spread[1])
+    linear = [
+        name for name in squares if name not in baseline.curved and (squares[name] or not structure.scales_draws(name))
+    ]
     exam.problems += unidentified(baseline, baseline.first_spread, linear)
     if components := [name for name, settings in spec.model.random.items() if settings.fixed is not None]:
         _examine_components(exam, spec, data, components, progress)

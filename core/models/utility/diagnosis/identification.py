@@ -42,6 +42,8 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
                 f"{listing(dependent, 30)} can't be told apart: the terms are collinear, one following from the rest."
             )
             remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
+            if any(_is_constant(baseline, name) for name in dependent):
+                remedy += " If a column is large beside its spread, like a year, subtract a typical value first."
         yield Problem(cause, remedy, repairs=tuple(map(holding, dict.fromkeys([dependent[-1], dependent[0]]))))
 
 
@@ -52,8 +54,8 @@ def no_effect(name: str, has_values: bool) -> Problem:
         )
         remedy = "Leave it out of one alternative, or give each alternative but one its own coefficient."
     else:
-        cause = f"{name} can't be estimated: its term is 0 wherever its alternative is available."
-        remedy = "Check the term's spelling and the filter, or remove it."
+        cause = f"{name} can't be estimated: it changes no utility of an available alternative."
+        remedy = "Check whether its term is always 0 in these rows, or remove it. A threshold must be fixed."
     return Problem(cause, remedy, repairs=(holding(name),))
 
 
@@ -77,13 +79,12 @@ def _separation(baseline: Baseline, reached: Climb, information: Array) -> Probl
     root = Quadratic(information).root()
     ratios, turns = np.linalg.eigh(root.T @ reached.curvature @ root)
     collapsed = root @ turns[:, ratios < _COLLAPSED]
-    limits, scale = baseline.structure.limits, np.sqrt(np.diag(information))
+    scale = np.sqrt(np.diag(information))
     for guess in (reached.step, reached.values) if collapsed.size else ():
         direction = collapsed @ (collapsed.T @ information @ guess)
         margins = baseline.margins(reached.values, direction) * (baseline.data.weight > 0)
         moved = main_parts(direction, scale, least=1e-3)
-        stopped = np.isfinite(np.where(direction > 0, limits.upper, limits.lower)[moved]).any()
-        if margins.max() > 0.05 and not stopped and (margins.min() > -1e-4 * margins.max() or ratios[0] < 1e-14):
+        if margins.max() > 0.05 and (margins.min() > -1e-4 * margins.max() or ratios[0] < 1e-14):
             return _separated(baseline, [baseline.structure.names[i] for i in moved], margins > 1e-3 * margins.max())
     return None
 

@@ -7,7 +7,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Stability
 from core.estimation.summit import Summit
-from core.formula import Array, derivative, names, quantities
+from core.formula import Array, Evaluator, derivative, names, quantities
 from core.models.utility.diagnosis.cells import typical
 from core.models.utility.diagnosis.identification import holding
 from core.models.utility.structure.structure import Structure
@@ -38,6 +38,7 @@ def outcome_problems(
             yield Problem(cause, "Simplify the model, or give starting values.")
         return
     yield from _bounds(structure, summit.values)
+    yield from _perfect_correlations(structure, summit)
     yield from _signs(structure, data, summit.values)
     if data.cluster is not None and (clusters := len(np.unique(data.cluster))) < FEWEST_CLUSTERS:
         cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
@@ -75,7 +76,9 @@ def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
         touching = [structure.names[number] for number in np.flatnonzero(row)]
         if len(touching) > 1:
             cause = f"{listing(touching)} ended on the limit that ties them together, and their errors assume it."
-            yield Problem(cause, "Where a nest's λ equals its parent's, the inner nest adds nothing.", "advice")
+            is_lambda = structure.unknowns[touching[0]].role == "lambda"
+            remedy = "The inner nest adds nothing to its parent." if is_lambda else "One nest gets no share at all."
+            yield Problem(cause, remedy, "advice")
             continue
         name, value = touching[0], float(values[row][0])
         remedy = "The data would push it further: check the term, or the bound."
@@ -83,6 +86,18 @@ def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
             remedy = "The data shows no similarity within that nest: remove it, or nest other alternatives."
         cause = f"{name} ended on its bound, {value:.4g}, so it has no standard error."
         yield Problem(cause, remedy, "advice", (holding(name, value),))
+
+
+def _perfect_correlations(structure: Structure, summit: Summit) -> Iterator[Problem]:
+    """A coefficient with no variation of its own left is on the edge of what a covariance can be."""
+    values, errors = structure.named(summit.values), structure.named(np.sqrt(np.abs(np.diag(summit.covariance))))
+    for name, (unknown, formula) in structure.reported.items():
+        if unknown.role == "spread" and len(names(formula)) > 1 and name in values:
+            whole = Evaluator(values.__getitem__).numbers(formula)
+            if abs(values[name]) < min(errors[name], 0.3 * whole):
+                cause = f"{name.removesuffix('_sd')} is almost perfectly correlated with the coefficients before it."
+                remedy = "That is the bound of a correlation, where its error is too small. Correlate fewer of them."
+                yield Problem(cause, remedy, "advice")
 
 
 def _signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Problem]:

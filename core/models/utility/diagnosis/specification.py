@@ -61,7 +61,10 @@ def _nests(model: Model, alternatives: Sequence[str]) -> Iterator[Problem]:
         settings = model.parameters.get(lambda_.name) if isinstance(lambda_, Name) else None
         value = lambda_.value if isinstance(lambda_, Number) else settings.fixed if settings else None
         if not isinstance(lambda_, Name | Number) or (value is not None and value <= 0):
-            yield Problem(f"The λ of {name} can't be {nest.lambda_}.", "Give a parameter, or a number above 0.")
+            yield Problem(
+                f"The λ of {name} can't be {nest.lambda_ if value is None else value}.",
+                "Give a parameter, or a number above 0.",
+            )
         for member, share in shares.items():
             allocations.setdefault(member, []).append(share)
     try:

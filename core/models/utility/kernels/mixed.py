@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from core.estimation.blocks import Block
+from core.estimation.compiled import aligned
 from core.estimation.draws import Draws
 from core.formula import ONE, ZERO, Array, Evaluator, Name, Node, Value, derivative, names, separate
 from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
@@ -78,7 +79,7 @@ class MixedPart:
         graph, units = self._network.at(values), self.block.units
         out = Outputs(
             np.empty(units),
-            np.empty((units, self._draws.count)),
+            aligned(1, units, self._draws.count)[0],
             np.zeros((1 + len(given.basis), *given.available.shape)),
             np.zeros((len(graph.lambdas) + len(graph.children), units)),
         )
@@ -91,7 +92,8 @@ class MixedPart:
         known: dict[str, Value] = dict(zip(plan.parameters, values.tolist(), strict=True))
         if not plan.is_plain:
             evaluator = Evaluator((known | dict(zip(plan.draws, draws, strict=True))).__getitem__, remember=True)
-            basis = np.stack([evaluator.numbers(formula) for formula in plan.basis[:basis_rows]])
+            basis = aligned(basis_rows, *draws.shape[1:])
+            np.stack([evaluator.numbers(formula) for formula in plan.basis[:basis_rows]], out=basis)
         cells, evaluators = np.empty((0, 0, 0)), []
         if plan.tangled:
             by_row = draws if draws.shape[1] == 1 else np.repeat(draws, np.diff(block.starts), axis=1)

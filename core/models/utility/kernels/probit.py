@@ -1,104 +1,185 @@
 """Multinomial probit by the GHK simulator. With two alternatives it is exact."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import log_ndtr, logsumexp, ndtri_exp
 
 from core.estimation.blocks import Block
+from core.estimation.compiled import exp, inner, kernel, to_weights
 from core.estimation.draws import Draws
 from core.formula import Array
 from core.models.utility.kernels.design import Design, Plan, scores_of, utilities_of
+from core.models.utility.kernels.normal import Normal, fitted_normal, log_cdf, quantile_of_log
 from core.models.utility.structure.formulas import Formulas
 
-_LOG_ROOT_TWO_PI = 0.5 * np.log(2 * np.pi)
+
+class _Given(NamedTuple):
+    utilities: Array
+    available: Array
+    factor: Array  # of the errors less the first one, under a row of zeros
+    log_uniforms: Array  # (alternatives - 2, units, draws)
+
+
+class _Contest(NamedTuple):
+    """One alternative against its available rivals: room for them, and a row of draws for each."""
+
+    rivals: Array
+    root: Array  # the Cholesky factor of their errors less its own
+    limits: Array
+    slopes: Array  # of the log-probability in each limit
+    errors: Array
+    spare: Array
+    weights: Array
 
 
 class ProbitPart:
     def __init__(self, block: Block, plan: Plan, factor: Formulas, draws: Draws | None) -> None:
-        """`factor` is the Cholesky factor of the errors less the first one, under a row of zeros, flattened."""
         self.block = block
         self._design = Design(plan, block.data)
         self._factor, self._draws = factor, draws
-        self._choice_sets, self._set_of = np.unique(block.available, axis=1, return_inverse=True)
 
     def probabilities(self, values: Array) -> Array:
-        utilities, draws = utilities_of(self._design.at(values), len(self.block.available)), self._uniforms()
-        out = self.block.available.astype(float)
-        for choice in range(len(out)):
-            for rows, others in self._contests(choice, self.block.available[choice]):
-                margins = utilities[choice, rows] - utilities[others][:, rows]
-                root = self._root(values, choice, others)[0]
-                out[choice, rows] = np.exp(_ghk(margins, root, draws, False)[0])
-        return out / np.maximum(out.sum(axis=0), 1e-300)  # simulated ones do not quite sum to 1
+        shares = _probabilities(self._given(values), fitted_normal())
+        return shares / np.maximum(shares.sum(axis=0), 1e-300)  # simulated ones do not quite sum to 1
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
-        block, terms = self.block, self._design.at(values)
-        utilities, draws = utilities_of(terms, len(block.available)), self._uniforms()
-        draws = np.repeat(draws, np.diff(block.starts), axis=1)
-        logs, slopes = np.zeros(len(block.data)), np.zeros_like(utilities)
-        scores = np.zeros((len(values), len(block.data)))
-        for choice in range(len(utilities)):
-            for rows, others in self._contests(choice, block.chosen == choice):
-                margins = utilities[choice, rows] - utilities[others][:, rows]
-                root, root_slopes = self._root(values, choice, others)
-                logs[rows], in_margins, in_root = _ghk(margins, root, draws[:, rows], True)
-                slopes[np.ix_(others, rows)] = -in_margins
-                slopes[choice, rows] = in_margins.sum(axis=0)
-                scores[np.ix_(np.array(self._factor.used, dtype=int), rows)] = np.tensordot(root_slopes, in_root)
-        scores += scores_of(terms, slopes)
+        block = self.block
+        logs, in_utilities, in_factor = _contributions(self._given(values), fitted_normal(), block.starts, block.chosen)
+        scores = scores_of(self._design.at(values), in_utilities)
+        scores[self._factor.used] += self._factor.slopes(values) @ in_factor.reshape(len(logs), -1).T
         return block.repeated(logs), block.repeated(scores)
 
-    def _uniforms(self) -> Array:
-        if self._draws is None:
-            return np.ones((0, self.block.units, 1))
-        return self._draws.of(self.block.first_unit, self.block.units)
-
-    def _contests(self, choice: int, wanted: Array) -> Iterator[tuple[Array, Array]]:
-        """The wanted situations that share a choice set, with the rivals of `choice` in it."""
-        for number, offered in enumerate(self._choice_sets.T):
-            rows = np.flatnonzero(wanted & (self._set_of == number))
-            others = np.flatnonzero(offered & (np.arange(len(offered)) != choice))
-            if len(rows) and len(others):
-                yield rows, others
-
-    def _root(self, values: Array, choice: int, others: Array) -> tuple[Array, Array]:
-        """The Cholesky factor of the rivals' errors less the choice's, and its slope in each parameter."""
-        size = len(self.block.available)
+    def _given(self, values: Array) -> _Given:
+        block, size = self.block, len(self.block.available)
+        draws = self._draws.of(block.first_unit, block.units) if self._draws else np.empty((0, block.units, 1))
         factor = self._factor.values(values).reshape(size, size - 1)
-        moves = self._factor.slopes(values).reshape(-1, size, size - 1)
-        loadings, moves = factor[others] - factor[choice], moves[:, others] - moves[:, [choice]]
-        triangle = np.linalg.qr(loadings.T).R.T
-        root = triangle * np.sign(np.diag(triangle))
-        inverse = np.linalg.inv(root)
-        half = inverse @ moves @ (inverse @ loadings).T
-        return root, root @ ((half + half.swapaxes(1, 2)) * (np.tri(len(others)) - np.eye(len(others)) / 2))
+        return _Given(utilities_of(self._design.at(values), size), block.available, factor, draws)
 
 
-def _ghk(margins: Array, root: Array, uniforms: Array, with_slopes: bool) -> tuple[Array, Array, Array]:
-    """log P(root @ ε < margins) for each column of margins, with its slopes in the margins and in the root."""
-    size, rows = margins.shape
-    limits: list[Array] = []
-    logs: list[Array] = []
-    errors: list[Array] = []
+@kernel
+def _contest(given: _Given) -> _Contest:
+    size, draws = given.factor.shape[1], given.log_uniforms.shape[2]
+    rows = np.zeros((4, size, draws))
+    rivals, root = np.empty(size, np.int64), np.empty((size, size))
+    return _Contest(rivals, root, rows[0], rows[1], rows[2], rows[3], np.empty(draws))
+
+
+@kernel
+def _probabilities(given: _Given, normal: Normal) -> Array:
+    work, out = _contest(given), np.zeros(given.available.shape)
+    for t in range(out.shape[1]):
+        for choice in range(len(out)):
+            if given.available[choice, t]:
+                out[choice, t] = np.exp(_simulate(given, normal, work, t, 0, choice)[0])
+    return out
+
+
+@kernel
+def _contributions(given: _Given, normal: Normal, starts: Array, chosen: Array) -> tuple[Array, Array, Array]:
+    """Each choice's log-probability, with its slopes in the utilities and in the errors' factor."""
+    work, logs = _contest(given), np.empty(len(chosen))
+    in_root = np.empty_like(work.root)
+    in_utilities, in_factor = np.zeros(given.available.shape), np.zeros((len(chosen), *given.factor.shape))
+    for unit in range(len(starts) - 1):
+        for t in range(starts[unit], starts[unit + 1]):
+            logs[t], size = _simulate(given, normal, work, t, unit, chosen[t])
+            _reverse_draws(given, work, size, unit, in_root, in_utilities[:, t])
+            in_utilities[chosen[t], t] = -in_utilities[:, t].sum()
+            _reverse_root(given.factor, work, size, chosen[t], in_root, in_factor[t])
+    return logs, in_utilities, in_factor
+
+
+@inner
+def _simulate(given: _Given, normal: Normal, work: _Contest, t: int, unit: int, choice: int) -> tuple[float, int]:
+    """log P(each rival's error, less the choice's, is under the choice's lead), and the number of rivals."""
+    size, logs = _factorise(given, work, t, choice), work.weights
+    logs[:] = 0
     for i in range(size):
-        limits.append((margins[i][:, None] - sum(root[i, k] * errors[k] for k in range(i))) / root[i, i])
-        logs.append(log_ndtr(limits[i]))
+        limits, slopes, errors, log_shares = work.limits[i], work.slopes[i], work.errors[i], work.spare[0]
+        limits[:] = (given.utilities[choice, t] - given.utilities[work.rivals[i], t]) / work.root[i, i]
+        for k in range(i):
+            _add(limits, -work.root[i, k] / work.root[i, i], work.errors[k])
+        for r in range(len(logs)):
+            log_shares[r], slopes[r] = log_cdf(normal, limits[r])
+        _add(logs, 1.0, log_shares)
         if i < size - 1:
-            errors.append(ndtri_exp(np.log(uniforms[i]) + logs[i]))
-    joint = sum(logs[1:], logs[0])
-    total = logsumexp(joint, axis=1, keepdims=True)
-    in_margins, in_root = np.zeros((size, rows)), np.zeros((size, size, rows))
-    if with_slopes:
-        weight = np.exp(joint - total)
-        pulls: dict[int, Array] = {}
-        for i in reversed(range(size)):
-            pull = weight * np.exp(-(limits[i] ** 2) / 2 - _LOG_ROOT_TWO_PI - logs[i])
-            if i < size - 1:
-                onward = sum(root[later, i] * pulls[later] for later in range(i + 1, size))
-                pull = pull - onward * uniforms[i] * np.exp((errors[i] ** 2 - limits[i] ** 2) / 2)
-            pulls[i] = pull / root[i, i]
-            in_margins[i] = pulls[i].sum(axis=1)
-            for k, against in enumerate([*errors[:i], limits[i]]):
-                in_root[i, k] = -(pulls[i] * against).sum(axis=1)
-    return total[:, 0] - np.log(joint.shape[1]), in_margins, in_root
+            log_uniforms = given.log_uniforms[i, unit]
+            for r in range(len(logs)):
+                errors[r] = quantile_of_log(normal, log_uniforms[r] + log_shares[r])
+    return to_weights(logs), size
+
+
+@inner
+def _factorise(given: _Given, work: _Contest, t: int, choice: int) -> int:
+    factor, rivals, root, size = given.factor, work.rivals, work.root, 0
+    for j in range(len(factor)):
+        if j != choice and given.available[j, t]:
+            rivals[size] = j
+            size += 1
+    for i in range(size):
+        for j in range(i + 1):
+            rest = 0.0
+            for k in range(factor.shape[1]):
+                rest += (factor[rivals[i], k] - factor[choice, k]) * (factor[rivals[j], k] - factor[choice, k])
+            for k in range(j):
+                rest -= root[i, k] * root[j, k]
+            root[i, j] = np.sqrt(rest) if i == j else rest / root[j, j]
+    return size
+
+
+@inner
+def _reverse_draws(given: _Given, work: _Contest, size: int, unit: int, in_root: Array, in_utilities: Array) -> None:
+    """`_simulate` backwards. `spare` gathers the slope in each error."""
+    work.spare[:] = 0
+    for i in range(size - 1, -1, -1):
+        limits, pull, errors, onward, weights = (
+            work.limits[i],
+            work.slopes[i],
+            work.errors[i],
+            work.spare[i],
+            work.weights,
+        )
+        for r in range(len(pull)):
+            pull[r] *= weights[r]
+        if i < size - 1:
+            log_uniforms = given.log_uniforms[i, unit]
+            for r in range(len(pull)):
+                pull[r] += onward[r] * exp(log_uniforms[r] + (errors[r] - limits[r]) * (errors[r] + limits[r]) / 2)
+        in_utilities[work.rivals[i]] = -pull.sum() / work.root[i, i]
+        in_root[i, i] = -_dot(pull, limits) / work.root[i, i]
+        for k in range(i):
+            in_root[i, k] = -_dot(pull, work.errors[k]) / work.root[i, i]
+            _add(work.spare[k], -work.root[i, k] / work.root[i, i], pull)
+
+
+@inner
+def _reverse_root(factor: Array, work: _Contest, size: int, choice: int, in_root: Array, in_factor: Array) -> None:
+    """`_factorise` backwards."""
+    rivals, root = work.rivals, work.root
+    for i in range(size - 1, -1, -1):
+        for j in range(i, -1, -1):
+            slope = in_root[i, j] / root[j, j] / (2 if i == j else 1)
+            if j < i:
+                in_root[j, j] -= slope * root[i, j]
+            for k in range(j):
+                in_root[i, k] -= slope * root[j, k]
+                in_root[j, k] -= slope * root[i, k]
+            for k in range(factor.shape[1]):
+                first, second = factor[rivals[i], k] - factor[choice, k], factor[rivals[j], k] - factor[choice, k]
+                in_factor[rivals[i], k] += slope * second
+                in_factor[rivals[j], k] += slope * first
+                in_factor[choice, k] -= slope * (first + second)
+
+
+@inner
+def _add(target: Array, factor: float, source: Array) -> None:
+    for r in range(len(target)):
+        target[r] += factor * source[r]
+
+
+@inner
+def _dot(first: Array, second: Array) -> float:
+    total = 0.0
+    for r in range(len(first)):
+        total += first[r] * second[r]
+    return total

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import exp, kernel, largest, log
+from core.estimation.compiled import aligned, exp, inner, kernel, log, to_weights
 from core.formula import Array
 from core.models.utility.kernels.gev import Workspace, gev_choice, gev_shares, workspace
 from core.models.utility.kernels.logit import ABSENT, softmax
@@ -42,11 +42,12 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
     longest = 0
     for unit in range(len(out.logs)):
         longest = max(longest, given.starts[unit + 1] - given.starts[unit])
-    scratch = np.empty((0 if general else longest, alternatives, draws))
+    scratch = aligned(0 if general else longest, alternatives, draws)
     work = workspace(graph, alternatives, draws if nested else 0)
     nest_sums = np.empty(work.nest_slopes.shape)
-    rows = np.ones((3, draws))
+    rows = aligned(1, 3, draws)[0]
     product = rows[0]
+    product[:] = 1
     for unit in range(len(out.logs)):
         first, end, logs = given.starts[unit], given.starts[unit + 1], out.posterior[unit]
         cells = given.cells[first:end] if general else scratch
@@ -54,16 +55,18 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
         nest_sums[:] = 0
         for t in range(first, end):
             here, choice, repeats = cells[t - first], given.chosen[t], given.repeats[t]
-            _utilities(given, t, unit, choice, here)
+            extreme = _utilities(given, t, unit, choice, here)
             if nested:
                 _nested_choice(given, t, graph, work, here, logs, nest_sums)
                 continue
-            _logit_choice(given.available[:, t], choice, repeats, here, logs, rows)
+            if extreme:
+                _lower(given.available[:, t], choice, repeats, here, logs, rows[1])
+            _logit_choice(given.available[:, t], choice, repeats, here, product, rows[2])
             if t + 1 == end or (t - first + 1) % _ROWS_PER_LOG == 0 or given.repeats[t + 1] != repeats:
                 for r in range(draws):
                     logs[r] -= repeats * log(product[r])
                     product[r] = 1
-        out.logs[unit] = _to_posterior(logs)
+        out.logs[unit] = to_weights(logs)
         for t in range(first, end):
             _moments(given, t, unit, cells[t - first], logs, out.moments)
         for row in range(len(nest_sums) if nested else 0):
@@ -98,55 +101,63 @@ def average_shares(given: Inputs, graph: Graph, out: Array) -> None:
             out[j, t] = total / draws
 
 
-@kernel
-def _utilities(given: Inputs, t: int, unit: int, base: int, out: Array) -> None:
-    """Each other available alternative's utility less that of `base`."""
-    layers, last = given.layers, len(given.layers) - 1
+@inner
+def _utilities(given: Inputs, t: int, unit: int, base: int, out: Array) -> bool:
+    """Each other available alternative's utility less that of `base`, and whether any may be extreme."""
+    layers, last, extreme = given.layers, len(given.layers) - 1, given.cells.size > 0
     for j in range(len(out)):
         if j == base or not given.available[j, t]:
             continue
         row, constant = out[j], layers[0, j, t] - layers[0, base, t]
         if given.cells.size:
-            against = out[base].copy()
-            for r in range(len(row)):
-                row[r] += constant - against[r]
+            _add_difference(row, constant, out[base])
         for k in range(1, last + 1, 3):  # three terms at a time, to pass over the row less often
             k2, k3 = min(k + 1, last), min(k + 2, last)
             a = layers[k, j, t] - layers[k, base, t]
             b = layers[k2, j, t] - layers[k2, base, t] if k2 > k else 0.0
             c = layers[k3, j, t] - layers[k3, base, t] if k3 > k2 else 0.0
             x, y, z = given.basis[k - 1, unit], given.basis[k2 - 1, unit], given.basis[k3 - 1, unit]
-            if k == 1 and not given.cells.size:
-                for r in range(len(row)):
-                    row[r] = constant + a * x[r] + b * y[r] + c * z[r]
-            else:
-                for r in range(len(row)):
-                    row[r] += a * x[r] + b * y[r] + c * z[r]
+            fresh = k == 1 and not given.cells.size
+            for r in range(len(row)):
+                row[r] = (constant if fresh else row[r]) + a * x[r] + b * y[r] + c * z[r]
+                extreme |= row[r] > _HIGHEST
+    return extreme
 
 
-@kernel
-def _logit_choice(available: Array, choice: int, repeats: float, cells: Array, logs: Array, rows: Array) -> None:
+@inner
+def _add_difference(row: Array, constant: float, against: Array) -> None:
+    for r in range(len(row)):
+        row[r] += constant - against[r]
+
+
+@inner
+def _lower(available: Array, choice: int, repeats: float, cells: Array, logs: Array, excess: Array) -> None:
+    """Brings each draw's utilities down to a safe height. The chosen one's e^0 is then lost in e^150."""
+    excess[:] = 0
+    for j in range(len(cells)):
+        for r in range(len(excess) if j != choice and available[j] else 0):
+            excess[r] = max(excess[r], cells[j, r] - _HIGHEST)
+    for j in range(len(cells)):
+        for r in range(len(excess) if j != choice and available[j] else 0):
+            cells[j, r] -= excess[r]
+    for r in range(len(excess)):
+        logs[r] -= repeats * excess[r]
+
+
+@inner
+def _logit_choice(available: Array, choice: int, repeats: float, cells: Array, product: Array, total: Array) -> None:
     """Afterwards, the slope in alternative j's utility is cells[j] × cells[choice].
 
-    The working `rows` lie outside `cells`: a loop whose arrays might overlap is not vectorised.
+    `total` lies outside `cells`, since a loop whose arrays might overlap is not vectorised.
     """
-    product, shift, total = rows[0], rows[1], rows[2]
     total[:] = 1
-    shift[:] = 0
     for j in range(len(cells)):
         if j != choice and available[j]:
             row = cells[j]
             for r in range(len(row)):
-                shift[r] = row[r] - _HIGHEST if row[r] - _HIGHEST > shift[r] else shift[r]
-    for j in range(len(cells)):
-        if j != choice and available[j]:
-            row = cells[j]
-            for r in range(len(row)):
-                row[r] = exp(row[r] - shift[r])
-                total[r] += row[r]  # where there is a shift, the chosen one's 1 is lost in e^150
+                row[r] = exp(row[r])
+                total[r] += row[r]
     factor = cells[choice]
-    for r in range(len(total)):
-        logs[r] -= repeats * shift[r]
     for r in range(len(total)):
         product[r] *= total[r]
         factor[r] = -repeats / total[r]
@@ -171,19 +182,7 @@ def _nested_choice(
         flat_sums[i] += repeats * flat_slopes[i]
 
 
-@kernel
-def _to_posterior(logs: Array) -> float:
-    """Turns each draw's log-likelihood into its weight, and returns the log of their average."""
-    top, total = largest(logs), 0.0
-    for r in range(len(logs)):
-        logs[r] = exp(logs[r] - top)
-        total += logs[r]
-    for r in range(len(logs)):
-        logs[r] /= total
-    return top + np.log(total / len(logs))
-
-
-@kernel
+@inner
 def _moments(given: Inputs, t: int, unit: int, cells: Array, posterior: Array, out: Array) -> None:
     choice, last = given.chosen[t], len(given.basis) - 1
     weight = cells[choice]
@@ -208,7 +207,7 @@ def _moments(given: Inputs, t: int, unit: int, cells: Array, posterior: Array, o
             out[k, choice, t] -= out[k, j, t]
 
 
-@kernel
+@inner
 def _mark_absent(available: Array, base: int, cells: Array) -> None:
     for j in range(len(cells)):
         if j == base or not available[j]:

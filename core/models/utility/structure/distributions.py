@@ -28,7 +28,10 @@ LAWS: dict[Distribution, Law] = {
     "uniform": Law("uniform"),
     "triangular": Law("triangular"),
     "truncated_normal": Law(
-        "unit", f"m + side * s * {_HAZARD}", f"s * sqrt(1 - {_HAZARD} * (side * m / s + {_HAZARD}))", symmetric=False
+        "log_uniform",
+        f"m + side * s * {_HAZARD}",
+        f"s * sqrt(1 - {_HAZARD} * (side * m / s + {_HAZARD}))",
+        symmetric=False,
     ),
     "rayleigh": Law(
         "rayleigh", f"m + s * {math.sqrt(math.pi / 2)}", f"s * {math.sqrt(2 - math.pi / 2)}", symmetric=False
@@ -70,7 +73,7 @@ def coefficient(settings: Parameter, location: Node, loadings: dict[str, Node], 
     if law.sign:
         formula = signed(Call("exp", formula))
     elif sign:
-        quantile = Call("normal_quantile_of_log", add(Call("log", Name(next(iter(loadings)))), kept))
+        quantile = Call("normal_quantile_of_log", add(Name(next(iter(loadings))), kept))
         formula = add(location, negate(signed(multiply(spread, quantile))))
     meanings = {"m": location, "s": spread, "side": parse(str(sign)), "kept": kept}
     return Coefficient(

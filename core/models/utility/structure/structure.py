@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.estimation.draws import Shape
-from core.formula import ONE, ZERO, Array, Node, names
+from core.formula import ONE, ZERO, Array, Node, derivative, names
 from core.models.utility.structure.distributions import LAWS, Coefficient
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.nests import Network, branches
@@ -73,13 +73,16 @@ class Structure:
 
     @property
     def draw_shapes(self) -> tuple[Shape, ...]:
-        ghk: tuple[Shape, ...] = ("unit",)
+        ghk: tuple[Shape, ...] = ("log_uniform",)
         return ghk * (len(self.alternatives) - 2) if self.is_probit else tuple(self.draws.values())
 
     @property
     def is_panel(self) -> bool:
         """Whether a person's choices share something unobserved, and so have one likelihood."""
         return bool(self.draws) or len(self.segments) > 1
+
+    def scales_draws(self, name: str) -> bool:
+        return any(not names(derivative(group.formula, name)).isdisjoint(self.draws) for group in self.groups)
 
     def start(self, known: Mapping[str, float]) -> Array:
         """A permitted point: what is known, else the user's start, else a default."""

@@ -1,0 +1,67 @@
+"""Latent classes have many optima, so their search starts at random until the best one has recurred."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.optimiser import Climb, climb
+from core.models.utility.assembly import Assembly
+from core.models.utility.search import SAME_OPTIMUM
+from core.models.utility.starts import Starts
+from core.models.utility.structure.structure import Structure
+from core.results import Progress
+from core.results.words import count
+
+_PATIENCE, _MOST_STARTS, _RECURRENCES = 50, 250, 3
+_NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
+_TOLERANCE = 1e-3
+_MOST_SITUATIONS, _FINALISTS = 30_000, 5
+
+
+def best_of_many(
+    structure: Structure, data: ChoiceData, starts: Starts, progress: Progress
+) -> tuple[dict[str, float], tuple[int, int]]:
+    """The best optimum, how often it came up, and how many starts were tried.
+
+    A large survey is explored on a sample of its people, and the best few optima then compete on everyone.
+    """
+    random = np.random.default_rng(structure.spec.model.options.seed)
+    people = np.arange(len(data)) if data.person is None else data.person
+    picked = random.random(people.max() + 1)[people] < _MOST_SITUATIONS / len(data)
+    sample = data if picked.all() or not picked.any() else data.take(np.flatnonzero(picked))
+    climbs = list(_explore(structure, sample, starts, random, progress))
+    peaks = np.array([each.at.value for each in climbs])
+    # The first climb to each optimum stands for it, so that rounding does not decide how classes are labelled.
+    firsts = {int(np.argmax(np.abs(peaks - peak) < SAME_OPTIMUM)) for peak in peaks}
+    finalists = sorted(firsts, key=lambda place: -peaks[place])[:_FINALISTS]
+    winner, values = finalists[0], climbs[finalists[0]].values
+    if sample is not data:
+        progress.report("Comparing the best optima on everyone")
+        whole = Assembly(structure, data, 0, 0).likelihood(progress)
+        finals = {place: climb(whole, climbs[place].values, structure.limits, _TOLERANCE) for place in finalists}
+        winner = max(finals, key=lambda place: round(finals[place].at.value, 1))
+        values = finals[winner].values
+    return structure.named(values), (int((np.abs(peaks - peaks[winner]) < SAME_OPTIMUM).sum()), len(peaks))
+
+
+def _explore(
+    structure: Structure, data: ChoiceData, starts: Starts, random: np.random.Generator, progress: Progress
+) -> Iterator[Climb]:
+    likelihood = Assembly(structure, data, 0, 0).likelihood(progress)
+    given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
+    best = pooled = starts.inherited(structure)
+    highest, found, since_better = -np.inf, 0, 0
+    for tried in range(1, _MOST_STARTS + 1):
+        # Every third start is near the best so far, since optima come in close families.
+        around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
+        known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
+        yield (reached := climb(likelihood, structure.start(known), structure.limits, _TOLERANCE))
+        since_better += 1
+        if reached.at.value > highest + SAME_OPTIMUM:
+            best, highest, found, since_better = structure.named(reached.values), reached.at.value, 0, 0
+        found += reached.at.value > highest - SAME_OPTIMUM
+        message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
+        progress.report(message, tried / (tried + max(_PATIENCE - since_better, 0)), highest)
+        if since_better >= _PATIENCE and found >= _RECURRENCES:
+            return
