@@ -52,6 +52,11 @@ class _Contents(Frozen):
 
 
 def save_project(study: Study, path: Path, progress: Progress | None = None) -> None:
+    if path.suffix.lower() != SUFFIX and path.is_file() and path.stat().st_size:
+        raise InputError.of(
+            f"Saving the project as {path.name} would replace a file of another kind.",
+            f"Give it a name that ends in {SUFFIX}.",
+        )
     progress = progress or Progress()
     with replacing(path, progress) as draft, zipfile.ZipFile(draft, "x", zipfile.ZIP_DEFLATED) as archive:
         contents = {

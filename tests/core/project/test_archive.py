@@ -40,6 +40,14 @@ def rewrite(path, member, change):
             archive.writestr(name, content)
 
 
+def test_a_project_never_replaces_a_survey(study, tmp_path):
+    survey = tmp_path / "trips.csv"
+    survey.write_text("choice\n1\n")
+    with pytest.raises(InputError, match=r"trips\.csv would replace"):
+        save_project(study, survey)
+    assert survey.read_text() == "choice\n1\n"
+
+
 def test_everything_comes_back(study, saved):
     opened = open_project(saved)
     assert opened.survey.digest == study.survey.digest
