@@ -44,10 +44,8 @@ def _headline(model: UtilityModel, constants: float) -> str:
     fit = model.fit
     if not fit.converged:
         return "The fit did not converge. These values are only where the search stopped: do not report them."
-    text = f"The model converged on {count(fit.observations, 'choice')}, with a log-likelihood of {fit.log_likelihood:,.1f}"
-    text += (
-        f" and a rho² of {1 - fit.log_likelihood / fit.null_log_likelihood:z.3f}." if fit.null_log_likelihood else "."
-    )
+    text = f"The model converged on {count(fit.observations, 'choice')}, "
+    text += f"with a log-likelihood of {fit.log_likelihood:,.1f} and a rho² of {goodness.rho_squared(fit):z.3f}."
     if fit.log_likelihood < constants - 1e-3:
         text += " It does worse than knowing only the overall shares: try adding constants."
     return text
@@ -98,7 +96,8 @@ def _method(model: UtilityModel) -> Iterator[str]:
     fit: Fit = model.fit
     data, options = model.spec.setup.data, model.spec.model.options
     if fit.draws:
-        yield f"Maximum simulated likelihood with {fit.draws:,} {options.draw_kind.title()} draws (seed {options.seed})."
+        kind = options.draw_kind.title()
+        yield f"Maximum simulated likelihood with {fit.draws:,} {kind} draws (seed {options.seed})."
     else:
         yield "Maximum likelihood."
     if fit.stability:

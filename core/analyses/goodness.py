@@ -28,6 +28,10 @@ def constants_only(data: ChoiceData) -> float:
     return value
 
 
+def rho_squared(fit: Fit) -> float:
+    return 1 - fit.log_likelihood / fit.null_log_likelihood if fit.null_log_likelihood else 0.0
+
+
 def fit_table(fit: Fit, parameters: int, data: ChoiceData, constants: float) -> Table:
     final, null = fit.log_likelihood, fit.null_log_likelihood
     people = [] if data.person is None else [("People", len(np.unique(data.person)), "Respondents who made them.")]
@@ -38,7 +42,7 @@ def fit_table(fit: Fit, parameters: int, data: ChoiceData, constants: float) -> 
         ("Log-likelihood, equal shares", null, "If every available alternative were equally likely."),
         ("Log-likelihood, constants only", constants, "If only the overall shares were known."),
         ("Log-likelihood, final", final, "This model. Nearer to 0 is better."),
-        ("Rho²", 1 - final / (null or math.nan), "The gain over equal shares, from 0 to 1."),
+        ("Rho²", rho_squared(fit), "The gain over equal shares, from 0 to 1."),
         ("Adjusted rho²", 1 - (final - parameters) / (null or math.nan), "The same, with a charge for each parameter."),
         ("Rho², against constants", 1 - final / (constants or math.nan), "The gain over knowing the shares."),
         ("AIC", 2 * parameters - 2 * final, "For comparing models on the same rows. Lower is better."),

@@ -90,7 +90,8 @@ def _filtered(reader: TableReader) -> Array:
     keep = reader.setup.data.keep or "1"
     passes = numeric(reader.formula(keep, "the row filter"))
     if (undecided := np.isnan(passes)).any():
-        cause = f"The filter {keep} has no answer, for a blank, a word or a division by 0, in {name_rows(np.flatnonzero(undecided))}."
+        place = name_rows(np.flatnonzero(undecided))
+        cause = f"The filter {keep} has no answer, for a blank, a word or a division by 0, in {place}."
         repairs = (
             Repair("Leave these rows out", "set_data", {"keep": f"not missing({keep}) and ({keep})"}),
             Repair("Keep these rows", "set_data", {"keep": f"missing({keep}) or ({keep})"}),

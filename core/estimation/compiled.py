@@ -5,7 +5,7 @@ numba keys its cache on a kernel's own file: after editing this one, delete the 
 
 import math
 from collections.abc import Callable
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -15,7 +15,7 @@ from core.formula import Array
 F = TypeVar("F", bound=Callable[..., object])
 
 # Sums may be reordered, but NaN and infinity keep their meaning.
-_FREEDOMS = {"contract", "reassoc", "nsz", "arcp"}
+_OPTIONS: dict[str, Any] = {"fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy", "cache": True}
 _LN2, _LN2_REST = math.log(2), 2.3190468138462996e-17  # and what rounding took from it
 _EXP_SERIES = tuple((1 / math.factorial(n), 1 / math.factorial(n - 1)) for n in range(12, 1, -2))
 _LOG_SERIES = tuple(2 / n for n in range(19, 0, -2))
@@ -24,12 +24,12 @@ _ROOT_HALF_BITS = int(np.float64(math.sqrt(0.5)).view(np.int64))
 
 def kernel(function: F) -> F:
     """Serial and without the interpreter's lock, so that our own threads can run it side by side."""
-    return cast(F, numba.njit(nogil=True, cache=True, fastmath=_FREEDOMS, error_model="numpy")(function))
+    return cast(F, numba.njit(**_OPTIONS, nogil=True)(function))
 
 
 def inner(function: F) -> F:
     """A kernel that allocates nothing, and so need not count references to its arrays."""
-    return cast(F, numba.njit(cache=True, fastmath=_FREEDOMS, error_model="numpy", _nrt=False)(function))
+    return cast(F, numba.njit(**_OPTIONS, _nrt=False)(function))  # type: ignore[call-overload]
 
 
 def inlined(function: F) -> F:

@@ -100,9 +100,9 @@ def _flat_sets(
     likelihood: Likelihood, reached: Climb, directions: Array, steepness: Array, reference: Array | None
 ) -> list[list[int]]:
     reference = reached.curvature if reference is None else reference
-    if likelihood.newton or likelihood.units > 10 * len(reference):
-        if sets := dependent_sets(reference):  # a ridge: no unit's likelihood changes along it
-            return sets
+    enough_units = likelihood.newton or likelihood.units > 10 * len(reference)
+    if enough_units and (sets := dependent_sets(reference)):  # a ridge: no unit's likelihood changes along it
+        return sets
     root = Quadratic(directions.T @ reference @ directions).root()
     ratios, turns = np.linalg.eigh((root.T * steepness) @ root)
     scale = np.sqrt(np.abs(np.diag(reference)))

@@ -42,12 +42,15 @@ def test_every_kind_of_bad_row_is_listed_at_once_and_dropped_only_on_request(fra
         problem.cause
         for problem in kit.refusal(frame, kit.model_text(extra=dict.fromkeys("abc", "+ g * income"), g=""))
     ]
-    for words, cause in zip(
-        ("row 9, no choice", "row 7, the choice belongs to no alternative. choice holds taxi", "row 5, no alternative is",
-         "row 3, the chosen alternative is not available", "cost_a is blank in row 11", "g can't be estimated"),
-        causes,
-        strict=True,
-    ):  # fmt: skip
+    expected = (
+        "row 9, no choice",
+        "row 7, the choice belongs to no alternative. choice holds taxi",
+        "row 5, no alternative is",
+        "row 3, the chosen alternative is not available",
+        "cost_a is blank in row 11",
+        "g can't be estimated",
+    )
+    for words, cause in zip(expected, causes, strict=True):
         assert words in cause
     model = repaired(frame, kit.model_text())
     kit.assert_same_fit(model, kit.fit(clean, kit.model_text()))

@@ -117,6 +117,7 @@ def _signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Pr
                     parameters = tuple(p for p in structure.names if p in names(slope) and not p.endswith("_sd"))
                     wrong.setdefault((name, parameters), []).extend(owners)
     for (name, parameters), owners in wrong.items():
-        cause = f"More {setup.label(name)} makes {listing(owners)} more attractive: its effect ({listing(parameters)}) is positive."
+        cause = f"More {setup.label(name)} makes {listing(owners)} more attractive: "
+        cause += f"its effect ({listing(parameters)}) is positive."
         remedy = "Look for a left-out variable that goes with it, or for codes and pass prices in the column."
         yield Problem(cause, remedy, "advice")

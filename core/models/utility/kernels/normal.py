@@ -3,7 +3,7 @@
 import functools
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -36,7 +36,7 @@ def fitted_normal() -> Normal:
         square = np.exp(_NEAREST + (t + 1) / 2 * (_FURTHEST - _NEAREST))
         return np.sqrt(square) + ndtri_exp(-square / 2)
 
-    def fitted(function: Callable[[Array], Array]) -> tuple[float, ...]:
+    def fitted(function: Callable[[Any], Any]) -> tuple[float, ...]:
         return tuple(chebyshev.cheb2poly(chebyshev.chebinterpolate(function, _DEGREE))[::-1].tolist())
 
     return Normal(fitted(tail), fitted(quantile))

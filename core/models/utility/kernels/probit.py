@@ -66,7 +66,7 @@ def _contest(given: _Given) -> _Contest:
 
 @kernel
 def _probabilities(given: _Given, normal: Normal) -> Array:
-    work, out = _contest(given), np.zeros(given.available.shape)
+    work, out = _contest(given), np.zeros_like(given.utilities)
     for t in range(out.shape[1]):
         for choice in range(len(out)):
             if given.available[choice, t]:
