@@ -1,70 +1,109 @@
-"""A few sentences on what a parameter table means."""
+"""What each parameter stands for, and a few sentences on what the estimates say."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import Call, Name, Node, derivative, names, parse, quantities, separate
+from core.formula import ONE, Name
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
-from core.spec import EVERY_OTHER, Setup
+from core.spec import Setup
+from core.spec.terms import Grid, Term, Vocabulary, wording
+
+_ONLY_RISE = ("linear", "log", "log1p", "boxcox")  # transforms that keep the sign of a coefficient's effect
+_FORMS = {"log": "logged", "log1p": "logged", "square": "squared"}
+_OTHER_ROLES = {
+    "lambda": "Nest similarity",
+    "allocation": "Share in a nest",
+    "membership": "Class membership",
+    "correlation": "Correlation of tastes",
+    "error": "Error covariance",
+}
+
+
+@dataclass(frozen=True)
+class Meaning:
+    text: str = ""
+    amount: str = ""  # what rises with it, if its sign alone tells the direction of the effect
+    owners: tuple[str, ...] = ()  # the alternatives that it enters; empty for all
+    is_constant: bool = False
+
+
+def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[str, str]) -> dict[str, Meaning]:
+    """For each row of the parameter table, read from the grid of the Specification tab."""
+    grid = Grid.read(model.spec.model, Vocabulary(setup, data.alternatives, data.columns))
+    declared = {name: meaning for term in grid.terms for name, meaning in _of_term(grid, term)}
+    reported, found = model.structure().reported, {}
+    for name, role in roles.items():
+        raw = name.removesuffix(" (mean)").replace(" (s.d.)", "_sd")
+        unknown = reported[raw][0]
+        meaning = declared.get(unknown.origin, Meaning())
+        if role in _OTHER_ROLES:
+            meaning = Meaning(_OTHER_ROLES[role])
+        elif unknown.role == "spread":
+            meaning = Meaning(f"Spread of {meaning.text or unknown.origin}")
+        elif raw != unknown.origin:
+            meaning = Meaning(
+                f"{meaning.text}, class {raw[len(unknown.origin) + 1 :]}", is_constant=meaning.is_constant
+            )
+        found[name] = meaning
+    return found
+
+
+def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
+    title = wording.title(grid, term)
+    if isinstance(term.shape.power, Name):
+        yield term.shape.power.name, Meaning(f"Box-Cox power of {title}")
+    if term.is_formula:
+        return
+    alone = sum(other.variable == term.variable for other in grid.terms) == 1 or term.variable is None
+    is_plain = alone and term.shape.transform in _ONLY_RISE and not (term.is_constant or term.shape.money)
+    setup, shape = grid.words.setup, term.shape
+    details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
+    details += [f"÷ {wording.spoken(shape.divisor, setup)}"] * (shape.divisor != ONE) + ["in money"] * bool(shape.money)
+    for name in term.coefficients:
+        cells = {column: cell for column, cell in term.cells.items() if name in cell.coefficients}
+        part = term.shape.parts[next(iter(cells.values())).coefficients.index(name)]
+        owners = () if len(cells) == len(grid.columns) else tuple(wording.column_title(grid, each) for each in cells)
+        text = " ".join(filter(None, [title + ":" * bool(part), part, *details, _in(owners)]))
+        yield name, Meaning(text, title * is_plain, owners, term.is_constant)
+
+
+def _in(owners: tuple[str, ...]) -> str:
+    return f"({listing(owners, 3)})" if owners else ""
 
 
 def effect_sentences(
-    model: UtilityModel, data: ChoiceData, setup: Setup, shown: Estimates, roles: dict[str, str]
+    model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]
 ) -> Iterator[str]:
-    t = dict(zip(shown.names, shown.values / shown.errors(), strict=True))
-    terms = _terms(model, data, setup)
-    clear = sorted((name for name in terms if abs(_t_of(t, name)) > common.Z), key=lambda name: -abs(_t_of(t, name)))
-    for sign, verb in ((-1, "less"), (1, "more")):
-        if subjects := list(dict.fromkeys(terms[name] for name in clear if np.sign(_t_of(t, name)) == sign)):
-            yield f"An alternative is clearly {verb} likely with a rise in {listing(subjects, 6)}."
-    unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
-    if unclear:
-        yield f"{listing(unclear, 5)} can't be told from zero."
-    if varying := [name.removesuffix("_sd") for name in t if roles[name] == "spread" and t[name] > common.Z]:
-        yield f"People clearly differ in {listing(varying, 5)}."
-    lambdas = {name: value for name, value in zip(shown.names, shown.values, strict=True) if roles[name] == "lambda"}
     errors = dict(zip(shown.names, shown.errors(), strict=True))
-    nests = model.spec.model.nests.items()
-    if close := [
-        nest for nest, each in nests if lambdas.get(each.lambda_, 1) + common.Z * errors.get(each.lambda_, 0) < 1
+    t = {
+        name: (value - (roles[name] == "lambda")) / errors[name]
+        for name, value in zip(shown.names, shown.values, strict=True)
+    }
+    clearest = sorted((name for name in t if abs(t[name]) > common.Z), key=lambda name: -abs(t[name]))
+    for sign, verb in ((-1, "less"), (1, "more")):
+        amounts: dict[str, list[str]] = {}
+        for name in (name for name in clearest if meant[name].amount and np.sign(t[name]) == sign):
+            amounts.setdefault(meant[name].amount, []).extend(meant[name].owners)
+        phrases = [
+            f"{amount} {_in(tuple(owners) * (len(owners) < len(model.codes)))}".strip()
+            for amount, owners in amounts.items()
+        ]
+        if phrases:
+            yield f"An alternative is clearly {verb} likely with a rise in {listing(phrases, 5)}."
+    unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
+    if doubtful := [meant[name].text or name for name in unclear if not meant[name].is_constant]:
+        yield f"The data shows no clear effect of {listing(doubtful, 4)}."
+    if varying := [
+        meant[name].text.removeprefix("Spread of ") for name in clearest if meant[name].text.startswith("Spread of ")
     ]:
+        yield f"People clearly differ in how they weigh {listing(varying, 5)}."
+    if close := [nest for nest, each in model.spec.model.nests.items() if t.get(each.lambda_, 0) < -common.Z]:
         yield f"Alternatives within {listing(close)} compete more closely with each other than with the rest."
-
-
-def _t_of(t: dict[str, float], name: str) -> float:
-    return t.get(name, t.get(f"{name} (mean)", np.nan))
-
-
-def _terms(model: UtilityModel, data: ChoiceData, setup: Setup) -> dict[str, str]:
-    """For each coefficient that alone carries an amount into some utilities, that amount in the user's words."""
-    spec, unclear = model.spec.model, set[str]()
-    carriers: dict[tuple[str, str], list[str]] = {}  # by alternative and amount
-    for owner, text in spec.utilities.items():
-        terms, rest = separate(parse(text), spec.parameters.keys())
-        unclear |= names(rest).union(*(names(factor) for factor in terms if not isinstance(factor, Name)))
-        for factor, term in ((factor.name, term) for factor, term in terms.items() if isinstance(factor, Name)):
-            amount = next(quantities(term), "")
-            carriers.setdefault((owner, amount), []).append(factor)
-            slope = derivative(term, amount)
-            if not amount or not data.evaluator(0, dict.fromkeys(names(slope), 2.0)).numbers(slope) >= 0:
-                unclear.add(factor)
-            unclear.update([factor] * (len(set(quantities(term))) > 1 and not _is_ratio(term)))
-    unclear.update(name for together in carriers.values() if len(together) > 1 for name in together)
-    uses: dict[str, dict[str, str]] = {}
-    for (owner, amount), (name, *_) in carriers.items():
-        uses.setdefault(name, {})[owner] = setup.label(amount)
-    return {name: _phrase(found, data) for name, found in uses.items() if name not in unclear}
-
-
-def _is_ratio(term: Node) -> bool:
-    return isinstance(term, Call) and term.op == "/" and len(set(quantities(term.args[0]))) == 1
-
-
-def _phrase(labels: dict[str, str], data: ChoiceData) -> str:
-    everyone = EVERY_OTHER in labels or len(labels) == len(data.codes)
-    return "/".join(list(dict.fromkeys(labels.values()))[:3]) + ("" if everyone else f" ({', '.join(labels)})")
+    if classes := model.spec.model.classes:
+        yield f"People fall into {len(classes)} classes with their own tastes; Classes shows who is in each."

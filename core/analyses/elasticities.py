@@ -15,18 +15,21 @@ from core.spec.base import Frozen
 from core.study.study import Study
 
 _NUDGE = 1e-6
-_MANY = 20  # alternatives
+_MANY = 30  # alternatives
 
 
 class Options(Frozen):
     rows: Annotated[int, Field(ge=0)] = Field(
-        0, title="Situations", description="How many choice situations to use; 0 means all, unless there are very many."
+        0, title="Choices to average over", description="By default all of them, or a sample if there are very many."
+    )
+    alternatives: Annotated[int, Field(ge=0)] = Field(
+        0, title="Alternatives to list", description="How many of the most chosen; by default all, or 6 of very many."
     )
 
 
 def _elasticities(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data = study.results[name].model, study.choices()
-    shown = common.largest(data, _MANY if len(data.codes) <= _MANY else 6)
+    shown = common.largest(data, options.alternatives or (_MANY if len(data.codes) <= _MANY else 6))
     amounts = variables(model, data, study.setup, shown)
     if not amounts:
         raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
@@ -37,24 +40,26 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     base, bases = sample.shares(model.probabilities(sample)), uncertainty.shares(few)
     values, errors = np.empty((2, len(amounts), len(data.codes)))
     for number, variable in enumerate(amounts):
-        progress.report(f"Elasticities in {variable.label}", number / len(amounts))
+        progress.report(f"Changing {variable.label}", number / len(amounts))
         values[number] = _relative(sample.shares(model.probabilities(_nudged(variable, sample))), base)
         errors[number] = uncertainty.error(_relative(uncertainty.shares(_nudged(variable, few)), bases))
 
     table = _table(data, amounts, shown, values, errors)
-    drawn = [number for number, variable in enumerate(amounts) if not is_flag(variable, data)] or range(len(amounts))
+    top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]
+    drawn = [n for n, each in enumerate(amounts) if not is_flag(each, data) and set(each.readers) & set(top)]
+    drawn = drawn or list(range(len(amounts)))
     chart = Chart(
         "% change in share for a 1% rise",
-        Axis("Share of", tuple(data.alternatives[j] for j in shown)),
+        Axis("Share of", tuple(data.alternatives[j] for j in top)),
         Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
-        (Cells(tuple(floats(values[number, shown]) for number in drawn)),),
+        (Cells(tuple(floats(values[number, top]) for number in drawn)),),
     )
     method = (
         f"Weighted point elasticities over {common.rows_used(sample, data)}. Intervals are by the delta method "
         f"with robust errors, over {common.rows_used(few, data)}."
     )
-    method += f" Only the {len(shown)} most chosen alternatives are shown." * (len(shown) < len(data.codes))
     summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
+    summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
     return Finding("Elasticities", summary, (chart, table), method)
 
 

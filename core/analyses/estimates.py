@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
-from core.analyses.effects import effect_sentences
+from core.analyses.effects import Meaning, effect_sentences, meanings
 from core.estimation.estimates import Estimates, Fit
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
@@ -24,15 +24,16 @@ def _estimates(study: Study, name: str, options: common.NoOptions, progress: Pro
     fit, (shown, roles) = model.fit, implied_estimates(model, data)
     sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
     constants = goodness.constants_only(data)
-    parts: list[Table | Chart] = [_table(model, shown, roles)]
-    if fit.converged and (plot := _plot(shown, roles)):
+    meant = meanings(model, data, study.setup, roles)
+    parts: list[Table | Chart] = [_table(model, shown, roles, meant)]
+    if fit.converged and (plot := _plot(shown, roles, meant)):
         parts.append(plot)
     parts.append(goodness.fit_table(fit, len(model.estimates.names), data, constants))
     parts += goodness.shares(data, sample.shares(model.probabilities(sample)))
 
     lines = [_headline(model, constants)]
     if fit.converged:
-        lines += [" ".join(effect_sentences(model, data, study.setup, shown, roles))]
+        lines += effect_sentences(model, shown, roles, meant)
     method = [*_method(model), f"Predicted shares are over {common.rows_used(sample, data)}."]
     problems = (*fit.problems, *review_columns(study, name))
     return Finding(
@@ -51,9 +52,10 @@ def _headline(model: UtilityModel, constants: float) -> str:
     return text
 
 
-def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str]) -> Table:
+def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]) -> Table:
     columns = (
         common.PARAMETER,
+        Column("term", "Term", "text", "What the parameter weighs, and for which alternatives."),
         common.ESTIMATE,
         common.ROBUST,
         Column("std_err", "Classical s.e.", tip="The estimate's uncertainty if the model is exactly right."),
@@ -67,9 +69,8 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str]) -> Tabl
         shown.names, floats(shown.values), floats(shown.errors()), floats(shown.errors(robust=False)), strict=True
     ):
         t = (value - (roles[name] == "lambda")) / robust
-        rows.append(
-            (name, value, robust, classical, t, common.p_value(t), value - common.Z * robust, value + common.Z * robust)
-        )
+        interval = value - common.Z * robust, value + common.Z * robust
+        rows.append((name, meant[name].text, value, robust, classical, t, common.p_value(t), *interval))
     notes = ["t, p and the interval use the robust error."]
     notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
     if implied := [name for name in shown.names if roles[name] == "implied"]:
@@ -79,16 +80,20 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str]) -> Tabl
     return Table("parameters", "Parameters", columns, tuple(rows), " ".join(notes))
 
 
-def _plot(shown: Estimates, roles: dict[str, str]) -> Chart | None:
+def _plot(shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]) -> Chart | None:
     errors = shown.errors()
     kept = [i for i, name in enumerate(shown.names) if errors[i] > 0 and roles[name] not in ("lambda", "error")]
+    kept = [i for i in kept if not meant[shown.names[i]].is_constant] or kept  # constants would dwarf the rest
     title = "Coefficients, with 95% intervals"
     if len(kept) > _MOST_PLOTTED:
         kept = sorted(sorted(kept, key=lambda i: -abs(shown.values[i] / errors[i]))[:_MOST_PLOTTED])
         title = f"The {_MOST_PLOTTED} clearest coefficients, with 95% intervals"
     values, reach = shown.values[kept], common.Z * errors[kept]
     points = Points(floats(values), floats(range(len(kept))), floats(values - reach), floats(values + reach))
-    names = tuple(shown.names[i] for i in kept)
+    texts = [meant[shown.names[i]].text for i in kept]
+    names = tuple(
+        text if text and texts.count(text) == 1 else shown.names[i] for i, text in zip(kept, texts, strict=True)
+    )
     return Chart(title, Axis("Estimate"), Axis(categories=names), (Rule(0), points)) if kept else None
 
 

@@ -29,13 +29,6 @@ class Outcome:
 
 
 def estimate(options: Namespace, progress: Progress) -> Outcome:
-    if (
-        options.save
-        and options.save.suffix.lower() != SUFFIX
-        and options.save.is_file()
-        and options.save.stat().st_size
-    ):
-        raise InputError.of(f"{options.save} exists, and is not a project.", f"Give a name that ends in {SUFFIX}.")
     study, name = _fitted(options, progress, again=True)
     model = study.results[name].model
     fit, text = model.fit, ""

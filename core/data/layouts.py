@@ -15,6 +15,7 @@ from core.results import InputError, Problem, Repair
 from core.results.words import listing, suggestion
 from core.spec import EVERY_OTHER, Code
 
+_PLACE = "a row's place in its situation"
 _BYTES_PER_CELL = 40  # its row, its availability, and a few columns
 
 
@@ -38,10 +39,10 @@ def arrange_wide(reader: TableReader, kept: Array, codes: Mapping[str, Code], ch
 
 def arrange_long(reader: TableReader, kept: Array, codes: Mapping[str, Code], choosing: bool) -> Arrangement:
     data = reader.setup.data
-    if not data.situation or not data.alternative:
-        cause = "Long data needs a column for the situation and one for the alternative."
-        raise InputError.of(cause, "Name both, or neither for wide data.")
-    labels = reader.formula(data.alternative, "the alternative")[kept]
+    if not data.situation:
+        cause = "Long data needs a column that says which rows make up one choice situation."
+        raise InputError.of(cause, "Name it as the situation, or name no alternative column for wide data.")
+    labels = reader.alternatives()[kept]
     alternative, found = match(labels, codes, EVERY_OTHER in reader.setup.alternatives)
     problems = list(_misspelt(reader, codes, found)) if choosing else []
     if (stray := alternative < 0).any():
@@ -85,8 +86,8 @@ def _situations(reader: TableReader, kept: Array, alternative: Array, choosing: 
 
 def _misspelt(reader: TableReader, listed: Mapping[str, Code], found: Mapping[str, Code]) -> Iterator[Problem]:
     """Beside "*", a listed alternative that is in no row would quietly leave its rows to the shared utility."""
-    column, others = reader.setup.data.alternative or "", [name for name in found if name not in listed]
-    present = match(reader.formula(column), listed, open_ended=False)[0] if others and listed else None
+    column, others = reader.setup.data.alternative or _PLACE, [name for name in found if name not in listed]
+    present = match(reader.alternatives(), listed, open_ended=False)[0] if others and listed else None
     for position, (name, code) in enumerate(listed.items() if present is not None else ()):
         if not np.any(present == position):
             remedy = suggestion(spelled(code), others) or "Correct its code, or remove it."
@@ -134,14 +135,15 @@ def _same_throughout(positions: Array, situation: Array) -> bool:
     return bool((positions == positions[first_in_group(situation)][situation]).all())
 
 
-def _stray_alternatives(column: str, values: Array | Labels, rows: Array, codes: dict[str, Code]) -> Problem:
+def _stray_alternatives(column: str | None, values: Array | Labels, rows: Array, codes: dict[str, Code]) -> Problem:
     found = [*map(spelled, distinct(values)[1]), *["a blank"] * bool(is_missing(values).any())]
     known = ", ".join(literal(code) for code in codes.values())
-    formula = f"not missing({quoted(column)})" + f" and {quoted(column)} in ({known})" * bool(codes)
+    name = quoted(column or "")
+    formula = f"not missing({name})" + f" and {name} in ({known})" * bool(codes)
     return Problem(
-        f"{column} holds {listing(found)} in {name_rows(rows)}, which belongs to no alternative.",
+        f"{column or _PLACE.capitalize()} holds {listing(found)} in {name_rows(rows)}, which belongs to no alternative.",
         f"The codes are {listing(list(map(spelled, codes.values())))}. Add an alternative, or leave those rows out.",
-        repairs=(Repair("Leave these rows out", "keep_only", {"formula": formula}),),
+        repairs=(Repair("Leave these rows out", "keep_only", {"formula": formula}),) * bool(column),
     )
 
 

@@ -1,9 +1,10 @@
 """Reads formulas over the rows of a table, before it is arranged into choices."""
 
 import numpy as np
+import pandas as pd
 
 from core.data.choices import Columns
-from core.data.keys import distinct
+from core.data.keys import distinct, group_numbers
 from core.data.survey import Survey
 from core.formula import Array, Evaluator, Labels, Name, Node, identity, numeric
 from core.spec import Setup
@@ -29,6 +30,15 @@ class TableReader:
         value = Evaluator(self.columns.__getitem__).value(node)
         return value if isinstance(value, Labels) else np.broadcast_to(numeric(value), len(self.survey))
 
+    def alternatives(self) -> Array | Labels:
+        """In long data, each row's alternative. Without a column for it, its place in its situation: 1, 2, 3."""
+        data = self.setup.data
+        if data.alternative:
+            return self.formula(data.alternative, "the alternative")
+        people = [name for name in data.person if name in self.scope.known()]
+        groups = group_numbers([self.formula(name, "the situation") for name in (*people, *data.situation)])
+        return pd.Series(groups).groupby(groups).cumcount().to_numpy() + 1.0
+
     def kept(self) -> Array:
         """The rows that the filter does not reject."""
         return numeric(self.formula(self.setup.data.keep or "1", "the row filter")) != 0
@@ -41,9 +51,7 @@ class TableReader:
         if isinstance(values, Labels):
             blank = np.array([*(identity(label) in codes for label in values.labels), True])
             return Labels(np.where(blank[values.codes], -1, values.codes), values.labels)
-        return np.where(
-            np.isin(values, [code for code in codes if not isinstance(code, str)]), np.nan, values
-        )
+        return np.where(np.isin(values, [code for code in codes if not isinstance(code, str)]), np.nan, values)
 
     def _labelled(self, name: str) -> Array | Labels:
         """Numbers that all have labels answer to both: `mode == 1` and `mode == "train"`."""

@@ -15,6 +15,7 @@ class Stability:
     draws: int
     log_likelihood: float
     shift: float  # how far the estimates would move, in standard errors
+    is_stable: bool
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,6 @@ class Summit:
     gap: float  # the scaled gradient, by the real Hessian
     covariance: Array  # with parameters held on the limits that they touch; NaN if anything is flat
     flat: list[list[int]]  # sets of parameters along which the likelihood is level or curves upward
-    curvature: Array
 
     @property
     def converged(self) -> bool:
@@ -63,13 +62,13 @@ def confirm(
 
     values, value = reached.values, reached.at.value
     if flat := _flat_sets(likelihood, reached, directions, steepness, reference):
-        return Summit(values, value, gap, np.full((len(values),) * 2, np.nan), flat, reached.curvature)
+        return Summit(values, value, gap, np.full((len(values),) * 2, np.nan), flat)
     if gap < CONVERGED:  # one true Newton step removes what the tolerance left
         polished = limits.nearest(values + directions @ (slopes / steepness))
         if (at := likelihood(polished)).value > value:
             values, value = polished, at.value
     gap = max(gap, reached.gap)  # which also sees a limit that should have been let go
-    return Summit(values, value, gap, (directions / steepness) @ directions.T, [], reached.curvature)
+    return Summit(values, value, gap, (directions / steepness) @ directions.T, [])
 
 
 def _free_directions(binding: Array) -> Array:

@@ -3,6 +3,7 @@
 import os
 import tomllib
 import typing
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -38,7 +39,7 @@ class _File(Frozen):
 def read_spec(path: Path) -> Spec:
     """Read a model file. The paths of its data files come back absolute."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))  # as the names of columns are
     except OSError as error:
         raise InputError.of(f"{path} can't be opened: {error.strerror}.", "Check its name.") from error
     except UnicodeDecodeError as error:

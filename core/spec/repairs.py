@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from core.formula import literal, parse, quoted, substitute, to_text
+from core.formula import ONE, Call, Node, add, literal, parse, quoted, substitute, to_text
 from core.results import Repair
 from core.spec.spec import Spec
 
@@ -49,6 +49,19 @@ def withdraw(spec: Spec, names: list[str], parameters: list[str]) -> Spec:
     for name in parameters:
         spec = set_parameter(spec, name, fixed=0.0)
     return spec
+
+
+@_action
+def shift_logs(spec: Spec, written: list[str]) -> Spec:
+    """Each of these logs becomes one of 1 + x, in every utility."""
+    model, logs = spec.model, set(map(parse, written))
+
+    def shifted(node: Node) -> Node:
+        if node in logs and isinstance(node, Call):
+            return Call("log", add(ONE, *node.args))
+        return Call(node.op, *map(shifted, node.args)) if isinstance(node, Call) else node
+
+    return spec.but(model=model.but(utilities={k: to_text(shifted(parse(u))) for k, u in model.utilities.items()}))
 
 
 @_action

@@ -17,7 +17,7 @@ _MOST_ALTERNATIVES = 20
 
 def flag_problems(usage: Usage) -> Iterator[Problem]:
     sample = usage.sample
-    if len(sample.codes) > _MOST_ALTERNATIVES:
+    if len(sample.codes) > _MOST_ALTERNATIVES or (usage.setup.data.is_long and not usage.setup.data.alternative):
         return
     attributes = []
     for name, positions in usage.amounts.items():

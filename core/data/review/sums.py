@@ -54,7 +54,7 @@ def _where_exact(usage: Usage, total: str, parts: tuple[str, ...]) -> list[int]:
     data = usage.data
     holds = _adds_up(numeric(data.columns[total]), [numeric(data.columns[name]) for name in parts]) | ~data.available
     exact = [position for position in usage.amounts[total] if holds[position].all()]
-    return exact if usage.setup.data.is_long or exact == usage.amounts[total] else []
+    return exact if usage.setup.data.alternative or exact == usage.amounts[total] else []
 
 
 def _problem(usage: Usage, total: str, parts: tuple[str, ...], positions: list[int]) -> Problem:

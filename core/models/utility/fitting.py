@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.estimation.estimates import Estimates, Fit, Stability
+from core.estimation.estimates import Estimates, Fit
 from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.baseline import TOLERANCE, Baseline
@@ -22,8 +22,6 @@ from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.spec import Spec
 
-_FIRST_DRAWS, _FIRST_PROBIT_DRAWS, _MOST_DEFAULT_DRAWS = 512, 128, 8192
-_CHECK_FACTOR = 4
 _MOST_COPIES = 200_000
 
 
@@ -36,32 +34,22 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     structure, search = exam.structure, Search(exam.structure, _with_own_draws(exam.structure, data), progress)
     found, starts = _optimum(exam, structure, exam.baseline, search, progress)
 
-    stability = None
-    while found.draws and found.summit.converged:
-        paused = time.perf_counter()
-        stability = search.stability(found, found.draws * _CHECK_FACTOR)
-        began += time.perf_counter() - paused
-        if spec.model.options.draws or found.draws >= _MOST_DEFAULT_DRAWS or _is_stable(stability, found):
-            break
-        found, stability = search.onward(found.summit.values, found.summit.curvature, stability.draws), None
-
     summit = found.summit
     covariance = summit.covariance if summit.converged else np.full_like(summit.covariance, np.nan)
     robust = covariance @ found.likelihood.score_spread(summit.values) @ covariance
-    unstable = stability if stability and not _is_stable(stability, found) else None
     fit = Fit(
         observations=data.observations,
         log_likelihood=summit.value,
         null_log_likelihood=float(-np.log(data.available.sum(axis=0)) @ data.fit_weight),
         converged=summit.converged,
         scaled_gradient=summit.gap,
-        seconds=time.perf_counter() - began,
+        seconds=time.perf_counter() - began - search.seconds_checking,
         panel=structure.is_panel and data.person is not None,
         draws=found.draws,
-        stability=stability,
+        stability=found.stability,
         starts=starts,
         left_out=dict(data.left_out),
-        problems=(*outcome_problems(structure, data, summit, unstable, starts), *exam.problems),
+        problems=(*outcome_problems(structure, data, summit, found.stability, starts), *exam.problems),
     )
     estimates = Estimates(structure.names, summit.values, covariance, robust)
     return UtilityModel.of(structure, data, exam.idle, estimates, fit)
@@ -96,10 +84,7 @@ def _optimum(
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
         known, tried = best_of_many(certain, data, starts, progress)
     known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
-    if not structure.draw_shapes:
-        return search.with_second_thoughts(known), tried
-    first_draws = _FIRST_PROBIT_DRAWS if structure.is_probit else _FIRST_DRAWS
-    return search.from_start(known, spec.model.options.draws or first_draws), tried
+    return (search.simulated if structure.draw_shapes else search.closed_form)(known), tried
 
 
 def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:
@@ -107,8 +92,3 @@ def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, fl
     variances = exam.component_variances | baseline.structure.named(np.diag(baseline.spread_at(values)[0]))
     total = baseline.data.fit_weight.sum()
     return {name: float(np.sqrt(total / variance)) for name, variance in variances.items() if variance > 0}
-
-
-def _is_stable(stability: Stability, found: Found) -> bool:
-    value = found.summit.value
-    return stability.shift < 0.33 and abs(stability.log_likelihood - value) < max(1, 5e-4 * abs(value))

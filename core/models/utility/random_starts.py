@@ -13,7 +13,8 @@ from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.results.words import count
 
-_PATIENCE, _MOST_STARTS, _RECURRENCES = 50, 250, 3
+_PATIENCE = 25  # starts that find nothing better, for each class
+_RECURRENCES = 3
 _NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
 _TOLERANCE = 1e-3
 _MOST_SITUATIONS, _FINALISTS = 30_000, 5
@@ -51,17 +52,21 @@ def _explore(
     likelihood = Assembly(structure, data, 0, 0).likelihood(progress)
     given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
     best = pooled = starts.inherited(structure)
+    patience = _PATIENCE * len(structure.segments)
     highest, found, since_better = -np.inf, 0, 0
-    for tried in range(1, _MOST_STARTS + 1):
+    for tried in range(1, 5 * patience):
         # Every third start is near the best so far, since optima come in close families.
         around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
         known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
-        yield (reached := climb(likelihood, structure.start(known), structure.limits, _TOLERANCE))
+        reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE)
+        if tried > 1 and starts.has_run_away(structure, reached.values):
+            continue
+        yield reached
         since_better += 1
         if reached.at.value > highest + SAME_OPTIMUM:
             best, highest, found, since_better = structure.named(reached.values), reached.at.value, 0, 0
         found += reached.at.value > highest - SAME_OPTIMUM
         message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
-        progress.report(message, tried / (tried + max(_PATIENCE - since_better, 0)), highest)
-        if since_better >= _PATIENCE and found >= _RECURRENCES:
+        progress.report(message, tried / (tried + max(patience - since_better, 0)), highest)
+        if since_better >= patience and found >= _RECURRENCES:
             return

@@ -1,6 +1,7 @@
-"""Finds the optimum of a model with nests, classes or draws, in stages from the plain logit."""
+"""Finds the optimum of a model with nests, classes or draws, from the estimates of a simpler one."""
 
 import math
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Stability
 from core.estimation.likelihood import Likelihood
-from core.estimation.optimiser import Climb, climb
+from core.estimation.optimiser import Climb, Quadratic, climb
 from core.estimation.summit import Summit, confirm
 from core.formula import Array
 from core.models.utility.assembly import Assembly
@@ -17,10 +18,11 @@ from core.models.utility.structure.structure import Structure
 from core.results import InputError, Progress
 from core.results.words import count
 
-EXACT, SIMULATED, ROUGH = 1e-8, 1e-4, 1e-1  # tolerances on the scaled gradient
-_OTHER_LAMBDAS, _COLLAPSED = (0.5, 0.25, 0.95), 0.05
 SAME_OPTIMUM = 0.02  # in log-likelihood
-_ROUGH_DRAWS = 64
+_EXACT, _SIMULATED, _ROUGH = 1e-8, 1e-4, 1e-1  # tolerances on the scaled gradient
+_OTHER_LAMBDAS, _COLLAPSED = (0.5, 0.25, 0.95), 0.05
+_ROUGH_DRAWS, _FIRST_PROBIT_DRAWS, _FIRST_DRAWS, _MOST_DEFAULT_DRAWS = 64, 128, 512, 8192
+_MORE = 4  # times the draws, for the check and for the next round
 
 
 @dataclass(frozen=True)
@@ -28,58 +30,55 @@ class Found:
     likelihood: Likelihood
     summit: Summit
     draws: int = 0
+    stability: Stability | None = None
 
 
 class Search:
     def __init__(self, structure: Structure, data: ChoiceData, progress: Progress) -> None:
         self._structure, self._data, self._progress = structure, data, progress
-        self._seed = structure.spec.model.options.seed
         self._reference: Array | None = None
-
-    def likelihood(self, draws: int = 0, fresh: bool = False) -> Likelihood:
-        return Assembly(self._structure, self._data, draws, self._seed + fresh).likelihood(self._progress)
+        self.seconds_checking = 0.0
 
     def reporter(self, message: str) -> Callable[[float], None]:
         return lambda value: self._progress.report(message, value=value)
 
-    def from_start(self, known: Mapping[str, float], draws: int = 0) -> Found:
-        """Most of the way on a few draws, and the rest on all of them."""
-        few = min(draws, max(2 ** round(math.log2(draws / 8)), _ROUGH_DRAWS)) if draws else 0
-        likelihood = self.likelihood(few)
-        start = self._better_start(likelihood, known)
-        message = f"Searching with {count(few, 'draw')}" if draws else "Searching"
-        tolerance = ROUGH if few < draws else SIMULATED if draws else EXACT
-        reached = climb(likelihood, start, self._structure.limits, tolerance, report=self.reporter(message))
-        if few < draws:
-            return self.onward(reached.values, reached.curvature, draws)
-        return self._confirmed(likelihood, reached, draws)
+    def closed_form(self, known: Mapping[str, float]) -> Found:
+        """Where a nest collapses, the optimum may be a local one, so other λs are tried."""
+        structure, likelihood = self._structure, self._likelihood(0)
 
-    def with_second_thoughts(self, known: Mapping[str, float]) -> Found:
-        """A closed form. Where a nest collapses, the optimum may be a local one, so other λs are tried."""
-        structure, found = self._structure, self.from_start(known)
+        def summit_from(start: Mapping[str, float]) -> Summit:
+            return self._confirmed(likelihood, self._first_climb(likelihood, start, _EXACT, "Searching"), _EXACT)
+
+        best = summit_from(known)
         lambdas = [name for name, unknown in structure.unknowns.items() if unknown.role == "lambda"]
         for start in _OTHER_LAMBDAS if lambdas else ():
-            reached = structure.named(found.summit.values)
-            if found.summit.converged and min(reached[name] for name in lambdas) > _COLLAPSED:
+            reached = structure.named(best.values)
+            if best.converged and min(reached[name] for name in lambdas) > _COLLAPSED:
                 break
-            other = self.from_start({**known, **dict.fromkeys(lambdas, start)})
-            found = max(found, other, key=lambda each: each.summit.value + SAME_OPTIMUM * each.summit.converged)
-        return found
+            other = summit_from({**known, **dict.fromkeys(lambdas, start)})
+            best = max(best, other, key=lambda each: each.value + SAME_OPTIMUM * each.converged)
+        return Found(likelihood, best)
 
-    def onward(self, values: Array, curvature: Array, draws: int) -> Found:
-        likelihood, report = self.likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
-        reached = climb(likelihood, values, self._structure.limits, SIMULATED, curvature, report)
-        return self._confirmed(likelihood, reached, draws)
+    def simulated(self, known: Mapping[str, float]) -> Found:
+        """Most of the way on a few draws, and the rest on as many as were asked for or as it takes."""
+        structure, asked = self._structure, self._structure.spec.model.options.draws
+        draws = asked or (_FIRST_PROBIT_DRAWS if structure.is_probit else _FIRST_DRAWS)
+        few = min(draws, max(2 ** round(math.log2(draws / 8)), _ROUGH_DRAWS))
+        reached = self._first_climb(self._likelihood(few), known, _ROUGH, f"Searching with {count(few, 'draw')}")
+        while True:
+            likelihood, report = self._likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
+            reached = climb(likelihood, reached.values, structure.limits, _SIMULATED, reached.curvature, report)
+            stability = self._stability(reached, draws * _MORE)
+            if asked or draws >= _MOST_DEFAULT_DRAWS or stability.is_stable or reached.gap > _ROUGH:
+                return Found(likelihood, self._confirmed(likelihood, reached, _SIMULATED), draws, stability)
+            draws *= _MORE
 
-    def stability(self, found: Found, draws: int) -> Stability:
-        self._progress.report(f"Checking the result on {count(draws, 'fresh draw')}")
-        at, covariance = self.likelihood(draws, fresh=True)(found.summit.values), found.summit.covariance
-        errors = np.sqrt(np.diag(covariance))
-        moves = np.abs(covariance @ at.gradient)[errors > 0] / errors[errors > 0]
-        return Stability(draws, at.value, float(moves.max(initial=0)))
+    def _likelihood(self, draws: int, fresh: bool = False) -> Likelihood:
+        seed = self._structure.spec.model.options.seed + fresh
+        return Assembly(self._structure, self._data, draws, seed).likelihood(self._progress)
 
-    def _better_start(self, likelihood: Likelihood, known: Mapping[str, float]) -> Array:
-        """Ours, or ours with the user's starts put in."""
+    def _first_climb(self, likelihood: Likelihood, known: Mapping[str, float], tolerance: float, stage: str) -> Climb:
+        """From our start, or from ours with the user's starts put in, whichever is likelier."""
         structure = self._structure
         theirs = {name: value for name, value in known.items() if structure.unknowns[name].start is None}
         candidates = [structure.start(each) for each in ([known, theirs] if theirs != known else [known])]
@@ -92,10 +91,18 @@ class Search:
             cause = "The likelihood has no value at the parameters' starting values."
             raise InputError.of(cause, "Check that allocations are positive and that formulas hold for every draw.")
         self._reference = evaluations[best].information
-        return candidates[best]
+        return climb(likelihood, candidates[best], structure.limits, tolerance, report=self.reporter(stage))
 
-    def _confirmed(self, likelihood: Likelihood, reached: Climb, draws: int) -> Found:
+    def _stability(self, reached: Climb, draws: int) -> Stability:
+        began = time.perf_counter()
+        self._progress.report(f"Checking the result on {count(draws, 'fresh draw')}")
+        at, model = self._likelihood(draws, fresh=True)(reached.values), Quadratic(reached.curvature)
+        shifts = model.step(reached.values, at.gradient, self._structure.limits) / np.linalg.norm(model.root(), axis=1)
+        shift, change = float(np.abs(shifts).max(initial=0)), abs(at.value - reached.at.value)
+        self.seconds_checking += time.perf_counter() - began
+        return Stability(draws, at.value, shift, shift < 0.33 and change < max(1, 5e-4 * abs(at.value)))
+
+    def _confirmed(self, likelihood: Likelihood, reached: Climb, tolerance: float) -> Summit:
         self._progress.report("Computing standard errors", value=reached.at.value)
-        limits, tolerance = self._structure.limits, SIMULATED if draws else EXACT
-        summit = confirm(likelihood, reached, limits, tolerance, self._reference, self.reporter("Refining"))
-        return Found(likelihood, summit, draws)
+        limits, report = self._structure.limits, self.reporter("Refining")
+        return confirm(likelihood, reached, limits, tolerance, self._reference, report)

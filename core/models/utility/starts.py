@@ -5,9 +5,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from core.formula import Array
 from core.models.utility.structure.distributions import LAWS, sign_of
 from core.models.utility.structure.structure import Structure
 
+_RUN_AWAY = 1e3  # in utility
 _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
 
@@ -35,6 +37,15 @@ class Starts:
                 factor, shift = reach * random.normal(size=2)
                 known[name] = value * math.exp(factor * (origin in self._linear)) + shift * self._sizes[origin] / 10
         return known
+
+    def has_run_away(self, structure: Structure, values: Array) -> bool:
+        """So far that rounding swamps the other terms, and the likelihood means nothing."""
+        origins = (unknown.origin for unknown in structure.unknowns.values())
+        return any(
+            abs(value - self._estimates[origin]) > _RUN_AWAY * self._sizes[origin]
+            for origin, value in zip(origins, values, strict=True)
+            if origin in self._sizes and origin in self._estimates
+        )
 
     def spread_out(self, structure: Structure, certain: Mapping[str, float]) -> dict[str, float]:
         """From coefficients that are single numbers to the locations and spreads of random ones."""

@@ -41,6 +41,14 @@ def test_the_ways_that_people_mark_a_chosen_row(marks):
     np.testing.assert_array_equal(choices(long.assign(chosen=marks(long)), text).chosen, choices(long, text).chosen)
 
 
+def test_long_rows_in_a_fixed_order_need_no_column_for_the_alternative():
+    frame = kit.logit_survey(20)
+    text = '[data]\nsituation = ["id", "task"]\nchoice = "chosen"\n[alternatives."*"]\nutility = "0"'
+    data = choices(kit.as_long(frame).drop(columns="mode"), text)
+    assert data.alternatives == ("1", "2", "3")
+    np.testing.assert_array_equal(data.chosen, frame.choice.map("abc".index))
+
+
 def test_a_mark_of_one_or_two_is_asked_about():
     long, text = kit.as_long(kit.logit_survey(20)), kit.model_text(long=True)
     study = kit.study_of(long.assign(chosen=2 - long.chosen), text)

@@ -164,7 +164,7 @@ def test_a_negative_spread_is_reported_positive_with_covariances_to_match(frame)
 
 
 def test_default_draws_rise_until_stable_and_explicit_ones_stay(frame, monkeypatch):
-    monkeypatch.setattr("core.models.utility.fitting._FIRST_DRAWS", 4)
+    monkeypatch.setattr("core.models.utility.search._FIRST_DRAWS", 4)
     random = {"b_time": NORMAL, "b_cost": NORMAL}
     default = kit.fit(frame, kit.model_text(PERSON, **random)).fit
     assert default.draws > 16 and default.stability.draws == 4 * default.draws and not default.problems

@@ -76,7 +76,8 @@ def test_a_log_of_zero_is_named_and_its_repair_spares_unavailable_cells(frame, l
         kit.model_text(term="b_time * log(time) + b_cost * cost", long=long),
     )
     assert "has no finite value in 3 rows" in only(kit.refusal(data, text))
-    assert repaired(data, text).fit.observations == len(frame) - 3
+    assert repaired(data, text, which=1).fit.observations == len(frame) - 3
+    kit.assert_same_fit(repaired(data, text), kit.fit(data, text.replace("log(time)", "log(1 + time)")))
 
 
 def test_a_blank_trait_can_be_filled_with_an_indicator(frame):

@@ -8,14 +8,15 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct
 from core.data.offers import where_offered
 from core.estimation.draws import quantiles
-from core.formula import Array, Call, Evaluator, Labels, Name, Node, is_missing, names, quantities, to_text
+from core.formula import Array, Call, Evaluator, Labels, Name, Node, is_missing, names, parse, quantities, to_text, walk
 from core.models.utility.structure.structure import Structure
 from core.models.utility.structure.utilities import Group
 from core.results import Problem, Repair
 from core.results.words import listing
+from core.spec.scope import Scope
 
 _ADVICE = {
-    "log": "A log needs a value above 0: add 1 inside it, or use another transform",
+    "log": "A log needs a value above 0: take the logarithm of 1 + x",
     "boxcox": "Box-Cox needs a value above 0: add 1 inside it, or use another transform",
     "sqrt": "A square root needs a value of 0 or more",
     "/": "It divides by 0 there: use another divisor",
@@ -78,13 +79,34 @@ def _problem(structure: Structure, data: ChoiceData, culprit: Node, cells: Array
     else:
         cause = f"{to_text(culprit)} has no finite value in {data.where(cells)}."
         remedy = _ADVICE.get(culprit.op if isinstance(culprit, Call) else "", "Change the formula")
+        if isinstance(culprit, Call) and culprit.op == "log":
+            repairs += _shifted_log(structure, data, culprit, cells)
         if isinstance(culprit, Call) and culprit.op == "boxcox":
             culprit = Call("log", culprit.args[0])
     if names(culprit) <= set(data.columns):
         offered = where_offered(structure.spec.setup, data, positions)
         formula = f"missing({to_text(culprit)})" + f" and ({offered})" * bool(offered)
-        repairs.insert(0, Repair("Leave these situations out", "leave_out", {"formula": formula}))
+        repairs.insert(
+            not isinstance(culprit, Name), Repair("Leave these situations out", "leave_out", {"formula": formula})
+        )
     return Problem(cause, f"{remedy}, or leave those situations out.", repairs=tuple(repairs))
+
+
+def _shifted_log(structure: Structure, data: ChoiceData, culprit: Call, cells: Array) -> list[Repair]:
+    """Offered where the trouble is zeros, and the log is written in a utility."""
+    spec, owner = structure.spec, data.alternatives[cells.any(axis=1).argmax()]
+    logs = (
+        node for node in walk(parse(spec.model.utility(owner) or "0")) if isinstance(node, Call) and node.op == "log"
+    )
+    resolve = Scope(spec.setup, data.columns).resolve
+    written = [text for text in map(to_text, logs) if resolve(text, "", owner, spec.model.parameters) == culprit]
+    if (
+        not written
+        or not culprit.names <= set(data.columns)
+        or ((data.evaluator().numbers(culprit.args[0]) < 0) & cells).any()
+    ):
+        return []
+    return [Repair("Use the logarithm of 1 + x", "shift_logs", {"written": written})]
 
 
 def _blank_column(
@@ -100,6 +122,8 @@ def _blank_column(
             cause = f"{name} is used as a number, but holds {listing([f'“{word}”' for word in words])} in {place}."
             return cause, "Use it as a category, correct the file", [repair] * (len(words) <= 50)
     cause = f"{name} is blank in {place}, where the model uses it."
+    if not isinstance(values, Labels) and (np.isinf(values) & cells).any():
+        cause = cause.replace(" is blank in ", " is infinite or blank in ", 1)
     numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
     if not np.isfinite(numbers).any() or name in structure.spec.setup.data.categorical:
         return cause, "Fill in the blanks", []

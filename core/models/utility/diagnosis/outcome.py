@@ -26,7 +26,7 @@ _REMEDIES = {
 
 
 def outcome_problems(
-    structure: Structure, data: ChoiceData, summit: Summit, unstable: Stability | None, starts: tuple[int, int] | None
+    structure: Structure, data: ChoiceData, summit: Summit, stability: Stability | None, starts: tuple[int, int] | None
 ) -> Iterator[Problem]:
     for members in dict.fromkeys(map(tuple, summit.flat)):
         yield _flat(structure, [structure.names[member] for member in members])
@@ -43,12 +43,12 @@ def outcome_problems(
     if data.cluster is not None and (clusters := len(np.unique(data.cluster))) < FEWEST_CLUSTERS:
         cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
         yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
-    if unstable:
+    if stability and not stability.is_stable:
         cause = (
-            f"On {unstable.draws:,} fresh draws the log-likelihood is {unstable.log_likelihood:,.1f}, and estimates "
-            f"would move by up to {unstable.shift:.2f} standard errors."
+            f"On {stability.draws:,} fresh draws the log-likelihood is {stability.log_likelihood:,.1f}, and estimates "
+            f"would move by up to {stability.shift:.2f} standard errors."
         )
-        more = min(unstable.draws, MOST_DRAWS)
+        more = min(stability.draws, MOST_DRAWS)
         repair = Repair(f"Use {more:,} draws", "set_options", {"draws": more})
         yield Problem(cause, "Use more draws for the final result.", "advice", (repair,))
     if starts and starts[0] < 2:

@@ -37,13 +37,13 @@ def resolved_utilities(spec: Spec, scope: Scope, alternatives: Sequence[str]) ->
     for position, name in enumerate(alternatives):
         own = name in spec.setup.alternatives or name in model.utilities
         owners.setdefault(name if own else EVERY_OTHER, []).append(position)
-    if lacking := [name for name in owners if model.utility(name) is None]:
+    if lacking := [name for name in owners if not (model.utility(name) or "").strip()]:
         problems.append(Problem(f"No utility is given for {listing(lacking)}.", 'Give one; "0" will do for a base.'))
     groups: dict[Node, list[int]] = {}
     for name, positions in owners.items():
         with problems.gathering():
             place = "the shared utility" if name == EVERY_OTHER else f"the utility of {name}"
-            formula = scope.resolve(model.utility(name) or "0", place, name, model.parameters)
+            formula = scope.resolve((model.utility(name) or "").strip() or "0", place, name, model.parameters)
             groups.setdefault(formula, []).extend(positions)
     if problems:
         raise InputError(*problems)
