@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from kit import as_long, logit_survey, model_text, study_of
 
 from core.data.splits import folds, held_out, part
 from core.results import InputError
+from tests.core.kit import as_long, logit_survey, model_text, study_of
 
 
 def choices(frame, data='person = "id"', **settings):
