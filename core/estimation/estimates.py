@@ -18,6 +18,20 @@ class Stability:
 
 
 @dataclass(frozen=True)
+class Training:
+    """How a learned model's training went. Losses are weighted cross-entropies per choice."""
+
+    parameters: int  # of one member; for trees, the leaves
+    members: int
+    held_out: float | None  # each member on the people whom it did not train on; None without early stopping
+    held_out_null: float | None  # equal shares on the same situations
+    held_out_situations: int
+    history: tuple[tuple[float, float, float | None], ...]  # passes made, training loss, held-out loss
+    kept: float  # the pass at which the model was kept
+    device: str = "cpu"
+
+
+@dataclass(frozen=True)
 class Fit:
     observations: float
     log_likelihood: float
@@ -31,6 +45,7 @@ class Fit:
     starts: tuple[int, int] | None = None  # how many reached the best optimum, and how many were tried
     left_out: dict[str, int] = field(default_factory=dict)
     problems: tuple[Problem, ...] = ()
+    training: Training | None = None  # of a learned model, whose log-likelihood flatters it
 
 
 @dataclass(frozen=True, eq=False)

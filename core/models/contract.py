@@ -67,3 +67,24 @@ class Parametric(FittedModel, Protocol):
 
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         """The probabilities at each row of `points`, taken as the parameters' values."""
+
+
+@runtime_checkable
+class Learned(FittedModel, Protocol):
+    """A model that was trained; `fit.training` says how. What a family lacks is None or empty."""
+
+    @property
+    def table(self) -> Estimates | None:
+        """A hybrid's coefficients, fixed ones included. Only L-MNL has errors; TasteNet's are means over people."""
+
+    def utilities(self, data: ChoiceData) -> Array | None:
+        """(alternatives, situations), whose logit gives the probabilities; -inf where unavailable."""
+
+    def coefficients(self, data: ChoiceData) -> dict[str, Array]:
+        """Each coefficient that follows from traits, in every situation."""
+
+    def member_probabilities(self, data: ChoiceData) -> Array:
+        """(members, alternatives, situations): by each member of an ensemble, or each posterior draw."""
+
+    def bands(self, data: ChoiceData) -> Array | None:
+        """(2, alternatives, situations): the ends of a 95% posterior interval for each probability."""

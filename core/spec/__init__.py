@@ -1,6 +1,6 @@
 """What a model is, and the model file that holds it."""
 
-from core.spec.model import CORRELATABLE, Distribution, LatentClass, Model, Nest, Options, Parameter
+from core.spec.model import CORRELATABLE, Distribution, LatentClass, Learning, Model, Nest, Options, Parameter
 from core.spec.setup import EVERY_OTHER, Alternative, Code, Data, Join, Note, Reading, Setup
 from core.spec.spec import Spec
 
@@ -13,6 +13,7 @@ __all__ = [
     "Distribution",
     "Join",
     "LatentClass",
+    "Learning",
     "Model",
     "Nest",
     "Note",

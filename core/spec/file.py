@@ -13,7 +13,7 @@ from pydantic import BaseModel, ValidationError
 from core.results import InputError, Problem
 from core.results.words import listing, suggestion
 from core.spec.base import Formula, Frozen
-from core.spec.model import LatentClass, Model, Nest, Options, Parameter
+from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
 from core.spec.spec import Spec
 
@@ -32,6 +32,7 @@ class _File(Frozen):
     nests: dict[str, Nest] = {}
     classes: dict[str, LatentClass] = {}
     model: Options = Options()
+    learning: Learning = Learning()
     parameters: dict[str, Parameter] = {}
 
 
@@ -77,6 +78,7 @@ def parse_spec(text: str) -> Spec:
             nests=file.nests,
             classes=file.classes,
             options=file.model,
+            learning=file.learning,
         ),
     )
 
@@ -98,6 +100,7 @@ def spec_text(spec: Spec) -> str:
         nests=model.nests,
         classes=model.classes,
         model=model.options,
+        learning=model.learning,
         parameters=model.parameters,
     )
     return tomli_w.dumps(file.model_dump(by_alias=True, exclude_defaults=True))

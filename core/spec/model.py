@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from core.spec.base import Formula, Frozen, Names, Real
+from core.spec.families import FAMILIES, Family, FamilyName, Settings, Transform
 from core.spec.setup import EVERY_OTHER
 
 MOST_DRAWS = 32_768
@@ -42,12 +43,33 @@ class LatentClass(Frozen):
 
 
 class Options(Frozen):
-    family: Literal["logit", "probit"] = "logit"  # a logit's kind follows from the other tables
+    family: FamilyName = "logit"  # a logit's kind follows from the other tables
     method: Literal["likelihood"] = "likelihood"
     draws: Annotated[int, Field(ge=1, le=MOST_DRAWS)] | None = None  # by default, raised until stable
     draw_kind: Literal["sobol", "halton"] = "sobol"
     correlated: Names = ()
     seed: Annotated[int, Field(ge=0)] = 1
+
+
+def _setting(title: str, description: str, **limits: Any) -> Any:
+    return Field(None, title=title, description=description, **limits)
+
+
+class Learning(Frozen):
+    """How a learned family is built and trained. What is not given comes from the preset or the family."""
+
+    preset: Literal["paper"] | None = None
+    width: int | None = _setting("Width", "How many units each layer has.", ge=2, le=1024)
+    depth: int | None = _setting("Depth", "How many layers a network has, or levels a tree.", ge=1, le=32)
+    members: int | None = _setting("Members", "How many models are trained and averaged.", ge=1, le=32)
+    epochs: int | None = _setting("Passes", "The most passes through the data.", ge=1, le=100_000)
+    learning_rate: Real | None = _setting("Learning rate", "How large each training step is.", gt=0, le=1)
+    weight_decay: Real | None = _setting("Weight decay", "How strongly weights are pulled towards 0.", ge=0, le=1)
+    dropout: Real | None = _setting("Dropout", "The share of units left out of each training step.", ge=0, le=0.9)
+    transform: Transform | None = _setting("Inputs", "How amounts are rescaled before the model sees them.")
+    early_stopping: bool | None = _setting("Stop early", "Stop when held-out people are predicted no better.")
+    monotone: bool | None = _setting("Keep to theory", "More of a less-is-better attribute never raises utility.")
+    trusted: Names = ()  # inputs that seem to give away the choice, but were known before it
 
 
 class Model(Frozen):
@@ -56,6 +78,18 @@ class Model(Frozen):
     nests: dict[str, Nest] = {}
     classes: dict[str, LatentClass] = {}
     options: Options = Options()
+    learning: Learning = Learning()
+
+    @property
+    def family(self) -> Family:
+        return FAMILIES[self.options.family]
+
+    @property
+    def settings(self) -> Settings:
+        return self.family.settled(self.learning.preset, dict(self.learning))
+
+    def with_learning(self, **changes: Any) -> "Model":
+        return self.but(learning=self.learning.but(**changes))
 
     def with_options(self, **changes: Any) -> "Model":
         return self.but(options=self.options.but(**changes))
@@ -74,6 +108,8 @@ class Model(Frozen):
     @property
     def family_name(self) -> str:
         """What modellers call this kind of model."""
+        if self.family.learned:
+            return self.family.title
         if self.options.family == "probit":
             return "Multinomial probit"
         members = [member for nest in self.nests.values() for member in nest.members]

@@ -62,6 +62,27 @@ def set_options(spec: Spec, **changes: Any) -> Spec:
 
 
 @_action
+def set_learning(spec: Spec, **changes: Any) -> Spec:
+    return spec.but(model=spec.model.with_learning(**changes))
+
+
+@_action
+def set_attributes(spec: Spec, formulas: dict[str, str | None]) -> Spec:
+    """Give every alternative these attributes, in place of traits of the same names. None removes one."""
+    alternatives = {
+        name: each.but(attributes={key: text for key, text in (each.attributes | formulas).items() if text})
+        for name, each in spec.setup.alternatives.items()
+    }
+    data, gone = spec.setup.data, {name for name, text in formulas.items() if not text}
+    return set_data(
+        spec.but(setup=spec.setup.but(alternatives=alternatives)),
+        traits=tuple(name for name in data.traits if name not in formulas),
+        categorical=tuple(name for name in data.categorical if name not in gone),
+        less_is_better=tuple(name for name in data.less_is_better if name not in gone),
+    )
+
+
+@_action
 def skip(spec: Spec, kind: str) -> Spec:
     return set_data(spec, skip=tuple(dict.fromkeys([*spec.setup.data.skip, kind])))
 
