@@ -2,6 +2,9 @@
 
 from core.data.choices import ChoiceData
 from core.models.contract import FittedModel, Stored
+from core.models.learned.examination import examine_learned
+from core.models.learned.fitted import LearnedModel
+from core.models.learned.fitting import fit_learned_model
 from core.models.utility.diagnosis.examination import examine
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
@@ -12,14 +15,18 @@ from core.spec import Spec
 
 def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
     """Every problem that can be known without fitting, those of the data included."""
+    if spec.model.family.learned:
+        return examine_learned(spec, data, progress)
     return examine(spec, data, progress).problems
 
 
 def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     """Raises InputError with all of `check`'s problems if any is an error."""
+    if spec.model.family.learned:
+        return fit_learned_model(spec, data, progress)
     load_kernels(spec.model, progress)
     return fit_utility_model(spec, data, progress)
 
 
 def restore(spec: Spec, stored: Stored) -> FittedModel:
-    return UtilityModel.restored(spec, stored)
+    return (LearnedModel if spec.model.family.learned else UtilityModel).restored(spec, stored)

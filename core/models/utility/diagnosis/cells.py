@@ -1,6 +1,6 @@
 """Finds cells in use where a formula has no value, and what is to blame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from core.models.utility.structure.structure import Structure
 from core.models.utility.structure.utilities import Group
 from core.results import Problem, Repair
 from core.results.words import listing
+from core.spec import Setup
 
 _ADVICE = {
     "log": "A log needs a value above 0: add 1 inside it, or use another transform",
@@ -37,11 +38,16 @@ def typical(structure: Structure, values: Array) -> dict[str, float]:
 
 
 def cell_problems(structure: Structure, data: ChoiceData, values: Array) -> list[Problem]:
-    given = typical(structure, values)
     everyone = tuple(range(len(data.codes)))
     memberships = [Group(everyone, segment.membership) for segment in structure.segments]
+    groups = [*structure.groups, *(group for group in memberships if names(group.formula))]
+    return blank_cells(structure.spec.setup, data, groups, typical(structure, values))
+
+
+def blank_cells(setup: Setup, data: ChoiceData, groups: Sequence[Group], given: Mapping[str, float]) -> list[Problem]:
+    """For any formulas, with values `given` for the names in them that are not columns."""
     faults: dict[Node, tuple[Array, set[int]]] = {}
-    for group in [*structure.groups, *(group for group in memberships if names(group.formula))]:
+    for group in groups:
         index = group.index
         evaluator = data.evaluator(index, given)
         bad = is_missing(evaluator.numbers(group.formula)) & data.available[index]
@@ -51,7 +57,7 @@ def cell_problems(structure: Structure, data: ChoiceData, values: Array) -> list
             mask, positions = faults.setdefault(culprit, (np.zeros(data.available.shape, dtype=bool), set()))
             mask[index] |= cells
             positions.update(group.positions)
-    return [_problem(structure, data, culprit, mask, sorted(used)) for culprit, (mask, used) in faults.items()]
+    return [_problem(setup, data, culprit, mask, sorted(used)) for culprit, (mask, used) in faults.items()]
 
 
 def _culprits(node: Node, evaluator: Evaluator, bad: Array) -> Iterator[tuple[Node, Array]]:
@@ -71,24 +77,24 @@ def _culprits(node: Node, evaluator: Evaluator, bad: Array) -> Iterator[tuple[No
         yield node, unexplained
 
 
-def _problem(structure: Structure, data: ChoiceData, culprit: Node, cells: Array, positions: list[int]) -> Problem:
+def _problem(setup: Setup, data: ChoiceData, culprit: Node, cells: Array, positions: list[int]) -> Problem:
     repairs: list[Repair] = []
     if isinstance(culprit, Name):
-        cause, remedy, repairs = _blank_column(structure, data, culprit.name, cells, positions)
+        cause, remedy, repairs = _blank_column(setup, data, culprit.name, cells, positions)
     else:
         cause = f"{to_text(culprit)} has no finite value in {data.where(cells)}."
         remedy = _ADVICE.get(culprit.op if isinstance(culprit, Call) else "", "Change the formula")
         if isinstance(culprit, Call) and culprit.op == "boxcox":
             culprit = Call("log", culprit.args[0])
     if names(culprit) <= set(data.columns):
-        offered = where_offered(structure.spec.setup, data, positions)
+        offered = where_offered(setup, data, positions)
         formula = f"missing({to_text(culprit)})" + f" and ({offered})" * bool(offered)
         repairs.insert(0, Repair("Leave these situations out", "leave_out", {"formula": formula}))
     return Problem(cause, f"{remedy}, or leave those situations out.", repairs=tuple(repairs))
 
 
 def _blank_column(
-    structure: Structure, data: ChoiceData, name: str, cells: Array, positions: list[int]
+    setup: Setup, data: ChoiceData, name: str, cells: Array, positions: list[int]
 ) -> tuple[str, str, list[Repair]]:
     values, place = data.columns[name], data.where(cells)
     in_use = np.zeros_like(cells)
@@ -101,7 +107,7 @@ def _blank_column(
             return cause, "Use it as a category, correct the file", [repair] * (len(words) <= 50)
     cause = f"{name} is blank in {place}, where the model uses it."
     numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
-    if not np.isfinite(numbers).any() or name in structure.spec.setup.data.categorical:
+    if not np.isfinite(numbers).any() or name in setup.data.categorical:
         return cause, "Fill in the blanks", []
     median = float(f"{np.median(numbers[np.isfinite(numbers)]):.4g}")
     repair = Repair(f"Fill with {median:g} and add {name}_unknown", "fill", {"column": name, "value": median})

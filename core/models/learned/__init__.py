@@ -1,0 +1,1 @@
+"""Models that learn their own form: networks, hybrids and trees, over one encoder."""

@@ -1,0 +1,134 @@
+"""A trained model of any learned family: its specification, its codings and its weights as plain arrays."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from core.data.categories import Levels, unseen
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Estimates, Fit
+from core.formula import Array
+from core.models.contract import Stored
+from core.models.learned.cells import unreadable, unseen_categories
+from core.models.learned.coding import Coding
+from core.models.learned.encoder import Encoder, Features
+from core.models.learned.plan import Plan, Predictor, batches, learner, log_shares
+from core.models.utility.structure.formulas import Formulas
+from core.results import Problem, Progress
+from core.results.words import listing, suggestion
+from core.spec import Code, Spec
+
+ESTIMATES = ("values", "covariance", "robust_covariance")  # the arrays of a hybrid's table
+
+
+@dataclass(frozen=True)
+class Facts:
+    codes: dict[str, Code]
+    columns: tuple[str, ...]  # of the table that it was fitted on
+    codings: tuple[Coding, ...]
+    levels: Levels  # of the columns that formulas only test
+    zonal: bool
+    start: tuple[float, ...]
+    steps: tuple[float, ...]
+    fit: Fit
+
+
+@dataclass(frozen=True, eq=False)
+class LearnedModel:
+    spec: Spec
+    facts: Facts
+    arrays: dict[str, Array]
+    _encoders: dict[tuple[str, ...], Encoder] = field(default_factory=dict)  # by their alternatives
+
+    def stored(self) -> Stored:
+        return Stored(TypeAdapter(Facts).dump_python(self.facts, mode="json"), self.arrays)
+
+    @classmethod
+    def restored(cls, spec: Spec, stored: Stored) -> "LearnedModel":
+        return cls(spec, TypeAdapter(Facts).validate_python(stored.facts), dict(stored.arrays))
+
+    @property
+    def codes(self) -> Mapping[str, Code]:
+        return self.facts.codes
+
+    @property
+    def fit(self) -> Fit:
+        return self.facts.fit
+
+    @property
+    def effort(self) -> float:
+        training = self.fit.training
+        assert training
+        return 5 + training.members * training.parameters / (1 if self.facts.zonal else len(self.codes)) / 200
+
+    def encoder(self, data: ChoiceData | None = None) -> Encoder:
+        alternatives = tuple(self.codes if data is None else data.codes)
+        if alternatives not in self._encoders:
+            self._encoders[alternatives] = Encoder(self.spec, self.facts.columns, alternatives, self.facts.codings)
+        return self._encoders[alternatives]
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        plan = Plan(self.spec, self.encoder(), self.facts.zonal, self.facts.start, self.facts.steps)
+        return learner(self.spec, Progress()).predictor(plan, self.arrays)
+
+    @cached_property
+    def table(self) -> Estimates | None:
+        if not (terms := self.encoder().terms):
+            return None
+        free, reported = Estimates(terms.names, *(self.arrays[name] for name in ESTIMATES)), terms.structure.reported
+        formulas = Formulas([formula for _, formula in reported.values()], terms.names)
+        return free.transformed(tuple(reported), formulas.values(free.values), formulas.jacobian(free.values))
+
+    def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
+        return self.encoder(data).columns()
+
+    def check(self, data: ChoiceData) -> list[Problem]:
+        if not self.facts.zonal and (new := [name for name in data.codes if name not in self.codes]):
+            return [Problem(f"The model has never seen the alternative {listing(new)}.", "Remove those rows.")]
+        encoder, inputs = self.encoder(data), self.inputs(data)
+        if absent := [name for name in dict.fromkeys(n for each in inputs for n in each) if name not in data.columns]:
+            remedies = {name: suggestion(name, data.columns) or "Add it to the file." for name in absent}
+            return [Problem(f"The model reads {name}, which this file lacks.", text) for name, text in remedies.items()]
+        problems = unreadable(self.spec.setup, data, encoder.coded, encoder.terms)
+        problems = problems or [*unseen(data, self.facts.levels, inputs), *unseen_categories(data, encoder.coded)]
+        return list(dict.fromkeys(problems))
+
+    def probabilities(self, data: ChoiceData) -> Array:
+        return np.exp(log_shares(self.scores(data), data.available))
+
+    def utilities(self, data: ChoiceData) -> Array | None:
+        return np.where(data.available, self.scores(data), -np.inf) if self.spec.model.family.smooth else None
+
+    def coefficients(self, data: ChoiceData) -> dict[str, Array]:
+        parts = [self.predictor.tastes(features) for features in self._features(data)]
+        return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+    def member_probabilities(self, data: ChoiceData) -> Array:
+        return self._joined(data, self._members).swapaxes(0, 1)
+
+    def bands(self, data: ChoiceData) -> Array | None:
+        if self.predictor.draws(next(self._features(data.take(slice(1))))) is None:
+            return None
+        return self._joined(data, lambda features: np.quantile(self._members(features), [0.025, 0.975], axis=1))
+
+    def _members(self, features: Features) -> Array:
+        draws = self.predictor.draws(features)
+        scores = self.predictor.scores(features) if draws is None else draws
+        return np.exp(log_shares(scores, features.available[:, None]))
+
+    def scores(self, data: ChoiceData) -> Array:
+        return self._joined(data, lambda features: self.predictor.scores(features).mean(axis=1))
+
+    def _joined(self, data: ChoiceData, work: Callable[[Features], Array]) -> Array:
+        return np.concatenate([work(features) for features in self._features(data)], axis=-1)
+
+    def _features(self, data: ChoiceData) -> Iterator[Features]:
+        encoder, settings = self.encoder(data), self.spec.model.settings
+        if not self.spec.model.family.smooth:  # a nudge across a threshold would pass for an enormous slope
+            data = replace(data, columns=data.held or data.columns)
+        for rows in batches(len(data), encoder.size + len(data.codes) * settings.members * settings.width):
+            yield encoder.features(data.take(rows))

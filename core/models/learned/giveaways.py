@@ -1,0 +1,48 @@
+"""Finds an input that all but tells the choice: one recorded after it, such as the number of people in the car."""
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.learned.coding import Category, Coding
+from core.models.learned.inputs import Input
+
+_TELLING = 0.9  # of the doubt about whether an alternative was chosen
+_FEWEST = 20  # cases on each side, and in a typical band
+_MOST_BANDS = 32
+_ENOUGH = 200_000  # cells
+
+
+def given_away(source: Input, coding: Coding, data: ChoiceData, zonal: bool) -> list[str]:
+    """The alternatives for which this input alone says whether they were chosen."""
+    data = data.take(slice(None, None, 1 + data.available.size // _ENOUGH))
+    contested = data.available & (data.available.sum(axis=0) > 1)
+    picked = data.chosen == np.arange(len(data.codes))[:, None]
+    found = []
+    for group, value, _ in source.read(data):
+        features = coding.features(value)
+        numbers = features.argmax(axis=-1) if isinstance(coding, Category) else features[..., 0]
+        cells = np.broadcast_to(numbers, contested[group.index].shape), contested[group.index], picked[group.index]
+        names = [data.alternatives[position] for position in group.positions]
+        if zonal and not source.is_trait:  # no one zone is chosen often enough to judge
+            found += names * _tells(*cells)
+        else:
+            found += [name for name, *own in zip(names, *cells, strict=True) if _tells(*own)]
+    return found
+
+
+def _tells(numbers: Array, used: Array, picked: Array) -> bool:
+    numbers, picked = numbers[used], picked[used]
+    if min(picked.sum(), (~picked).sum()) < _FEWEST:
+        return False
+    # Edges from each side's own quantiles, so that a rarely chosen alternative gets bands of its own.
+    shares = np.linspace(0, 1, min(_MOST_BANDS, len(numbers) // _FEWEST) // 2 + 1)
+    edges = np.unique([np.quantile(numbers[side], shares, method="lower") for side in (picked, ~picked)])
+    bands = np.searchsorted(edges, numbers, "left") + np.searchsorted(edges, numbers, "right")
+    return _doubt(bands, picked) < (1 - _TELLING) * _doubt(np.zeros_like(bands), picked)
+
+
+def _doubt(bands: Array, picked: Array) -> float:
+    """The entropy of the outcome within bands."""
+    counts = np.array([np.bincount(bands, side) for side in (picked, ~picked)])
+    return float(-(counts * np.log(np.maximum(counts, 1) / np.maximum(counts.sum(axis=0), 1))).sum())

@@ -1,0 +1,30 @@
+"""Each alternative is described by itself, and then again in the light of the others on offer."""
+
+import math
+
+import torch
+from torch import Tensor, nn
+
+from core.models.learned.encoder import Features
+from core.models.learned.networks.network import Network, with_traits
+from core.models.learned.plan import Plan
+
+
+class Attention(Network):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        width, depth = self.settings.width, self.settings.depth
+        self.embed = self.dense(len(plan.encoder.falls) + plan.encoder.traits, width, plan.owners)
+        self.attend = nn.ModuleList(self.dense(width, 3 * width) for _ in range(depth))
+        self.digest = self.stack([width] * (depth + 1))
+        self.out = self.dense(width, 1, plan.owners)
+        self.unused = int((~plan.encoder.has).sum()) * width
+
+    def forward(self, batch: Features) -> Tensor:
+        x = self.active(self.embed(with_traits(batch)))
+        for attend, digest in zip(self.attend, self.digest, strict=True):
+            query, key, value = attend(x).chunk(3, dim=-1)
+            affinity = (query[:, None] * key).sum(dim=-1) / math.sqrt(key.shape[-1])
+            weights = affinity.masked_fill(~batch.available, torch.finfo(x.dtype).min).softmax(dim=1)
+            x = x + self.active(digest(x + (weights[..., None] * value).sum(dim=1)))
+        return self.out(x)[..., 0]

@@ -1,0 +1,29 @@
+"""Convolutions over the grid of alternatives and attributes.
+
+A filter spans all attributes and slides along the alternatives, three at a time, since attributes have no order.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from core.models.learned.encoder import Features
+from core.models.learned.networks.network import Network, with_traits
+from core.models.learned.plan import Plan
+
+
+class Convolutional(Network):
+    def __init__(self, plan: Plan) -> None:
+        super().__init__(plan)
+        width = self.settings.width
+        channels = [len(plan.encoder.falls) + 1, *[width] * (self.settings.depth - 1)]
+        self.filters = nn.ModuleList(self.dense(3 * each, width) for each in channels)
+        self.head = self.dense(width + plan.encoder.traits, width, plan.owners)
+        self.out = self.dense(width, 1, plan.owners)
+
+    def forward(self, batch: Features) -> Tensor:
+        offered = batch.available[..., None].to(batch.attributes)
+        x = torch.cat([batch.attributes, offered], dim=-1)
+        for layer in self.filters:
+            windows = torch.cat([x.roll(1, 0), x, x.roll(-1, 0)], dim=-1)  # in a ring, so that none is at an edge
+            x = self.active(layer(windows)) * offered
+        return self.out(self.active(self.head(with_traits(batch._replace(attributes=x)))))[..., 0]

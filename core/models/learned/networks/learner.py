@@ -1,0 +1,66 @@
+"""Trains a network of any family, and makes one again from its arrays."""
+
+import torch
+
+from core.formula import Array
+from core.models.learned.encoder import Features
+from core.models.learned.networks.asu_dnn import AlternativeSpecific
+from core.models.learned.networks.attention import Attention
+from core.models.learned.networks.cnn import Convolutional
+from core.models.learned.networks.f_dnn import FullyConnected
+from core.models.learned.networks.gaussian_process import GaussianProcess
+from core.models.learned.networks.l_mnl import LearningLogit
+from core.models.learned.networks.network import Network
+from core.models.learned.networks.reslogit import ResLogit
+from core.models.learned.networks.skip_nn import ChoiceSetNetwork
+from core.models.learned.networks.tastenet import TasteNet
+from core.models.learned.networks.trainer import Trainer
+from core.models.learned.plan import Examples, Plan, Trained
+from core.results import InputError, Progress
+
+NETWORKS: dict[str, type[Network]] = {
+    "asu_dnn": AlternativeSpecific,
+    "f_dnn": FullyConnected,
+    "skip_nn": ChoiceSetNetwork,
+    "l_mnl": LearningLogit,
+    "tastenet": TasteNet,
+    "reslogit": ResLogit,
+    "gaussian_process": GaussianProcess,
+    "attention": Attention,
+    "cnn": Convolutional,
+}
+
+
+def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
+    network, device = NETWORKS[plan.spec.model.options.family](plan), "cuda" if torch.cuda.is_available() else "cpu"
+    history, kept = Trainer(network, examples, progress, device).run()
+    estimates = _for_prediction(network).conclude(examples, progress)
+    arrays = {name: each.numpy().copy() for name, each in network.state_dict().items()}
+    return Trained(arrays, network.size, history, kept, estimates, device)
+
+
+class NetworkPredictor:
+    def __init__(self, plan: Plan, arrays: dict[str, Array]) -> None:
+        self.network = _for_prediction(NETWORKS[plan.spec.model.options.family](plan))
+        try:
+            self.network.load_state_dict({name: torch.tensor(arrays[name]) for name in self.network.state_dict()})
+        except (KeyError, RuntimeError) as error:
+            raise InputError.of("The saved weights do not fit this model.", "Estimate it again.") from error
+
+    def scores(self, features: Features) -> Array:
+        return self.network(self.network.batch(features)).numpy()
+
+    def draws(self, features: Features) -> Array | None:
+        draws = self.network.draws(self.network.batch(features))
+        return None if draws is None else draws.numpy()
+
+    def tastes(self, features: Features) -> dict[str, Array]:
+        return {name: each.numpy() for name, each in self.network.tastes(self.network.batch(features)).items()}
+
+
+predictor = NetworkPredictor
+
+
+def _for_prediction(network: Network) -> Network:
+    """In float64, since an elasticity is the response to a nudge of one part in a million."""
+    return network.cpu().double().eval().requires_grad_(False)

@@ -1,0 +1,94 @@
+"""Gradient-boosted trees. Each member stops when its own held-out people are predicted no better."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from sklearn.ensemble import HistGradientBoostingClassifier
+from threadpoolctl import threadpool_limits
+
+from core.formula import Array
+from core.models.learned.plan import Examples, Plan, Point, Trained
+from core.models.learned.trees.forest import Forest, Tree, losses, packed, scores_of, table_of
+from core.results import Progress
+
+_PATIENCE = 30  # rounds
+_NEVER_CHOSEN = -12.0  # the score of an alternative that nobody in training chose
+
+predictor = Forest
+Round = list[tuple[Tree, int]]  # each tree with its alternative
+
+
+def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
+    table, trees, histories, kept = table_of(examples.features, plan.encoder.has), [], [], []
+    for member, held in enumerate(examples.held_out):
+        booster = _Booster(plan, replace(examples, held_out=held[None]), table, member, progress)
+        rounds = booster.run()
+        trees += [(tree, alternative, member) for each in booster.rounds[: rounds + 1] for tree, alternative in each]
+        histories.append(booster.history)
+        kept.append(booster.history[rounds])
+    arrays, longest = packed(trees), max(map(len, histories))
+    history = [_mean([each[min(i, len(each) - 1)] for each in histories], examples, i) for i in range(longest)]
+    best = _mean(kept, examples, round(np.mean([point[0] for point in kept])))
+    return Trained(arrays, int((arrays["left"] <= 0).sum()) // len(histories), history, best)
+
+
+def _mean(points: list[Point], examples: Examples, rounds: int) -> Point:
+    held_out = [point[2] for point in points if point[2] is not None]
+    mean = float(np.average(held_out, weights=examples.held_out @ examples.data.weight)) if held_out else None
+    return rounds, float(np.mean([point[1] for point in points])), mean
+
+
+class _Booster:
+    """Follows scikit-learn round by round through its scoring hook, scoring as we predict: among what is available."""
+
+    def __init__(self, plan: Plan, examples: Examples, table: Array, member: int, progress: Progress) -> None:
+        self._plan, self._examples, self._table, self._member, self._progress = plan, examples, table, member, progress
+        self._scores = np.zeros((plan.owners, 1, len(table)))
+        self.rounds: list[Round] = []
+        self.history: list[Point] = []
+
+    def run(self) -> int:
+        """The number of rounds to keep."""
+        settings, rows = self._plan.settings, ~self._examples.held_out[0]
+        weight = self._examples.data.fit_weight[rows]
+        self._chosen = np.unique(self._examples.chosen[rows])
+        grower = HistGradientBoostingClassifier(
+            learning_rate=settings.learning_rate,
+            max_iter=settings.epochs,
+            max_depth=settings.depth,
+            min_samples_leaf=int(np.clip(rows.sum() // 100, 5, 40)),
+            l2_regularization=10.0,
+            max_features=0.3,
+            max_bins=63,
+            early_stopping=True,
+            scoring=self._score,
+            validation_fraction=None,
+            n_iter_no_change=_PATIENCE if settings.early_stopping else settings.epochs + 1,
+            random_state=(self._plan.spec.model.options.seed + self._member) % 2**32,
+        )
+        with threadpool_limits(1, "openmp"):  # on trees this small, threads mostly wait for each other
+            grower.fit(self._table[rows], self._examples.chosen[rows], weight if np.ptp(weight) else None)
+        return int(min(self.history, key=lambda point: point[2] or -point[0])[0])
+
+    def _score(self, grower: Any, *_: Array) -> float:
+        self.rounds.append(self._latest(grower))
+        arrays = packed([(tree, alternative, 0) for tree, alternative in self.rounds[-1]])
+        self._scores += scores_of(arrays, self._table, self._plan.owners, 1)
+        loss, held_out = losses(self._scores, self._examples)
+        self.history.append((len(self.history), loss, held_out))
+        members = self._plan.settings.members
+        shown = loss if held_out is None else held_out
+        self._progress.report(f"Boosting member {self._member + 1} of {members}", self._member / members, shown)
+        return -shown
+
+    def _latest(self, grower: Any) -> Round:
+        """scikit-learn has no public view of these trees; a test holds this one to its own predictions."""
+        scored = self._chosen[-grower.n_trees_per_iteration_ :].tolist()  # of two alternatives, only the second
+        if self.rounds:
+            fields = ("feature_idx", "num_threshold", "left", "right", "value")
+            trees = [Tree(*(each.nodes[name] for name in fields)) for each in grower._predictors[-1]]
+            return list(zip(trees, scored, strict=True))
+        levels = np.where(np.isin(np.arange(self._plan.owners), self._chosen), 0, _NEVER_CHOSEN)
+        levels[scored] = grower._baseline_prediction.ravel() if len(self._chosen) > 1 else 0
+        return [(Tree(*np.zeros((4, 1)), np.array([level])), j) for j, level in enumerate(levels)]
