@@ -5,12 +5,14 @@ from typing import Any
 from core.analyses.analysis import Analysis
 from core.analyses.bootstrap import BOOTSTRAP
 from core.analyses.classes import CLASSES
+from core.analyses.comparison import COMPARISON
 from core.analyses.elasticities import ELASTICITIES
 from core.analyses.estimates import ESTIMATES
+from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
 from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.tastes import PEOPLE, TASTES
 
-ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, CLASSES, BOOTSTRAP)
+ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
 EXPLANATION: tuple[Analysis[Any], ...] = (ELASTICITIES, SENSITIVITY)
-BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION)}
+BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, COMPARISON)}

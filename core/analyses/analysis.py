@@ -29,6 +29,7 @@ class Analysis(Generic[OptionsT]):
     # For an option picked from a list that depends on the model: {value: label}, the default first.
     menus: Mapping[str, Callable[[Study, str], dict[str, str]]] = field(default_factory=dict)
     slow: bool = False  # it refits the model, so it waits to be asked for
+    of_all_models: bool = False  # it needs no result, and its finding is kept with the study
 
     def parse(self, settings: Mapping[str, Any]) -> OptionsT:
         try:
@@ -42,9 +43,9 @@ class Analysis(Generic[OptionsT]):
         return self.name if settings == "{}" else f"{self.name} {settings}"
 
     def run(self, study: Study, name: str, options: OptionsT | None, progress: Progress) -> Finding:
-        if not study.is_current(name):
+        if not self.of_all_models and not study.is_current(name):
             raise InputError.of(f"{name} has no result for today's data and specification.", "Estimate it.")
-        if reason := self.obstacle(study.results[name].model):
+        if not self.of_all_models and (reason := self.obstacle(study.results[name].model)):
             raise InputError.of(reason)
         study.choices()
         start = time.perf_counter()

@@ -64,7 +64,7 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
 
 
 def _obstacle(model: FittedModel) -> str:
-    return common.unconverged(model) if isinstance(model, Parametric) else "The model has no parameter table."
+    return common.not_estimated(model)
 
 
 BOOTSTRAP = Analysis("bootstrap", "Bootstrap", "Can the errors be trusted?", Options, _bootstrap, _obstacle, slow=True)

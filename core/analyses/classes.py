@@ -95,7 +95,7 @@ def _per_unit(block: Block, values: Array) -> Array:
 
 
 def _obstacle(model: FittedModel) -> str:
-    return common.unconverged(model) if len(model.spec.model.classes) > 1 else "The model has no latent classes."
+    return common.not_estimated(model) if len(model.spec.model.classes) > 1 else "The model has no latent classes."
 
 
 CLASSES = Analysis("classes", "Classes", "What kinds of people are there?", common.NoOptions, _classes, _obstacle)

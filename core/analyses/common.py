@@ -24,8 +24,14 @@ ESTIMATE = Column("estimate", "Estimate", tip="The value that makes the observed
 ROBUST = Column(
     "robust_std_err", "Robust s.e.", tip="The estimate's uncertainty, allowing for one person's choices being alike."
 )
+T = Column("t", "t", "fixed", "The estimate in robust standard errors; beyond ±2 it is clearly not zero.")
+P = Column("p", "p", "p", "How likely so large a t would be if there were truly no effect.")
 LOW = Column("low", "95% from", tip="The lower end of the 95% confidence interval.")
 HIGH = Column("high", "95% to", tip="The upper end of the 95% confidence interval.")
+CROSS_ENTROPY = Column(
+    "cross_entropy", "Cross-entropy", tip="How surprised the model is by the average choice: lower is better."
+)
+ACCURACY = Column("accuracy", "Accuracy", "percent", "How often the likeliest alternative was the one chosen.")
 
 
 class NoOptions(Frozen):
@@ -34,6 +40,13 @@ class NoOptions(Frozen):
 
 def unconverged(model: FittedModel) -> str:
     return "" if model.fit.converged else "The fit did not converge. Deal with its problems, and estimate it again."
+
+
+def not_estimated(model: FittedModel) -> str:
+    """Why an analysis of a likelihood's optimum can't be run."""
+    if model.fit.training:
+        return f"This is for logits and probits, and the model's family is {model.spec.model.family_name}."
+    return unconverged(model)
 
 
 def utility_model(study: Study, name: str) -> UtilityModel:
@@ -59,7 +72,7 @@ def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
 
 def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 300) -> int:
     """How many situations can be predicted so many times, for the work of `cells` logit probabilities."""
-    return max(int(cells / (predictions * len(data.codes) * model.effort)), fewest)
+    return max(int(cells / (max(predictions, 1) * len(data.codes) * model.effort)), fewest)
 
 
 def rows_used(sample: ChoiceData, data: ChoiceData) -> str:
@@ -84,6 +97,11 @@ class Uncertainty:
         """(points, alternatives)"""
         found = self._model.probabilities_at(data, self.points) if self._model else ()
         return np.array([data.shares(each) for each in found]).reshape(-1, len(data.codes))
+
+    def method(self, few: ChoiceData, data: ChoiceData) -> str:
+        if not self._model:
+            return "There are no intervals for a learned model."
+        return f"95% intervals are by the delta method with robust errors, over {rows_used(few, data)}."
 
     def error(self, results: Iterable[Array]) -> Array:
         """The standard error of a result, from its value at each point."""

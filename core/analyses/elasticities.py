@@ -10,6 +10,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
+from core.models.contract import FittedModel
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -49,10 +50,7 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
         Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
         (Cells(tuple(floats(values[number, shown]) for number in drawn)),),
     )
-    method = (
-        f"Weighted point elasticities over {common.rows_used(sample, data)}. Intervals are by the delta method "
-        f"with robust errors, over {common.rows_used(few, data)}."
-    )
+    method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {uncertainty.method(few, data)}"
     method += f" Only the {len(shown)} most chosen alternatives are shown." * (len(shown) < len(data.codes))
     summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
     return Finding("Elasticities", summary, (chart, table), method)
@@ -111,6 +109,15 @@ def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown
     return text + "\nThese are per cent of a share, not percentage points, and they hold for small changes."
 
 
+def _obstacle(model: FittedModel) -> str:
+    if not model.spec.model.family.smooth:
+        return (
+            "Trees predict in steps, so a small change moves nothing and every elasticity would be 0. "
+            "The sensitivity curve shows what larger changes do."
+        )
+    return common.unconverged(model)
+
+
 ELASTICITIES = Analysis(
-    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, common.unconverged
+    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, _obstacle
 )

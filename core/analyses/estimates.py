@@ -7,7 +7,9 @@ import numpy as np
 from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
 from core.analyses.effects import effect_sentences
+from core.analyses.learned.overview import overview
 from core.estimation.estimates import Estimates, Fit
+from core.models.contract import Learned
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
 from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
@@ -19,6 +21,8 @@ _MOST_PLOTTED = 40
 
 
 def _estimates(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    if isinstance(trained := study.results[name].model, Learned):
+        return overview(study, name, trained, progress)
     model, data = common.utility_model(study, name), study.choices()
     progress.report("Writing up the result")
     fit, (shown, roles) = model.fit, implied_estimates(model, data)
@@ -59,8 +63,8 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str]) -> Tabl
         common.ESTIMATE,
         common.ROBUST,
         Column("std_err", "Classical s.e.", tip="The estimate's uncertainty if the model is exactly right."),
-        Column("t", "t", "fixed", "The estimate in robust standard errors; beyond ±2 it is clearly not zero."),
-        Column("p", "p", "p", "How likely so large a t would be if there were truly no effect."),
+        common.T,
+        common.P,
         common.LOW,
         common.HIGH,
     )

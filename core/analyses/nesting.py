@@ -49,7 +49,7 @@ def _nests(study: Study, name: str, options: common.NoOptions, progress: Progres
 
 
 def _obstacle(model: FittedModel) -> str:
-    return common.unconverged(model) if model.spec.model.nests else "The model has no nests."
+    return common.not_estimated(model) if model.spec.model.nests else "The model has no nests."
 
 
 NESTS = Analysis("nests", "Nests", "Which alternatives are close substitutes?", common.NoOptions, _nests, _obstacle)

@@ -78,8 +78,8 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
         f"{options.span}% higher."
     )
     method = (
-        f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is. Bands are 95% intervals "
-        f"by the delta method with robust errors, over {common.rows_used(few, data)}."
+        f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is. "
+        f"{uncertainty.method(few, data)}"
     )
     return Finding(
         "Sensitivity curve", summary, (chart, Table("sensitivity", "Predicted shares", columns, rows)), method

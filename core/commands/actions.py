@@ -9,7 +9,7 @@ from core.analyses import BY_NAME
 from core.analyses.estimates import ESTIMATES
 from core.commands.text import finding_text
 from core.data.files import load_survey
-from core.models.contract import Parametric
+from core.models.contract import Learned, Parametric
 from core.project import SUFFIX, open_project, save_project
 from core.results import InputError, Problem, Progress, floats
 from core.results.words import listing, suggestion
@@ -39,8 +39,7 @@ def estimate(options: Namespace, progress: Progress) -> Outcome:
     if options.save:
         save_project(study, options.save)
     parameters = {}
-    if isinstance(model, Parametric):
-        table = model.reported
+    if table := model.reported if isinstance(model, Parametric) else isinstance(model, Learned) and model.table:
         rows = zip(floats(table.values), floats(table.errors(robust=False)), floats(table.errors()), strict=True)
         keys = ("estimate", "std_err", "robust_std_err")
         parameters = {name: dict(zip(keys, row, strict=True)) for name, row in zip(table.names, rows, strict=True)}
@@ -55,6 +54,8 @@ def estimate(options: Namespace, progress: Progress) -> Outcome:
         "draws": fit.draws or None,
         "left_out": fit.left_out,
     }
+    if fit.training:
+        facts |= {"held_out_cross_entropy": fit.training.held_out, "parameter_count": fit.training.parameters}
     return Outcome(0 if fit.converged else 1, facts, text, problems)
 
 
@@ -77,8 +78,8 @@ def analyse(options: Namespace, progress: Progress) -> Outcome:
         raise InputError.of(f"There is no analysis called {options.analysis}.", remedy)
     analysis = BY_NAME[options.analysis]
     settings = analysis.parse(dict(setting.partition("=")[::2] for setting in options.settings))
-    study, name = _fitted(options, progress)
-    if not (fit := study.results[name].model.fit).converged:
+    study, name = _opened(options) if analysis.of_all_models else _fitted(options, progress)
+    if not analysis.of_all_models and not (fit := study.results[name].model.fit).converged:
         return _unconverged(fit.problems)
     finding = analysis.run(study, name, settings, progress)
     facts = {
@@ -97,6 +98,13 @@ def _unconverged(problems: tuple[Problem, ...]) -> Outcome:
 
 def _fitted(options: Namespace, progress: Progress, again: bool = False) -> tuple[Study, str]:
     """The study and the model's name. A project's current result is used unless `again`."""
+    study, name = _opened(options)
+    if again or not study.is_current(name):
+        study = study.with_result(name, fitting.estimate(study, name, progress))
+    return study, name
+
+
+def _opened(options: Namespace) -> tuple[Study, str]:
     if options.file.suffix.lower() != SUFFIX and not is_zipfile(options.file):
         study = open_model_file(options.file, options.data)
     else:
@@ -108,6 +116,4 @@ def _fitted(options: Namespace, progress: Progress, again: bool = False) -> tupl
     if name not in study.models:
         remedy = f"Choose from {listing(list(study.models))}." if study.models else "Build one in the window."
         raise InputError.of(f"{options.file.name} has no model{f' called {name}' * bool(name)}.", remedy)
-    if again or not study.is_current(name):
-        study = study.with_result(name, fitting.estimate(study, name, progress))
     return study, name

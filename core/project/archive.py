@@ -22,9 +22,9 @@ from core.results import Finding, InputError, Progress
 from core.spec import Model, Setup, Spec
 from core.spec.base import Frozen
 from core.study.fitting import library_versions
-from core.study.study import Result, Study
+from core.study.study import JointFinding, Result, Study
 
-FORMAT = 1
+FORMAT = 2
 SUFFIX = ".whichway"
 _CONTENTS, _DATA = "project.json", "data.parquet"
 _DAMAGE = (
@@ -49,6 +49,7 @@ class _Contents(Frozen):
     setup: Setup
     models: dict[str, Model]
     results: dict[str, _SavedResult]
+    joint: dict[str, JointFinding] = {}
 
 
 def save_project(study: Study, path: Path, progress: Progress | None = None) -> None:
@@ -61,6 +62,7 @@ def save_project(study: Study, path: Path, progress: Progress | None = None) -> 
             "setup": study.setup,
             "models": dict(study.models),
             "results": {name: _write_result(archive, result) for name, result in study.results.items()},
+            "joint": dict(study.joint),
         }
         with io.TextIOWrapper(archive.open(_CONTENTS, "w"), encoding="utf-8") as text:
             json.dump(contents, text, default=_plain)
@@ -125,7 +127,7 @@ def _read(name: str, archive: zipfile.ZipFile, progress: Progress) -> Study:
     results = {
         model: _read_result(archive, saved) for model, saved in contents.results.items() if model in contents.models
     }
-    return Study(survey, contents.setup, contents.models, results)
+    return Study(survey, contents.setup, contents.models, results, contents.joint)
 
 
 def _read_result(archive: zipfile.ZipFile, saved: _SavedResult) -> Result:

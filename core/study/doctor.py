@@ -39,12 +39,16 @@ def diagnose(study: Study, name: str, progress: Progress) -> tuple[Problem, ...]
 def review_columns(study: Study, name: str) -> list[Problem]:
     """Traps in the columns that a model reads."""
     data, reader = study.choices(), TableReader(study.survey, study.setup)
+    family = study.models[name].family
     try:
-        utilities = resolved_utilities(study.spec(name), reader.scope, data.alternatives)
+        inputs = [*_attributes(study, data), *_traits(study, data)] if family.learned else []
+        utilities = (
+            resolved_utilities(study.spec(name), reader.scope, data.alternatives) if family.uses_utilities else []
+        )
     except InputError:
         return []  # the model's own check reports that
     terms = [(group.positions, term) for group in utilities for term in addends(group.formula)]
-    return list(review(data, reader, terms, True))
+    return list(review(data, reader, [*terms, *inputs], True))
 
 
 def _attributes(study: Study, data: ChoiceData) -> Iterator[Term]:
@@ -53,6 +57,13 @@ def _attributes(study: Study, data: ChoiceData) -> Iterator[Term]:
         for formula in study.setup.alternative(name).attributes.values():
             positions.setdefault(formula, []).append(position)
     return ((owners, scope.column(formula, "an attribute")) for formula, owners in positions.items())
+
+
+def _traits(study: Study, data: ChoiceData) -> Iterator[Term]:
+    scope, settings = Scope(study.setup, data.columns), study.setup.data
+    coded = {*settings.categorical, *filter(study.survey.is_text, study.survey.columns)}
+    amounts = (name for name in settings.traits if name not in coded)
+    return ((range(len(data.codes)), scope.column(name, "a trait")) for name in amounts)
 
 
 def _errors_first(problems: Problems) -> tuple[Problem, ...]:

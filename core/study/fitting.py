@@ -6,22 +6,25 @@ from importlib.metadata import version
 
 import core
 from core import models
+from core.data.choices import ChoiceData
 from core.data.guess import unanswered
 from core.results import InputError, Progress
 from core.study.doctor import diagnose, review_columns
 from core.study.study import Result, Study
 
+_LEARNING = ("torch", "scikit-learn")
 
-def estimate(study: Study, name: str, progress: Progress) -> Result:
-    """Raises InputError with everything that stands in the way."""
+
+def estimate(study: Study, name: str, progress: Progress, part: ChoiceData | None = None) -> Result:
+    """On all the study's choices, or on a `part`. Raises InputError with everything that stands in the way."""
     progress.report("Preparing the data")
     if unanswered(study.survey, study.setup) or any(each.severity == "error" for each in review_columns(study, name)):
         raise InputError(*diagnose(study, name, progress))
-    model = models.fit(study.spec(name), study.choices(), progress)
-    return Result(model, study.survey.digest, library_versions())
+    model = models.fit(study.spec(name), study.choices() if part is None else part, progress)
+    return Result(model, study.survey.digest, library_versions(*(_LEARNING if model.fit.training else ())))
 
 
 @functools.cache
-def library_versions() -> dict[str, str]:
-    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "numba")}
+def library_versions(*more: str) -> dict[str, str]:
+    libraries = {name: version(name) for name in ("numpy", "scipy", "pandas", "numba", *more)}
     return {"whichway": core.__version__, "python": platform.python_version(), **libraries}

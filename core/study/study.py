@@ -21,12 +21,22 @@ class Result:
     findings: Mapping[str, Finding] = field(default_factory=dict)  # by `Analysis.key`
 
 
+@dataclass(frozen=True)
+class JointFinding:
+    """A finding about all the models, with what they and the data were at the time."""
+
+    finding: Finding
+    data_digest: str
+    specs: dict[str, Spec]
+
+
 @dataclass(frozen=True, eq=False)
 class Study:
     survey: "Survey"  # with its joins made
     setup: Setup = field(default_factory=Setup)
     models: Mapping[str, Model] = field(default_factory=dict)
     results: Mapping[str, Result] = field(default_factory=dict)  # by model name; they may be out of date
+    joint: Mapping[str, JointFinding] = field(default_factory=dict)  # by `Analysis.key`; so may these
 
     def spec(self, name: str) -> Spec:
         return Spec(setup=self.setup, model=self.models[name])
@@ -43,6 +53,20 @@ class Study:
         if result is None or result.data_digest != self.survey.digest:
             return False
         return result.model.spec.fits_like(self.spec(name))
+
+    def joint_finding(self, key: str) -> Finding | None:
+        """The finding, if it is of today's data and of every model as it is today."""
+        kept = self.joint.get(key)
+        if kept is None or kept.data_digest != self.survey.digest or kept.specs.keys() != self.models.keys():
+            return None
+        return kept.finding if all(spec.fits_like(self.spec(name)) for name, spec in kept.specs.items()) else None
+
+    def stamped(self, finding: Finding) -> JointFinding:
+        return JointFinding(finding, self.survey.digest, {name: self.spec(name) for name in self.models})
+
+    def with_joint(self, key: str, kept: JointFinding) -> "Study":
+        """The latest comes last."""
+        return replace(self, joint={**{each: old for each, old in self.joint.items() if each != key}, key: kept})
 
     def with_setup(self, setup: Setup) -> "Study":
         return replace(self, setup=setup)
