@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.results import Finding, Repair
 from core.spec import Model, Setup
-from core.study.study import Result, Study
+from core.study.study import JointFinding, Result, Study
 
 _UNDO_STEPS = 200
 
@@ -122,6 +122,13 @@ class Document(QObject):
             for name, each in state.study.results.items():
                 if each.model is result.model:
                     self._history[at] = replace(state, study=state.study.with_finding(name, key, finding))
+        self.changed.emit()
+
+    def keep_joint(self, key: str, kept: JointFinding) -> None:
+        """No step of the history either. An earlier state keeps the finding that is current for it."""
+        for at, state in enumerate(self._history):
+            if at == self._at or state.study.joint_finding(key) is None:
+                self._history[at] = replace(state, study=state.study.with_joint(key, kept))
         self.changed.emit()
 
     def amend(self, study: Study, selected: str) -> None:

@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from core.results import Cancelled, InputError, Problem, Progress, Step
 
 _STACK_BYTES = 8 << 20  # BLAS overflows smaller ones
+_LARGE_IMPORT = 50  # modules
 
 
 @dataclass(eq=False)
@@ -46,7 +47,8 @@ class Jobs(QObject):
         # In a worker, the cycle collector would destroy Qt objects on the wrong thread.
         gc.disable()
         self._collector = QTimer(self, interval=1000)
-        self._collector.timeout.connect(_collect)
+        self._modules = len(sys.modules)
+        self._collector.timeout.connect(self._tidy)
         self._collector.start()
 
     def start(
@@ -90,6 +92,12 @@ class Jobs(QObject):
         self._collector.stop()
         for thread in self._threads:
             thread.join()
+
+    def _tidy(self) -> None:
+        if len(sys.modules) > self._modules + _LARGE_IMPORT:  # or each full collection would walk all of torch
+            self._modules = len(sys.modules)
+            gc.freeze()
+        _collect()
 
     def _run(self, job: Job, work: Callable[[Progress], Any], after: threading.Thread | None) -> None:
         if after:

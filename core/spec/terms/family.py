@@ -1,13 +1,36 @@
-"""Logit or probit."""
+"""Changing a model's family."""
 
-from core.spec.model import Model
+from typing import Any
+
+from core.spec.families import FamilyName
+from core.spec.model import Learning, Model
 from core.spec.terms.classes import with_classes
+from core.spec.terms.first import first_model
 from core.spec.terms.grid import Grid
 from core.spec.terms.nests import without_nests
 from core.spec.terms.tastes import without_variation
 
 
+def plain(grid: Grid) -> Model:
+    """Without nests, taste variation or classes."""
+    return with_classes(without_nests(without_variation(grid)), grid.words, 1)
+
+
+def as_family(grid: Grid, family: FamilyName) -> Model:
+    """Settings of training belong to one family. The utilities stay, whether or not the new one reads them."""
+    if family == grid.model.options.family:
+        return grid.model
+    model = as_probit(grid) if family == "probit" else grid.model.with_options(family=family)
+    if model.family.uses_utilities and not model.utilities:
+        first = first_model(grid.words.setup, grid.words.alternatives, grid.words.columns)
+        model = first.but(options=model.options, learning=model.learning)
+    return as_trained_by_default(model)
+
+
+def as_trained_by_default(model: Model, preset: Any = None) -> Model:
+    return model.but(learning=Learning(preset=preset, trusted=model.learning.trusted))
+
+
 def as_probit(grid: Grid) -> Model:
     """A probit's covariance takes the place of nests, taste variation and classes."""
-    plain = with_classes(without_nests(without_variation(grid)), grid.words, 1)
-    return plain.with_options(family="probit")
+    return plain(grid).with_options(family="probit")

@@ -4,23 +4,31 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QTabBar, QWidget
 
 from core.analyses import ESTIMATION
 from core.analyses.analysis import Analysis
 from core.results import Axis, Chart, Line, floats
 from core.results.words import count
 from core.study.study import Result
+from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
+from gui.tabs.estimation.compare import CompareView
 from gui.tabs.estimation.fits import Attempt, Fits
 from gui.tabs.results import ResultsTab
 from gui.views.busy import BusyCard
 from gui.views.chart import Canvas
 from gui.views.problems import ProblemList
-from gui.views.widgets import Card, Page, button, label, row
+from gui.views.widgets import MARGIN, Card, Page, button, label, row, tip
 
 _FRAME_MS = 100
 _LOG_LIKELIHOOD = "How well the model accounts for the choices made: the nearer to zero, the better."
+_CROSS_ENTROPY = "How surprised the model is by the average choice: lower is better."
+_VIEWS = (
+    ("This model", "mdi6.chart-bell-curve-cumulative", "The results of the selected model."),
+    ("Compare models", "mdi6.scale-balance", "All the project's models, scored on the same held-out people."),
+)
 
 
 class EstimationTab(ResultsTab):
@@ -57,9 +65,22 @@ class EstimationTab(ResultsTab):
         self.attempt_page.body.addStretch(1)
         self.stack.addWidget(self.attempt_page)
 
+        self.compare = CompareView(document, jobs)
+        self.stack.addWidget(self.compare)
+        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
+        self.bar.setAccessibleName("What to show")
+        for title, icon, about in _VIEWS:
+            self.bar.setTabToolTip(self.bar.addTab(theme.icon(icon), title), tip(about))
+        self.bar.currentChanged.connect(self.invalidate)
+        top = QWidget(self)
+        top.setLayout(row(self.bar, None))
+        top.setContentsMargins(MARGIN, 6, MARGIN, 0)
+        self.stack.setMenuBar(top)
+
     def estimate(self) -> None:
         if self.document.selected:
             self.fits.start()
+            self.bar.setCurrentIndex(0)
             self.questions.choose(ESTIMATION[0].name)
             self.page.verticalScrollBar().setValue(0)
 
@@ -69,9 +90,14 @@ class EstimationTab(ResultsTab):
     def invitation(self) -> tuple[str, str]:
         family = self.document.model.family_name.lower()
         text = f"Estimating finds the coefficients of this {family} that best explain the choices made."
+        if self.document.model.family.learned:
+            text = "Estimating trains the model on the choices made, and checks it on some that it is not shown."
         return f"{self.document.selected} is not estimated yet", text
 
     def refresh(self) -> None:
+        if self.bar.currentIndex():
+            self.stack.setCurrentWidget(self.compare)
+            return
         attempt = self.fits.attempt
         if attempt is None:
             super().refresh()
@@ -102,8 +128,14 @@ class EstimationTab(ResultsTab):
     def _show_progress(self, attempt: Attempt) -> None:
         values = floats(attempt.values)
         self.busy.show_step(f"Estimating {self.document.selected}", attempt.step)
-        self._latest.setText(f"Log-likelihood {values[-1]:,.3f}" if values else "")
+        model, measure, step, meaning = attempt.study.models[attempt.name], "Log-likelihood", "Step", _LOG_LIKELIHOOD
+        if model.family.learned:
+            measure = f"{'Held-out' if model.settings.early_stopping else 'Training'} cross-entropy"
+            step, meaning = "Check during training", _CROSS_ENTROPY
+        lowest = f", lowest so far {min(values):.3f}" if values and model.family.learned else ""
+        self._latest.setText(f"{measure} {values[-1]:,.3f}{lowest}" if values else "")
+        self._latest.setToolTip(tip(meaning))
         self.curve.setVisible(len(values) > 1)
         if len(values) > 1:
             line = Line(x=floats(range(len(values))), y=values)
-            self.curve.show_chart(Chart("Log-likelihood", Axis("Step"), Axis("Log-likelihood"), (line,)))
+            self.curve.show_chart(Chart(measure, Axis(step), Axis(measure), (line,)))

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from core.formula import FormulaError, Name, Node
 from core.results import InputError, Problem
 from core.spec import Model, Setup
+from core.spec.families import Family
 from core.spec.terms import Grid, Vocabulary
 from gui.document import Document
 from gui.jobs import Jobs
@@ -86,6 +87,11 @@ class SubPage(QWidget):
     icon = ""
     purpose = ""  # a line on what it is good for
     logit_only = False
+
+    @classmethod
+    def applies_to(cls, family: Family) -> bool:
+        """Otherwise it is hidden."""
+        return not family.learned if cls.logit_only else family.uses_utilities
 
     def __init__(self, bench: Bench) -> None:
         super().__init__()

@@ -1,24 +1,23 @@
-"""Logit or probit, and the switches that rewrite every utility."""
+"""The model's family, how a learned one is trained, and the switches that rewrite every utility."""
 
-from PySide6.QtWidgets import QCheckBox, QRadioButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
+from core.spec.families import FAMILIES, Family, FamilyName
 from core.spec.terms import switches, wording
-from core.spec.terms.family import as_probit
+from core.spec.terms.family import as_family
 from core.spec.terms.parameters import parameters_in
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.draws import DrawFields
 from gui.tabs.specification.equations import Equations
 from gui.tabs.specification.facts import Facts
-from gui.tabs.specification.fields import Choice, Fields
+from gui.tabs.specification.family_list import FamilyList
+from gui.tabs.specification.fields import SIDE_WIDTH, Choice, Fields
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.picker import Picker
+from gui.tabs.specification.training import TrainingCard
 from gui.views.widgets import GAP, Card, Page, column, label, row
 
-_LOGIT = "The usual choice, and the fastest. Nests, taste variation and classes all build on it."
-_PROBIT = (
-    "Estimates how every alternative's unobserved appeal goes with the others'. For a few alternatives and "
-    "many choices. It replaces any nests, taste variation and classes."
-)
+_PROBIT = "A probit's probabilities are simulated. It has replaced any nests, taste variation and classes."
 _MONEY = (
     "Each coefficient becomes a price, such as the value of time, with its own error and distribution. "
     "Constants stay as they are."
@@ -31,15 +30,19 @@ _SOURCES = (
 
 class FamilyPage(SubPage):
     title, icon = "Family", "mdi6.tune-variant"
-    purpose = "How the unobserved part of utility behaves, and the units that utility is measured in."
+    purpose = "What kind of model this is. Duplicate a model to try another family, then compare them under Estimation."
+
+    @classmethod
+    def applies_to(cls, family: Family) -> bool:
+        return True
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self.logit, self.probit = QRadioButton("Logit"), QRadioButton("Probit")
-        self.logit.clicked.connect(self._logit)
-        self.probit.clicked.connect(self._probit)
+        self.families = FamilyList(self._pick)
+        self.training = TrainingCard(bench)
         self.draws = DrawFields(bench)
-        family = _card("Family", (self.logit, _LOGIT), (self.probit, _PROBIT, self.draws))
+        self._simulation = Card("Simulation", _PROBIT)
+        self._simulation.body.addWidget(self.draws)
         self.priced = QCheckBox("Willingness-to-pay space")
         self.priced.clicked.connect(self._switch_money)
         self.money = Choice(self._price)
@@ -48,13 +51,16 @@ class FamilyPage(SubPage):
         self.scaled = QCheckBox("A scale for each data source")
         self.scaled.clicked.connect(self._switch_scale)
         self.scales = ParameterEditor(bench)
-        units = _card("Units", (self.priced, _MONEY, self._money_box), (self.scaled, _SOURCES, self.scales))
+        self._units = _card("Units", (self.priced, _MONEY, self._money_box), (self.scaled, _SOURCES, self.scales))
         self.equations = Equations(bench)
         self.equations.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.equations.body.setStretchFactor(self.equations.view, 1)
         self.equations.setMinimumHeight(120)
-        cards = row(family, units, spacing=GAP)
-        cards.setStretch(0, 1)
-        cards.setStretch(1, 1)
+        side = column()
+        for card in (self._simulation, self._units, self.training):
+            card.setFixedWidth(SIDE_WIDTH)
+            side.addWidget(card)
+        cards = row(self.families, side, spacing=GAP)
         page = Page(0)
         page.body.addLayout(cards)
         page.body.addWidget(self.equations, 1)
@@ -62,9 +68,13 @@ class FamilyPage(SubPage):
 
     def load(self) -> None:
         grid = self.bench.grid
-        is_probit = grid.model.options.family == "probit"
-        (self.probit if is_probit else self.logit).setChecked(True)
-        self.draws.setVisible(is_probit)
+        family = grid.model.family
+        self.families.show_family(grid.model.options.family)
+        self._simulation.setVisible(grid.model.options.family == "probit")
+        self._units.setVisible(not family.learned)
+        self.equations.setVisible(family.uses_utilities)
+        self.training.setVisible(family.learned)
+        self.training.load()
         self.draws.load()
         costs = {term.coefficients[0]: wording.title(grid, term) for term in switches.money_terms(grid)}
         self.priced.setChecked(bool(grid.money))
@@ -77,11 +87,9 @@ class FamilyPage(SubPage):
         self.scales.show_parameters(parameters_in(grid.scale, grid.model))
         self.equations.load()
 
-    def _logit(self) -> None:
-        self.bench.edit("change to logit", lambda: self.bench.model.with_options(family="logit"))
-
-    def _probit(self) -> None:
-        self.bench.edit("change to probit", lambda: as_probit(self.bench.grid))
+    def _pick(self, name: FamilyName) -> None:
+        self.bench.edit(f"change to {FAMILIES[name].title}", lambda: as_family(self.bench.grid, name))
+        self.families.show_family(self.bench.model.options.family)  # a second click must not untick it
 
     def _switch_money(self, on: bool) -> None:
         self._price(switches.money_terms(self.bench.grid)[0].coefficients[0] if on else "")

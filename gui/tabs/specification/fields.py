@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QHeaderView, QLayo
 
 from core.formula import literal
 from core.results import InputError
+from gui import theme
 from gui.views.flow import Flow
-from gui.views.widgets import Card, Page, button, clear, label, tip
+from gui.views.widgets import Card, Page, button, clear, column, label, row, tip
 
 SIDE_WIDTH = 372
 
@@ -150,6 +151,25 @@ class SidePanel(Card):
             else:
                 self.content.addWidget(part)
         self.content.addStretch(1)
+
+
+class Fold(QWidget):
+    """Something that stays out of the way until its title is clicked."""
+
+    def __init__(self, title: str, content: QWidget, tooltip: str) -> None:
+        super().__init__()
+        self.switch = button(title, icon="mdi6.chevron-right", role="flat", tooltip=tooltip)
+        self.switch.setCheckable(True)
+        self.switch.toggled.connect(content.setVisible)
+        self.switch.toggled.connect(self._turn)
+        self.heading = row(self.switch, None)
+        layout = column(self, spacing=6)
+        layout.addLayout(self.heading)
+        layout.addWidget(content)
+        content.hide()
+
+    def _turn(self, is_open: bool) -> None:
+        self.switch.setIcon(theme.icon(f"mdi6.chevron-{'down' if is_open else 'right'}", "accent"))
 
 
 def section(title: str, tooltip: str = "") -> QFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from core.data.guess import unanswered
@@ -19,13 +19,22 @@ from gui.tabs.specification.classes_page import ClassesPage
 from gui.tabs.specification.doctor import DoctorPanel
 from gui.tabs.specification.family_page import FamilyPage
 from gui.tabs.specification.formulas_page import FormulasPage
+from gui.tabs.specification.inputs_page import InputsPage
 from gui.tabs.specification.nests_page import NestsPage
 from gui.tabs.specification.tastes_page import TastesPage
 from gui.tabs.specification.terms_page import TermsPage
 from gui.tabs.tab import Tab
 from gui.views.widgets import MARGIN, EmptyState, button, column, label, row, tip
 
-_PAGES: tuple[type[SubPage], ...] = (TermsPage, FormulasPage, NestsPage, TastesPage, ClassesPage, FamilyPage)
+_PAGES: tuple[type[SubPage], ...] = (
+    FamilyPage,
+    InputsPage,
+    TermsPage,
+    FormulasPage,
+    NestsPage,
+    TastesPage,
+    ClassesPage,
+)
 
 
 class SpecificationTab(Tab):
@@ -38,6 +47,7 @@ class SpecificationTab(Tab):
         self.bar.setAccessibleName("Parts of the model")
         for page in _PAGES:
             self.bar.setTabToolTip(self.bar.addTab(theme.icon(page.icon), page.title), tip(page.purpose))
+        self.bar.setCurrentIndex(_PAGES.index(TermsPage))
         self.bar.currentChanged.connect(self.invalidate)
         self.summary = label("", "muted")
         self.doctor = DoctorPanel(document, jobs)
@@ -110,15 +120,18 @@ class SpecificationTab(Tab):
             self._stack.addWidget(page)
             if isinstance(page, FormulasPage):
                 page.drafts_changed.connect(self._remind)
+            if isinstance(page, InputsPage):
+                page.data_requested.connect(lambda: self.go_to.emit("data"))
         return self._pages[kind]
 
     def _show_model(self) -> None:
-        model, kind = self.document.model, _PAGES[self.bar.currentIndex()]
+        model, kind = self.document.model, self._offer_pages()
         self.waiting.hide()
         self._work.setEnabled(True)
         self._work.show()
         self._purpose.setText(kind.purpose)
-        self.summary.setText(f"{model.family_name} · {count(len(self.bench.grid.terms), 'term')}")
+        terms = f" · {count(len(self.bench.grid.terms), 'term')}"
+        self.summary.setText(model.family_name + terms * model.family.uses_utilities)
         if kind.logit_only and model.options.family != "logit":
             self._stack.setCurrentWidget(self._logit_only)
         else:
@@ -126,6 +139,17 @@ class SpecificationTab(Tab):
             self._stack.setCurrentWidget(self._page(kind))
         self._remind()
         self.doctor.check()
+
+    def _offer_pages(self) -> type[SubPage]:
+        """Hides those that the family has no use for, and gives the one to show."""
+        family, current = self.document.model.family, _PAGES[self.bar.currentIndex()]
+        current = current if current.applies_to(family) else FamilyPage
+        with QSignalBlocker(self.bar):
+            self.bar.setCurrentIndex(_PAGES.index(current))
+            for at, page in enumerate(_PAGES):
+                if self.bar.isTabVisible(at) != page.applies_to(family):  # Qt forgets to lay out after a no-op
+                    self.bar.setTabVisible(at, page.applies_to(family))
+        return current
 
     def _remind(self) -> None:
         formulas = self._pages.get(FormulasPage)

@@ -164,7 +164,7 @@ def test_taste_variation_and_then_a_probit(traveller, document):
     assert model.options.correlated == ("b_time", "b_cost")
     assert model.parameters["b_cost"] == Parameter(distribution="negative_lognormal", shift="g_hinc_cost * hinc")
     assert model.parameters["ec_train_bus"] == Parameter(distribution="normal", fixed=0.0)
-    user.click(user.tab.show_page("Family").probit)
+    user.click(user.tab.show_page("Family").families.buttons["probit"])
     assert document.model == before.with_options(family="probit")
     assert not user.tab.show_page("Taste variation").isVisible()
 

@@ -1,0 +1,58 @@
+"""The families to pick from, each with a line on what it is good for."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
+
+from core.spec.families import FAMILIES, Family, FamilyName
+from gui.tabs.specification.fields import Fold, section
+from gui.views.widgets import Card, label, tip
+
+_GROUPS = {
+    "Estimated": "You write the utilities, and every coefficient comes with a standard error.",
+    "Learned": "They find the shape of each effect for themselves, from the attributes and traits.",
+    "Hybrid": "Your utilities, with a network for what they leave out.",
+}
+
+
+def _group(family: Family) -> str:
+    if family.advanced:
+        return "Advanced"
+    return "Estimated" if not family.learned else "Hybrid" if family.uses_utilities else "Learned"
+
+
+class FamilyList(Card):
+    def __init__(self, picked: Callable[[FamilyName], object]) -> None:
+        super().__init__()
+        self.buttons = {name: QRadioButton(each.title) for name, each in FAMILIES.items()}
+        for name, each in self.buttons.items():
+            each.setAutoExclusive(False)  # so that arrow keys move through the list without changing the model
+            each.clicked.connect(lambda checked=False, name=name: picked(name))
+        self.body.setSpacing(4)
+        self.body.setContentsMargins(16, 6, 16, 8)
+        for title, meaning in _GROUPS.items():
+            self.body.addWidget(section(title, meaning))
+            self.body.addWidget(self._rows(title))
+        self.advanced = Fold("Advanced", self._rows("Advanced"), "Networks from the research literature.")
+        self.body.addWidget(self.advanced)
+        self.body.addStretch(1)
+
+    def show_family(self, chosen: FamilyName) -> None:
+        for name, each in self.buttons.items():
+            each.setChecked(name == chosen)
+        if FAMILIES[chosen].advanced:
+            self.advanced.switch.setChecked(True)
+
+    def _rows(self, group: str) -> QWidget:
+        rows = QWidget()
+        grid = QGridLayout(rows)
+        grid.setContentsMargins(0, 2, 0, 2)
+        grid.setVerticalSpacing(9)
+        grid.setColumnMinimumWidth(0, max(each.sizeHint().width() for each in self.buttons.values()) + 12)
+        grid.setColumnStretch(1, 1)
+        for at, name in enumerate(name for name, family in FAMILIES.items() if _group(family) == group):
+            good_for = FAMILIES[name].good_for
+            self.buttons[name].setToolTip(tip(good_for))
+            grid.addWidget(self.buttons[name], at, 0)
+            grid.addWidget(label(good_for, "muted", wrap=True), at, 1)
+        return rows
