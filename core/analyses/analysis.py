@@ -47,7 +47,10 @@ class Analysis(Generic[OptionsT]):
             raise InputError.of(f"{name} has no result for today's data and specification.", "Estimate it.")
         if not self.of_all_models and (reason := self.obstacle(study.results[name].model)):
             raise InputError.of(reason)
-        study.choices()
+        data = study.choices()
+        if not self.of_all_models and (model := study.results[name].model).fit.training:
+            progress.report("Loading the trained model")  # in a reopened project, with the library that runs it
+            model.probabilities(data.take(slice(1)))
         start = time.perf_counter()
         finding = self.compute(study, name, options or self.options(), progress)
         return replace(finding, seconds=time.perf_counter() - start)

@@ -46,5 +46,5 @@ class Progress:
     def part(self, title: str, number: int = 0, of: int = 0) -> "Progress":
         """For one of several inner jobs: its steps are reported under a title."""
         inner = self.quiet()
-        inner._listener = lambda step: self.report(f"{title}: {step.message}", number / of if of else None)
+        inner._listener = lambda step: self.report(f"{step.message} ({title})", number / of if of else None)
         return inner

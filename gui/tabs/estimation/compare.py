@@ -37,8 +37,8 @@ class CompareView(Tab):
         self.page.body.setContentsMargins(MARGIN, 8, MARGIN, MARGIN)
         for widget in (options, self.busy, self.problems, self.finding):
             self.page.body.addWidget(widget)
-        self.page.body.addWidget(self.empty, 1)
-        self.page.body.addStretch()
+        self.page.body.addWidget(self.empty, 100)
+        self.page.body.addStretch(1)
         column(self).addWidget(self.page)
         jobs.stepped.connect(self._show_progress)
         document.opened.connect(self._reset)
@@ -58,7 +58,7 @@ class CompareView(Tab):
         self.empty.setVisible(not (finding or running))
         self.run.setVisible(bool(study.models))
         text = (
-            f"This fits {listing(list(study.models), 5)} on the same part of the data, and scores the predictions "
+            f"This fits {listing(list(study.models))} on the same part of the data, and scores the predictions "
             "on the rest. You can go on working meanwhile."
         )
         if not study.models:

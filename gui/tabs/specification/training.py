@@ -23,7 +23,7 @@ class TrainingCard(Card):
     def __init__(self, bench: Bench) -> None:
         super().__init__("Training")
         self._bench = bench
-        self.extras = Notice("This family has no nests, taste variation or classes.", "error")
+        self.extras = Notice("This family can't take the model's nests, taste variation or classes.", "error")
         self.strip = button("Remove them", lambda: bench.edit("simplify the model", lambda: plain(bench.grid)))
         self.extras.body.addLayout(row(self.strip, None))
         self._about = label("", "muted", wrap=True)
