@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.results import Finding, Repair
 from core.spec import Model, Setup
-from core.study.study import Result, Study
+from core.study.study import JointFinding, Result, Study
 from gui.findings import EARLIER, is_same_work, is_slow, reworded, wording
 
 _UNDO_STEPS = 200
@@ -140,6 +140,13 @@ class Document(QObject):
                     findings = {other: kept for other, kept in each.findings.items() if other != EARLIER + key}
                     each = replace(each, findings={**findings, key: finding})
                     self._history[at] = replace(state, study=state.study.with_result(name, each))
+        self.changed.emit()
+
+    def keep_joint(self, key: str, kept: JointFinding) -> None:
+        """No step of the history either. An earlier state keeps the finding that is current for it."""
+        for at, state in enumerate(self._history):
+            if at == self._at or state.study.joint_finding(key) is None:
+                self._history[at] = replace(state, study=state.study.with_joint(key, kept))
         self.changed.emit()
 
     def amend(self, study: Study, selected: str) -> None:

@@ -37,4 +37,9 @@ def is_same_work(study: Study, other: Study | None) -> bool:
 
     if other is None or study.survey is not other.survey:
         return False
-    return study.setup is other.setup and study.models is other.models and fits(study) == fits(other)
+    return (
+        study.setup is other.setup
+        and study.models is other.models
+        and study.joint == other.joint
+        and fits(study) == fits(other)
+    )

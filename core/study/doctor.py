@@ -3,17 +3,13 @@
 from collections.abc import Iterator
 
 from core import models
-from core.data.choices import ChoiceData
 from core.data.guess import unanswered
-from core.data.review import Term, Usage, code_problems, flag_problems, sum_problems, text_problems
+from core.data.review import Usage, code_problems, flag_problems, sum_problems, text_problems
 from core.data.table import TableReader
-from core.formula import addends
-from core.models.utility.structure.utilities import resolved_utilities
 from core.results import InputError, Problem, Progress
 from core.results.problem import Problems
-from core.spec import Spec
-from core.spec.scope import Scope
 from core.study.study import Study
+from core.study.usage import attribute_terms, usage_of
 
 
 def review_data(study: Study, progress: Progress) -> tuple[Problem, ...]:
@@ -23,7 +19,7 @@ def review_data(study: Study, progress: Progress) -> tuple[Problem, ...]:
         data = study.choices()
         problems += data.problems
         progress.check()
-        problems += _traps(study, Usage(data, study.setup, list(_attributes(study, data))))
+        problems += _traps(study, Usage(data, study.setup, attribute_terms(study.setup, data)))
     return _errors_first(problems)
 
 
@@ -47,11 +43,6 @@ def review_columns(study: Study, name: str) -> list[Problem]:
     return [*code_problems(usage), *_traps(study, usage)]
 
 
-def usage_of(spec: Spec, data: ChoiceData) -> Usage:
-    utilities = resolved_utilities(spec, Scope(spec.setup, data.columns), data.alternatives)
-    return Usage(data, spec.setup, [(group.positions, term) for group in utilities for term in addends(group.formula)])
-
-
 def _traps(study: Study, usage: Usage) -> Iterator[Problem]:
     setup, reader = study.setup, TableReader(study.survey, study.setup)
     tests: list[tuple[str | None, str | None]] = [(each.available, name) for name, each in setup.alternatives.items()]
@@ -60,14 +51,6 @@ def _traps(study: Study, usage: Usage) -> Iterator[Problem]:
     yield from text_problems(reader, [*formulas, *(formula for _, formula in usage.terms)])
     yield from flag_problems(usage)
     yield from sum_problems(usage, reader)
-
-
-def _attributes(study: Study, data: ChoiceData) -> Iterator[Term]:
-    scope, positions = Scope(study.setup, data.columns), dict[str, list[int]]()
-    for position, name in enumerate(data.alternatives):
-        for formula in study.setup.alternative(name).attributes.values():
-            positions.setdefault(formula, []).append(position)
-    return ((owners, scope.column(formula, "an attribute")) for formula, owners in positions.items())
 
 
 def _errors_first(problems: Problems) -> tuple[Problem, ...]:

@@ -9,7 +9,7 @@ from core.models.contract import FittedModel
 from core.results import Problem
 from core.results.problem import Problems
 from core.results.table import inert
-from core.study.doctor import usage_of
+from core.study.usage import usage_of
 
 
 def predictions(model: FittedModel, survey: Survey) -> tuple[pd.DataFrame, tuple[Problem, ...]]:

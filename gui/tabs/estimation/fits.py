@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 
-from core.study.fitting import estimate
 from PySide6.QtCore import QObject, Signal
 
 from core.analyses import ESTIMATION
 from core.results import Cancelled, Problem, Progress, Step
+from core.study.fitting import estimate
 from core.study.study import Result, Study
 from gui.document import Document
 from gui.jobs import Jobs

@@ -1,6 +1,6 @@
 """Finds cells in use where a formula has no value, and what is to blame."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from core.models.utility.structure.structure import Structure
 from core.models.utility.structure.utilities import Group
 from core.results import Problem, Repair
 from core.results.words import listing
+from core.spec import Spec
 from core.spec.scope import Scope
 
 _ADVICE = {
@@ -38,11 +39,16 @@ def typical(structure: Structure, values: Array) -> dict[str, float]:
 
 
 def cell_problems(structure: Structure, data: ChoiceData, values: Array) -> list[Problem]:
-    given = typical(structure, values)
     everyone = tuple(range(len(data.codes)))
     memberships = [Group(everyone, segment.membership) for segment in structure.segments]
+    groups = [*structure.groups, *(group for group in memberships if names(group.formula))]
+    return blank_cells(structure.spec, data, groups, typical(structure, values))
+
+
+def blank_cells(spec: Spec, data: ChoiceData, groups: Sequence[Group], given: Mapping[str, float]) -> list[Problem]:
+    """For any formulas, with values `given` for the names in them that are not columns."""
     faults: dict[Node, tuple[Array, set[int]]] = {}
-    for group in [*structure.groups, *(group for group in memberships if names(group.formula))]:
+    for group in groups:
         index = group.index
         evaluator = data.evaluator(index, given)
         bad = is_missing(evaluator.numbers(group.formula)) & data.available[index]
@@ -52,7 +58,7 @@ def cell_problems(structure: Structure, data: ChoiceData, values: Array) -> list
             mask, positions = faults.setdefault(culprit, (np.zeros(data.available.shape, dtype=bool), set()))
             mask[index] |= cells
             positions.update(group.positions)
-    return [_problem(structure, data, culprit, mask, sorted(used)) for culprit, (mask, used) in faults.items()]
+    return [_problem(spec, data, culprit, mask, sorted(used)) for culprit, (mask, used) in faults.items()]
 
 
 def _culprits(node: Node, evaluator: Evaluator, bad: Array) -> Iterator[tuple[Node, Array]]:
@@ -72,19 +78,19 @@ def _culprits(node: Node, evaluator: Evaluator, bad: Array) -> Iterator[tuple[No
         yield node, unexplained
 
 
-def _problem(structure: Structure, data: ChoiceData, culprit: Node, cells: Array, positions: list[int]) -> Problem:
+def _problem(spec: Spec, data: ChoiceData, culprit: Node, cells: Array, positions: list[int]) -> Problem:
     repairs: list[Repair] = []
     if isinstance(culprit, Name):
-        cause, remedy, repairs = _blank_column(structure, data, culprit.name, cells, positions)
+        cause, remedy, repairs = _blank_column(spec, data, culprit.name, cells, positions)
     else:
         cause = f"{to_text(culprit)} has no finite value in {data.where(cells)}."
         remedy = _ADVICE.get(culprit.op if isinstance(culprit, Call) else "", "Change the formula")
         if isinstance(culprit, Call) and culprit.op == "log":
-            repairs += _shifted_log(structure, data, culprit, cells)
+            repairs += _shifted_log(spec, data, culprit, cells)
         if isinstance(culprit, Call) and culprit.op == "boxcox":
             culprit = Call("log", culprit.args[0])
     if names(culprit) <= set(data.columns):
-        offered = where_offered(structure.spec.setup, data, positions)
+        offered = where_offered(spec.setup, data, positions)
         formula = f"missing({to_text(culprit)})" + f" and ({offered})" * bool(offered)
         repairs.insert(
             not isinstance(culprit, Name), Repair("Leave these situations out", "leave_out", {"formula": formula})
@@ -92,25 +98,19 @@ def _problem(structure: Structure, data: ChoiceData, culprit: Node, cells: Array
     return Problem(cause, f"{remedy}, or leave those situations out.", repairs=tuple(repairs))
 
 
-def _shifted_log(structure: Structure, data: ChoiceData, culprit: Call, cells: Array) -> list[Repair]:
+def _shifted_log(spec: Spec, data: ChoiceData, culprit: Call, cells: Array) -> list[Repair]:
     """Offered where the trouble is zeros, and the log is written in a utility."""
-    spec, owner = structure.spec, data.alternatives[cells.any(axis=1).argmax()]
-    logs = (
-        node for node in walk(parse(spec.model.utility(owner) or "0")) if isinstance(node, Call) and node.op == "log"
-    )
-    resolve = Scope(spec.setup, data.columns).resolve
-    written = [text for text in map(to_text, logs) if resolve(text, "", owner, spec.model.parameters) == culprit]
-    if (
-        not written
-        or not culprit.names <= set(data.columns)
-        or ((data.evaluator().numbers(culprit.args[0]) < 0) & cells).any()
-    ):
+    if not culprit.names <= set(data.columns) or ((data.evaluator().numbers(culprit.args[0]) < 0) & cells).any():
         return []
-    return [Repair("Use the logarithm of 1 + x", "shift_logs", {"written": written})]
+    owner, scope = data.alternatives[cells.any(axis=1).argmax()], Scope(spec.setup, data.columns)
+    utility = parse((spec.model.utility(owner) if spec.model.family.uses_utilities else None) or "0")
+    logs = (to_text(node) for node in walk(utility) if isinstance(node, Call) and node.op == "log")
+    written = [text for text in logs if scope.resolve(text, "", owner, spec.model.parameters) == culprit]
+    return [Repair("Use the logarithm of 1 + x", "shift_logs", {"written": written})] * bool(written)
 
 
 def _blank_column(
-    structure: Structure, data: ChoiceData, name: str, cells: Array, positions: list[int]
+    spec: Spec, data: ChoiceData, name: str, cells: Array, positions: list[int]
 ) -> tuple[str, str, list[Repair]]:
     values, place = data.columns[name], data.where(cells)
     in_use = np.zeros_like(cells)
@@ -125,7 +125,7 @@ def _blank_column(
     if not isinstance(values, Labels) and (np.isinf(values) & cells).any():
         cause = cause.replace(" is blank in ", " is infinite or blank in ", 1)
     numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
-    if not np.isfinite(numbers).any() or name in structure.spec.setup.data.categorical:
+    if not np.isfinite(numbers).any() or name in spec.setup.data.categorical:
         return cause, "Fill in the blanks", []
     median = float(f"{np.median(numbers[np.isfinite(numbers)]):.4g}")
     repair = Repair(f"Fill with {median:g} and add {name}_unknown", "fill", {"column": name, "value": median})
