@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import ValidationError
 
@@ -14,6 +14,15 @@ from core.spec.file import explain
 from core.study.study import Study
 
 OptionsT = TypeVar("OptionsT", bound=Frozen)
+Topic = Literal["importance", "response", "person", "sense", "fairness", "network"]
+QUESTIONS: dict[Topic, str] = {
+    "importance": "What matters most?",
+    "response": "How does an attribute change the choice?",
+    "person": "Why this person?",
+    "sense": "Does the model behave sensibly?",
+    "fairness": "Is it fair?",
+    "network": "What does the network look at?",
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +39,7 @@ class Analysis(Generic[OptionsT]):
     menus: Mapping[str, Callable[[Study, str], dict[str, str]]] = field(default_factory=dict)
     slow: bool = False  # it refits the model, so it waits to be asked for
     of_all_models: bool = False  # it needs no result, and its finding is kept with the study
+    topic: Topic = "response"  # the question of the Explanation tab that it is listed under
 
     def parse(self, settings: Mapping[str, Any]) -> OptionsT:
         try:

@@ -1,6 +1,22 @@
 """What the engine hands to the window, the command line and reports: plain frozen values."""
 
-from core.results.chart import Axis, Bars, Boxes, Cells, Chart, Line, Links, Mark, Points, Rule, floats
+from core.results.chart import (
+    Axis,
+    Bars,
+    Boxes,
+    Cells,
+    Chart,
+    Dots,
+    Line,
+    Links,
+    Mark,
+    Points,
+    Rug,
+    Rule,
+    Strands,
+    Surface,
+    floats,
+)
 from core.results.finding import Finding
 from core.results.problem import InputError, Problem, Repair
 from core.results.progress import Cancelled, Progress, Step
@@ -15,6 +31,7 @@ __all__ = [
     "Cells",
     "Chart",
     "Column",
+    "Dots",
     "Finding",
     "InputError",
     "Line",
@@ -24,8 +41,11 @@ __all__ = [
     "Problem",
     "Progress",
     "Repair",
+    "Rug",
     "Rule",
     "Step",
+    "Strands",
+    "Surface",
     "Table",
     "floats",
 ]

@@ -18,6 +18,7 @@ class Axis:
     categories: tuple[str, ...] = ()
     percent: bool = False  # values are fractions, shown as percentages
     hidden: bool = False
+    covers: Floats = ()  # values that it reaches whatever the marks do, so that two charts can match
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,6 +43,8 @@ class Bars(Series):
     values: Floats
     width: float = 0.8
     horizontal: bool = False
+    starts: Floats = ()  # each bar runs from its start to start + value: for stacks and waterfalls
+    texts: tuple[str, ...] = ()  # written beside each horizontal bar
     kind: Literal["bars"] = "bars"
 
 
@@ -52,6 +55,51 @@ class Points(Series):
     low: Floats = ()  # with `high`, a whisker along x
     high: Floats = ()
     kind: Literal["points"] = "points"
+
+
+@dataclass(frozen=True)
+class Dots(Series):
+    """Many small dots, one for each row of the data."""
+
+    x: Floats
+    y: Floats
+    shades: Floats = ()  # a value that colours each dot; NaN is grey
+    key: str = ""  # what the shades are
+    key_ends: tuple[str, ...] = ()  # words for the lowest and highest shade, in place of numbers
+    rows: tuple[int, ...] = ()  # of the table, from 1: a click on a dot explains its row
+    swarm: bool = False  # y is a category's position, and dots that would overlap spread around it
+    kind: Literal["dots"] = "dots"
+
+
+@dataclass(frozen=True)
+class Strands(Series):
+    """Many thin lines over the same x."""
+
+    x: Floats
+    ys: tuple[Floats, ...]
+    rows: tuple[int, ...] = ()  # as for dots, one for each line
+    kind: Literal["strands"] = "strands"
+
+
+@dataclass(frozen=True)
+class Rug:
+    """Where the data lie: a tick for each value, along the foot of the plot."""
+
+    x: Floats
+    kind: Literal["rug"] = "rug"
+
+
+@dataclass(frozen=True)
+class Surface:
+    """A heat map on two number axes, from pale to dark. One tuple for each y; x and y ascend."""
+
+    x: Floats
+    y: Floats
+    values: tuple[Floats, ...]
+    key: str = ""  # what the values are
+    percent: bool = False
+    covers: Floats = ()  # as for an axis
+    kind: Literal["surface"] = "surface"
 
 
 @dataclass(frozen=True)
@@ -91,7 +139,7 @@ class Links:
     kind: Literal["links"] = "links"
 
 
-Mark = Line | Bars | Points | Cells | Rule | Boxes | Links
+Mark = Line | Bars | Points | Dots | Strands | Rug | Surface | Cells | Rule | Boxes | Links
 
 
 @dataclass(frozen=True)

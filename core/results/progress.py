@@ -4,6 +4,8 @@ import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from core.results.finding import Finding
+
 
 class Cancelled(Exception):
     pass
@@ -14,6 +16,7 @@ class Step:
     message: str
     fraction: float | None = None  # how much is done, where that is known
     value: float | None = None  # the next point of a live curve, such as the log-likelihood
+    rough: Finding | None = None  # to look at while the work goes on
 
 
 class Progress:
@@ -36,6 +39,17 @@ class Progress:
         self.check()
         if self._listener:
             self._listener(Step(message, fraction, value))
+
+    @property
+    def watched(self) -> bool:
+        """Whether anyone would see a rough finding."""
+        return self._listener is not None
+
+    def show(self, finding: Finding) -> None:
+        """A rough finding. It is shown until a better one comes, and never kept or exported."""
+        self.check()
+        if self._listener:
+            self._listener(Step("Refining", rough=finding))
 
     def quiet(self) -> "Progress":
         """For an inner job: it stops with this one, but says nothing."""

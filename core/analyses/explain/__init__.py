@@ -1,0 +1,1 @@
+"""Explanations of any fitted model, in the user's own columns and units."""
