@@ -37,6 +37,8 @@ class Analysis(Generic[OptionsT]):
     obstacle: Callable[[FittedModel], str] = lambda model: ""
     # For an option picked from a list that depends on the model: {value: label}, the default first.
     menus: Mapping[str, Callable[[Study, str], dict[str, str]]] = field(default_factory=dict)
+    # The same, for a list that depends on the other options too.
+    linked_menus: Mapping[str, Callable[[Study, str, OptionsT], dict[str, str]]] = field(default_factory=dict)
     slow: bool = False  # it refits the model, so it waits to be asked for
     of_all_models: bool = False  # it needs no result, and its finding is kept with the study
     topic: Topic = "response"  # the question of the Explanation tab that it is listed under
