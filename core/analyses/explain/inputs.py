@@ -1,0 +1,165 @@
+"""The file's own columns that a model reads, as a matrix of numbers that explanations perturb.
+
+Formulas are resolved to these columns, so whatever derives from them follows. Availability never changes.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from core.analyses.variables import Variable, _described
+from core.data.choices import ChoiceData, Columns
+from core.formula import Array, Labels, numeric
+from core.models.contract import FittedModel
+from core.results.table import significant
+from core.spec import Setup
+from core.spec.scope import Scope
+
+_FEW = 12  # values of a column that is only tested, up to which they are categories
+_DONORS = 4096
+_GLANCE = 5000  # rows
+
+
+@dataclass(frozen=True)
+class Input(Variable):
+    categorical: bool
+    labels: tuple[str, ...]  # of a text column, whose numbers are then positions in this list
+
+    def values(self, data: ChoiceData) -> Array:
+        """As they are in the file, placeholders included. A blank is NaN."""
+        column = data.columns[self.column]
+        column = column[self.readers[0]] if self.by_cell else column
+        if self.labels and isinstance(column, Labels):
+            return np.where(column.codes < 0, np.nan, column.codes)
+        return np.asarray(numeric(column), dtype=float)
+
+    def text(self, value: float) -> str:
+        """One of its values, as people read it."""
+        if np.isnan(value):
+            return "blank"
+        if self.labels:
+            return self.labels[int(value)]
+        return f"{value:.0f}" if float(value).is_integer() else significant(value).rstrip("0").rstrip(".")
+
+
+class Background(NamedTuple):
+    values: Array  # (inputs, rows)
+    weights: Array  # they sum to 1
+
+
+class Inputs(Sequence[Input]):
+    """Attributes of the alternatives `among` (by default all), by alternative, and then traits."""
+
+    def __init__(self, model: FittedModel, training: ChoiceData, setup: Setup, among: Sequence[int] = ()) -> None:
+        self.training, self.seed = training, model.spec.model.options.seed
+        self._items = _found(model, training, setup, set(among or range(len(training.codes))))
+        self._traits = set(setup.data.traits)
+        self._donors = [self._donated(each) for each in self._items]
+        self._idle_blanks = {each.key for each in self._items if self._blanks_are_idle(model, each)}
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    def __getitem__(self, number: int) -> Input:  # type: ignore[override]
+        return self._items[number]
+
+    def values(self, data: ChoiceData) -> Array:
+        """(inputs, situations). A placeholder, or a blank that the model skips, takes a real training value.
+
+        A row of the table always gets the same one, and it changes no prediction for that row.
+        """
+        places = table_rows(data) % _DONORS
+        values = np.empty((len(self), len(data)))
+        for number, each in enumerate(self._items):
+            own = each.values(data)
+            unused = ~each.situations(data)
+            skipped = unused | (each.key in self._idle_blanks)
+            unreal = np.where(np.isnan(own), skipped, unused & (each.column not in self._traits))
+            values[number] = np.where(unreal, self._donors[number][places], own)
+        return values
+
+    def build(self, data: ChoiceData, values: Array, situations: Array | None = None) -> ChoiceData:
+        """`data`, or these situations of it (repeats make copies), with the inputs set to (inputs, copies) values."""
+        base = data if situations is None else data.take(situations)
+        numbers: dict[str, list[int]] = {}
+        for number, each in enumerate(self._items):
+            numbers.setdefault(each.column, []).append(number)
+
+        def make(name: str) -> Array | Labels:
+            if name not in numbers:
+                return base.columns[name]
+            first, found = self._items[numbers[name][0]], values[numbers[name][0]]
+            original = data.columns[name]
+            if first.by_cell:
+                cells = base.columns[name]
+                found = np.array(cells.codes if first.labels and isinstance(cells, Labels) else numeric(cells), float)
+                found[[self._items[number].readers[0] for number in numbers[name]]] = values[numbers[name]]
+            if first.labels and isinstance(original, Labels):
+                return replace(original, codes=np.nan_to_num(found, nan=-1).astype(int))
+            return found
+
+        return replace(base, columns=Columns(tuple(base.columns), make), held=None)
+
+    def background(self, size: int) -> Background:
+        """All the training rows, or `size` draws in proportion to weight; a row drawn twice counts twice."""
+        weight = self.training.weight
+        if size >= np.count_nonzero(weight):
+            rows, weights = np.flatnonzero(weight), weight[weight > 0]
+        else:
+            random = np.random.default_rng([self.seed, 1])
+            order = random.permutation(len(weight))
+            marks = (np.arange(size) + random.random()) / size * weight.sum()
+            places = np.searchsorted(np.cumsum(weight[order]), marks, side="right")
+            rows, weights = np.unique(order[np.minimum(places, len(order) - 1)], return_counts=True)
+        return Background(self.values(self.training.take(rows)), weights / weights.sum())
+
+    def _donated(self, source: Input) -> Array:
+        """Real values, by weight. One alternative's inputs come from the same rows, so they stay plausible together."""
+        own = source.values(self.training)
+        weight = np.cumsum(self.training.weight * (source.situations(self.training) & ~np.isnan(own)))
+        marks = np.random.default_rng([self.seed, 0]).random(_DONORS) * weight[-1]
+        return own[np.minimum(np.searchsorted(weight, marks, side="right"), len(own) - 1)]
+
+    def _blanks_are_idle(self, model: FittedModel, source: Input) -> bool:
+        """True of a pass holder's fare in `(GA == 0) * fare`, and false where `missing(fare)` has a coefficient."""
+        blank = np.flatnonzero(np.isnan(source.values(self.training)) & source.situations(self.training))
+        if not len(blank):
+            return True
+        rows, number = self.training.take(blank[:: 1 + len(blank) // 200]), self._items.index(source)
+        values = np.array([each.values(rows) for each in self._items])
+        values[number] = self._donors[number][: len(rows)]
+        return np.allclose(model.probabilities(self.build(rows, values)), model.probabilities(rows), 0, 1e-12)
+
+
+def table_rows(data: ChoiceData) -> Array:
+    """Each situation's row in the table, from 0; in long data its first row."""
+    if data.rows.ndim == 1:
+        return data.rows
+    return np.where(data.rows < 0, data.rows.max(), data.rows).min(axis=0)
+
+
+def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) -> list[Input]:
+    readers: dict[str, list[int]] = {}
+    amounts = set()
+    for position, read in enumerate(model.inputs(data)):
+        amounts.update(column for column, is_amount in read.items() if is_amount)
+        for column in read:
+            readers.setdefault(column, []).append(position)
+    found, scope = [], Scope(setup, data.columns)
+    for column, positions in readers.items():
+        values = data.columns[column]
+        by_cell, numbers = values.ndim == 2, numeric(values[..., :: 1 + len(data) // _GLANCE])
+        kinds = len(np.unique(numbers[np.isfinite(numbers)]))
+        categorical = column in setup.data.categorical or (column not in amounts and kinds <= _FEW)
+        labels = values.labels if isinstance(values, Labels) and (categorical or values.values or kinds <= 2) else ()
+        for group in [[position] for position in positions] if by_cell else [positions]:
+            if len(group) > 1 or group[0] in among or column in setup.data.traits:
+                owner = data.alternatives[group[0]]
+                key = f"{column}[{owner}]" if by_cell else column
+                label, unit = _described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
+                found.append(
+                    Input(column, tuple(group), by_cell, key, label, unit, categorical or bool(labels), labels)
+                )
+    return sorted(found, key=lambda each: (len(each.readers) > 1 or each.column in setup.data.traits, each.readers[0]))
