@@ -93,7 +93,9 @@ class Window(QMainWindow):
         finish_typing()
         if self.document.selected in self.document.unfinished:
             self.status.say(f"{self.document.selected} is estimated without its unfinished formula.")
-        self.show_tab("estimation").estimate()  # type: ignore[attr-defined]
+        tab = self.show_tab("estimation")
+        tab.setFocus()  # not its Cancel button
+        tab.estimate()  # type: ignore[attr-defined]
 
     def _show_first_page(self) -> None:
         is_open = self.document.is_open

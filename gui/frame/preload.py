@@ -1,6 +1,5 @@
 """Imports the slow libraries while the user looks at the welcome page."""
 
-import atexit
 import gc
 import importlib
 from collections.abc import Callable
@@ -8,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 
 from core.results import Progress
+from gui import compiler
 from gui.frame.tabs import TABS
 from gui.jobs import Jobs
 
@@ -32,9 +32,7 @@ def _import(progress: Progress) -> None:
     for number, module in enumerate(_MODULES):
         progress.report("", number / len(_MODULES))
         importlib.import_module(module)
-    from core.models.warm import compile_in_background
-
-    atexit.register(compile_in_background().terminate)
+    compiler.start()
 
 
 def _finish(then: Callable[[], object]) -> None:

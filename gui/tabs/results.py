@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from core.analyses.analysis import Analysis
@@ -66,6 +67,9 @@ class ResultsTab(Tab):
             self._estimate.setVisible(bool(name))
             self._set_up.setVisible(not name)
         self.stack.setCurrentWidget(self.results if result else self.empty)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.page.keyPressEvent(event)  # Page Down scrolls the result, wherever the focus is
 
     def repair(self, repair: Repair) -> None:
         self.document.repair(repair)

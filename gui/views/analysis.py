@@ -4,9 +4,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.analyses.analysis import Analysis
-from core.results import Finding, InputError, Problem
+from core.results import Finding, InputError, Problem, Progress
 from core.spec.base import Frozen
 from core.study.study import Result
+from gui import compiler
 from gui.document import Document
 from gui.findings import EARLIER, wording
 from gui.jobs import Job, Jobs
@@ -113,11 +114,16 @@ class AnalysisView(QWidget):
 
     def _compute(self, result: Result, options: Frozen) -> None:
         analysis, study, name, key = self._analysis, self._document.study, self._document.selected, self._job
+
+        def work(progress: Progress) -> Finding:
+            compiler.wait_for(study.models[name], progress)
+            return analysis.run(study, name, options, progress)
+
         self._stopped.pop(key, None)
         self._started.add(key)
         self._jobs.start(
             key,
-            lambda progress: analysis.run(study, name, options, progress),
+            work,
             lambda finding: self._document.keep_finding(result, analysis.key(options), finding, study.setup),
             title=analysis.title,
             failed=lambda problems: self._stop(key, problems),

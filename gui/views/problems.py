@@ -4,14 +4,15 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from core.results import Problem
 from core.results.words import count
 from gui.views.flow import Flow
-from gui.views.widgets import Notice, button, clear, column, label
+from gui.views.widgets import Notice, button, clear, column, label, show_if
 
 _MOST_SHOWN = 25
+_MOST_BESIDE = 60  # characters on the buttons; more go underneath
 
 
 class ProblemList(QWidget):
@@ -19,8 +20,10 @@ class ProblemList(QWidget):
 
     repair_chosen = Signal(object)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, low: bool = False) -> None:
+        """A `low` list is wide, and puts repairs beside their problem."""
         super().__init__(parent)
+        self._low = low
         self.problems: tuple[Problem, ...] = ()
         self._column = column(self, spacing=6)
         self.hide()
@@ -31,7 +34,7 @@ class ProblemList(QWidget):
             self.problems = ordered
             clear(self._column)
             self._add(ordered)
-        self.setVisible(bool(ordered))
+        show_if(self, bool(ordered))
 
     def _add(self, problems: tuple[Problem, ...]) -> None:
         for problem in problems[:_MOST_SHOWN]:
@@ -51,11 +54,12 @@ class ProblemList(QWidget):
         notice.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         if problem.remedy:
             notice.body.addWidget(label(problem.remedy, "muted", wrap=True))
-        if problem.repairs:
-            repairs = Flow()
-            for repair in problem.repairs:
-                chosen = partial(self.repair_chosen.emit, repair)
-                repairs.addWidget(button(repair.label, chosen, icon="mdi6.auto-fix", tooltip=repair.label))
+        beside = self._low and sum(len(repair.label) + 5 for repair in problem.repairs) <= _MOST_BESIDE
+        repairs: QLayout = notice.side
+        if problem.repairs and not beside:
             notice.body.addSpacing(2)
-            notice.body.addLayout(repairs)
+            notice.body.addLayout(repairs := Flow())
+        for repair in problem.repairs:
+            chosen = partial(self.repair_chosen.emit, repair)
+            repairs.addWidget(button(repair.label, chosen, icon="mdi6.auto-fix", tooltip=repair.label))
         return notice

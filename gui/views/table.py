@@ -28,7 +28,7 @@ _TOP = QModelIndex()
 _MOST_ROWS_WHOLE, _ROWS_IN_VIEW = 60, 15  # a longer table scrolls by itself
 _CELLS_MEASURED = 1500
 _CELLS_AT_ONCE = 5000  # more are written out on a worker
-_WIDEST_COLUMN = 420
+_WIDEST_COLUMN, _NARROWEST_TEXT = 420, 140
 _PADDING = 28
 
 
@@ -102,12 +102,22 @@ class _Grid(QTableView):
         whole = rows <= _MOST_ROWS_WHOLE
         policy = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if whole else Qt.ScrollBarPolicy.ScrollBarAlwaysOn
         self.setVerticalScrollBarPolicy(policy)
-        spare = self.viewport().width() - sum(self._widths)
-        for number, width in enumerate(self._widths):
-            self.setColumnWidth(number, width + max(spare, 0) // len(self._widths))
+        widths = self._narrowed(self.viewport().width())
+        spare = self.viewport().width() - sum(widths)
+        for number, width in enumerate(widths):
+            self.setColumnWidth(number, width + max(spare, 0) // len(widths))
         height = (rows if whole else _ROWS_IN_VIEW) * self.verticalHeader().defaultSectionSize()
         height += self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
         self.setFixedHeight(height + (self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0))
+
+    def _narrowed(self, room: int) -> list[int]:
+        """Long texts are cut short, with the whole in a tooltip, before the table scrolls sideways."""
+        texts = [each.style == "text" for each in self.cells.table.columns]
+        for widest in range(_WIDEST_COLUMN + _PADDING, _NARROWEST_TEXT, -4):
+            widths = [min(width, widest) if text else width for width, text in zip(self._widths, texts, strict=True)]
+            if sum(widths) <= room:
+                return widths
+        return self._widths
 
 
 class TableView(PartView):

@@ -111,11 +111,23 @@ def column(parent: QWidget | None = None, margin: int = 0, spacing: int = GAP) -
     return layout
 
 
+def show_if(widget: QWidget, wanted: bool) -> None:
+    """The keyboard's focus stays where a hidden widget was, and does not jump to the top of the window."""
+    parent, focused = widget.parentWidget(), widget.window().focusWidget()
+    if not wanted and parent and focused and (focused is widget or widget.isAncestorOf(focused)):
+        parent.setFocus()
+    widget.setVisible(wanted)
+
+
+def discard(widget: QWidget) -> None:
+    show_if(widget, False)
+    widget.deleteLater()
+
+
 def clear(layout: QLayout) -> None:
     while item := layout.takeAt(0):
         if widget := item.widget():
-            widget.hide()
-            widget.deleteLater()
+            discard(widget)
         elif inner := item.layout():
             clear(inner)
             inner.deleteLater()
@@ -157,6 +169,7 @@ class Page(QScrollArea):
         content.setObjectName("page")
         self.body = column(content, margin)
         self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # it shows no focus, so Tab would seem to go nowhere
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setWidget(content)
 

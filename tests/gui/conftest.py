@@ -31,6 +31,13 @@ def _made(folder):
     return str(folder)
 
 
+@pytest.fixture(autouse=True)
+def clipboard(qapp):
+    """Without a display, Qt crashes at exit if a copied table is still on it."""
+    yield qapp.clipboard()
+    qapp.clipboard().clear()
+
+
 @pytest.fixture
 def document():
     return Document()

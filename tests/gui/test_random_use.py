@@ -92,6 +92,7 @@ class Fidget:
 
 
 def check_results(window):
+    """Returns whether a result was in view."""
     study, name, tab = window.document.study, window.document.selected, window.pages.currentWidget()
     current = study.is_current(name)
     assert (window.header.badge.text() in ("Estimated", "Needs a look")) == current
@@ -99,16 +100,22 @@ def check_results(window):
         assert any(tab.view.finding.finding is each for each in study.results[name].findings.values())
         assert tab.stale.isVisible() != current
         assert all(part.copy_button.isEnabled() == current for part in tab.view.finding.parts)
+        return True
+    return False
 
 
 @pytest.mark.parametrize("seed", [1, 2])
-def test_nothing_breaks_and_no_old_result_passes_for_current(qtbot, window, example, settle, monkeypatch, seed):
+def test_nothing_breaks_and_no_old_result_passes_for_current(
+    qtbot, window, example, estimated, settle, monkeypatch, seed
+):
     monkeypatch.setattr(dialogs, "ask", lambda parent, title, text, *buttons: buttons[-1])
     monkeypatch.setattr(dialogs, "choose_file", lambda *_: None)
     monkeypatch.setattr(dialogs, "choose_target", lambda *_: None)
     user = Fidget(qtbot, window, example, seed, settle)
+    shown = 0
     for _ in range(STEPS):
         user.act()
-        check_results(window)
+        shown += check_results(window)
     settle()
     check_results(window)
+    assert shown

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.guess.facts import Facts, Value, columns_in, groups_of, plain, varying
+from core.data.guess.facts import Fact, Facts, Value, columns_in, groups_of, plain, varying
 from core.data.guess.wide import MOST_LISTED, listed
 from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, IDENTIFIER, PERSON, SITUATION, hints, words
+from core.data.table import TableReader
 from core.formula import Array, Evaluator, Number, Text, literal, parse, quoted, walk
 from core.spec import Setup
 
@@ -125,25 +126,31 @@ def alternative_column(facts: Facts, situation: tuple[str, ...], choice: str) ->
 
 
 def with_long_alternatives(facts: Facts, setup: Setup) -> Setup:
-    """Each value of the alternative column, with every column that varies within a situation."""
+    """Each value of the alternative column, or each place in a situation, with the columns that vary within one."""
     data = setup.data
-    if not data.alternative:
+    if not data.is_long:
         return setup.but(alternatives={})
+    naming = (
+        facts[data.alternative]
+        if data.alternative
+        else Fact(TableReader(facts.survey, setup).alternatives(), facts.rows)
+    )
     rows, groups = facts.groups([*data.person, *data.situation]) if data.situation else (np.arange(0), None)
-    attributes = [name for name in facts.names if groups is not None and _describes(facts, setup, name, rows, groups)]
+    attributes = [
+        name for name in facts.names if groups is not None and _describes(facts, setup, name, naming, rows, groups)
+    ]
     offers = [name for name in attributes if hints(name, AVAILABLE) and len(facts[name].seen) <= 12]
     offers += [name for name in facts.names if words(name) in (("av",), ("avail",), ("available",))]
-    if len(facts[data.alternative].seen) > MOST_LISTED:
-        codes: list[Value] = facts[data.alternative].seen.tolist()
-    else:
-        codes = list(facts[data.alternative].counts)
-    names = {code: facts.value_name(data.alternative, code) for code in codes}
-    alternatives = listed(data.alternative, names, {name: name for name in attributes if name not in offers[:1]})
+    codes: list[Value] = naming.seen.tolist() if len(naming.seen) > MOST_LISTED else list(naming.counts)
+    names = {code: facts.value_name(data.alternative or "", code) for code in codes}
+    alternatives = listed(
+        data.alternative or "option", names, {name: name for name in attributes if name not in offers[:1]}
+    )
     available = offers[0] if offers else None
     return setup.but(alternatives={name: each.but(available=available) for name, each in alternatives.items()})
 
 
-def _describes(facts: Facts, setup: Setup, name: str, rows: Array, groups: Array) -> bool:
+def _describes(facts: Facts, setup: Setup, name: str, naming: Fact, rows: Array, groups: Array) -> bool:
     """Whether a column is an attribute: not a row number, nor just another spelling of the alternative."""
     fact, data = facts[name], setup.data
     if name == data.alternative or name in columns_in(data.choice, facts.names):
@@ -154,5 +161,5 @@ def _describes(facts: Facts, setup: Setup, name: str, rows: Array, groups: Array
         return False
     if fact.whole and len(rows) > 50 and len(np.unique(values)) == len(rows):
         return False
-    fixed = varying(values, groups_of([facts[data.alternative or ""].at(rows)])) == 0
-    return not (fixed and len(facts[data.alternative or ""].seen) <= MOST_LISTED)
+    fixed = varying(values, groups_of([naming.at(rows)])) == 0
+    return not (fixed and len(naming.seen) <= MOST_LISTED)

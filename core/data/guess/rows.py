@@ -21,7 +21,7 @@ class Rows:
         self.survey, self.setup, self.reader = survey, setup, TableReader(survey, setup)
         self._models = tuple(models)
         self._offered: dict[str, Array] = {}
-        self._matched: dict[str, Array] = {}
+        self._matched: dict[str | None, Array] = {}
 
     @cached_property
     def kept(self) -> Array:
@@ -33,13 +33,12 @@ class Rows:
 
     def of(self, alternatives: Collection[str]) -> Array:
         """The kept rows that describe these alternatives: in wide data, all."""
-        column = self.setup.data.alternative
-        return self.kept & self._naming(column, alternatives) if column else self.kept
+        return self.kept & self._naming(None, alternatives) if self.setup.data.is_long else self.kept
 
     def choosing(self, alternatives: Collection[str]) -> Array:
         """The kept rows in which one of these alternatives is chosen."""
         data = self.setup.data
-        if not data.alternative:
+        if not data.is_long:
             return self.kept & self._naming(data.choice, alternatives)
         choice = self.reader.formula(data.choice)
         marks = numeric(choice)
@@ -47,7 +46,7 @@ class Rows:
             return self.of(alternatives) & (marks == 1)
         if is_missing(choice).mean() > 0.4:  # a cross in the chosen row
             return self.of(alternatives) & ~is_missing(choice)
-        return self.of(alternatives) & (self._positions(data.choice) == self._positions(data.alternative))
+        return self.of(alternatives) & (self._positions(data.choice) == self._positions(None))
 
     def counting(self, column: str) -> Array:
         """The rows in which a column is read. An attribute is read only where its alternative is available."""
@@ -90,7 +89,7 @@ class Rows:
             return np.full(len(self.survey), otherwise)
         return np.where(np.isnan(values), blank, values != 0)
 
-    def _naming(self, column: str, alternatives: Collection[str]) -> Array:
+    def _naming(self, column: str | None, alternatives: Collection[str]) -> Array:
         try:
             positions = self._positions(column)
         except InputError:
@@ -98,7 +97,9 @@ class Rows:
         names = [*(name for name in self.setup.alternatives if name != EVERY_OTHER), EVERY_OTHER]
         return np.array([name in alternatives for name in names])[positions]
 
-    def _positions(self, column: str) -> Array:
+    def _positions(self, column: str | None) -> Array:
+        """Among the alternatives: of the one that a column names, or with None, of the one that a row describes."""
         if column not in self._matched:
-            self._matched[column] = match(self.reader.formula(column), listed_codes(self.setup), False)[0]
+            values = self.reader.alternatives() if column is None else self.reader.formula(column)
+            self._matched[column] = match(values, listed_codes(self.setup), False)[0]
         return self._matched[column]

@@ -72,7 +72,8 @@ def with_situation(survey: Survey, setup: Setup, situation: tuple[str, ...]) -> 
 
 
 def with_alternative_column(survey: Survey, setup: Setup, column: str) -> Setup:
-    return _rearranged(Facts(survey, setup), setup, setup.with_data(alternative=column))
+    """With no column, the rows of each situation are taken in order."""
+    return _rearranged(Facts(survey, setup), setup, setup.with_data(alternative=column or None))
 
 
 def with_structure(survey: Survey, before: Setup, setup: Setup) -> Setup:

@@ -22,7 +22,7 @@ from core.spec import Setup
 from core.study.study import Study
 from gui import theme
 from gui.tabs.data import alternative_edits as edits
-from gui.tabs.data.alternatives_grid import ALWAYS, AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid
+from gui.tabs.data.alternatives_grid import AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import NONE, Menu, named
@@ -89,7 +89,10 @@ class Alternatives(QWidget):
         elif index.row() == CODE:
             menu.offer({code: spelled(code) for code in self._codes}, edits.code_of(setup, name))
         else:
-            menu.offer({"": ALWAYS, _CONDITION: "on a condition…", **named(self._editor.columns)}, each.available or "")
+            menu.offer(
+                {"": self.grid.always, _CONDITION: "on a condition…", **named(self._editor.columns)},
+                each.available or "",
+            )
         return menu
 
     def pick(self, at: int, name: str, attribute: str | None, value: Value) -> None:

@@ -15,7 +15,7 @@ from gui.tabs.data.sheet import Index, Role
 from gui.views.widgets import tip
 
 NAME, CODE, AVAILABLE, CHOSEN, FIRST_ATTRIBUTE = range(5)
-ALWAYS, ABSENT = "always", "–"
+ABSENT = "–"
 _HEADINGS = (
     ("Alternative", "Its name in models, tables and charts."),
     ("Code", "The value that stands for it in the file."),
@@ -57,6 +57,10 @@ class Grid(QAbstractTableModel):
     def alternative(self, index: Index) -> str | None:
         return self.names[index.column() - 1] if index.column() > 0 else None
 
+    @property
+    def always(self) -> str:
+        return "if it has a row" if self.setup.data.is_long else "always"
+
     def attribute(self, index: Index) -> str | None:
         return self.attributes[index.row() - FIRST_ATTRIBUTE] if index.row() >= FIRST_ATTRIBUTE else None
 
@@ -78,7 +82,7 @@ class Grid(QAbstractTableModel):
             font.setWeight(QFont.Weight.DemiBold)
             return font
         if role == Role.ForegroundRole and at != NAME:
-            plain = not self.flags(index) & Qt.ItemFlag.ItemIsEditable or self._text(index) in (ALWAYS, ABSENT)
+            plain = not self.flags(index) & Qt.ItemFlag.ItemIsEditable or self._text(index) in (self.always, ABSENT)
             return theme.colour("muted") if plain else None
         if role == Role.BackgroundRole and (at == NAME or name is None):
             return theme.colour("stripe")
@@ -94,7 +98,7 @@ class Grid(QAbstractTableModel):
         if attribute:
             return each.attributes.get(attribute, ABSENT)
         if at == AVAILABLE:
-            return in_words(each.available) if each.available else ALWAYS
+            return in_words(each.available) if each.available else self.always
         if name == EVERY_OTHER:
             others = len(self._shares.keys() - set(self.names))
             return {NAME: "every other" if self.names[1:] else "all", CODE: f"{others:,} codes" * bool(others)}.get(

@@ -52,9 +52,8 @@ class Overview(Page):
     def show_study(self, study: Study) -> None:
         setup = study.setup
         self.structure.show_study(study)
-        every = (
-            f"every {'other ' * (len(setup.alternatives) > 1)}value of {setup.data.alternative or setup.data.choice}"
-        )
+        naming = setup.data.alternative if setup.data.is_long else setup.data.choice
+        every = f"every {'other ' * (len(setup.alternatives) > 1)}{f'value of {naming}' if naming else 'row'}"
         self.names.setText(
             listing([every if name == EVERY_OTHER else name for name in setup.alternatives]) or "None yet"
         )

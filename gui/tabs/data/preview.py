@@ -123,9 +123,15 @@ class Preview(Sheet):
             self.horizontalScrollBar().setValue(0)
             width = self.fontMetrics().horizontalAdvance
             self.verticalHeader().setFixedWidth(width(f"{len(review.in_use):,}") + 24)
-            for at, name in enumerate(self.cells.names):
+            for at in range(len(self.cells.names)):
                 first = self.cells.index(0, at).data() or "" if at < 200 else ""
-                self.setColumnWidth(at, min(max(width(f"ƒ {name}") + 14, width(first) + 30, 64), 240))
+                self.setColumnWidth(
+                    at,
+                    min(
+                        max(width(self.cells.headerData(at, Qt.Orientation.Horizontal)) + 26, width(first) + 30, 64),
+                        240,
+                    ),
+                )
         self.viewport().update()
 
     def go_to(self, number: int) -> None:

@@ -11,7 +11,7 @@ from core.study.study import Study
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import Menu, tick
 from gui.views.flow import Flow
-from gui.views.widgets import Card, Glyph, button, column, label
+from gui.views.widgets import Card, Glyph, button, column, discard, label, show_if
 
 
 class QuestionCard(Card):
@@ -103,8 +103,7 @@ class QuestionList(QWidget):
             self.cards.append(card)
         for card in old:
             if card not in self.cards:
-                card.hide()
-                card.deleteLater()
-        self.setVisible(bool(questions))
+                discard(card)
+        show_if(self, bool(questions))
         if had_focus and self.cards:
             self.cards[0].answers[0].setFocus()

@@ -89,6 +89,9 @@ def _piece(node: Node, join: str) -> Piece | None:
 
 def in_words(formula: str) -> str:
     """A formula as the menus say it, or as it is written if they can't."""
+    match parsed(formula):
+        case Call("where", (test, Name() | Number() as then, Name() | Number() as otherwise)):
+            return f"{to_text(then)} where {in_words(to_text(test))}, otherwise {to_text(otherwise)}"
     pieces = read(formula)
     if not pieces or len({piece.join for piece in pieces[1:]}) > 1:  # words have no brackets to give the order
         return formula

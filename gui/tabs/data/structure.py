@@ -21,7 +21,7 @@ _TIPS = {
     "Layout": "Wide data has one row for each choice; long data has a row for each alternative of each choice.",
     "Choice": "The column that says what was chosen.",
     "Situation": "The column that tells which rows belong to one choice.",
-    "Alternative": "The column that tells which alternative a row describes.",
+    "Alternative": "The column that tells which alternative a row describes; with none, its place in the situation.",
     "Person": "The column that tells whose choice it is, where people make more than one.",
     "Cluster": "A wider unit than the person, such as the household, whose choices may be alike.",
     "Weight": "The column that says how much each choice counts.",
@@ -58,8 +58,7 @@ class Structure(Card):
             self._form.addRow(label(name, tooltip=_TIPS[name]), field)
         self._form.insertRow(5, "", self.people)
         self.body.addLayout(self._form)
-        for menu in (self.choice, self.alternative):
-            menu.setPlaceholderText("Choose a column")
+        self.choice.setPlaceholderText("Choose a column")
         for source, what, edit in (
             (self.shape, "layout", guessing.with_layout),
             (self.choice, "choice column", guessing.with_choice),
@@ -77,13 +76,13 @@ class Structure(Card):
         self._shown: dict[QWidget, object] = {
             self.shape: data.is_long,
             self.situation: data.situation,
-            self.alternative: data.alternative,
+            self.alternative: data.alternative or "",
             self.weight: data.weight,
         }
         self._shown[self.choice] = None if doubted(setup, "choice") else data.choice
         self.shape.offer({False: "Wide: a row for each choice", True: "Long: a row for each alternative"}, data.is_long)
         self.choice.offer(named(columns), data.choice or None)
-        self.alternative.offer(named(columns), data.alternative)
+        self.alternative.offer(named(columns, "none: the rows are in order"), data.alternative or "")
         self.weight.offer(named(columns, NONE), data.weight or "")
         self.kind.offer({"survey": "a survey weight", "count": "a count of identical rows"}, data.weight_kind)
         for menu, names in ((self.situation, data.situation), (self.person, data.person), (self.cluster, data.cluster)):

@@ -1,6 +1,7 @@
 """Holds the pages, keeps them abreast of the study, and says whether the data is ready."""
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from core.results import Problem
@@ -111,6 +112,12 @@ class DataTab(Tab):
                 _JOB, lambda progress: reviewed(study, progress), self._arrive, title=title, failed=self._refuse
             )
         self._show()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Whoever is sent here to settle something finds it in view."""
+        super().showEvent(event)
+        if not event.spontaneous() and self.review and not self.review.is_ready:
+            self.bar.setCurrentIndex(0)
 
     def _arrive(self, review: Review) -> None:
         if self.document.is_open and review.is_of(self.document.study):

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from core.study.fitting import estimate
 from PySide6.QtCore import QObject, Signal
 
 from core.analyses import ESTIMATION
 from core.results import Cancelled, Problem, Progress, Step
+from core.study.fitting import estimate
 from core.study.study import Result, Study
+from gui import compiler
 from gui.document import Document
 from gui.jobs import Jobs
 
@@ -96,6 +97,7 @@ class Fits(QObject):
 
 
 def _fit(study: Study, name: str, progress: Progress) -> Result:
+    compiler.wait_for(study.models[name], progress)
     fitted = study.with_result(name, estimate(study, name, progress))
     progress.report("Summing up")
     main = ESTIMATION[0]

@@ -10,7 +10,7 @@ from core.study.doctor import diagnose
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.views.problems import ProblemList
-from gui.views.widgets import Page, icon_button, label, set_tone
+from gui.views.widgets import Page, icon_button, label, set_tone, show_if
 
 _JOB = "specification: doctor"
 _PAUSE_MS = 300  # so that a run of clicks is checked once
@@ -29,7 +29,7 @@ class DoctorPanel(Page):
         self.fold = icon_button("mdi6.lightbulb-on-outline", "Show or hide the suggestions.", self._show)
         self.fold.setCheckable(True)
         self.fold.setChecked(True)
-        self.list = ProblemList()
+        self.list = ProblemList(low=True)
         self.list.repair_chosen.connect(document.repair)
         self.body.addWidget(self.list)
         self.body.addStretch(1)
@@ -44,6 +44,8 @@ class DoctorPanel(Page):
         if subject != self._examined:
             self._jobs.cancel(_JOB)
             self._examined = subject
+            if self.list.isAncestorOf(self.window().focusWidget() or self):
+                self.setFocus()  # or it would jump to the top of the window
             self.list.setEnabled(False)
             self._say("Checking…", "")
             self.timer.start()
@@ -97,5 +99,5 @@ class DoctorPanel(Page):
         found = [each for each in self._found if each.severity == "error" or self.fold.isChecked()]
         self.list.show_problems([*self._own, *found])
         self.fold.setVisible(any(each.severity != "error" for each in self._found))
-        self.setVisible(bool(self.list.problems))
+        show_if(self, bool(self.list.problems))
         QTimer.singleShot(0, self, self.updateGeometry)  # once the notices are laid out

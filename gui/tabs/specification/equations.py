@@ -32,7 +32,7 @@ class Equations(Card):
         self._bench = bench
         self.view = QTextBrowser()
         self.view.setAccessibleName("Utility equations")
-        self.view.setStyleSheet("QTextBrowser { border: none; padding: 0; }")
+        self.view.setStyleSheet("QTextBrowser { padding: 0; } QTextBrowser:!focus { border-color: transparent; }")
         self.view.document().setDocumentMargin(0)
         self.view.setMinimumHeight(40)
         self.body.addWidget(self.view, 1)

@@ -19,12 +19,6 @@ TABLE = Table("t", "A & B", COLUMNS, (("=1+1", -1.23456789), ("<b>x</b>", math.n
 CHART = Chart("Share / cost?", Axis("x"), Axis("y"), (Line(x=(0, 1), y=(0, 1)),))
 
 
-@pytest.fixture(autouse=True)
-def clipboard(qapp):
-    yield qapp.clipboard()
-    qapp.clipboard().clear()
-
-
 def shown(qtbot, widget):
     qtbot.addWidget(widget)
     widget.resize(700, 500)
@@ -138,3 +132,9 @@ def test_problems_come_errors_first_in_plain_text_with_their_repairs(qtbot):
     assert chosen.args == [repair]
     view.show_problems([])
     assert view.isHidden()
+
+
+def test_long_texts_are_cut_short_before_a_table_scrolls_sideways(table):
+    columns = (COLUMNS[0], Column("term", "Term", "text"), COLUMNS[1])
+    table.show_table(Table("t", "Wide", columns, (("word " * 40, "word " * 40, 1.0),)))
+    assert table.grid.horizontalHeader().length() <= table.grid.viewport().width()

@@ -76,7 +76,9 @@ def test_the_first_model_follows_the_set_up_until_it_is_touched(user, commute):
     touched = user.document.model.with_parameter("b_time", upper=0.0)
     user.document.edit_model("bound", touched)
     user.set_cell("time", 2, "none")
-    assert user.document.model == touched
+    assert user.document.model.parameters == touched.parameters
+    assert user.document.model.utilities["bus"] == touched.utilities["bus"]
+    assert "time" not in user.document.model.utilities["auto"]
 
 
 def test_choosing_a_weight_asks_its_kind_and_a_doubtful_person_is_queried(user, commute):
@@ -114,3 +116,22 @@ def test_correcting_the_layout_shows_its_fields_and_can_be_reversed(user, shared
     assert not structure.alternative.isVisible()
     user.pick(structure.shape, "Long")
     assert (structure.alternative.currentText(), user.setup.essence()) == ("mode", before.essence())
+
+
+def test_long_data_without_an_alternative_column_is_taken_in_order(user, shared):
+    survey = read_survey(shared / "data" / "electricity.csv")
+    fits = []
+    for each in (survey, replace(survey, frame=survey.frame.drop(columns="alt"))):
+        user.open(each)
+        fits.append(estimate(user.document.study, "Model 1", Progress()).model.fit.log_likelihood)
+    assert list(user.setup.alternatives) == ["option 1", "option 2", "option 3", "option 4"]
+    assert user.tab.overview.structure.alternative.currentText() == "none: the rows are in order"
+    assert fits[1] == pytest.approx(fits[0])
+
+
+def test_an_open_question_is_in_view_on_coming_back(user, shared):
+    user.open(read_survey(shared / "data" / "swissmetro.dat"))
+    user.turn_to("Columns")
+    user.tab.hide()
+    user.tab.show()
+    assert user.tab.overview.isVisible()

@@ -143,3 +143,7 @@ def test_what_the_menus_read_they_write_again(formula, words):
 @pytest.mark.parametrize("formula", ["A + B * C", "A > B", "where(A, 1, 2)", "A +"])
 def test_other_formulas_are_beyond_the_menus(formula):
     assert recipes.read(formula) is None
+
+
+def test_a_repair_is_listed_in_words():
+    assert recipes.in_words("where(GA == 1, 0, SM_CO)") == "0 where GA is 1, otherwise SM_CO"

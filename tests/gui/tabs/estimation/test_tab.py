@@ -2,6 +2,7 @@ import threading
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from core.analyses import ESTIMATION
@@ -139,3 +140,9 @@ def test_a_slow_analysis_waits_to_be_asked_and_is_kept(qtbot, window, document, 
     document.open(open_project(tmp_path / "p.whichway"))
     estimated.questions.buttons[slow.name].click()
     assert estimated.view.finding.finding.summary == kept.summary
+
+
+def test_page_down_scrolls_the_result_straight_after_estimating(qtbot, window, estimated):
+    qtbot.waitUntil(lambda: estimated.page.verticalScrollBar().maximum() > 0)
+    qtbot.keyClick(window.focusWidget(), Qt.Key_PageDown)
+    assert estimated.page.verticalScrollBar().value() > 0
