@@ -7,7 +7,7 @@ from core.commands import COMMANDS
 
 def main() -> int:
     arguments = sys.argv[1:]
-    if arguments and (arguments[0] in COMMANDS or arguments[0].startswith("-")):
+    if len(arguments) > 1 or any(each in COMMANDS or each.startswith("-") for each in arguments):
         from core.commands.cli import run
 
         return run(arguments)

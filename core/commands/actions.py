@@ -64,7 +64,7 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
     if not model.fit.converged:
         return _unconverged(model.fit.problems)
     if options.on:
-        survey = load_survey(study.setup.data.but(file=str(options.on.absolute())))
+        survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress)
     table, problems = predictions(model, survey)
     if options.json:
         return Outcome(0, {"probabilities": table.to_dict("records")}, "", problems)
@@ -98,12 +98,12 @@ def _unconverged(problems: tuple[Problem, ...]) -> Outcome:
 def _fitted(options: Namespace, progress: Progress, again: bool = False) -> tuple[Study, str]:
     """The study and the model's name. A project's current result is used unless `again`."""
     if options.file.suffix.lower() != SUFFIX and not is_zipfile(options.file):
-        study = open_model_file(options.file, options.data)
+        study = open_model_file(options.file, options.data, progress)
     else:
         study = open_project(options.file)
         if options.data:
             setup = study.setup.with_data(file=str(options.data.absolute()))
-            study = replace(study, survey=load_survey(setup.data), setup=setup)
+            study = replace(study, survey=load_survey(setup.data, progress), setup=setup)
     name = options.model or next(iter(study.models), "")
     if name not in study.models:
         remedy = f"Choose from {listing(list(study.models))}." if study.models else "Build one in the window."

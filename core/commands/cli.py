@@ -61,7 +61,7 @@ class _Narrator:
 
     def __call__(self, step: Step) -> None:
         if step.message != self._latest and (not step.fraction or sys.stderr.isatty()):
-            print(f"{step.message}…", file=sys.stderr)
+            print(step.message + "…" * (not step.message.endswith(".")), file=sys.stderr)
         self._latest = step.message
 
 

@@ -18,15 +18,11 @@ def listed_codes(setup: Setup) -> dict[str, Code]:
     owners: dict[float | str, str] = {}
     for name, code in codes.items():
         if (owner := owners.setdefault(identity(code), name)) != name:
-            raise InputError.of(
-                f"{owner} and {name} both have the code {spelled(code)}.", "Give each its own."
-            )
+            raise InputError.of(f"{owner} and {name} both have the code {spelled(code)}.", "Give each its own.")
     return codes
 
 
-def match(
-    values: Array | Labels, codes: Mapping[str, Code], open_ended: bool
-) -> tuple[Array, dict[str, Code]]:
+def match(values: Array | Labels, codes: Mapping[str, Code], open_ended: bool) -> tuple[Array, dict[str, Code]]:
     """Each value's position among the alternatives, or -1. If `open_ended`, other values join them."""
     positions, found = distinct(values)
     codes = dict(codes)

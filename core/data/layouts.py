@@ -138,10 +138,10 @@ def _same_throughout(positions: Array, situation: Array) -> bool:
 def _stray_alternatives(column: str | None, values: Array | Labels, rows: Array, codes: dict[str, Code]) -> Problem:
     found = [*map(spelled, distinct(values)[1]), *["a blank"] * bool(is_missing(values).any())]
     known = ", ".join(literal(code) for code in codes.values())
-    name = quoted(column or "")
+    name, source = quoted(column or ""), column or _PLACE.capitalize()
     formula = f"not missing({name})" + f" and {name} in ({known})" * bool(codes)
     return Problem(
-        f"{column or _PLACE.capitalize()} holds {listing(found)} in {name_rows(rows)}, which belongs to no alternative.",
+        f"{source} holds {listing(found)} in {name_rows(rows)}, which belongs to no alternative.",
         f"The codes are {listing(list(map(spelled, codes.values())))}. Add an alternative, or leave those rows out.",
         repairs=(Repair("Leave these rows out", "keep_only", {"formula": formula}),) * bool(column),
     )

@@ -154,14 +154,10 @@ def parse(text: str) -> Node:
         node: Node = _parser().parse(text)  # type: ignore[assignment]
     except lark.UnexpectedCharacters as error:
         at = error.pos_in_stream or 0
-        raise _unexpected(
-            text[at], (at, at + 1), "Remove it, or put the whole name between backticks."
-        ) from None
+        raise _unexpected(text[at], (at, at + 1), "Remove it, or put the whole name between backticks.") from None
     except lark.UnexpectedToken as error:
         if error.token.type != "$END":
-            raise _unexpected(
-                error.token, _span(error.token), "An operator or a value is missing before it."
-            ) from None
+            raise _unexpected(error.token, _span(error.token), "An operator or a value is missing before it.") from None
         remedy = "Close the bracket." if text.count("(") > text.count(")") else "Add a number or a name."
         end = len(text.rstrip())
         raise FormulaError(f"The formula ends too soon. {remedy}", (max(end - 1, 0), end)) from None

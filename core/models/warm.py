@@ -27,7 +27,7 @@ _loaded: set[str] = set()
 def load_kernels(model: Model, progress: Progress) -> None:
     needs = {"logit": True, "nested": model.nests, "mixed": model.random, "probit": model.options.family == "probit"}
     for family in (family for family, needed in needs.items() if needed and family not in _loaded):
-        progress.report(f"Loading the {family} routines; the first time, they are compiled for this computer")
+        progress.report(f"Loading the {family} routines, which are compiled on first use")
         _exercise(_SAMPLES[family])
         _loaded.add(family)
     if model.nests or any(each.lower is not None or each.upper is not None for each in model.parameters.values()):

@@ -33,9 +33,7 @@ class Scope:
         except FormulaError as error:
             return [error]
 
-    def resolve(
-        self, text: str, place: str, alternative: str | None = None, parameters: Collection[str] = ()
-    ) -> Node:
+    def resolve(self, text: str, place: str, alternative: str | None = None, parameters: Collection[str] = ()) -> Node:
         """The formula in columns and parameters alone. `place` names it in messages."""
         attributes = self._setup.alternative(alternative).attributes if alternative else {}
         return self._resolve(text, place, len(self._positions), attributes, parameters)
@@ -56,9 +54,7 @@ class Scope:
     def _variable(self, name: str) -> Node:
         if name not in self._variables:
             place = f"the derived column {name}"
-            self._variables[name] = self._resolve(
-                self._setup.variables[name], place, self._positions[name], {}, ()
-            )
+            self._variables[name] = self._resolve(self._setup.variables[name], place, self._positions[name], {}, ())
         return self._variables[name]
 
     def _resolve(

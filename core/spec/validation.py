@@ -26,9 +26,7 @@ def check_setup(setup: Setup, columns: Collection[str]) -> None:
     ]
     for name, alternative in setup.alternatives.items():
         formulas.append((alternative.available, f"the availability of {name}", name))
-        formulas += [
-            (text, f"the attribute {key} of {name}", None) for key, text in alternative.attributes.items()
-        ]
+        formulas += [(text, f"the attribute {key} of {name}", None) for key, text in alternative.attributes.items()]
     for text, place, owner in formulas:
         with problems.gathering():
             scope.column(text or "1", place, owner)

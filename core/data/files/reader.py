@@ -50,4 +50,9 @@ def import_table(
 
 
 def read_survey(path: Path, reading: Reading | None = None, progress: Progress | None = None) -> Survey:
-    return import_table(path, reading, progress).survey
+    """What was left out or changed is told to `progress`."""
+    progress = progress or Progress()
+    imported = import_table(path, reading, progress)
+    for note in imported.notes:
+        progress.report(f"{path.name}: {note}")
+    return imported.survey

@@ -56,13 +56,21 @@ def test_predict_covers_every_row_and_a_project_is_not_refitted(whichway):
     first = whichway("predict", "model.toml", "--on", "new.csv")
     Path("survey.csv").unlink()
     code, out, err = whichway("predict", "study.whichway", "--on", "new.csv")
-    assert (code, out, err) == (0, first[1], "")
+    assert (code, out) == (0, first[1])
+    assert "Searching" in first[2] and "Searching" not in err
     odds = np.exp(kit.utilities(FRAME, **kit.values(kit.fit(FRAME[:300], kit.model_text())))) * [
         FRAME[f"av_{m}"] for m in "abc"
     ]
     pd.testing.assert_frame_equal(
         pd.read_csv(io.StringIO(out)), pd.DataFrame((odds / odds.sum(axis=0)).T, columns=list("abc"))
     )
+
+
+def test_rows_around_the_table_are_reported(whichway):
+    Path("titled.csv").write_text("Travel survey 2026\n\n" + Path("survey.csv").read_text())
+    code, out, err = whichway("estimate", "model.toml", "--data", "titled.csv", "--json")
+    assert (code, json.loads(out)["observations"]) == (0, 300)
+    assert "titled.csv: " in err
 
 
 def test_other_data_and_options(whichway):
