@@ -78,7 +78,7 @@ def analyse(options: Namespace, progress: Progress) -> Outcome:
         raise InputError.of(f"There is no analysis called {options.analysis}.", remedy)
     analysis = BY_NAME[options.analysis]
     settings = analysis.parse(dict(setting.partition("=")[::2] for setting in options.settings))
-    study, name = _opened(options) if analysis.of_all_models else _fitted(options, progress)
+    study, name = _opened(options, progress) if analysis.of_all_models else _fitted(options, progress)
     if not analysis.of_all_models and not (fit := study.results[name].model.fit).converged:
         return _unconverged(fit.problems)
     finding = analysis.run(study, name, settings, progress)
@@ -98,13 +98,13 @@ def _unconverged(problems: tuple[Problem, ...]) -> Outcome:
 
 def _fitted(options: Namespace, progress: Progress, again: bool = False) -> tuple[Study, str]:
     """The study and the model's name. A project's current result is used unless `again`."""
-    study, name = _opened(options)
+    study, name = _opened(options, progress)
     if again or not study.is_current(name):
         study = study.with_result(name, fitting.estimate(study, name, progress))
     return study, name
 
 
-def _opened(options: Namespace) -> tuple[Study, str]:
+def _opened(options: Namespace, progress: Progress) -> tuple[Study, str]:
     if options.file.suffix.lower() != SUFFIX and not is_zipfile(options.file):
         study = open_model_file(options.file, options.data, progress)
     else:

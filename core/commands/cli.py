@@ -39,7 +39,7 @@ def run(arguments: list[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        outcome: actions.Outcome = getattr(actions, options.command)(options, Progress(_Narrator()))
+        outcome: actions.Outcome = getattr(actions, options.command)(options, Progress(_Narrator(), watched=False))
     except InputError as error:
         outcome = actions.Outcome(2, {"problems": [problem.message for problem in error.problems]}, "", error.problems)
     except MemoryError:

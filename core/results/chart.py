@@ -107,6 +107,7 @@ class Cells:
     """A heat map on two category axes, coloured around zero. One tuple for each y category."""
 
     values: tuple[Floats, ...]
+    covers: Floats = ()  # as for an axis
     kind: Literal["cells"] = "cells"
 
 
@@ -148,3 +149,4 @@ class Chart:
     x: Axis
     y: Axis
     marks: tuple[Mark, ...]
+    beside: bool = False  # it stands next to the chart before it

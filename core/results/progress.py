@@ -20,7 +20,8 @@ class Step:
 
 
 class Progress:
-    def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
+    def __init__(self, listener: Callable[[Step], None] | None = None, watched: bool = True) -> None:
+        self.watched = watched and listener is not None  # whether anyone would see a rough finding
         self._listener = listener
         self._cancelled = threading.Event()
 
@@ -40,15 +41,10 @@ class Progress:
         if self._listener:
             self._listener(Step(message, fraction, value))
 
-    @property
-    def watched(self) -> bool:
-        """Whether anyone would see a rough finding."""
-        return self._listener is not None
-
     def show(self, finding: Finding) -> None:
         """A rough finding. It is shown until a better one comes, and never kept or exported."""
         self.check()
-        if self._listener:
+        if self.watched and self._listener:
             self._listener(Step("Refining", rough=finding))
 
     def quiet(self) -> "Progress":

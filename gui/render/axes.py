@@ -2,8 +2,8 @@
 
 import math
 
-from core.results import Axis, Bars, Cells, Chart, Points, Rule
-from gui.render.heat import KEY_WIDTH
+from core.results import Axis, Bars, Cells, Chart, Dots, Mark, Points, Rule, Surface
+from gui.render.heat import KEY_WIDTH, key_title
 from gui.render.marks import RULE_LABEL_WIDTH
 from gui.render.scales import ticks
 from gui.render.sheet import Sheet, pen
@@ -29,7 +29,7 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
     y_title = sheet.normal.block("" if chart.y.hidden else chart.y.label, height)
     left = _room(y_title.height) + _room(max((text.width for _, text in y_labels), default=0))
     left = max(left, 20)
-    across = max(width - left - max(KEY_WIDTH if heat else 20, _room(beside)), 40)
+    across = max(width - left - max(20, _room(beside), *(_margin(sheet, mark) for mark in chart.marks)), 40)
     if chart.x.categories:
         across = min(across, len(chart.x.categories) * (_WIDEST_CELL if heat else _WIDEST_BAR_SLOT))
     plot.setRect(left, top + max(above + 3, 8), across, height)
@@ -38,7 +38,7 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
     for value, text in y_labels:
         y = float(sheet.y(value))
         sheet.words.add(text, left - _GAP, y, _ink(sheet, chart.y), (1, 0.5))
-        if not chart.y.categories or any(isinstance(mark, Points) for mark in chart.marks):
+        if not chart.y.categories or any(isinstance(mark, Points | Dots) for mark in chart.marks):
             sheet.line(left, y, plot.right(), y, pen(sheet.colours.hover))
     bottom = _draw_x_labels(sheet, chart)
     if not heat and not chart.x.hidden:
@@ -50,6 +50,18 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
 
 def _room(size: float) -> float:
     return size + _GAP if size else 0
+
+
+def _margin(sheet: Sheet, mark: Mark) -> float:
+    """The room that it needs at the right of the plot."""
+    match mark:
+        case Cells():
+            return KEY_WIDTH
+        case Surface() | Dots() if isinstance(mark, Surface) or mark.shades:
+            return KEY_WIDTH + key_title(sheet, mark.key).height + 4
+        case Bars():
+            return _room(max((sheet.small.block(text).width for text in mark.texts), default=0))
+    return 0
 
 
 def _ink(sheet: Sheet, axis: Axis) -> str:
@@ -80,6 +92,8 @@ def _rows_height(chart: Chart, labels: Labels, heat: bool) -> float:
     rows = len(chart.y.categories)
     bar = min((mark.width for mark in chart.marks if isinstance(mark, Bars)), default=1)
     usual = 17 if rows > 60 else 22 if rows > 20 else 36 if heat else 26
+    if any(isinstance(mark, Dots) for mark in chart.marks):
+        usual = max(32, 210 // rows)  # room for a swarm, and for its key
     row = max(usual, min(13 / bar, 120), *(text.height + 1 + 6 * (len(text.lines) > 1) for _, text in labels))
     return max(rows * row, 130 if heat else 40)
 

@@ -2,12 +2,13 @@
 
 import math
 
-from PySide6.QtCore import QRectF, QSize
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPainter
 
-from core.results import Bars, Boxes, Cells, Chart, Line, Links, Points, Rule
+from core.results import Bars, Boxes, Cells, Chart, Dots, Line, Links, Points, Rug, Rule, Strands, Surface
 from core.results.chart import Series
-from gui.render import diagram, heat, marks
+from gui.render import clouds, diagram, heat, marks
 from gui.render.axes import draw_axes
 from gui.render.scales import span
 from gui.render.sheet import Sheet
@@ -16,6 +17,7 @@ from gui.theme import Colours
 
 PLOT_HEIGHT = 280
 _SWATCH = 18
+_NEAR = 6  # pixels, for a click
 
 
 class Figure:
@@ -40,6 +42,14 @@ class Figure:
                     marks.draw_bars(sheet, mark)
                 case Points():
                     marks.draw_points(sheet, mark)
+                case Dots():
+                    clouds.draw_dots(sheet, mark)
+                case Strands():
+                    clouds.draw_strands(sheet, mark)
+                case Rug():
+                    clouds.draw_rug(sheet, mark)
+                case Surface():
+                    heat.draw_surface(sheet, mark)
                 case Rule():
                     marks.draw_rule(sheet, mark)
                 case Cells():
@@ -55,6 +65,12 @@ class Figure:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.sheet.scene.render(painter, area, area)
 
+    def row_at(self, place: QPointF) -> int:
+        """The table's row, from 1, of the dot or line nearest to a place; 0 if none is near."""
+        found = [target(place.x(), place.y()) for target in self.sheet.targets]
+        distances, rows = (np.concatenate(each) for each in zip(([_NEAR], [0]), *found, strict=True))
+        return int(rows[np.nanargmin(distances)])
+
     def _draw_legend(self, chart: Chart, top: float) -> float:
         """In rows above the plot, so that it covers no data. Returns where it ends."""
         sheet, width = self.sheet, self.sheet.bounds.width()
@@ -65,10 +81,10 @@ class Figure:
             if x and x + _SWATCH + 6 + text.width > width:
                 x, top = 0, bottom
             y, colour = top + sheet.small.line / 2, sheet.colour(mark.colour)
-            if isinstance(mark, Line):
+            if isinstance(mark, Line | Strands):
                 sheet.line(x, y, x + _SWATCH, y, marks.line_pen(sheet, mark))
             else:
-                sheet.box(QRectF(x + 7, y - 5, 10, 10), colour, radius=5 if isinstance(mark, Points) else 2)
+                sheet.box(QRectF(x + 7, y - 5, 10, 10), colour, radius=5 if isinstance(mark, Points | Dots) else 2)
             sheet.words.add(text, x + _SWATCH + 6, top, sheet.colours.text, (0, 0))
             x, bottom = x + _SWATCH + text.width + 22, max(bottom, top + text.height + 3)
         return bottom

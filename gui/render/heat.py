@@ -1,17 +1,20 @@
-"""A heat map around zero, with its values and a colour key."""
+"""Heat maps, and the key to any scale of colours."""
+
+from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from core.results import Axis, Cells
+from core.results import Axis, Cells, Surface
 from gui.render.scales import Span, ticks
-from gui.render.sheet import Sheet, blend, pen
-from gui.render.text import Type
+from gui.render.sheet import NO_PEN, Sheet, blend, pen
+from gui.render.text import Block, Type
 
 KEY_WIDTH = 84
 _NEGATIVE, _POSITIVE = "#c4500a", "#0b66a8"  # orange and blue differ for every kind of colour blindness
-_KEY_STEPS = 41
+_DEPTHS = ("#f5f9d0", "#a1dab4", "#41b6c4", "#2c7fb8", "#253494")  # ever darker, so they read in grey too
+_KEY_STEPS, _KEY_HEIGHT = 41, 200
 
 
 def draw_cells(sheet: Sheet, mark: Cells) -> None:
@@ -20,7 +23,7 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
     if not len(rows):
         return
     known = values[rows, columns]
-    reach = float(np.abs(known).max()) or 1.0
+    reach = float(np.abs([*known, *mark.covers]).max()) or 1.0
     x, y = sheet.x(columns), sheet.y(rows)
     width, height = sheet.plot.width() / values.shape[1], sheet.plot.height() / values.shape[0]
     shades = [_shade(sheet, value / reach) for value in known]
@@ -34,7 +37,9 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
             for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
                 sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))
             break
-    _draw_key(sheet, reach)
+    scale = Span(-reach, reach)
+    labels = ticks(Axis(), scale, min(sheet.plot.height(), _KEY_HEIGHT) / 26)
+    draw_key(sheet, scale, lambda fraction: _shade(sheet, 2 * fraction - 1), labels)
 
 
 def _shade(sheet: Sheet, fraction: float) -> QColor:
@@ -46,12 +51,44 @@ def _ink(shade: QColor) -> str:
     return "#111111" if brightness > 0.52 else "#ffffff"
 
 
-def _draw_key(sheet: Sheet, reach: float) -> None:
-    key = QRectF(sheet.plot.right() + 16, sheet.plot.top() + 1, 12, min(sheet.plot.height() - 2, 200))
-    for number, fraction in enumerate(np.linspace(1, -1, _KEY_STEPS)):
+def draw_surface(sheet: Sheet, mark: Surface) -> None:
+    values = np.array(mark.values, dtype=float, ndmin=2)
+    known = np.concatenate([values[np.isfinite(values)], mark.covers])
+    if not len(known):
+        return
+    scale = Span(known.min(), known.max() if np.ptp(known) > 1e-12 else known.min() + 0.01)
+    x, y = (
+        np.concatenate([at[:1], (at[1:] + at[:-1]) / 2, at[-1:]]).tolist() for at in (sheet.x(mark.x), sheet.y(mark.y))
+    )
+    for row, column in zip(*np.nonzero(np.isfinite(values)), strict=True):
+        # Each cell runs on under the next, so that no viewer shows seams.
+        cell = QRectF(QPointF(x[column], y[row + 1] - 1), QPointF(x[column + 1] + 1, y[row]))
+        sheet.scene.addRect(cell & sheet.plot, NO_PEN, _depth(float(scale.fraction(values[row, column]))))
+    draw_key(sheet, scale, _depth, ticks(Axis(percent=mark.percent), scale, 6), mark.key)
+
+
+def _depth(fraction: float) -> QColor:
+    step = min(int(fraction * (len(_DEPTHS) - 1)), len(_DEPTHS) - 2)
+    return blend(_DEPTHS[step], _DEPTHS[step + 1], fraction * (len(_DEPTHS) - 1) - step)
+
+
+def draw_key(
+    sheet: Sheet, scale: Span, shade: Callable[[float], QColor], labels: list[tuple[float, str]], title: str = ""
+) -> None:
+    """`shade` takes a fraction of the scale."""
+    key = QRectF(sheet.plot.right() + 16, sheet.plot.top() + 1, 12, min(sheet.plot.height() - 2, _KEY_HEIGHT))
+    for number, fraction in enumerate(np.linspace(1, 0, _KEY_STEPS)):
         # Each step runs on under the next, so that no viewer shows seams.
-        sheet.box(key.adjusted(0, number * key.height() / _KEY_STEPS, 0, 0), _shade(sheet, fraction))
-    for value, text in ticks(Axis(), Span(-reach, reach), key.height() / 26):
-        y = key.center().y() - value / reach * key.height() / 2
+        sheet.box(key.adjusted(0, number * key.height() / _KEY_STEPS, 0, 0), shade(fraction))
+    texts = [(value, sheet.small.block(text, KEY_WIDTH - 34)) for value, text in labels]
+    for value, text in texts:
+        y = key.bottom() - float(scale.fraction(value)) * key.height()
         sheet.line(key.right(), y, key.right() + 3, y, pen(sheet.colours.muted))
-        sheet.words.add(sheet.small.block(text), key.right() + 6, y, sheet.colours.muted, (0, 0.5))
+        sheet.words.add(text, key.right() + 6, y, sheet.colours.muted, (0, 0.5))
+    left, name = key.right() + 10 + max((text.width for _, text in texts), default=0), key_title(sheet, title)
+    middle = key.top() + max(key.height(), name.width) / 2
+    sheet.words.add(name, left, middle, sheet.colours.text, (0, 0.5), upright=False)
+
+
+def key_title(sheet: Sheet, title: str) -> Block:
+    return sheet.small.block(title, _KEY_HEIGHT)

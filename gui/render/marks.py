@@ -1,18 +1,20 @@
 """Lines, bars, points and rules."""
 
+from itertools import compress
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QPolygonF
 
-from core.results import Bars, Line, Points, Rule
+from core.results import Bars, Line, Points, Rule, Strands
 from gui.render.sheet import NO_PEN, Sheet, pen
 
 RULE_LABEL_WIDTH = 130
 _MANY_POINTS = 200
 
 
-def line_pen(sheet: Sheet, mark: Line) -> QPen:
+def line_pen(sheet: Sheet, mark: Line | Strands) -> QPen:
     """Past six colours, hue alone no longer tells lines apart."""
     return pen(sheet.colour(mark.colour), 2, dashed=isinstance(mark.colour, int) and mark.colour % 12 >= 6)
 
@@ -40,7 +42,10 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     across, along = (sheet.y, sheet.x) if mark.horizontal else (sheet.x, sheet.y)
     sides = np.sort([across(positions - mark.width / 2), across(positions + mark.width / 2)], axis=0)
     sides += np.where(sides[1] - sides[0] > 4, 0.5, 0) * [[1], [-1]]  # touching bars stay distinct
-    ends = np.sort([along(values * 0), along(values)], axis=0)
+    starts = np.array(mark.starts)[known] if mark.starts else values * 0
+    ends = np.sort([along(starts), along(starts + values)], axis=0)
+    for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
+        sheet.words.add(sheet.small.block(text), x + 5, y, sheet.colours.text, (0, 0.5))
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
     sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
 

@@ -1,13 +1,13 @@
 """What range an axis covers, and where its ticks go."""
 
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.results import Axis, Bars, Boxes, Chart, Line, Links, Mark, Points, Rule
+from core.results import Axis, Bars, Boxes, Chart, Dots, Line, Points, Strands, Surface
+from core.results.extent import extent
 
 
 @dataclass(frozen=True)
@@ -23,34 +23,17 @@ def span(chart: Chart, horizontal: bool) -> Span:
     axis = chart.x if horizontal else chart.y
     if axis.categories:
         return Span(-0.5, len(axis.categories) - 0.5)
-    values = np.concatenate([[], *(each for mark in chart.marks for each in _values(mark, horizontal))])
-    values = values[np.isfinite(values)]
-    low, high = (float(values.min()), float(values.max())) if len(values) else (0.0, 1.0)
+    low, high = extent(chart, horizontal) or (0.0, 1.0)
     if high - low <= 1e-12 * abs(high):
         return Span(low - (abs(low) * 0.05 or 1), high + (abs(low) * 0.05 or 1))
     kinds = {type(mark) for mark in chart.marks}
-    if Boxes in kinds or (horizontal and Line in kinds and Points not in kinds):
+    dotted = bool(kinds & {Points, Dots})
+    if kinds & {Boxes, Surface} or (horizontal and kinds & {Line, Strands} and not dotted):
         return Span(low, high)
     room = 0.05 * (high - low)
     # Shares and counts end at zero, so their axis does too.
-    floor = 0 <= low < (5 * room if axis.percent else room) and (axis.percent or Points not in kinds)
+    floor = 0 <= low < (5 * room if axis.percent else room) and (axis.percent or not dotted)
     return Span(0 if floor else low - room, 0 if high == 0 and Bars in kinds else high + room)
-
-
-def _values(mark: Mark, horizontal: bool) -> Iterator[ArrayLike]:
-    match mark:
-        case Line() | Points() | Boxes():
-            yield mark.x if horizontal else mark.y
-            if not isinstance(mark, Boxes) and isinstance(mark, Points) == horizontal:
-                yield mark.low + mark.high
-        case Bars() if mark.horizontal == horizontal:
-            yield (0.0, *mark.values)
-        case Bars():
-            yield np.add.outer(mark.positions, (-mark.width / 2, mark.width / 2)).ravel()
-        case Rule() if mark.vertical == horizontal:
-            yield (mark.at,)
-        case Links():
-            yield np.reshape(mark.ends, (-1, 2))[:, 0 if horizontal else 1]
 
 
 def ticks(axis: Axis, span: Span, most: float) -> list[tuple[float, str]]:

@@ -4,6 +4,7 @@ Items are placed in pixels, not in the data's units. Lines then have true widths
 need no non-scaling strokes in an SVG.
 """
 
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -26,7 +27,7 @@ def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
 
 def blend(start: str, end: str, fraction: float) -> QColor:
     first, last = np.array(QColor(start).getRgb()), np.array(QColor(end).getRgb())
-    return QColor(*(round(part) for part in first + (last - first) * fraction))
+    return QColor(*(round(part) for part in (first + (last - first) * fraction).tolist()))
 
 
 class Sheet:
@@ -36,6 +37,8 @@ class Sheet:
         self.x_span, self.y_span, self._downward = x_span, y_span, downward
         self.bounds = QRectF(0, 0, width, 0)
         self.plot = QRectF()  # where the marks go
+        # Each gives, for a place, the distances to the things there that stand for rows, and those rows.
+        self.targets: list[Callable[[float, float], tuple[NDArray, NDArray]]] = []
         self.scene = QGraphicsScene()
         self.scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.words = Words(self.bounds)

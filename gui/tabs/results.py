@@ -19,7 +19,7 @@ _STALE = "Out of date: the data or the specification has changed since this mode
 
 
 class ResultsTab(Tab):
-    def __init__(self, document: Document, jobs: Jobs, icon: str) -> None:
+    def __init__(self, document: Document, jobs: Jobs, icon: str, questions: Questions | None = None) -> None:
         super().__init__(document, jobs)
         estimate = self.estimate_requested.emit
         self._estimate = button("Estimate", estimate, icon="mdi6.play", role="primary")
@@ -31,7 +31,7 @@ class ResultsTab(Tab):
         self._banner = QWidget()
         column(self._banner).addWidget(self.stale)
         self._banner.setContentsMargins(MARGIN, MARGIN, MARGIN, 0)
-        self.questions = Questions()
+        self.questions = questions or Questions()
         self.questions.chosen.connect(self.invalidate)
         self.view = AnalysisView(document, jobs)
         self.view.outdated.connect(self.invalidate)

@@ -1,10 +1,13 @@
 """One analysis of the selected model: its options, its progress and its finding."""
 
+from operator import is_not
+
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from core.analyses.analysis import Analysis
 from core.results import Finding, InputError, Problem, Progress
+from core.results.pairing import side_by_side
 from core.spec.base import Frozen
 from core.study.study import Result
 from gui import compiler
@@ -18,6 +21,7 @@ from gui.views.problems import ProblemList
 from gui.views.widgets import Notice, button, column
 
 _STALE = "This result is out of date. Estimate the model again to copy or save it."
+_ROUGH = "This is a first rough answer. It can be copied or saved once it has been refined."
 
 
 class AnalysisView(QWidget):
@@ -31,6 +35,11 @@ class AnalysisView(QWidget):
         self._document, self._jobs = document, jobs
         self._analysis: Analysis
         self._job = ""  # the key of the job whose outcome would be shown
+        self.beside = ""  # the name of a second model to show, which is current
+        self._first: dict[str, Finding] = {}  # the selected model's, once it is the second one's turn
+        self._drawn: dict[str, Finding] = {}
+        self._rough: dict[Job, Finding] = {}  # of the job that is awaited
+        self._withheld = ""
         self._started: set[str] = set()
         self._stopped: dict[str, tuple[Problem, ...]] = {}  # by job; it runs again only when asked to
 
@@ -52,13 +61,13 @@ class AnalysisView(QWidget):
 
     def show_analysis(self, analysis: Analysis, asked: bool = False) -> None:
         """The selected model has a result."""
-        self._analysis = analysis
+        self._analysis, self._first = analysis, {}
         study, name = self._document.study, self._document.selected
         result, current = study.results[name], study.is_current(name)
-        self.finding.withhold("" if current else _STALE)
+        self._withheld = "" if current else _STALE
         reason = analysis.obstacle(result.model)
         ready = current and not reason and self.options.prepare(analysis, study, name)
-        self.options.setVisible(ready and bool(self.options.form.fields))
+        self.options.setVisible(current and not reason and self.options.has_form and bool(self.options.form.fields))
         if current and not ready:
             self._switch_to("")
             self._show(notice=reason)
@@ -66,8 +75,18 @@ class AnalysisView(QWidget):
         try:
             options = analysis.parse(self.options.settings(analysis, result))
         except InputError as error:
+            self._switch_to("")
             self._show(problems=error.problems)
             return
+        if self.beside and (finding := result.findings.get(analysis.key(options))):
+            self._first, name, result = {name: finding}, self.beside, study.results[self.beside]
+            if reason := analysis.obstacle(result.model):
+                self._switch_to("")
+                self._show(notice=f"{name} can't be shown beside it. {reason}")
+                return
+            # Its own menus may start with another attribute or alternative.
+            shown = {option: self.options.form.value(option) for option in analysis.menus}
+            options = analysis.parse(options.model_dump() | {key: value for key, value in shown.items() if value})
         key = analysis.key(options)
         kind = "slow" if analysis.slow else f"quick {hash(repr(wording(study.setup)))}"
         self._switch_to(f"{kind} {id(result.model)} {key}")
@@ -79,9 +98,11 @@ class AnalysisView(QWidget):
         elif self._job in self._jobs.running:
             self._show()
         elif asked or not (analysis.slow or self._job in self._stopped):
-            self._compute(result, options)
+            self._compute(name, result, options)
         elif problems := self._stopped.get(self._job):
-            self._show(notice="This could not be computed.", offer=True, problems=problems)
+            self._show(
+                notice=f"This could not be computed{f' for {name}' * bool(self.beside)}.", offer=True, problems=problems
+            )
         else:
             slow = "This fits the model many times, so it waits until you ask. You can go on working meanwhile."
             self._show(notice=slow if analysis.slow else "The calculation was cancelled.", offer=True)
@@ -93,7 +114,7 @@ class AnalysisView(QWidget):
         offer: bool = False,
         problems: tuple[Problem, ...] = (),
     ) -> None:
-        self.finding.show_finding(finding)
+        self._draw(finding)
         self.notice.text.setText(notice)
         self.notice.setVisible(bool(notice))
         self.run.setVisible(offer)
@@ -104,7 +125,21 @@ class AnalysisView(QWidget):
 
     def _show_progress(self, job: Job) -> None:
         if job.key == self._job:
-            self.busy.show_step(self._analysis.title, job.step)
+            if job.step.rough:
+                self._rough = {job: job.step.rough}
+                self._draw(None)
+            self.busy.show_step(self._analysis.title + ": refining this rough answer" * (job in self._rough), job.step)
+
+    def _draw(self, finding: Finding | None) -> None:
+        """While there is none, a rough one stands in."""
+        job = self._jobs.running.get(self._job)
+        rough = self._rough.get(job) if job and not finding else None
+        shown = {**self._first, self.beside if self._first else "": finding or rough}
+        drawn = {name: each for name, each in shown.items() if each}
+        if list(drawn) != list(self._drawn) or any(map(is_not, drawn.values(), self._drawn.values())):
+            self._drawn = drawn
+            self.finding.show_finding(side_by_side(drawn) if len(drawn) > 1 else next(iter(drawn.values()), None))
+        self.finding.withhold(_ROUGH if rough else self._withheld)
 
     def _switch_to(self, job: str) -> None:
         """A quick job that nobody is waiting for is dropped; a slow one goes on."""
@@ -112,8 +147,8 @@ class AnalysisView(QWidget):
         if earlier != job and not earlier.startswith("slow"):
             self._jobs.cancel(earlier)
 
-    def _compute(self, result: Result, options: Frozen) -> None:
-        analysis, study, name, key = self._analysis, self._document.study, self._document.selected, self._job
+    def _compute(self, name: str, result: Result, options: Frozen) -> None:
+        analysis, study, key = self._analysis, self._document.study, self._job
 
         def work(progress: Progress) -> Finding:
             compiler.wait_for(study.models[name], progress)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.results import Chart
@@ -18,6 +18,8 @@ _FORMATS = {"svg": "SVG drawing", "pdf": "PDF document", "png": "PNG image at 30
 class Canvas(QWidget):
     """The bare chart. It takes the width that it is given and sets its own height."""
 
+    row_chosen = Signal(int)
+
     def __init__(self, plot_height: int = PLOT_HEIGHT) -> None:
         super().__init__()
         self.chart: Chart | None = None
@@ -25,6 +27,7 @@ class Canvas(QWidget):
         self._plot_height = plot_height
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMinimumWidth(160)
+        self.setMouseTracking(True)
         self.setFixedHeight(plot_height)
         theme.events.changed.connect(self._lay_out)
 
@@ -40,6 +43,18 @@ class Canvas(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
             self._lay_out()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        row = self._row_at(event)
+        self.setCursor(Qt.CursorShape.PointingHandCursor if row else Qt.CursorShape.ArrowCursor)
+        self.setToolTip(f"Row {row:,}. Click to explain it." if row else "")
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(event)):
+            self.row_chosen.emit(row)
+
+    def _row_at(self, event: QMouseEvent) -> int:
+        return self.figure.row_at(event.position()) if self.figure else 0
 
     def _lay_out(self) -> None:
         self.figure = None

@@ -1,7 +1,7 @@
 """A finding: its reading in words, its problems, its tables and charts, and how it was computed."""
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.results import Chart, Finding, Table
 from gui.jobs import Jobs
@@ -9,16 +9,18 @@ from gui.views.chart import ChartView
 from gui.views.part import PartView
 from gui.views.problems import ProblemList
 from gui.views.table import TableView
-from gui.views.widgets import Card, clear, column, label
+from gui.views.widgets import GAP, Card, clear, column, label, row
 
 
 class FindingView(QWidget):
     repair_chosen = Signal(object)
+    row_chosen = Signal(int)
 
     def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
         super().__init__(parent)
         self.finding: Finding | None = None
         self.parts: list[PartView] = []
+        self._spare: list[PartView] = []  # still showing the finding before
         self._jobs = jobs
         self._withheld = ""
         self._card = Card("Summary")
@@ -26,7 +28,7 @@ class FindingView(QWidget):
         self._card.body.addLayout(self.summary)
         self.problems = ProblemList()
         self.problems.repair_chosen.connect(self.repair_chosen)
-        self._cards = column()
+        self._cards, self._row = column(), row()
         self._method = label("", "caption", wrap=True)
         layout = column(self)
         layout.addWidget(self._card)
@@ -44,9 +46,12 @@ class FindingView(QWidget):
     def show_finding(self, finding: Finding | None) -> None:
         if finding is self.finding:
             return
+        # A refined finding takes over the views of the rough one, so that the page stays where it is.
+        self._spare = [*self.parts, *self._spare] if _shape(finding) == _shape(self.finding) else []
         self.finding, self.parts = finding, []
         clear(self.summary)
-        clear(self._cards)
+        if not self._spare:
+            clear(self._cards)
         if finding:
             self._card.title.setText(finding.title)
             for paragraph in filter(None, finding.summary.splitlines()):
@@ -62,25 +67,35 @@ class FindingView(QWidget):
         """Forbid exports and repairs for a reason; allow them again with none."""
         self._withheld = reason
         self.problems.setEnabled(not reason)
-        for part in self.parts:
+        for part in (*self.parts, *self._spare * bool(reason)):
             part.withhold(reason)
 
     def _add_part(self) -> None:
         if self.finding is None or self.is_complete:
             return
-        card = Card()
-        view = self._view(self.finding.parts[len(self.parts)])
+        part = self.finding.parts[len(self.parts)]
+        view = self._spare.pop(0) if self._spare else self._new_view(part)
+        if isinstance(view, TableView) and isinstance(part, Table):
+            view.show_table(part)
+        elif isinstance(view, ChartView) and isinstance(part, Chart):
+            view.show_chart(part)
         view.withhold(self._withheld)
-        card.body.addWidget(view)
         self.parts.append(view)
-        self._cards.addWidget(card)
         self._builder.start()
 
-    def _view(self, part: Table | Chart) -> PartView:
-        if isinstance(part, Table):
-            table = TableView(jobs=self._jobs)
-            table.show_table(part)
-            return table
-        chart = ChartView()
-        chart.show_chart(part)
-        return chart
+    def _new_view(self, part: Table | Chart) -> PartView:
+        view = TableView(jobs=self._jobs) if isinstance(part, Table) else ChartView()
+        if isinstance(view, ChartView):
+            view.canvas.row_chosen.connect(self.row_chosen)
+        if not (isinstance(part, Chart) and part.beside):
+            self._row = row(spacing=GAP)
+            self._cards.addLayout(self._row)
+        card = Card()
+        card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # so that a pair are alike
+        card.body.addWidget(view)
+        self._row.addWidget(card, 1)
+        return view
+
+
+def _shape(finding: Finding | None) -> list[bool | None]:
+    return [part.beside if isinstance(part, Chart) else None for part in (finding.parts if finding else ())]

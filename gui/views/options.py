@@ -9,13 +9,14 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from gui.views.flow import Flow
+from gui.views.option_lists import ListOption, Shares, Ticks
 from gui.views.widgets import clear, label, literal, row, tip
 
 Menus = Mapping[str, Mapping[str, str]]  # by option: {value: label}, the default first
 _LARGEST = 1e9
 
 
-class _Menu(QComboBox):
+class Menu(QComboBox):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # the page scrolls
 
@@ -32,13 +33,14 @@ class OptionsForm(QWidget):
         super().__init__()
         self.settings: dict[str, Any] = {}  # those that the user has set
         self.fields: dict[str, QWidget] = {}
+        self.menus: Menus = {}
         self._flow = Flow(spacing=20)
         self.setLayout(self._flow)
 
     def show_options(self, options: type[BaseModel], menus: Menus, settings: Mapping[str, Any]) -> None:
         clear(self._flow)
-        self.fields = {}
-        self.settings = {name: value for name, value in settings.items() if name not in menus or value in menus[name]}
+        self.fields, self.menus = {}, menus
+        self.settings = {name: value for name, value in settings.items() if _offered(value, menus.get(name))}
         for name, schema in options.model_json_schema()["properties"].items():
             field = self.fields[name] = self._field(name, schema, menus.get(name))
             field.setAccessibleName(schema["title"])
@@ -47,9 +49,25 @@ class OptionsForm(QWidget):
             cell.setLayout(row(*names, field))
             self._flow.addWidget(cell)
 
+    def link(self, menus: Menus) -> None:
+        """New entries for the lists that follow from other options."""
+        for name, menu in menus.items():
+            if not _offered(self.settings.get(name, ()), menu):
+                del self.settings[name]
+            if isinstance(field := self.fields[name], ListOption):
+                field.show_entries(menu, self.settings.get(name))
+
+    def value(self, name: str) -> Any:
+        """What the user has set, or else what a menu shows."""
+        shown = next(iter(self.menus.get(name, ())), None) if isinstance(self.fields[name], Menu) else None
+        return self.settings.get(name, shown)
+
     def _set(self, name: str, value: object) -> None:
         """None goes back to the default."""
         self.settings.pop(name, None)
+        for other, field in self.fields.items():
+            if name in self.menus and isinstance(field, Shares):  # they were shares of other groups
+                self.settings.pop(other, None)
         if value is not None:
             self.settings[name] = value
         self.changed.emit()
@@ -58,6 +76,11 @@ class OptionsForm(QWidget):
         schema = {**schema.get("anyOf", [{}])[0], **schema}  # the type of an optional value
         default: Any = schema.get("default")
         value = self.settings.get(name, default)
+        if schema.get("type") in ("array", "object"):
+            kind = Ticks if schema["type"] == "array" else Shares
+            several = kind(schema["title"], schema.get("description", ""), menu or {}, value)
+            several.edited.connect(lambda value: self._set(name, value))
+            return several
         if menu is None and "enum" in schema:
             values = dict.fromkeys([default, *schema["enum"]])
             menu = {each: str(each or "automatic").replace("_", " ").capitalize() for each in values}
@@ -76,7 +99,7 @@ class OptionsForm(QWidget):
         return line
 
     def _menu(self, name: str, menu: Mapping[str, str], value: object) -> QComboBox:
-        box, values = _Menu(maxVisibleItems=20), list(menu)
+        box, values = Menu(maxVisibleItems=20), list(menu)
         box.setMinimumWidth(150)
         box.setMaximumWidth(340)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -100,3 +123,7 @@ class OptionsForm(QWidget):
         box.setValue(value)
         box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number))
         return box
+
+
+def _offered(value: Any, menu: Mapping[str, str] | None) -> bool:
+    return menu is None or set(value if isinstance(value, list | tuple | dict) else [value]) <= set(menu)

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from core.analyses.analysis import Analysis
+from core.results import Progress
 from core.study.study import Result, Study
 from gui.findings import EARLIER, wording
 from gui.jobs import Jobs
@@ -20,6 +21,7 @@ class OptionsCard(Card):
         super().__init__()
         self._jobs, self._job = jobs, f"menus {id(self)}"
         self._subject: tuple[object, ...] = ()  # the analysis, the fit and the labels that the form is for
+        self._linked: tuple[object, ...] = ()  # and the options that its linked menus are for
         self._chosen: dict[str, dict[str, Any]] = {}
         self.form = OptionsForm()
         self.form.changed.connect(self.changed)
@@ -45,8 +47,9 @@ class OptionsCard(Card):
             self.changed.emit()
 
         if self._subject != (subject := (analysis.name, result.model, wording(study.setup))):
-            self._subject = subject
+            self._subject, self._linked = subject, ()
             self._jobs.cancel(self._job)
+            self._jobs.cancel(self._job + " linked")
             if analysis.menus:
                 self._jobs.start(
                     self._job,
@@ -56,8 +59,33 @@ class OptionsCard(Card):
                 )
             else:
                 build({})
+        if analysis.linked_menus and self.has_form:
+            self._link(analysis, study, name)
+        return self.has_form and self._job + " linked" not in self._jobs.running
+
+    @property
+    def has_form(self) -> bool:
         return self._job not in self._jobs.running
 
+    def choose(self, analysis: Analysis, settings: dict[str, Any]) -> None:
+        """As if the user had set them."""
+        self._subject, self._chosen[analysis.name] = (), settings
+
+    def _link(self, analysis: Analysis, study: Study, name: str) -> None:
+        others = {option: value for option, value in self.form.settings.items() if option not in analysis.linked_menus}
+
+        def menus(progress: Progress) -> Menus:
+            return {option: menu(study, name, analysis.parse(others)) for option, menu in analysis.linked_menus.items()}
+
+        def listed(menus: Menus) -> None:
+            self.form.link(menus)
+            self.changed.emit()
+
+        if self._linked != (linked := (*self._subject, others)):
+            self._linked = linked
+            self._jobs.start(self._job + " linked", menus, listed, failed=lambda problems: listed({}))
+
     def forget(self) -> None:
+        self._jobs.cancel(self._job + " linked")
         self._jobs.cancel(self._job)
         self._subject, self._chosen = (), {}

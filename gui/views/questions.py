@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QSizePolicy
+from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 
 from core.analyses.analysis import Analysis
 from gui.views.widgets import MARGIN, Page, clear, column, label
@@ -43,16 +43,23 @@ class Questions(Page):
             self.choose(name)
 
     def _add(self, analysis: Analysis) -> QPushButton:
-        entry = QPushButton()
-        entry.setCheckable(True)
-        entry.setAutoExclusive(True)
-        entry.setAccessibleName(analysis.title)
-        entry.setProperty("role", "question")
-        entry.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        entry.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        entry.toggled.connect(partial(self._toggled, analysis.name))  # arrow keys send no click
-        layout = column(entry, 10, 2)
-        layout.addWidget(label(analysis.title, "strong", wrap=True))
-        layout.addWidget(label(analysis.question, "muted", wrap=True))
-        self.body.addWidget(entry)
-        return entry
+        texts = label(analysis.title, "strong", wrap=True), label(analysis.question, "muted", wrap=True)
+        button = entry(analysis.title, *texts)
+        button.toggled.connect(partial(self._toggled, analysis.name))  # arrow keys send no click
+        self.body.addWidget(button)
+        return button
+
+
+def entry(name: str, *texts: QLabel, margin: int = 10) -> QPushButton:
+    """One of a list, of which one is chosen."""
+    button = QPushButton()
+    button.setCheckable(True)
+    button.setAutoExclusive(True)
+    button.setAccessibleName(name)
+    button.setProperty("role", "question")
+    button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    button.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    layout = column(button, margin, 2)
+    for text in texts:
+        layout.addWidget(text)
+    return button

@@ -1,0 +1,101 @@
+"""Options that hold several things: ticks in a list, or a share for each entry."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QDialogButtonBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLayout,
+    QPushButton,
+    QWidget,
+)
+
+from gui import theme
+from gui.views.widgets import MARGIN, Page, column, label, literal
+
+_Button = QDialogButtonBox.StandardButton
+
+
+class ListOption(QPushButton):
+    """It says how many are set, and opens a dialog to set them."""
+
+    edited = Signal(object)  # None if nothing is set
+
+    def __init__(self, title: str, description: str, menu: Mapping[str, str], value: Any) -> None:
+        super().__init__()
+        self._title, self._description, self.entries = title, description, menu
+        self.setIcon(theme.icon("mdi6.pencil-outline"))
+        self.setMinimumWidth(110)
+        self.clicked.connect(self._ask)
+        self.show_entries(menu, value)
+
+    def show_entries(self, menu: Mapping[str, str], value: Any) -> None:
+        self.entries, self.value = menu, value or ()
+        self.setText(f"{len(self.value)} of {len(menu)}" if self.value else "None")
+
+    def editors(self) -> QLayout:
+        raise NotImplementedError
+
+    def entered(self) -> Any:
+        raise NotImplementedError
+
+    def _ask(self) -> None:
+        dialog, page, buttons = QDialog(self), Page(0), QDialogButtonBox(_Button.Ok | _Button.Cancel)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle(self._title)
+        dialog.resize(460, min(150 + 36 * len(self.entries), 520))
+        page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        page.body.addLayout(self.editors())
+        page.body.addStretch()
+        layout = column(dialog, MARGIN)
+        for widget in (label(self._description, "muted", wrap=True), page, buttons):
+            layout.addWidget(widget)
+        buttons.accepted.connect(dialog.accept)
+        buttons.rejected.connect(dialog.reject)
+        dialog.accepted.connect(self._accept)
+        dialog.open()
+
+    def _accept(self) -> None:
+        self.show_entries(self.entries, self.entered())
+        self.edited.emit(self.value or None)
+
+
+class Ticks(ListOption):
+    def editors(self) -> QLayout:
+        layout = column(spacing=8)
+        self.boxes = {key: QCheckBox(literal(text)) for key, text in self.entries.items()}
+        for key, box in self.boxes.items():
+            box.setChecked(key in self.value)
+            layout.addWidget(box)
+        return layout
+
+    def entered(self) -> list[str]:
+        return [key for key, box in self.boxes.items() if box.isChecked()]
+
+
+class Shares(ListOption):
+    def editors(self) -> QLayout:
+        layout, shares = QFormLayout(), dict(self.value)
+        self.boxes = {key: QDoubleSpinBox(suffix=" %", decimals=2, maximum=100) for key in self.entries}
+        total = label("", "strong")
+        for key, box in self.boxes.items():
+            box.valueChanged.connect(lambda: total.setText(f"{sum(self.entered().values()):.1%}"))
+            box.setValue(100 * shares.get(key, 0))
+            box.setAccessibleName(self.entries[key])
+            layout.addRow(_wide(label(self.entries[key], wrap=True)), box)
+        layout.addRow(label("Total", "strong"), total)
+        return layout
+
+    def entered(self) -> dict[str, float]:
+        shares = {key: round(box.value() / 100, 4) for key, box in self.boxes.items()}
+        return shares if any(shares.values()) else {}
+
+
+def _wide(widget: QWidget) -> QWidget:
+    widget.setMinimumWidth(260)
+    return widget
