@@ -8,11 +8,16 @@ from core.analyses.classes import CLASSES
 from core.analyses.comparison import COMPARISON
 from core.analyses.elasticities import ELASTICITIES
 from core.analyses.estimates import ESTIMATES
+from core.analyses.explain.lime import LIME
+from core.analyses.explain.shap import SHAP
+from core.analyses.explain.shap_dependence import SHAP_DEPENDENCE
+from core.analyses.explain.shap_row import SHAP_ROW
+from core.analyses.explain.theory import THEORY
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
 from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.tastes import PEOPLE, TASTES
 
 ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
-EXPLANATION: tuple[Analysis[Any], ...] = (ELASTICITIES, SENSITIVITY)
+EXPLANATION: tuple[Analysis[Any], ...] = (SHAP, SHAP_ROW, LIME, THEORY, ELASTICITIES, SENSITIVITY, SHAP_DEPENDENCE)
 BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, COMPARISON)}

@@ -42,6 +42,7 @@ class Analysis(Generic[OptionsT]):
     slow: bool = False  # it refits the model, so it waits to be asked for
     of_all_models: bool = False  # it needs no result, and its finding is kept with the study
     topic: Topic = "response"  # the question of the Explanation tab that it is listed under
+    load: Callable[[], object] = lambda: None  # its libraries and kernels, which are not part of its time
 
     def parse(self, settings: Mapping[str, Any]) -> OptionsT:
         try:
@@ -63,6 +64,7 @@ class Analysis(Generic[OptionsT]):
         if not self.of_all_models and (model := study.results[name].model).fit.training:
             progress.report("Loading the trained model")  # in a reopened project, with the library that runs it
             model.probabilities(data.take(slice(1)))
+        self.load()
         start = time.perf_counter()
         finding = self.compute(study, name, options or self.options(), progress)
         return replace(finding, seconds=time.perf_counter() - start)

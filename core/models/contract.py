@@ -40,6 +40,19 @@ class FittedModel(Protocol):
     def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
         """For each alternative, the columns read for it: True for an amount, False if it is only tested."""
 
+    def member_scores(self, data: ChoiceData) -> Array:
+        """(alternatives, members, situations): where `has_utilities`, their mean over members is the utility."""
+
+    @property
+    def has_utilities(self) -> bool:
+        """Whether an alternative has one utility in a situation: not so for trees, or where tastes vary unseen."""
+
+    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
+        """The sets of columns that act together, if it is a plain logit of utilities that read only their `inputs`.
+
+        Each utility is then a sum of parts, and no part reads beyond one set.
+        """
+
     def check(self, data: ChoiceData) -> list[Problem]:
         """Why it can't predict on this data: blanks, unseen categories."""
 

@@ -10,6 +10,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.blocks import cut
 from core.models.utility.assembly import Assembly
+from core.models.utility.kernels.coalitions import load_coalitions
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.spec import Model, Nest, Parameter, Spec
@@ -43,6 +44,7 @@ def compile_in_background() -> "subprocess.Popen[bytes]":
 def compile_all() -> None:
     for model in _SAMPLES.values():
         _exercise(model)
+    load_coalitions()
 
 
 def _exercise(model: Model) -> None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import alone
 import beside_peers
-from measuring import REFERENCES
+from measuring import REFERENCES, script
 
-CASES = [*beside_peers.CASES, *alone.SCALE, "references", "first-run"]
+CASES = [*beside_peers.CASES, *alone.SCALE, "references", "first-run", "shap"]
 
 
 def main():
@@ -39,6 +39,8 @@ def main():
             alone.references(leave_out=[*beside_peers.CASES, "borlange-routes"])
         if "first-run" in cases:
             alone.first_run(folder)
+        if "shap" in cases:
+            print(script("explaining.py"), end="")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,7 @@ class Inputs(Sequence[Input]):
     def __init__(self, model: FittedModel, training: ChoiceData, setup: Setup, among: Sequence[int] = ()) -> None:
         self.training, self.seed = training, model.spec.model.options.seed
         self._items = _found(model, training, setup, set(among or range(len(training.codes))))
+        self.complete = len(among) in (0, len(training.codes))  # whether they are all that the model reads
         self._traits = set(setup.data.traits)
         self._donors = [self._donated(each) for each in self._items]
         self._idle_blanks = {each.key for each in self._items if self._blanks_are_idle(model, each)}

@@ -103,6 +103,19 @@ class LearnedModel:
     def utilities(self, data: ChoiceData) -> Array | None:
         return np.where(data.available, self.scores(data), -np.inf) if self.spec.model.family.smooth else None
 
+    @property
+    def has_utilities(self) -> bool:
+        return self.spec.model.family.smooth
+
+    def member_scores(self, data: ChoiceData) -> Array:
+        return self._joined(data, self.predictor.scores)
+
+    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
+        model, sources = self.spec.model, [source for source, _ in self.encoder(data).coded]
+        if model.options.family == "asu_dnn" and model.settings.depth == 1:  # no layer follows the join
+            return [frozenset().union(*(s.columns for s in sources if s.is_trait == side)) for side in (False, True)]
+        return [frozenset(self.facts.columns)] if model.family.takes_zones else None
+
     def coefficients(self, data: ChoiceData) -> dict[str, Array]:
         parts = [self.predictor.tastes(features) for features in self._features(data)]
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -13,7 +13,7 @@ from core.estimation.blocks import Block
 from core.estimation.estimates import Estimates, Fit
 from core.estimation.optimiser import climb
 from core.estimation.pool import each
-from core.formula import Array
+from core.formula import Array, addends, names
 from core.models.contract import Stored
 from core.models.utility.assembly import Assembly
 from core.models.utility.diagnosis.cells import cell_problems, columns_read
@@ -105,6 +105,23 @@ class UtilityModel:
 
     def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
         return _inputs(self.structure(data))
+
+    @property
+    def has_utilities(self) -> bool:
+        return not self.structure().is_panel
+
+    def member_scores(self, data: ChoiceData) -> Array:
+        structure, scores = self.structure(data), np.empty(data.available.shape)
+        for group in structure.groups:
+            evaluator = data.evaluator(group.index, structure.named(self.estimates.values))
+            scores[group.index] = evaluator.numbers(group.formula)
+        return scores[:, None]
+
+    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
+        structure = self.structure(data)
+        if structure.is_panel or structure.is_probit or structure.segments[0].network.is_nested:
+            return None
+        return [names(term) for group in structure.groups for term in addends(group.formula)]
 
     def check(self, data: ChoiceData) -> list[Problem]:
         structure, inputs = self.structure(data), self.inputs(data)

@@ -1,0 +1,159 @@
+"""Shapley values of any model: exactly by every subset of the inputs, or by sampling the orders in which they join.
+
+A coalition takes its inputs from the explained row and the others from a background row. Its worth is the model's
+output, averaged over the background.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+
+from core.analyses.explain.inputs import Background, Inputs
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.contract import FittedModel
+from core.results import Progress
+
+_AT_ONCE = 1 << 18  # cells in one prediction
+
+
+@dataclass(frozen=True)
+class Game:
+    model: FittedModel
+    inputs: Inputs
+    on_utility: bool
+    progress: Progress
+
+    @property
+    def members(self) -> int:
+        return self.model.fit.training.members if self.model.fit.training else 1
+
+    def outputs(self, data: ChoiceData) -> Array:
+        """(alternatives, layers, situations): the model's, and then each member's of an ensemble. 0 if unavailable."""
+        self.progress.check()
+        if self.members == 1 and not self.on_utility:
+            return self.model.probabilities(data)[:, None]
+        scores = with_mean(self.model.member_scores(data))
+        if self.on_utility:
+            return np.where(data.available[:, None], scores, 0)
+        scores = np.where(data.available[:, None], scores, -np.inf)
+        scores = np.exp(scores - scores.max(axis=0))
+        return scores / scores.sum(axis=0)
+
+
+class Route(Protocol):
+    game: Game
+    predictions: float  # about how many it makes for a row and a background row
+
+    def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, Array | float]:
+        """(rows, layers, alternatives, inputs and then the base), and the first layer's sampling variance.
+
+        Both add up over parts of a background.
+        """
+
+
+def with_mean(scores: Array) -> Array:
+    return np.concatenate([scores.mean(axis=1, keepdims=True), scores], axis=1) if scores.shape[1] > 1 else scores
+
+
+def subsets(size: int) -> Array:
+    """(subsets, members), so that the bits of a subset's number say who is in it."""
+    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(bool)
+
+
+def shapley_shares(size: int) -> Array:
+    """What each subset's worth counts for in each input's value, and then in the base."""
+    inside = subsets(size)
+    taken = inside.sum(axis=1, keepdims=True)
+    weights = np.array([*(1 / size / math.comb(size - 1, others) for others in range(size)), 0])
+    return np.hstack([np.where(inside, weights[taken - 1], -weights[taken]), taken == 0])
+
+
+class Crossing(NamedTuple):
+    outputs: Array  # (alternatives, layers, distinct rows, distinct background rows)
+    rows: Array  # where each row is among the distinct ones
+    background: Array
+
+
+def crossed(
+    predict: Callable[[ChoiceData], Array],
+    inputs: Inputs,
+    rows: ChoiceData,
+    sides: tuple[Array, Array],
+    masks: Array,
+    settings: Array,
+) -> Iterator[Crossing]:
+    """For each mask, its inputs from every row with the others from every background row; repeats are predicted once.
+
+    `sides` are the values of both. `settings` has a column for each row, of all else that its prediction depends on.
+    """
+    own, other = sides
+    own_keys, other_keys = _keys(np.vstack([own, settings])), _keys(other)
+    setting = own_keys[len(own) :].sum(axis=0)
+    waiting: list[tuple[Array, Array, Array, Array]] = []
+    held = 0
+    for number, mask in enumerate(masks, 1):
+        _, firsts, places = np.unique(own_keys[: len(own)][mask].sum(axis=0) + setting, True, True)
+        _, lanes, lane_places = np.unique(other_keys[~mask].sum(axis=0), True, True)
+        values = np.where(mask[:, None, None], own[:, firsts, None], other[:, None, lanes])
+        waiting.append((values.reshape(len(own), -1), firsts.repeat(len(lanes)), places, lane_places))
+        held += len(firsts) * len(lanes)
+        if held * len(rows.codes) >= _AT_ONCE or number == len(masks):
+            values, situations = (np.hstack([each[part] for each in waiting]) for part in range(2))
+            found = predict(inputs.build(rows, values, situations))
+            for _, copies, places, lane_places in waiting:
+                part, found = found[..., : len(copies)], found[..., len(copies) :]
+                yield Crossing(part.reshape(*part.shape[:2], places.max() + 1, -1), places, lane_places)
+            waiting, held = [], 0
+
+
+def _keys(values: Array) -> Array:
+    """64-bit hashes whose sums over any inputs are equal only where all those values are."""
+    hashes = pd.util.hash_array(values.ravel()).reshape(values.shape) + np.arange(len(values), dtype=np.uint64)[:, None]
+    return pd.util.hash_array(hashes.ravel()).reshape(values.shape)
+
+
+class EverySubset:
+    def __init__(self, game: Game) -> None:
+        self.game, self.predictions = game, float(1 << len(game.inputs))
+
+    def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, float]:
+        inputs = self.game.inputs
+        settings = rows.available if inputs.complete else np.arange(len(rows))
+        sides = inputs.values(rows), background.values
+        worth = [
+            (each.outputs @ np.bincount(each.background, background.weights))[..., each.rows]
+            for each in crossed(self.game.outputs, inputs, rows, sides, subsets(len(inputs)), settings)
+        ]
+        return np.transpose(worth) @ shapley_shares(len(inputs)), 0.0
+
+
+class SampledOrders:
+    """Each background row has random orders of its own, run forwards and backwards.
+
+    That is exact for pairwise interactions, and along any order the gains add up to the prediction.
+    """
+
+    def __init__(self, game: Game, rounds: int) -> None:
+        self.game, self.rounds, self.predictions = game, rounds, 2.0 * rounds * (len(game.inputs) + 1)
+
+    def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, Array]:
+        inputs, weights = self.game.inputs, background.weights
+        random = np.random.default_rng([inputs.seed, int(_keys(background.values).sum())])
+        turns = random.random((len(inputs), self.rounds, len(weights))).argsort(axis=0)
+        joined = turns[:, None] < np.arange(len(inputs) + 1)[:, None, None]
+        masks = np.stack([joined, ~joined], axis=1)  # inputs, direction, step, round, background
+        own, sums, variances = inputs.values(rows), [], []
+        for row in range(len(rows)):
+            values = np.where(masks, own[:, row].reshape(-1, 1, 1, 1, 1), background.values[:, None, None, None])
+            copies = inputs.build(rows, values.reshape(len(inputs), -1), np.full(masks[0].size, row))
+            found = self.game.outputs(copies).swapaxes(0, 1)
+            forwards, backwards = np.moveaxis(found.reshape(*found.shape[:2], *masks.shape[1:]), 2, 0)
+            gains = np.take_along_axis(np.diff(forwards - backwards, axis=2) / 2, turns[None, None], axis=2)
+            sums.append(np.concatenate([gains, forwards[:, :, :1]], axis=2).mean(axis=3) @ weights)
+            variances.append(gains[0].var(axis=2) @ weights**2 / (self.rounds - 1))
+        return np.array(sums), np.array(variances)

@@ -1,0 +1,101 @@
+"""One choice as a waterfall: from the base value, input by input, to its prediction."""
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain import shap_views as views
+from core.analyses.explain.shap_routes import SampledOrders
+from core.analyses.explain.shap_values import Attribution, BackgroundSize, Scale, attribute, best_route, inputs_of
+from core.models.utility.kernels.coalitions import load_coalitions
+from core.results import Axis, Bars, Chart, Column, Finding, Progress, Rule, Table, floats
+from core.spec.base import Frozen
+from core.study.study import Study
+
+_SLOW = 1e7  # logit probabilities
+
+
+class Options(Frozen):
+    row: views.Row = 0
+    alternative: views.Alternative = ""
+    scale: Scale = "probability"
+    background: BackgroundSize = 100
+
+
+def _waterfall(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    model, data = study.results[name].model, study.choices()
+    one, row, j, among = views.person(data, options.row, options.alternative)
+    inputs = inputs_of(study, name, among)
+    route = best_route(model, inputs, options.background, options.scale, progress)
+    if progress.watched and route.predictions * options.background * len(data.codes) * model.effort > _SLOW:
+        progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))
+    return _finding(attribute(route, one, inputs.background(options.background)), row, j)
+
+
+def _finding(found: Attribution, row: int, j: int) -> Finding:
+    one, values, base = found.rows, found.values[0, j], float(found.base[0, j])
+    alternative, prediction = one.alternatives[j], base + float(values.sum())
+    states = [
+        views.stated(each, each.values(one)[0]) if each.situations(one)[0] else "not available" for each in found.inputs
+    ]
+    names = [f"{each.label} = {state}" for each, state in zip(found.inputs, states, strict=True)]
+
+    def level(value: float) -> str:
+        return f"{value:z.1%}" if found.on_probability else f"{value:z.2f}"
+
+    top, rest = views.ranked(np.abs(values))
+    steps = views.lumped(values, top, rest)
+    starts = base + steps.cumsum() - steps
+    texts = np.array([f"{100 * step:+z.1f}" if found.on_probability else f"{step:+z.2f}" for step in steps])
+    bars = (
+        Bars(
+            floats(places),
+            floats(steps[places]),
+            horizontal=True,
+            starts=floats(starts[places]),
+            texts=tuple(texts[places].tolist()),
+            name=f"{word} it",
+            colour=colour,
+        )
+        for word, colour, side in (("Raises", views.RAISES, steps >= 0), ("Lowers", views.LOWERS, steps < 0))
+        if len(places := np.flatnonzero(side))
+    )
+    chart = Chart(
+        f"Row {row:,}: from the base value to the prediction",
+        Axis(f"{found.scale.capitalize()} of {alternative}", percent=found.on_probability),
+        Axis("", views.with_other(names, top, rest)),
+        (Rule(base, label=f"base {level(base)}"), Rule(prediction, label=f"this row {level(prediction)}"), *bars),
+    )
+
+    errors = [] if found.errors is None else [found.errors[0, j]]
+    columns = (
+        views.VARIABLE,
+        Column("state", "In this row", "text"),
+        Column("value", "SHAP value", tip="How far this input moves the prediction from the base value."),
+        *[Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")] * len(errors),
+    )
+    rows = tuple(
+        (found.inputs[i].key, states[i], *floats(each[i] for each in (values, *errors))) for i in (*top, *rest)
+    )
+    note = f"The base value {level(base)} and these add up to {level(prediction)}."
+    summary = (
+        f"In row {row:,}, where {one.alternatives[one.chosen[0]]} was chosen, the {found.scale} of {alternative} is "
+        f"{level(prediction)}, against {level(base)} for an average choice among the same alternatives."
+    )
+    for word, i, sign in (("raises", values.argmax(), 1), ("lowers", values.argmin(), -1)):
+        summary += f" {names[i]} {word} it most, by {found.amount(abs(values[i]))}." * bool(sign * values[i] > 1e-12)
+    table = Table("contributions", f"Contributions to {alternative}", columns, rows, note)
+    return Finding("SHAP for one row", summary, (chart, table), found.method(f"one situation, row {row:,}"))
+
+
+SHAP_ROW = Analysis(
+    "shap_row",
+    "SHAP waterfall",
+    "How does each input add up to this row's prediction?",
+    Options,
+    _waterfall,
+    common.unconverged,
+    {"alternative": views.row_alternatives_menu},
+    topic="person",
+    load=load_coalitions,
+)

@@ -1,0 +1,194 @@
+"""SHAP values of some rows by the best route that the model allows, and what their findings share."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Annotated, Literal
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.shap_routes import EverySubset, Game, Route, SampledOrders
+from core.analyses.explain.shap_separable import Separable
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.contract import FittedModel
+from core.results import Finding, InputError, Progress
+from core.results.words import count
+from core.study.study import Study
+
+_MOST_EXACT, _MOST_SEPARABLE = 11, 16  # inputs
+_MOST_ALTERNATIVES, _ZONES = 20, 6
+_LANES = 256  # background rows at a time
+_ROWS = (30, 500)  # the fewest and most by default
+_BUDGET, _BATCH, _GLANCE = 1e9, 1e8, 2e7  # in logit probabilities: for the whole, between reports, for a first chart
+_KEPT = 4
+
+Rows = Annotated[
+    int,
+    Field(ge=0, title="Choices to explain", description="A random sample; by default up to 500, fewer if it is slow."),
+]
+BackgroundSize = Annotated[
+    int, Field(ge=1, title="Background", description="How many training rows stand in for an input that is left out.")
+]
+Scale = Annotated[
+    Literal["probability", "utility"],
+    Field(title="Explain the", description="The chance of choosing an alternative, or the score that lies behind it."),
+]
+
+
+@dataclass(frozen=True)
+class Attribution:
+    inputs: Inputs
+    rows: ChoiceData
+    scale: str
+    background: int  # its true size
+    sums: Array  # (rows, the model and then any members, alternatives, inputs and then the base)
+    errors: Array | None  # (rows, alternatives, inputs): standard errors, where the values are sampled
+
+    @property
+    def values(self) -> Array:
+        """(rows, alternatives, inputs)"""
+        return self.sums[:, 0, :, :-1]
+
+    @property
+    def base(self) -> Array:
+        return self.sums[:, 0, :, -1]
+
+    @property
+    def on_probability(self) -> bool:
+        return self.scale == "probability"
+
+    @property
+    def mass(self) -> Array:
+        """(layers, alternatives, inputs): the weighted mean of |SHAP|."""
+        return np.average(np.abs(self.sums[..., :-1]), axis=0, weights=self.rows.weight + 1e-300)
+
+    def amount(self, value: float) -> str:
+        return f"{100 * value:.1f} percentage points" if self.on_probability else f"{value:.3g}"
+
+    def method(self, whose: str = "") -> str:
+        whose = whose or common.rows_used(self.rows, self.inputs.training)
+        text = (
+            f"{'Exact' if self.errors is None else 'Sampled'} SHAP values of the {self.scale} for {whose}, against a "
+            f"weighted background of {count(self.background, 'training row')} (seed {self.inputs.seed}). Each row "
+            "keeps its own choice set, and placeholders of unavailable alternatives are not in the background."
+        )
+        if self.errors is not None:
+            text += (
+                f" With {len(self.inputs)} inputs, the orders in which they join are sampled: a value's standard error "
+                f"is {self.errors.mean():.2g} on average and {self.errors.max():.2g} at most."
+            )
+        if not self.inputs.complete:
+            text += f" Only the {_ZONES} most chosen alternatives are explained; the others stay as in each row."
+        return text
+
+
+def explained(data: ChoiceData) -> list[int]:
+    return common.largest(data, len(data.codes) if len(data.codes) <= _MOST_ALTERNATIVES else _ZONES)
+
+
+def inputs_of(study: Study, name: str, among: list[int] | None = None) -> Inputs:
+    data = study.choices()
+    inputs = Inputs(study.results[name].model, data, study.setup, among or explained(data))
+    if not inputs:
+        raise InputError.of("The model reads no column, so there is nothing to explain.", "Add one to a utility.")
+    return inputs
+
+
+_known: WeakKeyDictionary[FittedModel, dict[object, Attribution]] = WeakKeyDictionary()
+
+
+def of_sample(
+    model: FittedModel,
+    inputs: Inputs,
+    rows: int,
+    size: int,
+    scale: str,
+    progress: Progress,
+    write_up: Callable[[Attribution], Finding] | None = None,
+) -> Attribution:
+    """`write_up` makes rough findings on the way. The result is kept, since several findings are views of it."""
+    known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
+    if key not in known:
+        route, background = best_route(model, inputs, size, scale, progress), inputs.background(size)
+        cost = _cost(route, background)
+        sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / cost, *_ROWS), inputs.seed)
+        show = write_up if progress.watched and cost * len(sample) > 2 * _GLANCE else None
+        shown_at, rough_rows = time.monotonic(), 0
+        if show:
+            quick, few = SampledOrders(route.game, 2), inputs.background(min(size, 6))
+            rough_rows = int(np.clip(_GLANCE / _cost(quick, few), 5, 100))
+            rough = attribute(quick, common.sampled(sample, rough_rows, inputs.seed), few)
+            progress.show(show(rough))
+        for found in _growing(route, sample, background):
+            if show and rough_rows <= len(found.rows) < len(sample) and time.monotonic() > shown_at + 2:
+                progress.show(show(found))
+                shown_at = time.monotonic()
+        known[key] = found
+        for old in list(known)[:-_KEPT]:
+            del known[old]
+    return known[key]
+
+
+def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> Route:
+    if scale == "utility" and not model.has_utilities:
+        cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
+        raise InputError.of(cause, "Explain the probability instead.")
+    game, together = Game(model, inputs, scale == "utility", progress), model.separable(inputs.training)
+    if together is not None and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
+        route = Separable(game, together)
+        if route.predictions <= 1 << _MOST_EXACT:
+            return route
+    if len(inputs) <= _MOST_EXACT:
+        return EverySubset(game)
+    return SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
+
+
+def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribution:
+    *_, found = _growing(route, rows, background)
+    return found
+
+
+def _cost(route: Route, background: Background) -> float:
+    inputs = route.game.inputs
+    prediction = len(inputs.training.codes) * route.game.model.effort + len(inputs)
+    combining = 2.0 ** len(inputs) / 10 if isinstance(route, Separable) else 0
+    return len(background.weights) * (route.predictions * prediction + combining)
+
+
+def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
+    """Of ever more rows, and at last of all."""
+    game, size = route.game, len(background.weights)
+    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / _cost(route, background)), 1)
+    lanes = [Background(*(each[..., at : at + _LANES] for each in background)) for at in range(0, size, _LANES)]
+    sums, errors = [], []
+    for first in range(0, len(rows), step):
+        game.progress.report("Working out SHAP values", first / len(rows))
+        some = rows.take(slice(first, first + step))
+        found, variance = _summed(route, some, lanes)
+        unread = np.array([~each.situations(some) for each in game.inputs]).T
+        found[..., :-1] = np.where(unread[:, None, None], 0, found[..., :-1])  # they are 0 but for rounding
+        sums.append(found)
+        errors += [np.sqrt(variance)] if np.ndim(variance) else []
+        done = rows.take(slice(first + step))
+        yield Attribution(game.inputs, done, scale, size, np.concatenate(sums), np.vstack(errors) if errors else None)
+
+
+def _summed(route: Route, rows: ChoiceData, lanes: list[Background]) -> tuple[Array, Array]:
+    with np.errstate(all="ignore"):
+        found, variance = (
+            np.sum(parts, axis=0) for parts in zip(*(route.explain(rows, x) for x in lanes), strict=True)
+        )
+    if np.isfinite(found).all():
+        return found, variance
+    if isinstance(route, Separable):  # utilities hundreds apart underflow there
+        return _summed(EverySubset(route.game), rows, lanes)
+    raise InputError.of(
+        "SHAP mixes the values of different rows, and for some mixtures a formula of this model has no value.",
+        "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).",
+    )

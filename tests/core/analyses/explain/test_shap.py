@@ -1,0 +1,281 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+import shap
+
+from core.analyses import BY_NAME
+from core.analyses.explain.inputs import Inputs
+from core.analyses.explain.shap_routes import EverySubset, SampledOrders
+from core.analyses.explain.shap_separable import Separable
+from core.analyses.explain.shap_values import attribute, best_route, inputs_of
+from core.commands.cli import run
+from core.results import InputError, Progress
+from core.spec.families import FAMILIES
+from tests.core import kit
+
+TRAITS = 'person = "id"\ntraits = ["income", "female"]'
+NEST = '[nests.bc]\nmembers = ["b", "c"]\nlambda = 0.6'
+
+
+def found(analysis, study, progress=None, **settings):
+    return BY_NAME[analysis].run(study, "m", BY_NAME[analysis].parse(settings), progress or Progress())
+
+
+def frame_of(finding, table):
+    return pd.DataFrame(finding.tables[table].records())
+
+
+def fitted(frame, *arguments, **keywords):
+    return kit.estimated(kit.study_of(frame, kit.model_text(*arguments, **keywords)))
+
+
+def learned(frame, family, learning="members = 2"):
+    return fitted(frame, TRAITS, tables=f'[model]\nfamily = "{family}"\n[learning]\nepochs = 3\nwidth = 8\n{learning}')
+
+
+def assert_adds_up(finding):
+    totals = frame_of(finding, "totals").set_index(["row", "alternative"])
+    sums = frame_of(finding, "values").groupby(["row", "alternative"]).value.sum()
+    assert np.abs(totals.base + sums - totals.probability).max(skipna=False) < 1e-9
+
+
+def assert_matches_shap(study, size=12):
+    """shap predicts through a table of its own, so nothing of ours perturbs the data."""
+    finding, inputs, model = (
+        found("shap", study, rows=4, background=size),
+        inputs_of(study, "m"),
+        study.results["m"].model,
+    )
+    values, frame = frame_of(finding, "values"), study.survey.frame
+    for row, own in values.groupby("row"):
+
+        def predict(matrix, row=row):
+            copies = frame.iloc[[row - 1] * len(matrix)].copy()
+            for each, column in zip(inputs, matrix.T, strict=True):
+                copies[each.key] = np.array(each.labels)[column.astype(int)] if each.labels else column
+            return model.probabilities(type(study)(kit.survey_of(copies), study.setup).choices()).T
+
+        explainer = shap.KernelExplainer(predict, inputs.background(size).values.T)
+        expected = explainer.shap_values(inputs.values(study.choices())[:, row - 1], l1_reg=0, silent=True)
+        assert own.value.to_numpy().reshape(3, -1) == pytest.approx(expected.T, abs=1e-6)
+    assert_adds_up(finding)
+
+
+@pytest.fixture(scope="module")
+def survey():
+    frame = kit.logit_survey(100)
+    frame.loc[frame.av_c == 0, ["time_c", "cost_c"]] = 0  # placeholders
+    return frame.assign(purpose=np.resize(["work", "shop", "work", "school", "shop"], len(frame)), w=1 + frame.id % 4)
+
+
+@pytest.fixture(scope="module")
+def logit(survey):
+    return fitted(survey)
+
+
+def test_utilities_of_a_linear_logit_have_a_closed_form(survey):
+    study = fitted(survey, 'weight = "w"')
+    b, values = (
+        kit.values(study.results["m"].model),
+        frame_of(found("shap", study, scale="utility", background=200), "values"),
+    )
+    for mode, other in (("a", "b"), ("b", "a")):
+        for kind in ("time", "cost"):
+            column = survey[f"{kind}_{mode}"]
+            own = values[values.variable == column.name].set_index("alternative").value
+            expected = b[f"b_{kind}"] * (column - np.average(column, weights=survey.w))
+            assert own[mode].to_numpy() == pytest.approx(expected.to_numpy(), abs=1e-10)
+            assert np.abs(own[other]).max() < 1e-12
+
+
+@pytest.mark.parametrize("tables", ["", NEST])
+def test_logits_match_shap_with_derived_columns_and_categories(survey, tables):
+    extra = {"b": '+ b_work * (purpose == "work") + b_burden * burden', "c": "+ b_rich * (income > 3) * time"}
+    tables += '\n[variables]\nburden = "log(cost_b / income)"'
+    assert_matches_shap(fitted(survey, extra=extra, tables=tables, b_work="", b_burden="", b_rich=""))
+
+
+@pytest.mark.parametrize("family, learning", [("asu_dnn", 'preset = "paper"'), ("asu_dnn", ""), ("f_dnn", "")])
+def test_networks_match_shap(survey, family, learning):
+    assert_matches_shap(learned(survey, family, learning), 5)
+
+
+@pytest.mark.parametrize("family", [name for name, each in FAMILIES.items() if each.learned])
+def test_every_learned_family_is_explained(survey, family):
+    study = learned(survey, family)
+    model, inputs = study.results["m"].model, inputs_of(study, "m")
+    assert_adds_up(found("shap", study, rows=6, background=3))
+    route, given = (
+        best_route(model, inputs, 3, "probability", Progress()),
+        (study.choices().take(slice(6)), inputs.background(3)),
+    )
+    assert isinstance(route, Separable) == FAMILIES[family].takes_zones
+    assert attribute(route, *given).sums == pytest.approx(attribute(EverySubset(route.game), *given).sums, abs=1e-12)
+    assert 0 <= found("theory", study, rows=6, background=3).tables["theory"].rows[0][1] <= 1
+
+
+def test_the_published_network_takes_eight_predictions_for_256_subsets(survey):
+    study = learned(survey, "asu_dnn", 'preset = "paper"')
+    assert best_route(study.results["m"].model, inputs_of(study, "m"), 9, "probability", Progress()).predictions == 8
+
+
+def test_long_data_gives_what_wide_data_does(survey):
+    full = survey[survey.av_c == 1]
+    wide, long = (
+        frame_of(found("shap", study, background=500), "values")
+        for study in (fitted(full), fitted(kit.as_long(full), long=True))
+    )
+    assert list(long.variable[:6]) == ["time[a]", "cost[a]", "time[b]", "cost[b]", "time[c]", "cost[c]"]
+    assert list(long.row) == list(3 * wide.row - 2)
+    assert long.value.to_numpy() == pytest.approx(wide.value.to_numpy(), abs=1e-7)
+
+
+@pytest.mark.parametrize("long", [False, True])
+def test_a_missing_alternative_gets_nothing_and_gives_no_placeholder(survey, long):
+    study = fitted(kit.as_long(survey), long=True) if long else fitted(survey)
+    finding = found("shap", study, background=200)
+    values = frame_of(finding, "values").value.to_numpy().reshape(len(survey), 3, 6)[survey.av_c == 0]
+    assert not values[:, 2].any() and not values[:, :, 4:].any() and values[:, :2, :4].all()
+    assert set(inputs_of(study, "m").background(200).values[4]) == set(survey.time_c[survey.av_c == 1])
+    totals = frame_of(finding, "totals")
+    assert totals[totals.alternative == "a"].base.round(12).nunique() == 2  # one for each choice set
+    assert "200 training rows" in finding.method
+    assert_adds_up(finding)
+
+
+def test_the_background_is_drawn_by_weight(survey):
+    study = fitted(survey.assign(w=np.where(survey.time_a > 2, 9, 1)), 'weight = "w"')
+    background, heavy = inputs_of(study, "m").background(100), (survey.time_a > 2).mean()
+    assert background.weights @ (background.values[0] > 2) == pytest.approx(9 * heavy / (1 + 8 * heavy), abs=0.07)
+
+
+def test_blanks_are_filled_only_where_the_model_skips_them(survey):
+    frame = survey.assign(fee=np.where(survey.female == 1, np.nan, survey.income))
+    for term, stays in (("(female == 0) * fee", False), ("where(missing(fee), 9, fee)", True)):
+        study = fitted(frame, extra={"b": f"+ b_fee * {term}"}, b_fee="")
+        inputs = Inputs(study.results["m"].model, study.choices(), study.setup)
+        assert np.isnan(inputs.values(study.choices())).any() == stays
+        assert_adds_up(found("shap", study, rows=20))
+
+
+def test_sampled_values_are_as_far_from_exact_as_their_errors_say(logit):
+    inputs, rows = inputs_of(logit, "m"), logit.choices().take(np.flatnonzero(logit.choices().available[2])[:40])
+    route = best_route(logit.results["m"].model, inputs, 100, "probability", Progress())
+    exact, sampled = (attribute(each, rows, inputs.background(100)) for each in (route, SampledOrders(route.game, 2)))
+    assert 0.7 < ((sampled.values - exact.values) / sampled.errors).std() < 1.4
+    assert sampled.errors.max() < 0.02
+    assert sampled.sums.sum(axis=-1) == pytest.approx(exact.sums.sum(axis=-1), abs=1e-12)
+
+
+@pytest.mark.parametrize("zones, explained", [(12, 12), (24, 6)])
+def test_many_alternatives_are_sampled_and_add_up(zones, explained):
+    modes = tuple(f"z{number}" for number in range(zones))
+    constants = {f"asc_{mode}": "fixed = 0" for mode in modes[1:]}
+    study = fitted(kit.as_long(kit.logit_survey(60, modes=modes), modes), modes=modes, long=True, **constants)
+    finding = found("shap", study, rows=5, background=10)
+    values = frame_of(finding, "values")
+    assert (values.alternative.nunique(), values.variable.nunique()) == (explained, 2 * explained)
+    assert values.std_err.max() > 0 and "standard error" in finding.method
+    assert finding.charts[0].y.categories[-1] == "9 other" or zones == 24
+    assert_adds_up(finding)
+    assert found("shap_row", study, background=10).charts and found("theory", study, rows=5, background=10).charts
+
+
+def test_the_ranking_has_a_range_across_members_and_retrainings(survey):
+    for learning, settings in (("members = 3", {}), ("members = 1", {"retrainings": 2})):
+        finding = found("shap", learned(survey, "asu_dnn", learning), rows=20, background=5, **settings)
+        ranking = frame_of(finding, "importance")
+        assert (ranking.low < ranking.high).all() and (ranking.best_rank <= ranking.worst_rank).all()
+        assert " of 3 " in finding.summary
+
+
+def test_the_waterfall_and_dependence_plot_show_the_same_values(logit, survey):
+    values = frame_of(found("shap", logit), "values").query("alternative == 'b'")
+    waterfall = found("shap_row", logit, row=7, alternative="b")
+    expected = values[values.row == 7].set_index("variable").value.to_dict()
+    assert frame_of(waterfall, "contributions").set_index("variable").value.to_dict() == pytest.approx(expected)
+    probability = logit.results["m"].model.probabilities(logit.choices())[1, 6]
+    assert waterfall.charts[0].marks[1].at == pytest.approx(probability)
+    dots = found("shap_dependence", logit, variable="time_b").charts[0].marks[-1]
+    assert dots.x == tuple(survey.time_b) and dots.y == tuple(values[values.variable == "time_b"].value)
+    assert dots.rows == tuple(range(1, 201))
+
+
+def test_a_slow_explanation_shows_a_rough_one_first(survey):
+    study, steps = fitted(survey, b_time='distribution = "normal"', tables="[model]\ndraws = 20"), []
+
+    def listen(step):
+        steps.append(step)
+        if step.rough:
+            raise TimeoutError
+
+    with pytest.raises(TimeoutError):
+        found("shap", study, Progress(listen))
+    assert_adds_up(steps[-1].rough)
+    with pytest.raises(InputError, match="no single utility"):
+        found("shap", study, scale="utility")
+
+
+def test_mistakes_are_named(logit, survey):
+    lacking = int(np.flatnonzero(survey.av_c == 0)[0]) + 1
+    for analysis, settings, message in (
+        ("shap_row", {"row": 999}, "Row 999 is not among"),
+        ("lime", {"row": lacking, "alternative": "c"}, "c is not available"),
+        ("shap", {"alternative": "bus"}, "bus is not an alternative"),
+        ("shap_dependence", {"variable": "time"}, "time is not an input"),
+    ):
+        with pytest.raises(InputError, match=message):
+            found(analysis, logit, **settings)
+    study = fitted(survey.assign(door=survey.time_a + survey.cost_b), extra={"a": "+ b * log(door - time)"}, b="")
+    with pytest.raises(InputError, match="some mixtures"):
+        found("shap", study, rows=5)
+
+
+def test_the_command_line_gives_the_fixed_tables(survey, tmp_path, capsys):
+    survey.to_csv(tmp_path / "s.csv", index=False)
+    (tmp_path / "m.toml").write_text(kit.model_text('file = "s.csv"'))
+    assert (
+        run(["analyse", "shap", str(tmp_path / "m.toml"), "--set", "rows=3", "--set", "background=150", "--json"]) == 0
+    )
+    tables = json.loads(capsys.readouterr().out)["tables"]
+    assert list(tables["values"][0]) == ["row", "alternative", "variable", "value"] and len(tables["values"]) == 54
+    assert list(tables["totals"][0]) == ["row", "alternative", "base", "probability"] and len(tables["totals"]) == 9
+
+
+def test_lime_is_the_same_whatever_came_before(logit):
+    first = found("lime", logit, row=7, samples=500)
+    other = found("lime", logit, row=8, samples=500)
+    assert found("lime", logit, row=7, samples=500).parts == first.parts != other.parts
+
+
+def test_lime_finds_the_mean_difference_that_each_condition_makes(survey):
+    """The inputs are drawn independently, so in a nearly linear logit a weight has a closed form."""
+    fixed = {name: f"fixed = {value}" for name, value in (("b_time", -0.05), ("b_work", 0.1), ("b_cost", 0))}
+    study = fitted(survey, extra={"a": '+ b_work * (purpose == "work")'}, **fixed)
+    row = survey.query("av_c == 0 and purpose == 'work'").time_a.idxmax()
+    finding = found("lime", study, row=row + 1, alternative="a")
+    weights, (fit,) = frame_of(finding, "weights").set_index("variable"), finding.tables["fit"].records()
+    slope, top = fit["probability"] * (1 - fit["probability"]), survey.time_a > survey.time_a.quantile(0.75)
+    gap = survey.time_a[top].mean() - survey.time_a[~top].mean()
+    assert weights.weight["time_a"] == pytest.approx(-0.05 * gap * slope, rel=0.1)
+    assert weights.weight["purpose"] == pytest.approx(0.1 * slope, rel=0.1)
+    assert weights.condition["purpose"] == "purpose=work" and "time_c" not in weights.index
+    assert fit["probability"] == pytest.approx(study.results["m"].model.probabilities(study.choices())[0, row])
+
+
+def test_the_theory_check_passes_a_sound_logit(logit):
+    own, *wrong = frame_of(found("theory", logit), "theory").share
+    values = frame_of(found("shap", logit), "values")
+    is_own = values.variable.str[-1] == values.alternative
+    assert own == pytest.approx(values.value[is_own].abs().sum() / values.value.abs().sum())
+    assert wrong == [0, 0, 0]
+
+
+def test_the_theory_check_counts_those_who_like_to_pay(survey):
+    frame = survey.assign(av_c=1, time_c=survey.time_c + 1, cost_c=survey.cost_c + 1)
+    fixed = {"b_cost": "fixed = 0.1", "b_time": "fixed = -1"}
+    study = fitted(frame, TRAITS + '\nweight = "w"', "b_time * time + b_cost * cost * (2 * female - 1)", **fixed)
+    women = np.average(frame.female, weights=frame.w)
+    assert list(frame_of(found("theory", study), "theory").share[1:]) == pytest.approx([women, women / 2, women])
