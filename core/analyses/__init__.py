@@ -9,6 +9,8 @@ from core.analyses.comparison import COMPARISON
 from core.analyses.elasticities import ELASTICITIES
 from core.analyses.estimates import ESTIMATES
 from core.analyses.explain.lime import LIME
+from core.analyses.explain.networks import DEEPLIFT, GRADIENTS, SALIENCY
+from core.analyses.explain.networks_maps import ATTENTION, CAM, GRAD_CAM
 from core.analyses.explain.shap import SHAP
 from core.analyses.explain.shap_dependence import SHAP_DEPENDENCE
 from core.analyses.explain.shap_row import SHAP_ROW
@@ -19,5 +21,19 @@ from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.tastes import PEOPLE, TASTES
 
 ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
-EXPLANATION: tuple[Analysis[Any], ...] = (SHAP, SHAP_ROW, LIME, THEORY, ELASTICITIES, SENSITIVITY, SHAP_DEPENDENCE)
+EXPLANATION: tuple[Analysis[Any], ...] = (
+    SHAP,
+    SHAP_ROW,
+    LIME,
+    THEORY,
+    ELASTICITIES,
+    SENSITIVITY,
+    SHAP_DEPENDENCE,
+    GRADIENTS,
+    DEEPLIFT,
+    SALIENCY,
+    ATTENTION,
+    CAM,
+    GRAD_CAM,
+)
 BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, COMPARISON)}

@@ -55,6 +55,7 @@ class Family:
     uses_utilities: bool = False  # whether it reads the utility formulas and parameters
     smooth: bool = True  # whether its probabilities have slopes, which elasticities need
     takes_zones: bool = False  # whether it can learn one rule for very many alternatives
+    looks_with: Literal["", "attention", "convolutions"] = ""  # what can be drawn as a map of the alternatives
 
     @property
     def learned(self) -> bool:
@@ -141,6 +142,7 @@ FAMILIES: dict[FamilyName, Family] = {
         _NETWORK,
         Settings(width=32, depth=1, members=3),
         advanced=True,
+        looks_with="attention",
     ),
     "cnn": Family(
         "Convolutional network",
@@ -148,5 +150,6 @@ FAMILIES: dict[FamilyName, Family] = {
         _NETWORK,
         Settings(width=16, members=3),
         advanced=True,
+        looks_with="convolutions",
     ),
 }

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.results import Axis, Dots, Rug, Strands
+from core.results.swarm import swarm
 from gui.render.heat import draw_key
 from gui.render.scales import Span, ticks
 from gui.render.sheet import NO_PEN, Sheet, blend, pen
@@ -68,7 +69,7 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
     known = np.isfinite(x + y)
     x, y = x[known], y[known]
     if mark.swarm:
-        y = y + _spread(x, y, _SWARM_REACH * sheet.plot.height() / (sheet.y_span.high - sheet.y_span.low))
+        y = y + swarm(x, y, _SWARM_REACH * sheet.plot.height() / (sheet.y_span.high - sheet.y_span.low))
     values = np.array(mark.shades)[known] if mark.shades else np.full(len(x), np.nan)
     shaded, shades = np.isfinite(values), np.full(len(x), -1)
     if shaded.any():
@@ -89,19 +90,6 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
 
 def _shade(fraction: float) -> QColor:
     return blend(_LOW, _MIDDLE, 2 * fraction) if fraction < 0.5 else blend(_MIDDLE, _HIGH, 2 * fraction - 1)
-
-
-def _spread(x: Pixels, y: Pixels, reach: float) -> Pixels:
-    """Dots that share a place go above and below it in turn, the closer the fuller their row's fullest place."""
-    offsets = np.zeros(len(x))
-    for level in np.unique(y):
-        own = np.random.default_rng(0).permutation(np.flatnonzero(y == level))
-        own = own[np.argsort(x[own] // 3, kind="stable")]
-        places = x[own] // 3
-        rank = np.arange(len(own)) - np.searchsorted(places, places)
-        steps = (rank + 1) // 2 * (-1) ** rank
-        offsets[own] = steps * min(reach / max(np.abs(steps).max(), 1), 2.5)
-    return offsets
 
 
 def draw_strands(sheet: Sheet, mark: Strands) -> None:

@@ -37,9 +37,9 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
             for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
                 sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))
             break
-    scale = Span(-reach, reach)
+    scale = Span(-reach if min([*known, *mark.covers]) < 0 else 0, reach)
     labels = ticks(Axis(), scale, min(sheet.plot.height(), _KEY_HEIGHT) / 26)
-    draw_key(sheet, scale, lambda fraction: _shade(sheet, 2 * fraction - 1), labels)
+    draw_key(sheet, scale, lambda fraction: _shade(sheet, fraction + (1 - fraction) * scale.low / reach), labels)
 
 
 def _shade(sheet: Sheet, fraction: float) -> QColor:

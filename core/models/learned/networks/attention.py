@@ -21,10 +21,15 @@ class Attention(Network):
         self.unused = int((~plan.encoder.has).sum()) * width
 
     def forward(self, batch: Features) -> Tensor:
-        x = self.active(self.embed(with_traits(batch)))
+        return self.attended(batch)[0]
+
+    def attended(self, batch: Features) -> tuple[Tensor, list[Tensor]]:
+        """The utilities, and each layer's weights (judged, looked at, members, situations)."""
+        x, layers = self.active(self.embed(with_traits(batch))), []
         for attend, digest in zip(self.attend, self.digest, strict=True):
             query, key, value = attend(x).chunk(3, dim=-1)
             affinity = (query[:, None] * key).sum(dim=-1) / math.sqrt(key.shape[-1])
             weights = affinity.masked_fill(~batch.available, torch.finfo(x.dtype).min).softmax(dim=1)
             x = x + self.active(digest(x + (weights[..., None] * value).sum(dim=1)))
-        return self.out(x)[..., 0]
+            layers.append(weights)
+        return self.out(x)[..., 0], layers

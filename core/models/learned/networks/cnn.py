@@ -21,9 +21,16 @@ class Convolutional(Network):
         self.out = self.dense(width, 1, plan.owners)
 
     def forward(self, batch: Features) -> Tensor:
+        return self.judged(batch, self.maps(batch))
+
+    def maps(self, batch: Features) -> Tensor:
+        """What the last filters find at each alternative."""
         offered = batch.available[..., None].to(batch.attributes)
         x = torch.cat([batch.attributes, offered], dim=-1)
         for layer in self.filters:
             windows = torch.cat([x.roll(1, 0), x, x.roll(-1, 0)], dim=-1)  # in a ring, so that none is at an edge
             x = self.active(layer(windows)) * offered
-        return self.out(self.active(self.head(with_traits(batch._replace(attributes=x)))))[..., 0]
+        return x
+
+    def judged(self, batch: Features, maps: Tensor) -> Tensor:
+        return self.out(self.active(self.head(with_traits(batch._replace(attributes=maps)))))[..., 0]

@@ -1,0 +1,109 @@
+"""How one alternative's probability follows a network's features: at a point, along a path, or by DeepLIFT.
+
+Each result is (the ensemble and then each member, situations, features), with features as `flat` orders them.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.overrides import TorchFunctionMode
+
+from core.formula import Array
+from core.models.learned.encoder import Features
+from core.models.learned.fitted import LearnedModel
+from core.models.learned.networks.learner import NetworkPredictor
+from core.models.learned.networks.network import Network
+
+_BENDS = {"relu", "softplus", "exp", "cos", "clamp"}  # each acts on one number at a time
+_NODES = {"mul": 1, "softmax": 32}  # of the quadrature that averages the slopes; one is exact for a product
+
+
+def network_of(model: LearnedModel) -> Network:
+    assert isinstance(model.predictor, NetworkPredictor)
+    return model.predictor.network
+
+
+def flat(features: Features) -> Array:
+    """(situations, features): all but availability."""
+    return np.hstack([np.moveaxis(each, 1, 0).reshape(each.shape[1], -1) for each in features[:-1]])
+
+
+def saliency(network: Network, at: Features, j: int) -> Array:
+    leaves = _leaves(at)
+    return _slopes(_chances(network, leaves, j), leaves)
+
+
+def integrated(network: Network, start: Features, end: Features, j: int, steps: int) -> Array:
+    """The mean slope on the straight path (Sundararajan and others, 2017)."""
+    total = np.zeros(())
+    for along, weight in _quadrature(steps):
+        between = (first + along * (last - first) for first, last in zip(start[:-1], end[:-1], strict=True))
+        total = total + weight * saliency(network, Features._make([*between, end.available]), j)
+    return total
+
+
+def deeplift(network: Network, start: Features, end: Features, j: int) -> Array:
+    """The multipliers of the rescale rule (Shrikumar and others, 2017)."""
+    leaves = _leaves(end)
+    with _Rescale() as rule:
+        _chances(network, _leaves(start), j)
+        rule.recording = False
+        chances = _chances(network, leaves, j)
+    return _slopes(chances, leaves)
+
+
+def _leaves(features: Features) -> Features:
+    return Features._make([*(torch.tensor(each, requires_grad=True) for each in features[:-1]), features.available])
+
+
+def _chances(network: Network, features: Features, j: int) -> Tensor:
+    batch = network.batch(features)
+    scores = network(batch)
+    scores = torch.cat([scores.mean(dim=1, keepdim=True), *[scores] * (scores.shape[1] > 1)], dim=1)
+    return scores.masked_fill(~batch.available[:, :1], -1e30).softmax(dim=0)[j]
+
+
+def _slopes(chances: Tensor, leaves: Features) -> Array:
+    found = (
+        torch.autograd.grad(each.sum(), leaves[:-1], retain_graph=True, materialize_grads=True) for each in chances
+    )
+    return np.array([flat(Features._make([*(part.detach().numpy() for part in each), None])) for each in found])
+
+
+def _quadrature(steps: int) -> list[tuple[float, float]]:
+    nodes, weights = np.polynomial.legendre.leggauss(steps)
+    return list(zip(((nodes + 1) / 2).tolist(), (weights / 2).tolist(), strict=True))
+
+
+class _Rescale(TorchFunctionMode):
+    """Records each non-linear step at the baseline. On the next pass, its slope is the mean slope from there."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.recording = True
+        self._baseline: list[tuple[tuple[Any, ...], Tensor]] = []
+
+    def __torch_function__(self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        name, kwargs = getattr(func, "__name__", ""), kwargs or {}
+        value = func(*args, **kwargs)
+        varying = [isinstance(each, Tensor) and each.requires_grad for each in args]
+        if name not in {*_BENDS, *_NODES} or sum(varying) < 1 + (name == "mul"):
+            return value
+        if self.recording:
+            held = tuple(each.detach() if varies else each for each, varies in zip(args, varying, strict=True))
+            self._baseline.append((held, value.detach()))
+            return value
+        before, was = self._baseline.pop(0)
+        if name in _BENDS:
+            change = args[0].detach() - before[0]
+            moved = change.abs() > 1e-9
+            stand_in = torch.where(moved, args[0] * ((value.detach() - was) / change.where(moved, 1)), value)
+        else:
+            stand_in = torch.zeros(())
+            for along, weight in _quadrature(_NODES[name]):
+                between = (a + along * (b - a) if v else b for a, b, v in zip(before, args, varying, strict=True))
+                stand_in = stand_in + func(*between, **kwargs) * (weight / along)
+        return value.detach() + (stand_in - stand_in.detach())
