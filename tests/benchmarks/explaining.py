@@ -17,6 +17,8 @@ sys.path.insert(0, str(ROOT))
 from core.analyses import common
 from core.analyses.explain.shap import SHAP, Options
 from core.analyses.explain.shap_values import inputs_of
+from core.models.learned.encoder import Features
+from core.models.learned.networks.network import Dense
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
@@ -31,7 +33,7 @@ CASES = {
     "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 200, 50, 1),
     "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 20, 10, 1),
     "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10, 1),
-    "Boosted trees": (NETWORK, "boosted_trees", None, 20, 5, 1),
+    "Boosted trees": (NETWORK, "boosted_trees", None, 40, 10, 1),
     "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10, 1),
 }
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
@@ -62,30 +64,26 @@ def plain_logit(model, keys):
     return predict
 
 
+def plain_layer(layer):
+    weight, signs = layer.weight.numpy(), 0 if layer.signs is None else layer.signs.numpy()
+    weight, bias = np.where(signs == 0, weight, signs * abs(weight)), None if layer.bias is None else layer.bias.numpy()
+
+    def apply(x):
+        product = x @ weight
+        return product if bias is None else np.add(product, bias, out=product)
+
+    return apply
+
+
 def plain_network(model):
-    network, codings = model.predictor.network, model.facts.codings
-
-    def dense(layer):
-        weight, signs = layer.weight.numpy(), 0 if layer.signs is None else layer.signs.numpy()
-        weight, bias = np.where(signs == 0, weight, signs * abs(weight)), layer.bias
-
-        def apply(x):
-            product = x @ weight
-            return product if bias is None else np.add(product, bias.numpy(), out=product)
-
-        return apply
-
-    def relu(x):
-        return np.maximum(x, 0, out=x)
-
-    own, traits, join, first, *onward = map(dense, (network.own, network.traits, network.join, *network.onward))
+    """The same network with its layers in numpy, working in place."""
+    network, codings = replace(model).predictor.network, model.facts.codings
+    network.active = lambda x: np.maximum(x, 0, out=x)
+    for layer in (each for each in network.modules() if isinstance(each, Dense)):
+        layer.forward = plain_layer(layer)
 
     def utilities(attributes, people):
-        x = first(relu(own(attributes)))
-        x += join(relu(traits(people)))
-        for layer in onward:
-            x = layer(relu(x))
-        return x[..., 0].mean(axis=1)
+        return network.forward(Features(attributes, people, None, None, None)).mean(axis=1)
 
     def predict(matrix):
         attributes = np.concatenate([codings[k].features(matrix[:, k:6:2].T) for k in (0, 1)], axis=-1)[:, None]

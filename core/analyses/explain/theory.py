@@ -177,7 +177,8 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, has_bu
     own, attracted, cross, negative = figures
     text = (
         f"An alternative's own attributes account for {own:.0%} of what moves its probability, and its rivals' for "
-        f"{_share(mass[:, 1].sum(), mass.sum()):.0%}.\n"
+        f"{_share(mass[:, 1].sum(), mass.sum()):.0%}. The first can be 50% at most, since what one alternative "
+        "gains, its rivals lose.\n"
     ) * (not math.isnan(own))
     if not has_burdens or math.isnan(attracted):
         return text + "No time or cost could be tested. Say which attributes are times and costs in the Data tab."

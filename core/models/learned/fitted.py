@@ -12,6 +12,7 @@ from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array
 from core.models.contract import Stored
+from core.models.learned.bulk import bulk_scores
 from core.models.learned.cells import unreadable, unseen_categories
 from core.models.learned.coding import Coding
 from core.models.learned.encoder import Encoder, Features
@@ -108,7 +109,7 @@ class LearnedModel:
         return self.spec.model.family.smooth
 
     def member_scores(self, data: ChoiceData) -> Array:
-        return self._joined(data, self.predictor.scores)
+        return bulk_scores(self.spec.model, self.encoder(data), self.predictor, data)
 
     def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
         model, sources = self.spec.model, [source for source, _ in self.encoder(data).coded]
