@@ -61,6 +61,11 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     return Finding("Elasticities", summary, (chart, table), method)
 
 
+def individual(model: FittedModel, variable: Variable, data: ChoiceData, usual: Array) -> Array:
+    """(alternatives, situations): the elasticity of each of the `usual` probabilities; NaN where that is 0."""
+    return _relative(model.probabilities(_nudged(variable, data)), usual)
+
+
 def _nudged(variable: Variable, data: ChoiceData) -> ChoiceData:
     return variable.set_to(data, variable.values(data) * (1 + _NUDGE), nudge=True)
 
@@ -114,7 +119,7 @@ def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown
     return text + "\nThese are per cent of a share, not percentage points, and they hold for small changes."
 
 
-def _obstacle(model: FittedModel) -> str:
+def without_slopes(model: FittedModel) -> str:
     if not model.spec.model.family.smooth:
         return (
             "Trees predict in steps, so a small change moves nothing and every elasticity would be 0. "
@@ -124,5 +129,5 @@ def _obstacle(model: FittedModel) -> str:
 
 
 ELASTICITIES = Analysis(
-    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, _obstacle
+    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, without_slopes
 )

@@ -51,7 +51,7 @@ def variables(model: FittedModel, data: ChoiceData, setup: Setup, among: list[in
             owner = data.alternatives[group[0]]
             if len(group) > 1 or group[0] in among:
                 key = f"{column}[{owner}]" if by_cell else column
-                label, unit = _described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
+                label, unit = described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
                 found.append(Variable(column, tuple(group), by_cell, key, label, unit))
     return sorted(found, key=lambda each: (len(each.readers) > 1 or each.column in setup.data.traits, each.readers[0]))
 
@@ -60,7 +60,7 @@ def is_flag(variable: Variable, data: ChoiceData) -> bool:
     return bool(np.isin(variable.values(data)[variable.situations(data)], (0, 1)).all())
 
 
-def _described(setup: Setup, scope: Scope, column: str, owner: str | None, by_cell: bool) -> tuple[str, str]:
+def described(setup: Setup, scope: Scope, column: str, owner: str | None, by_cell: bool) -> tuple[str, str]:
     """Its label and unit: the column's own, or those of the attribute that it fills."""
     note = setup.note(column)
     for attribute, formula in setup.alternative(owner).attributes.items() if owner else ():

@@ -16,7 +16,7 @@ _MOST_CONFUSED = 6
 
 
 def curves(trials: Sequence[Trial], test: ChoiceData, side: str) -> tuple[Chart, Table]:
-    found = [_binned(each.probabilities, test) for each in trials]
+    found = [binned(each.probabilities, test) for each in trials]
     lines = [
         Line(floats(given[given >= 0]), floats(chosen[given >= 0]), name=each.name, colour=number)
         for number, (each, (given, chosen)) in enumerate(zip(trials, found, strict=True))
@@ -42,7 +42,7 @@ def curves(trials: Sequence[Trial], test: ChoiceData, side: str) -> tuple[Chart,
     return chart, Table("calibration", "How often an alternative was chosen, by its probability", columns, rows, note)
 
 
-def _binned(probabilities: Array, test: ChoiceData) -> Array:
+def binned(probabilities: Array, test: ChoiceData) -> Array:
     """In each band, the mean probability and the share chosen: (2, bands)."""
     offered = test.available & (test.weight > 0)
     given, weight = probabilities[offered], np.broadcast_to(test.weight, offered.shape)[offered]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.analyses.variables import Variable, _described
+from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, Labels, numeric
 from core.models.contract import FittedModel
@@ -159,7 +159,7 @@ def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) 
             if len(group) > 1 or group[0] in among or column in setup.data.traits:
                 owner = data.alternatives[group[0]]
                 key = f"{column}[{owner}]" if by_cell else column
-                label, unit = _described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
+                label, unit = described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
                 found.append(
                     Input(column, tuple(group), by_cell, key, label, unit, categorical or bool(labels), labels)
                 )

@@ -1,0 +1,77 @@
+"""Accumulated local effects: each situation moves only a little from its own value, and the moves add up."""
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain import sweeps
+from core.analyses.explain.probe import GLANCE, MENUS, Grid, Probe
+from core.analyses.explain.sweeps import Curve, Sweep
+from core.formula import Array
+from core.results import Axis, Chart, Finding, Progress, Table
+from core.study.study import Study
+
+
+class Options(sweeps.InputOptions):
+    rows: sweeps.Rows = 0
+
+
+def _ale(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    probe = Probe(study, name)
+    number, names = probe.number(options.input), probe.data.alternatives
+    among, whole = probe.in_use(number), probe.grid(number, sweeps.STEPS)
+
+    def work(size: int) -> Finding:
+        situations = probe.sample(among, size)
+        grid = probe.grid(number, sweeps.STEPS, situations)  # so that no interval is empty
+        effects = _accumulated(probe, number, grid, situations, progress)
+        j = probe.alternative(options.alternative, number, np.ptp(effects, axis=0))
+        few = min(size, common.affordable(probe.model, probe.data, sweeps.STEPS, GLANCE * (1 + size / 2000), 10))
+        changes = Sweep.of(probe, number, whole, probe.sample(among, few), progress).changes(j)
+        curves = [Curve(names[k], k, effects[:, k]) for k in sorted({j, *probe.shown})]
+        value = Axis("Probability, less its average", percent=True)
+        parts: tuple[Chart | Table, ...] = (
+            sweeps.curve_chart(f"Accumulated local effects of {grid.source.label}", grid, value, curves, changes),
+            sweeps.curve_table("ale", "Accumulated local effects", grid, curves),
+            *sweeps.change_table(grid, changes, names[j]),
+        )
+        first, last = sweeps.extremes(grid, effects[:, j])
+        summary = (
+            f"{sweeps.between(grid, first, last)}, the probability of {names[j]} "
+            f"{sweeps.points(effects[last, j] - effects[first, j])}, among those who are really near each value."
+        )
+        method = f"Weighted, over {probe.rows_used(size, len(among))}, with availability as it is."
+        method += f" Change points are from the partial dependence of {few:,} of them." * (not grid.categorical)
+        return Finding("Accumulated local effects", summary + sweeps.change_sentence(grid, changes), parts, method)
+
+    return probe.refined(6, len(among), options.rows, progress, work)
+
+
+def _accumulated(probe: Probe, number: int, grid: Grid, situations: Array, progress: Progress) -> Array:
+    """(points, alternatives), averaging 0 over the data. Step k runs from point k to the next."""
+    edges, values = grid.points, grid.source.values(probe.data)[situations]
+    inside = np.isin(values, edges) if grid.categorical else (values >= edges[0]) & (values <= edges[-1])
+    situations, values = situations[inside], values[inside]
+    # A situation on a point, as every category is, speaks for the steps on both sides of it.
+    steps = np.concatenate([np.searchsorted(edges, values, side) - 1 for side in ("left", "right")])
+    needed = (
+        np.concatenate([np.ones(len(values), bool), np.isin(values, edges)]) & (steps >= 0) & (steps < len(edges) - 1)
+    )
+    steps, data = steps[needed], probe.data.take(np.tile(situations, 2)[needed])
+    effects = np.zeros((len(edges), len(data.codes)))
+    if len(steps):
+        lower, upper = probe.swept(data, [number], np.array([edges[steps], edges[steps + 1]])[:, None], progress)
+        sums = np.array([np.bincount(steps, data.weight * move, len(edges) - 1) for move in upper - lower])
+        effects[1:] = np.cumsum(sums / np.bincount(steps, data.weight, len(edges) - 1), axis=1).T
+    return effects - grid.shares @ effects / grid.shares.sum()
+
+
+ALE = Analysis(
+    "ale",
+    "Local effects",
+    "What does an input do, without imagining trips that nobody makes?",
+    Options,
+    _ale,
+    common.unconverged,
+    MENUS,
+)

@@ -1,0 +1,135 @@
+"""What the curves over one input share: their options, the sweep itself, its marks and its sentences."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses.explain.changes import Change, appeal, change_points, in_words
+from core.analyses.explain.probe import Grid, Probe
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.results import Axis, Chart, Column, Line, Mark, Points, Progress, Rule, Table, floats
+from core.spec.base import Frozen
+
+STEPS = 31
+
+Rows = Annotated[
+    int, Field(ge=0, title="Choices to use", description="By default all of them, or a sample if there are very many.")
+]
+
+
+class InputOptions(Frozen):
+    input: str = Field("", title="Input", description="The column that changes; all else stays as it is.")
+    alternative: str = Field(
+        "", title="Alternative", description="By default the input's own, or the one that it moves most."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """Some situations, each predicted with one input at every point of its grid."""
+
+    grid: Grid
+    data: ChoiceData
+    probabilities: Array  # (points, alternatives, situations)
+    utilities: Array  # the same shape; the logs of the probabilities, where the model has no others
+    usual: Array  # with the input as it is
+
+    @classmethod
+    def of(cls, probe: Probe, number: int, grid: Grid, situations: Array, progress: Progress) -> "Sweep":
+        data = probe.data.take(situations)
+        swept = probe.swept(data, [number], grid.points[:, None, None], progress)
+        if probe.model.has_utilities and not probe.model.fit.training:  # or a nest's curvature might pass for a bend
+            utilities = probe.swept(data, [number], grid.points[:, None, None], progress, utilities=True)
+        else:
+            utilities = np.log(np.where(swept > 0, swept, np.nan))
+        return cls(grid, data, swept, utilities, probe.model.probabilities(data))
+
+    @property
+    def average(self) -> Array:
+        """The partial dependence: (points, alternatives)."""
+        return self.data.shares(self.probabilities)
+
+    def changes(self, j: int) -> list[Change]:
+        if self.grid.categorical:
+            return []
+        curve = appeal(self.utilities, self.usual, self.data.weight, j)
+        return change_points(self.grid.points, curve, self.grid.shares)
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    name: str
+    colour: int
+    values: Array  # at each point of the grid
+
+
+def curve_chart(title: str, grid: Grid, value: Axis, curves: Sequence[Curve], changes: Sequence[Change]) -> Chart:
+    if not grid.categorical:
+        lines = (Line(grid.positions, floats(each.values), name=each.name, colour=each.colour) for each in curves)
+        return Chart(title, grid.axis, value, (*rules(grid, changes), *lines, *grid.rug))
+    shifts = (np.arange(len(curves)) - (len(curves) - 1) / 2) * 0.6 / len(curves)
+    dots = (
+        Points(floats(each.values), floats(np.add(grid.positions, shift)), name=each.name, colour=each.colour)
+        for each, shift in zip(curves, shifts, strict=True)
+    )
+    return Chart(title, value, grid.axis, (Rule(0), *dots))
+
+
+def rules(grid: Grid, changes: Sequence[Change]) -> list[Mark]:
+    return [Rule(each.at, label=grid.words(each.at)) for each in changes]
+
+
+def curve_table(name: str, title: str, grid: Grid, curves: Sequence[Curve]) -> Table:
+    columns = (
+        Column("value", grid.title, "text" if grid.categorical else "number"),
+        Column("data", "Share of the data", "percent", "How much of the data is at this value, or nearest to it."),
+        *(Column(f"curve_{each.name}", each.name, "percent") for each in curves),
+    )
+    numbers = np.column_stack([grid.shares, *(each.values for each in curves)])
+    return Table(
+        name, title, columns, tuple((cell, *floats(row)) for cell, row in zip(grid.cells, numbers, strict=True))
+    )
+
+
+def change_table(grid: Grid, changes: Sequence[Change], alternative: str) -> tuple[Table, ...]:
+    slope = "The change in its utility, against its rivals', for one more unit."
+    columns = (
+        Column("at", grid.title),
+        Column("before", "Slope before", tip=slope),
+        Column("after", "Slope after", tip=slope),
+        Column("step", "Step", tip="How far its utility jumps there."),
+    )
+    rows = tuple((each.at, each.before, each.after, each.step) for each in changes)
+    return (Table("change_points", f"Change points for {alternative}", columns, rows),) * bool(rows)
+
+
+def change_sentence(grid: Grid, changes: Sequence[Change]) -> str:
+    if grid.categorical:
+        return ""
+    if not changes:
+        return "\nThere is no change point: the effect on utility has no clear bend or step."
+    return f"\nThe effect on utility {', and '.join(in_words(each, grid.words(each.at)) for each in changes)}."
+
+
+def extremes(grid: Grid, curve: Array) -> tuple[int, int]:
+    """The two points that a sentence compares: the ends, unless the curve goes much further in between."""
+    if not grid.categorical and abs(curve[-1] - curve[0]) >= 0.7 * np.ptp(curve):
+        return 0, len(curve) - 1
+    first, last = sorted((int(np.argmin(curve)), int(np.argmax(curve))))
+    return (first, last) if first < last else (0, len(curve) - 1)
+
+
+def between(grid: Grid, first: int, last: int) -> str:
+    return f"As {grid.source.label} goes from {grid.words(grid.points[first])} to {grid.words(grid.points[last])}"
+
+
+def points(change: float) -> str:
+    return (
+        f"{'rises' if change > 0 else 'falls'} by {100 * abs(change):.1f} points"
+        if abs(change) >= 5e-4
+        else "stays put"
+    )
