@@ -143,7 +143,7 @@ def table_rows(data: ChoiceData) -> Array:
 
 def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) -> list[Input]:
     readers: dict[str, list[int]] = {}
-    amounts = set()
+    amounts: set[str] = set()
     for position, read in enumerate(model.inputs(data)):
         amounts.update(column for column, is_amount in read.items() if is_amount)
         for column in read:

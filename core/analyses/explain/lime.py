@@ -117,7 +117,7 @@ def _chart(row: int, alternative: str, conditions: list[str], weights: Array) ->
         f"Row {row:,}: the local model",
         Axis(f"Effect on the probability of {alternative}", percent=True),
         Axis("", views.with_other(conditions, top, rest)),
-        (Rule(0), *bars),
+        (Rule(0.0), *bars),
     )
 
 

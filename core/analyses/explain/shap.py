@@ -13,7 +13,7 @@ from core.analyses.explain.shap_values import Attribution, BackgroundSize, Rows,
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Bars, Chart, Column, Dots, Finding, Points, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Dots, Finding, Points, Progress, Rule, Table, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.fitting import estimate
@@ -147,7 +147,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
         f"Choice by choice: {rows.alternatives[j]}",
         Axis(f"SHAP value on the {found.scale} of {rows.alternatives[j]}", percent=found.on_probability),
         Axis("", views.with_other([each.label for each in inputs], top, rest)),
-        (Rule(0), marks),
+        (Rule(0.0), marks),
     )
 
 
@@ -167,7 +167,7 @@ def _ranking(found: Attribution, order: list[int], varied: Array, ranks: Array, 
         Column("total", "Total", tip="The sum over the alternatives."),
         *(spread if len(varied) else ()),
     )
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (
             *(inputs[i].key, inputs[i].label)[: 1 + labelled],
             *floats([*mass[shown, i], mass[shown, i].sum()]),

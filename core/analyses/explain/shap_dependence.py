@@ -72,10 +72,10 @@ def _finding(found: Attribution, number: int, j: int) -> Finding:
     axis = Axis(f"SHAP value on the {found.scale} of {alternative}", percent=found.on_probability)
     if source.categorical:
         dots = Dots(floats(y), floats(band), shades, key, rows=numbers, swarm=True)
-        chart = Chart(title, axis, Axis(source.label, tuple(names)), (Rule(0), dots))
+        chart = Chart(title, axis, Axis(source.label, tuple(names)), (Rule(0.0), dots))
     else:
         across = Axis(source.label + f", {source.unit}" * bool(source.unit))
-        chart = Chart(title, across, axis, (Rule(0, False), Dots(floats(x), floats(y), shades, key, rows=numbers)))
+        chart = Chart(title, across, axis, (Rule(0.0, False), Dots(floats(x), floats(y), shades, key, rows=numbers)))
 
     columns = (
         Column("band", source.label, "text"),

@@ -8,7 +8,7 @@ from core.analyses.explain import shap_views as views
 from core.analyses.explain.shap_routes import SampledOrders
 from core.analyses.explain.shap_values import Attribution, BackgroundSize, Scale, attribute, best_route, inputs_of
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Bars, Chart, Column, Finding, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -74,7 +74,7 @@ def _finding(found: Attribution, row: int, j: int) -> Finding:
         Column("value", "SHAP value", tip="How far this input moves the prediction from the base value."),
         *[Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")] * len(errors),
     )
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (found.inputs[i].key, states[i], *floats(each[i] for each in (values, *errors))) for i in (*top, *rest)
     )
     note = f"The base value {level(base)} and these add up to {level(prediction)}."

@@ -24,8 +24,12 @@ from core.study.study import Study
 _MOST_EXACT, _MOST_SEPARABLE = 11, 16  # inputs
 _MOST_ALTERNATIVES, _ZONES = 20, 6
 _LANES = 256  # background rows at a time
-_ROWS = (30, 500)  # the fewest and most by default
-_BUDGET, _BATCH, _GLANCE = 1e9, 1.5e8, 2e7  # in logit probabilities: for the whole, between reports, for a first chart
+_ROWS = (50, 500)  # the fewest and most by default
+_BUDGET, _BATCH, _GLANCE = (
+    6e8,
+    1.5e8,
+    1.5e7,
+)  # in logit probabilities: for the whole, between reports, for a first chart
 _KEPT = 4
 
 Rows = Annotated[

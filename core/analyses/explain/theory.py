@@ -1,5 +1,6 @@
 """The theory check: four figures that say whether a model behaves as choice theory expects."""
 
+import functools
 import math
 from dataclasses import dataclass, field
 
@@ -15,7 +16,7 @@ from core.data.guess.words import kind_of
 from core.formula import Array, quantities
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Bars, Chart, Column, Finding, Progress, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
 from core.results.words import listing
 from core.spec import Setup
 from core.spec.base import Frozen
@@ -23,6 +24,7 @@ from core.spec.scope import Scope
 from core.study.study import Study
 
 _RISE = 0.1
+_ROUGH, _FINAL = 2e6, 6e7  # the work of so many logit probabilities
 _NOISE = 1e-9  # a change in probability that is only rounding
 _FIGURES = {
     "own_mass": "SHAP mass on an alternative's own attributes",
@@ -61,10 +63,14 @@ def _share(part: float, whole: float) -> float:
 def _theory(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data, inputs = study.results[name].model, study.choices(), inputs_of(study, name)
     burdens = _burdens(inputs, study.setup)
-    sample = common.sampled(data, common.affordable(model, data, len(burdens) + 1, 3e7, 200), inputs.seed)
-    signs, table = _signs(model, inputs, burdens, sample, progress)
 
-    def write_up(found: Attribution) -> Finding:
+    @functools.cache
+    def tested(cells: float) -> tuple[ChoiceData, tuple[float, float, float], Table]:
+        sample = _whole_people(data, common.affordable(model, data, len(burdens) + 1, cells), inputs.seed)
+        return sample, *_signs(model, inputs, burdens, sample, progress)
+
+    def write_up(found: Attribution, cells: float = _ROUGH) -> Finding:
+        sample, signs, table = tested(cells)
         mass = _mass(found, study.setup)
         figures = (_share(mass[:, 0].sum(), mass.sum()), *signs)
         columns = (Column("figure", "Figure", "text"), Column("share", "Share", "percent"))
@@ -72,18 +78,28 @@ def _theory(study: Study, name: str, options: Options, progress: Progress) -> Fi
         chart, by_alternative = _mass_parts(data, mass)
         method = f"{found.method()} " + (
             f"For the signs, each of {listing([inputs[i].label for i in burdens], 12)} rose by {_RISE:.0%} in turn, "
-            f"in {common.rows_used(sample, data)}. Where tastes vary unseen, the effects are those of the average "
-            "probability."
+            f"in {common.rows_used(sample, data)}."
         ) * bool(burdens)
-        parts = (headline, chart, by_alternative, *[table] * bool(burdens))
-        return Finding("Theory check", _summary(model, figures, mass, bool(burdens)), parts, method.strip())
+        parts: tuple[Table | Chart, ...] = (headline, chart, by_alternative, *[table] * bool(burdens))
+        return Finding("Theory check", _summary(model, figures, mass, table), parts, method.strip())
 
-    return write_up(of_sample(model, inputs, options.rows, options.background, "probability", progress, write_up))
+    found = of_sample(model, inputs, options.rows, options.background, "probability", progress, write_up)
+    if progress.watched:
+        progress.show(write_up(found))
+    return write_up(found, _FINAL)
+
+
+def _whole_people(data: ChoiceData, size: int, seed: int) -> ChoiceData:
+    """About so many situations. With only some of a person's choices, too few people would seem to have a wrong one."""
+    if data.person is None or len(data) <= size:
+        return common.sampled(data, size, seed)
+    turns = np.random.default_rng(seed).permutation(data.person.max() + 1)[data.person]
+    return data.take(np.flatnonzero(turns <= np.partition(turns, size)[size]))
 
 
 def _is_attribute(source: Input, setup: Setup) -> bool:
     """Of one alternative. A column that several read, or that is marked as a trait, describes the person or trip."""
-    return len(source.readers) == 1 and source.column not in setup.data.traits
+    return len(source.readers) == 1 and source.by_cell == setup.data.is_long and source.column not in setup.data.traits
 
 
 def _burdens(inputs: Inputs, setup: Setup) -> dict[int, str]:
@@ -168,19 +184,22 @@ def _mass_parts(data: ChoiceData, mass: Array) -> tuple[Chart, Table]:
         for colour, (column, size, start) in enumerate(zip(columns, shares.T, starts.T, strict=True))
     )
     title = "What drives each probability"
-    rows = tuple((name, *floats(share)) for name, share in zip(names, shares, strict=True))
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (name, *floats(share)) for name, share in zip(names, shares, strict=True)
+    )
     chart = Chart(title, Axis("Share of SHAP mass", percent=True), Axis("", names), tuple(bars))
     return chart, Table("mass", title, (common.ALTERNATIVE, *columns), rows)
 
 
-def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, has_burdens: bool) -> str:
+def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs: Table) -> str:
     own, attracted, cross, negative = figures
     text = (
         f"An alternative's own attributes account for {own:.0%} of what moves its probability, and its rivals' for "
-        f"{_share(mass[:, 1].sum(), mass.sum()):.0%}. The first can be 50% at most, since what one alternative "
-        "gains, its rivals lose.\n"
-    ) * (not math.isnan(own))
-    if not has_burdens or math.isnan(attracted):
+        f"{_share(mass[:, 1].sum(), mass.sum()):.0%}."
+    )
+    text += " The first can't pass 50%, since what one gains, its rivals lose." * (len(mass) == len(model.codes))
+    text = "" if math.isnan(own) else f"{text}\n"
+    if math.isnan(attracted):
         return text + "No time or cost could be tested. Say which attributes are times and costs in the Data tab."
     if not attracted and not cross:
         text += "A dearer or slower option never becomes more likely, and its rivals never lose."
@@ -189,10 +208,19 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, has_bu
             f"Against theory, a dearer or slower option becomes more likely in some choice for {attracted:.1%} of "
             f"people, and {cross:.1%} of the effects on rivals have the wrong sign."
         )
+        worst = max(signs.rows, key=lambda row: np.nan_to_num(np.array(row[2:4], dtype=float)).sum())
+        text += f" Look first at {worst[0]}."
     if math.isnan(negative):
         why = "no alternative has both a time and a cost" if model.spec.model.family.smooth else "trees move in steps"
-        return f"{text} There are no values of time to check, since {why}."
-    return f"{text} {f'{negative:.1%} of values of time are' if negative else 'No value of time is'} negative."
+        text += f" There are no values of time to check, since {why}."
+    else:
+        text += f" {negative:.1%} of values of time are negative." if negative else " No value of time is negative."
+    if not (model.has_utilities or model.fit.training):
+        text += (
+            "\nThese effects are averaged over tastes. Some people's own coefficients may still have the wrong sign: "
+            "see the tastes or classes in the Estimation tab."
+        )
+    return text
 
 
 THEORY = Analysis(

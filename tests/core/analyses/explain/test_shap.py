@@ -11,6 +11,7 @@ from core.analyses.explain.shap_routes import EverySubset, SampledOrders
 from core.analyses.explain.shap_separable import Separable
 from core.analyses.explain.shap_values import attribute, best_route, inputs_of
 from core.commands.cli import run
+from core.project import open_project, save_project
 from core.results import InputError, Progress
 from core.spec.families import FAMILIES
 from tests.core import kit
@@ -242,6 +243,14 @@ def test_the_command_line_gives_the_fixed_tables(survey, tmp_path, capsys):
     tables = json.loads(capsys.readouterr().out)["tables"]
     assert list(tables["values"][0]) == ["row", "alternative", "variable", "value"] and len(tables["values"]) == 54
     assert list(tables["totals"][0]) == ["row", "alternative", "base", "probability"] and len(tables["totals"]) == 9
+
+
+def test_findings_are_saved_in_the_project(logit, tmp_path):
+    study = logit
+    for name in ("shap", "shap_row", "shap_dependence", "lime", "theory"):
+        study = study.with_finding("m", name, found(name, logit))
+    save_project(study, tmp_path / "p.whichway")
+    assert repr(open_project(tmp_path / "p.whichway").results["m"].findings) == repr(study.results["m"].findings)
 
 
 def test_lime_is_the_same_whatever_came_before(logit):
