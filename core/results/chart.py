@@ -25,7 +25,7 @@ class Axis:
 class Series:
     name: str = ""  # its entry in the legend; none if empty
     # An index into the palette: an alternative's position, so that its colour is the same everywhere.
-    colour: int | Literal["accent", "muted"] = "accent"
+    colour: int | Literal["accent", "muted", "ink"] = "accent"  # ink stands out on top of other marks
 
 
 @dataclass(frozen=True)

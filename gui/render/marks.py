@@ -4,7 +4,7 @@ from itertools import compress
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QPolygonF
 
 from core.results import Bars, Line, Points, Rule, Strands
@@ -45,7 +45,7 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     starts = np.array(mark.starts)[known] if mark.starts else values * 0
     ends = np.sort([along(starts), along(starts + values)], axis=0)
     for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
-        sheet.words.add(sheet.small.block(text), x + 5, y, sheet.colours.text, (0, 0.5))
+        sheet.words.add(sheet.small.block(text.replace("-", "−")), x + 5, y, sheet.colours.text, (0, 0.5))
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
     sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
 
@@ -77,6 +77,11 @@ def draw_rule(sheet: Sheet, mark: Rule) -> None:
         x = float(sheet.x(mark.at))
         sheet.line(x, plot.top(), x, plot.bottom(), stroke)
         left = min(max(x - text.width / 2, 0), sheet.bounds.width() - text.width)
+        for other in (placed.rect for placed in sheet.words.placed):  # the label of a rule close by
+            if other.intersects(QRectF(left - 6, plot.top() - 4, text.width + 12, 1)):
+                before, after = other.left() - text.width - 8, other.right() + 8
+                fits = after + text.width <= sheet.bounds.width()
+                left = after if before < 0 or (fits and x >= other.center().x()) else before
         sheet.words.add(text, left + text.width / 2, plot.top() - 3, muted, (0.5, 1))
     else:
         y = float(sheet.y(mark.at))

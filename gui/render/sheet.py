@@ -51,10 +51,10 @@ class Sheet:
         fraction = self.y_span.fraction(values)
         return self.plot.top() + (fraction if self._downward else 1 - fraction) * self.plot.height()
 
-    def colour(self, series: int | Literal["accent", "muted"]) -> str:
+    def colour(self, series: int | Literal["accent", "muted", "ink"]) -> str:
         if isinstance(series, int):
             return self.colours.of_series(series)
-        return self.colours.series[0] if series == "accent" else self.colours.disabled
+        return {"accent": self.colours.series[0], "muted": self.colours.disabled, "ink": self.colours.text}[series]
 
     def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen) -> None:
         self.scene.addLine(x0, y0, x1, y1, stroke)

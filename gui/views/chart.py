@@ -6,11 +6,12 @@ from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.results import Chart
+from core.results import Chart, Dots, Strands
 from gui import theme
 from gui.render import export
 from gui.render.figure import PLOT_HEIGHT, Figure
 from gui.views.part import PartView
+from gui.views.widgets import label
 
 _FORMATS = {"svg": "SVG drawing", "pdf": "PDF document", "png": "PNG image at 300 dpi"}
 
@@ -75,6 +76,8 @@ class ChartView(PartView):
         self.canvas = Canvas(plot_height)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Ctrl+C finds it
         self.body.addWidget(self.canvas)
+        self._hint = label("", "caption")
+        self.body.addWidget(self._hint)
         self.body.addStretch()
         self.show_chart(None)
 
@@ -85,6 +88,11 @@ class ChartView(PartView):
     def show_chart(self, chart: Chart | None) -> None:
         self.title.setText(chart.title if chart else "")
         self.canvas.show_chart(chart)
+        marks = [mark for mark in (chart.marks if chart else ()) if isinstance(mark, Dots | Strands) and mark.rows]
+        self._hint.setText(
+            f"Click a {'dot' if isinstance(marks[0], Dots) else 'line'} to explain its row." if marks else ""
+        )
+        self._hint.setVisible(bool(marks))
         self.withhold("" if chart else "There is no chart yet.")
 
     def copy(self) -> None:

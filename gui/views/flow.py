@@ -3,6 +3,8 @@
 from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtWidgets import QLayout, QLayoutItem
 
+_BETWEEN_LINES = 8
+
 
 class Flow(QLayout):
     def __init__(self, spacing: int = 8) -> None:
@@ -43,7 +45,7 @@ class Flow(QLayout):
         for item in self._items:
             size = item.sizeHint()
             if x and x + size.width() > width:
-                x, y = 0, bottom + self.spacing()
+                x, y = 0, bottom + min(self.spacing(), _BETWEEN_LINES)
             places.append(QRect(QPoint(x, y), QSize(min(size.width(), width), size.height())))
             x, bottom = x + size.width() + self.spacing(), max(bottom, y + size.height())
         return places

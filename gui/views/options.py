@@ -100,7 +100,7 @@ class OptionsForm(QWidget):
 
     def _menu(self, name: str, menu: Mapping[str, str], value: object) -> QComboBox:
         box, values = Menu(maxVisibleItems=20), list(menu)
-        box.setMinimumWidth(150)
+        box.setMinimumWidth(110)
         box.setMaximumWidth(340)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.addItems(list(menu.values()))
@@ -113,13 +113,13 @@ class OptionsForm(QWidget):
         box = _Number(decimals=0 if whole else 3)
         box.setKeyboardTracking(False)
         box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        box.setFixedWidth(120)
+        box.setFixedWidth(108)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         least = 10 ** -box.decimals()
         box.setMinimum(schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))
         box.setMaximum(schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST) - least))
         if schema["default"] == box.minimum() == 0:
-            box.setSpecialValueText("Automatic")
+            box.setSpecialValueText(schema.get("zero", "Automatic"))
         box.setValue(value)
         box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number))
         return box

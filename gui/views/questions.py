@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from core.analyses.analysis import Analysis
 from gui.views.widgets import MARGIN, Page, clear, column, label
@@ -50,7 +50,7 @@ class Questions(Page):
         return button
 
 
-def entry(name: str, *texts: QLabel, margin: int = 10) -> QPushButton:
+def entry(name: str, *texts: QWidget, margin: int = 10) -> QPushButton:
     """One of a list, of which one is chosen."""
     button = QPushButton()
     button.setCheckable(True)

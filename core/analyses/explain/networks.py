@@ -29,7 +29,13 @@ _TITLES: dict[Method, str] = {
 _BUDGET, _MOST_ROWS = 3e7, 500
 
 Row = Annotated[
-    int, Field(ge=0, title="Row", description="One row, as numbered in the preview; by default a sample of them all.")
+    int,
+    Field(
+        ge=0,
+        title="Row",
+        description="One row, as numbered in the preview; by default a sample of them all.",
+        json_schema_extra={"zero": "A sample"},
+    ),
 ]
 
 
@@ -113,7 +119,7 @@ def _finding(found: _Traced, method: str) -> Finding:
     members = sizes[1:]
     if len(members):
         first = int((np.abs(members).argmax(axis=1) == top[0]).sum())
-        summary += f"\nThe ranking depends on the seed: it comes first in {first} of {len(members)} ensemble members."
+        summary += f"\nIt comes first in {first} of the {len(members)} ensemble members, each from a different start."
     else:
         summary += (
             "\nThis is one network, and another seed may rank them differently. Train an ensemble to see a range."
@@ -128,7 +134,7 @@ def _finding(found: _Traced, method: str) -> Finding:
     ranges = [members.min(axis=0), members.max(axis=0)] if len(members) else []
     if ranges:
         middle, low, high = map(floats, np.quantile(shown[1:], [0.5, 0, 1], axis=0))
-        marks.append(Points(middle, places, low, high, name="Range of ensemble members", colour="muted"))
+        marks.append(Points(middle, places, low, high, name="Range of ensemble members", colour="ink"))
         columns += [
             Column(key, label, "percent", f"The {label.lower()} value in any member of the ensemble.")
             for key, label in (("low", "Lowest"), ("high", "Highest"))

@@ -20,7 +20,9 @@ _ALONE = "Estimate a second model to see the two side by side."
 
 class ExplanationTab(ResultsTab):
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs, "mdi6.lightbulb-on-outline", Methods())
+        methods = Methods()
+        super().__init__(document, jobs, "mdi6.lightbulb-on-outline", methods)
+        self.methods = methods
         self.heading, self.beside = label("", "heading", wrap=True), Menu()
         self.beside.setAccessibleName("Side by side with")
         self.beside.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -54,6 +56,7 @@ class ExplanationTab(ResultsTab):
         super().refresh()
         if name in study.results:
             self.heading.setText(self.questions.current.question)
+            self.methods.show_obstacles(study.results[name].model)
 
     def explain_row(self, number: int) -> None:
         """A row of the table, from 1, for the alternative that was being looked at."""

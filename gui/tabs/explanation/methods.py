@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtWidgets import QLabel, QPushButton, QWidget
 
 from core.analyses.analysis import QUESTIONS, Analysis, Topic
+from core.models.contract import FittedModel
 from gui.views.questions import Questions, entry
-from gui.views.widgets import column, label, tip
+from gui.views.widgets import Glyph, column, label, row, tip
 
 
 class Methods(Questions):
@@ -15,6 +16,7 @@ class Methods(Questions):
         super().__init__()
         self.topics: dict[Topic, QPushButton] = {}
         self._lists: dict[Topic, QWidget] = {}
+        self._arrows: dict[Topic, Glyph] = {}
         self._latest: dict[Topic, str] = {}  # a question opens on the method that was last used for it
 
     def show_analyses(self, analyses: Sequence[Analysis]) -> None:
@@ -29,9 +31,22 @@ class Methods(Questions):
         self.buttons[current.name].setChecked(True)
         for topic, methods in self._lists.items():
             methods.setVisible(topic == current.topic)
+            self._arrows[topic].setVisible(topic != current.topic)
+
+    def show_obstacles(self, model: FittedModel) -> None:
+        """A method that can't apply is greyed, but it can still be chosen, to read why."""
+        for analysis in self._analyses:
+            reason, method = analysis.obstacle(model), self.buttons[analysis.name]
+            method.setToolTip(tip(reason or analysis.question))
+            for text in method.findChildren(QLabel):
+                text.setEnabled(not reason)
 
     def _add_topic(self, topic: Topic) -> None:
-        question = self.topics[topic] = entry(QUESTIONS[topic], label(QUESTIONS[topic], "strong", wrap=True))
+        face, self._arrows[topic] = QWidget(), Glyph("mdi6.chevron-right")
+        line = row(label(QUESTIONS[topic], "strong", wrap=True), self._arrows[topic], spacing=2)
+        line.setStretch(0, 1)
+        face.setLayout(line)
+        question = self.topics[topic] = entry(QUESTIONS[topic], face)
         question.setProperty("role", "topic")
         question.toggled.connect(lambda checked: self._toggled(self._latest[topic], checked))
         methods = self._lists[topic] = QWidget()
@@ -40,7 +55,6 @@ class Methods(Questions):
         for analysis in (each for each in self._analyses if each.topic == topic):
             self._latest.setdefault(topic, analysis.name)
             method = self.buttons[analysis.name] = entry(analysis.title, label(analysis.title, wrap=True), margin=7)
-            method.setToolTip(tip(analysis.question))
             method.toggled.connect(partial(self._toggled, analysis.name))
             method.clicked.connect(partial(self._toggled, analysis.name))
             layout.addWidget(method)
