@@ -11,7 +11,8 @@ from core.formula import Array
 _MATERIAL = 0.04  # utility: the least root-mean-square misfit that a change point must remove
 _EXPLAINS = (0.6, 0.85)  # of the misfit that is left, by the first change point and then by a second
 _SHARP = 0.4  # the least change of slope at a bend, as a share of the steeper side
-_ASIDE = 0.05  # the least share of the data on each side
+_JUMP = 0.25  # utility: the least step, since trees make small ones everywhere
+_ASIDE = 0.1  # the least share of the data on each side
 _FEWEST = 6  # points, below which any curve is a few corners
 
 
@@ -61,7 +62,9 @@ def _fitted(x: Array, y: Array, share: Array, places: tuple[tuple[int, bool], ..
 
 def _is_sharp(change: Change) -> bool:
     steeper = max(abs(change.before), abs(change.after))
-    return bool(change.step) or abs(change.after - change.before) >= _SHARP * steeper
+    if change.step:
+        return abs(change.step) >= _JUMP
+    return abs(change.after - change.before) >= _SHARP * steeper
 
 
 def appeal(utilities: Array, usual: Array, weight: Array, j: int) -> Array:

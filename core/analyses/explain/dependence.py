@@ -43,7 +43,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
         else:
             curves = list(_by_group(sweep, groups, groups.of[situations], j))
             title = f"Predicted share of {names[j]} against {grid.source.label}, by {groups.label}"
-            summary += f", the predicted share of {names[j]} {_contrast(curves, first, last)}."
+            summary += f", the predicted share of {names[j]} {_contrast(groups.label, curves, first, last)}."
             used += ", drawn from each group alike" * (len(situations) < len(among))
         parts: tuple[Chart | Table, ...] = (
             sweeps.curve_chart(title, grid, Axis("Predicted share", percent=True), curves, changes),
@@ -53,7 +53,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
         method = f"Weighted means over {used}, with availability and all other inputs as they are."
         return Finding("Partial dependence", summary + sweeps.change_sentence(grid, changes), parts, method)
 
-    return probe.refined(len(grid.points), len(among), options.rows, progress, work)
+    return sweeps.cautioned(probe.refined(len(grid.points), len(among), options.rows, progress, work), probe, grid)
 
 
 def _from_each(probe: Probe, among: Array, groups: Groups, size: int) -> Array:
@@ -71,10 +71,10 @@ def _by_group(sweep: Sweep, groups: Groups, of: Array, j: int) -> Iterator[Curve
             yield Curve(name + " (few people)" * (members.people < SMALL), g, curve)
 
 
-def _contrast(curves: list[Curve], first: int, last: int) -> str:
+def _contrast(label: str, curves: list[Curve], first: int, last: int) -> str:
     moves = sorted(((each.values[last] - each.values[first], each.name) for each in curves), key=lambda m: -abs(m[0]))
-    most, least = (f"{sweeps.points(move)} for “{name}”" for move, name in (moves[0], moves[-1]))
-    return most if len(moves) == 1 else f"{most}, which responds most, and {least}, which responds least"
+    most, least = (f"{sweeps.points(move)} where {label} is “{name}”" for move, name in (moves[0], moves[-1]))
+    return most if len(moves) == 1 else f"{most}, the most of any group, and {least}, the least"
 
 
 DEPENDENCE = Analysis(

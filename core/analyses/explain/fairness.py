@@ -75,7 +75,7 @@ def _fairness(study: Study, name: str, options: Options, progress: Progress) -> 
     if options.held_out:
         source = f"They are from {unseen.who(data)}; the model was fitted again on the rest."
     elif model.fit.training:
-        text += "\nThe model was trained on these people, which flatters it. Tick Held-out people only to check."
+        text += "\nThe model was trained on these people, which flatters it. Tick “Held-out people only” to check."
     summary = f"{finding.summary}\n{text.strip()}".strip()
     return replace(finding, summary=summary, parts=(*finding.parts, *parts), method=f"{finding.method} {source}")
 
@@ -103,7 +103,7 @@ def _judged(model: FittedModel, whole: ChoiceData, groups: Groups, rows: Array, 
     members = {name: each for g, name in enumerate(groups.names) if (each := Averages(data, of == g)).choices}
     found = []
     for name, averages in members.items():
-        pairs = [(p - y, p * (1 - p)) for p, y in zip(given[shown], chosen, strict=True)]
+        pairs = [(p - y, averages.luck(y, p)) for p, y in zip(given[shown], chosen, strict=True)]
         gaps = np.array([averages.interval(*pair) for pair in pairs])
         stricter = averages.multiple(0.05 / (len(members) * len(shown))) / averages.multiple()
         found.append(_Group(name, averages, gaps, np.abs(gaps[:, 0]) > stricter * (gaps[:, 2] - gaps[:, 0]) + 1e-9))
@@ -115,12 +115,12 @@ def _judged(model: FittedModel, whole: ChoiceData, groups: Groups, rows: Array, 
     loss, top = losses(data, given), given.max(axis=0)
     right = 1.0 * (given.argmax(axis=0) == data.chosen)
     errors: tuple[tuple[Cell, ...], ...] = tuple(
-        (each.label, a.people, a.choices, *a.interval(loss), *_within(a.interval(right, top * (1 - top))))
+        (each.label, a.people, a.choices, *a.interval(loss), *_within(a.interval(right, a.luck(right, top))))
         for each in found
         for a in [each.averages]
     )
     confidence = tuple(
-        (each.label, a.mean(top), a.mean(right), *a.interval(top - right, top * (1 - top)))
+        (each.label, a.mean(top), a.mean(right), *a.interval(top - right, a.luck(right, top)))
         for each in found
         for a in [each.averages]
     )
@@ -135,7 +135,9 @@ def _judged(model: FittedModel, whole: ChoiceData, groups: Groups, rows: Array, 
         f"Weighted means over {common.rows_used(data, whole)}. 95% intervals allow for one person's choices being "
         f"alike; a gap is called clear only if it survives a correction for looking at {len(shares)} of them."
     )
-    summary = f"{_gap_sentence(data, groups.label, found, shown, given)}\n{_error_sentence(found, loss, right)}"
+    summary = (
+        f"{_gap_sentence(data, groups.label, found, shown, given)}\n{_error_sentence(groups.label, found, loss, right)}"
+    )
     return Finding(f"Fairness by {groups.label}", summary.strip(), parts, method, _small(found))
 
 
@@ -183,7 +185,7 @@ def _gap_sentence(data: ChoiceData, label: str, found: list[_Group], shown: list
     )
 
 
-def _error_sentence(found: list[_Group], loss: Array, right: Array) -> str:
+def _error_sentence(label: str, found: list[_Group], loss: Array, right: Array) -> str:
     ranked = sorted((each for each in found if not each.is_small), key=lambda each: each.averages.mean(loss))
     if len(ranked) < 2:
         return ""
@@ -192,8 +194,9 @@ def _error_sentence(found: list[_Group], loss: Array, right: Array) -> str:
     if worst.mean(loss) - best.mean(loss) <= strict * np.hypot(best.error(loss), worst.error(loss)):
         return "Its error is about the same in every group."
     return (
-        f"Its error is clearly highest for “{ranked[-1].name}” ({worst.mean(right):.0%} of choices right) and lowest "
-        f"for “{ranked[0].name}” ({best.mean(right):.0%}). A group with more open choices is harder for any model."
+        f"Its error is clearly highest where {label} is “{ranked[-1].name}” ({worst.mean(right):.0%} of choices "
+        f"right) and lowest for “{ranked[0].name}” ({best.mean(right):.0%}). "
+        "A group with more open choices is harder for any model."
     )
 
 

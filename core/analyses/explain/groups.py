@@ -18,6 +18,7 @@ from core.spec.scope import Scope
 
 MOST_GROUPS = 12
 SMALL = 30  # people
+_RARE = 20  # events
 T = TypeVar("T")
 
 
@@ -137,19 +138,24 @@ class Averages:
     def mean(self, values: Array) -> float:
         return float(values[self.where] @ self._weight) if len(self.where) else np.nan
 
-    def error(self, values: Array, least_variance: Array | None = None) -> float:
-        """`least_variance` is each value's by chance alone: a group in which nobody cycles shows none itself."""
+    def error(self, values: Array) -> float:
         if self.people < 2:
             return np.nan
         parts = (values[self.where] - self.mean(values)) * self._weight
         squares = parts**2 / self._times if self._units is None else np.bincount(self._units, parts) ** 2
-        floor = 0 if least_variance is None else least_variance[self.where] @ (self._weight**2 / self._times)
-        return float(np.sqrt(max(squares.sum() * self.people / (self.people - 1), floor)))
+        return float(np.sqrt(squares.sum() * self.people / (self.people - 1)))
 
     def multiple(self, chance: float = 0.05) -> float:
         """How many standard errors an interval spans each way."""
         return float(stdtrit(self.people - 1, 1 - chance / 2)) if self.people > 1 else np.nan
 
-    def interval(self, values: Array, least_variance: Array | None = None) -> tuple[float, float, float]:
-        mean, reach = self.mean(values), self.multiple() * self.error(values, least_variance)
+    def interval(self, values: Array, least_error: float = 0) -> tuple[float, float, float]:
+        mean, reach = self.mean(values), self.multiple() * max(self.error(values), least_error)
         return mean, mean - reach, mean + reach
+
+    def luck(self, happened: Array, chance: Array) -> float:
+        """The error that the chances imply for a rare event, else 0: a group in which nobody cycles shows none."""
+        times = happened[self.where] @ self._times
+        if min(times, self.choices - times) >= _RARE:
+            return 0
+        return float(np.sqrt((chance * (1 - chance)).clip(0)[self.where] @ (self._weight**2 / self._times)))

@@ -63,7 +63,7 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         summary = (
             f"{sweeps.between(grid, first, last)}, the probability of {alternative} {sweeps.points(usual)} on average. "
             f"For 8 in 10 choices the change is between {low:+z.1f} and {high:+z.1f} points; "
-            f"{f'{contrary:.1%} move' if contrary else 'none moves'} the other way."
+            f"{contrary:.1%} move the other way."
         )
         method = (
             f"Over {probe.rows_used(size, len(among))}, with availability and all other inputs as they are. "
@@ -71,7 +71,7 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         )
         return Finding("Individual curves (ICE)", summary + sweeps.change_sentence(grid, changes), parts, method)
 
-    return probe.refined(len(grid.points), len(among), options.rows, progress, work)
+    return sweeps.cautioned(probe.refined(len(grid.points), len(among), options.rows, progress, work), probe, grid)
 
 
 ICE = Analysis("ice", "Individual curves", "Does everyone respond alike?", Options, _ice, common.unconverged, MENUS)

@@ -57,7 +57,7 @@ def makeup(data: ChoiceData, groups: Groups, entered: Mapping[str, float]) -> tu
     text = "The sample's make-up is within chance of the population's."
     if beyond[worst] > 0:
         text = (
-            f"The sample is unlike the population: the group “{names[worst]}” makes {sample[worst]:.1%} of the choices "
-            f"and is {population[worst]:.1%} of the population. Weight the data before forecasting."
+            f"The sample is unlike the population: {groups.label} is “{names[worst]}” in {sample[worst]:.1%} of the "
+            f"choices, against {population[worst]:.1%} of the population. Weight the data before forecasting."
         )
     return f"{text} {note}".strip(), (chart, Table("makeup", "The sample's make-up", _COLUMNS, rows, note))

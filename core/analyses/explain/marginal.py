@@ -1,7 +1,7 @@
 """Average marginal effects: the change in each share for one more unit of an input, or for another category."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import sweeps
-from core.analyses.explain.probe import MOST_INPUTS, THOROUGH, Grid, Probe
+from core.analyses.explain.probe import MOST_INPUTS, Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Progress, Rule, Table, floats
@@ -104,9 +104,7 @@ def _marginal(study: Study, name: str, options: Options, progress: Progress) -> 
         data = probe.data.take(probe.sample(among, size))
         values = np.array(list(effects(lambda each: each.shares(model.probabilities(each)), data)))
         errors, method = np.full(values.shape, np.nan), f"Weighted means over {probe.rows_used(size, len(among))}."
-        is_rough = size < min(
-            options.rows or len(among), common.affordable(model, data, 2 * len(contrasts), THOROUGH, 200)
-        )
+        is_rough = size < probe.size(2 * len(contrasts), len(among), options.rows)
         if len(uncertainty.points) and not is_rough:
             few = common.sampled(
                 data, common.affordable(model, data, len(contrasts) * len(uncertainty.points), 4e7), probe.seed
@@ -123,7 +121,8 @@ def _marginal(study: Study, name: str, options: Options, progress: Progress) -> 
             probe, contrasts, np.stack([values, values - common.Z * errors, values + common.Z * errors], -1), method
         )
 
-    return probe.refined(2 * len(contrasts), len(among), options.rows, progress, work)
+    finding = probe.refined(2 * len(contrasts), len(among), options.rows, progress, work)
+    return replace(finding, problems=probe.hidden_values())
 
 
 def _finding(probe: Probe, contrasts: list[_Contrast], effects: Array, method: str) -> Finding:
@@ -158,7 +157,7 @@ def _finding(probe: Probe, contrasts: list[_Contrast], effects: Array, method: s
         f"The largest effect is of {top.grid.source.label}: with a change of {top.change(top.typical)}, the share of "
         f"{names[own[order[0]]]} {sweeps.points(effect / 100)}"
         f"{f' (95% interval {low:+.1f} to {high:+.1f})' * bool(high > low)}.\n"
-        "The chart scales each amount's effect to about one standard deviation; the table has it for one unit."
+        "An amount's effect is today's slope: times about one standard deviation in the chart, per unit in the table."
     )
     return Finding(
         "Marginal effects", summary, (chart, Table("marginal_effects", "Marginal effects", _COLUMNS, rows)), method

@@ -11,7 +11,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import shuffling, sweeps, unseen
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.probe import GLANCE, MOST_INPUTS, THOROUGH, input_menu
+from core.analyses.explain.probe import GLANCE, MOST_INPUTS, THOROUGH, Probe, input_menu
 from core.analyses.explain.shuffling import Error, Importance, Shuffler
 from core.data.splits import part
 from core.results import (
@@ -83,7 +83,7 @@ def _permutation(study: Study, name: str, options: Options, progress: Progress) 
         f"{finding.method} They are {common.rows_used(shuffler.data, test)} of {unseen.who(data)}; the model was "
         "fitted again on the rest. 95% intervals allow for the shuffles and for which people were held out."
     )
-    return replace(finding, method=method)
+    return replace(finding, method=method, problems=Probe(study, name).hidden_values())
 
 
 def _measured(shuffler: Shuffler, sets: dict[str, list[int]], progress: Progress) -> Finding:

@@ -10,14 +10,15 @@ from core.analyses.explain.groups import amount, picked, quantiles
 from core.analyses.explain.inputs import Input, Inputs
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Finding, InputError, Progress, Rug, floats
-from core.results.words import count
+from core.results import Axis, Finding, InputError, Problem, Progress, Rug, floats
+from core.results.words import count, listing
 from core.study.study import Study
 
 MOST_INPUTS = 15  # in a chart
 # Amounts of work, in logit probabilities.
 GLANCE, THOROUGH = 3e6, 1e8
 _AT_ONCE = 4e6
+_HELD = 1.5e7  # probabilities in memory
 _TAIL = 0.01  # of the data, left off each end of a grid
 _TICKS = 200
 
@@ -53,8 +54,8 @@ class Grid:
     def axis(self) -> Axis:
         if not self.categorical:
             return Axis(self.title)
-        names = (f"{name} ({share:.0%})" for name, share in zip(self.cells, self.shares, strict=True))
-        return Axis(f"{self.title} (share of the data)", tuple(names))
+        names = (f"{name} ({share:.0%} of the data)" for name, share in zip(self.cells, self.shares, strict=True))
+        return Axis(self.title, tuple(names))
 
     @property
     def rug(self) -> tuple[Rug, ...]:
@@ -99,14 +100,19 @@ class Probe:
         """A larger sample holds every smaller one."""
         return np.sort(np.random.default_rng(self.seed).permutation(among)[:size])
 
+    def size(self, predictions: int, among: int, rows: int) -> int:
+        """The situations in a final finding: the `rows` asked for, or as many as time and memory allow."""
+        cells = min(THOROUGH, _HELD * self.model.effort)
+        return min(rows or common.affordable(self.model, self.data, predictions, cells, 200), among)
+
     def refined(
         self, predictions: int, among: int, rows: int, progress: Progress, work: Callable[[int], Finding]
     ) -> Finding:
         """`work` takes a number of situations, each to be predicted so many times. A rough finding comes first."""
-        few, many = (
-            common.affordable(self.model, self.data, predictions, *each) for each in ((GLANCE, 10), (THOROUGH, 200))
+        few, size = (
+            common.affordable(self.model, self.data, predictions, GLANCE, 10),
+            self.size(predictions, among, rows),
         )
-        size = min(rows or many, among)
         if progress.watched and few < size / 2:
             progress.show(work(few))
         return work(size)
@@ -172,6 +178,24 @@ class Probe:
             return among
         rows = self.sample(among, common.affordable(self.model, self.data, len(trials), GLANCE, 500))
         return kept if len(kept := rows[counts(rows)]) else among
+
+    def hidden_values(self) -> tuple[Problem, ...]:
+        """A warning for methods that can switch on a value which a formula leaves out, or lend it to another row."""
+        labels = []
+        for number, source in enumerate(self.inputs):
+            values = source.values(self.data)
+            among = np.flatnonzero(source.situations(self.data) & np.isfinite(values))
+            if len(among) and not source.categorical:
+                whole, counting = (
+                    np.quantile(abs(values[rows]), 0.99) for rows in (among, self._counting(number, among))
+                )
+                labels += [source.label] * bool(whole > 2 * counting)
+        cause = (
+            f"In some rows the model ignores {listing(labels)}, and the values there are far beyond the rest, like the "
+            "price of a season ticket. Changing one column at a time brings them into play, which overstates effects."
+        )
+        remedy = "Judge these inputs together with the one that switches them off, or leave those rows out."
+        return (Problem(cause, remedy, "advice"),) * bool(labels)
 
     def rows_used(self, size: int, among: int) -> str:
         which = count(among, "situation") + " that have the input" * bool(among < np.count_nonzero(self.data.weight))

@@ -1,7 +1,7 @@
 """A small decision tree that imitates the model, drawn and as rules, with how faithful it is."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -51,6 +51,12 @@ class _Node:
         yield self
         for child in self.children:
             yield from child.walk()
+
+    @property
+    def answer(self) -> Answer:
+        """The last on its path; an absent value comes here only if it came all the way."""
+        last = self.path[-1]
+        return replace(last, or_absent=all(each.or_absent for each in self.path if each.feature is last.feature))
 
     @property
     def rule(self) -> str:
@@ -129,21 +135,32 @@ def _fidelity(given: Array, imitated: Array, weight: Array) -> tuple[float, floa
     return float(1 - missed / spread) if spread > 1e-20 else np.nan, float(agreement)
 
 
+def _places(nodes: list[_Node]) -> dict[_Node, float]:
+    """Each node above its leaves, then pushed apart until the fullest level spans the width: words need the room."""
+    leaves = [node for node in nodes if not node.children]
+    levels = [[node for node in nodes if len(node.path) == depth] for depth in range(_DEEPEST + 1)]
+    width, places = max(map(len, levels)), dict[_Node, float]()
+    for level in filter(None, levels):
+        middles = [np.mean([leaves.index(each) for each in node.walk() if not each.children]) for node in level]
+        slack = (np.array(middles) + 0.5) * width / len(leaves) - 0.5 - np.arange(len(level))
+        slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+        places.update(zip(level, floats(slack.clip(0, width - len(level)) + np.arange(len(level))), strict=True))
+    return places
+
+
 def _diagram(root: _Node, data: ChoiceData, shown: list[int]) -> Chart:
     nodes = list(root.walk())
-    across = {node: float(place) for place, node in enumerate(each for each in nodes if not each.children)}
-    for node in reversed(nodes):
-        across.setdefault(node, sum(across[child] for child in node.children) / 2)
+    across = _places(nodes)
     marks: list[Mark] = [
         Links(tuple((across[a], -len(a.path), across[b], -len(b.path)) for a in nodes for b in a.children))
     ]
     for node in nodes:
-        lines = [node.path[-1].text] if node.path else []
+        lines = [node.answer.text] if node.path else []
         best = int(np.argmax(node.probabilities[: len(shown)]))
         if node.children:
             lines.append(f"{node.children[0].path[-1].feature.label}?")
         else:
-            lines.append(f"→ {data.alternatives[shown[best]]} {node.probabilities[best]:.0%}")
+            lines.append(f"{data.alternatives[shown[best]]} {node.probabilities[best]:.0%}")
         place = (across[node],), (-float(len(node.path)),)
         marks.append(Boxes(*place, ("\n".join(lines),), colour="muted" if node.children else shown[best]))
     return Chart("A tree that imitates the model", Axis(hidden=True), Axis(hidden=True), tuple(marks))

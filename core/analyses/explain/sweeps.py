@@ -1,7 +1,7 @@
 """What the curves over one input share: their options, the sweep itself, its marks and its sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.analyses.explain.changes import Change, appeal, change_points, in_word
 from core.analyses.explain.probe import Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Chart, Column, Line, Mark, Points, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Chart, Column, Finding, Line, Mark, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 
 STEPS = 31
@@ -71,12 +71,18 @@ def curve_chart(title: str, grid: Grid, value: Axis, curves: Sequence[Curve], ch
     if not grid.categorical:
         lines = (Line(grid.positions, floats(each.values), name=each.name, colour=each.colour) for each in curves)
         return Chart(title, grid.axis, value, (*rules(grid, changes), *lines, *grid.rug))
-    shifts = (np.arange(len(curves)) - (len(curves) - 1) / 2) * 0.6 / len(curves)
-    dots = (
-        Points(floats(each.values), floats(np.add(grid.positions, shift)), name=each.name, colour=each.colour)
-        for each, shift in zip(curves, shifts, strict=True)
+    width = 0.8 / len(curves)
+    bars = (
+        Bars(
+            floats(np.add(grid.positions, (n + 0.5) * width - 0.4)),
+            floats(each.values),
+            width,
+            name=each.name,
+            colour=each.colour,
+        )
+        for n, each in enumerate(curves)
     )
-    return Chart(title, value, grid.axis, (Rule(0), *dots))
+    return Chart(title, grid.axis, value, tuple(bars))
 
 
 def rules(grid: Grid, changes: Sequence[Change]) -> list[Mark]:
@@ -113,6 +119,11 @@ def change_sentence(grid: Grid, changes: Sequence[Change]) -> str:
     if not changes:
         return "\nThere is no change point: the effect on utility has no clear bend or step."
     return f"\nThe effect on utility {', and '.join(in_words(each, grid.words(each.at)) for each in changes)}."
+
+
+def cautioned(finding: Finding, probe: Probe, grid: Grid) -> Finding:
+    """Only a category can be the switch that hides another input's values."""
+    return replace(finding, problems=probe.hidden_values()) if grid.categorical else finding
 
 
 def extremes(grid: Grid, curve: Array) -> tuple[int, int]:
