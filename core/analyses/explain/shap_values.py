@@ -24,7 +24,7 @@ from core.study.study import Study
 _MOST_EXACT, _MOST_SEPARABLE = 11, 16  # inputs
 _MOST_ALTERNATIVES, _ZONES = 20, 6
 _LANES = 256  # background rows at a time
-_ROWS = (50, 500)  # the fewest and most by default
+_ROWS = (20, 500)  # the fewest and most by default
 _BUDGET, _BATCH, _GLANCE = (
     6e8,
     1.5e8,

@@ -63,7 +63,8 @@ class LearnedModel:
     def effort(self) -> float:
         training = self.fit.training
         assert training
-        return 5 + training.members * training.parameters / (1 if self.facts.zonal else len(self.codes)) / 200
+        shared = self.facts.zonal or self.spec.model.options.family == "attention"  # each weight serves everyone
+        return 5 + training.members * training.parameters / (1 if shared else len(self.codes)) / 200
 
     def encoder(self, data: ChoiceData | None = None) -> Encoder:
         alternatives = tuple(self.codes if data is None else data.codes)
