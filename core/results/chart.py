@@ -150,3 +150,4 @@ class Chart:
     y: Axis
     marks: tuple[Mark, ...]
     beside: bool = False  # it stands next to the chart before it
+    alternative: str = ""  # whose probability its dots or lines show, which a click then explains

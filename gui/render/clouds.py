@@ -109,7 +109,7 @@ def _from_strands(x: Pixels, ys: Pixels, rows: NDArray, at_x: float, at_y: float
 def draw_rug(sheet: Sheet, mark: Rug) -> None:
     x = sheet.x(mark.x)
     places, counts = np.unique(x[np.isfinite(x)].round(), return_counts=True)
-    strokes = [_faint(sheet.colours.muted, strength) for strength in (0.35, 0.55, 0.75, 0.95)]
+    strokes = [_faint(sheet.colours.muted, strength) for strength in (0.55, 0.7, 0.85, 1)]
     for place, count in zip(places.tolist(), counts.tolist(), strict=True):
         foot = sheet.plot.bottom()
         sheet.line(place, foot - _RUG_HEIGHT, place, foot, strokes[min(count, len(strokes)) - 1])

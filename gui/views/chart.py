@@ -19,7 +19,7 @@ _FORMATS = {"svg": "SVG drawing", "pdf": "PDF document", "png": "PNG image at 30
 class Canvas(QWidget):
     """The bare chart. It takes the width that it is given and sets its own height."""
 
-    row_chosen = Signal(int)
+    row_chosen = Signal(int, str)  # the row, and the alternative if the chart names one
 
     def __init__(self, plot_height: int = PLOT_HEIGHT) -> None:
         super().__init__()
@@ -52,7 +52,7 @@ class Canvas(QWidget):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(event)):
-            self.row_chosen.emit(row)
+            self.row_chosen.emit(row, self.chart.alternative if self.chart else "")
 
     def _row_at(self, event: QMouseEvent) -> int:
         return self.figure.row_at(event.position()) if self.figure else 0

@@ -14,7 +14,7 @@ from gui.views.widgets import GAP, Card, clear, column, label, row
 
 class FindingView(QWidget):
     repair_chosen = Signal(object)
-    row_chosen = Signal(int)
+    row_chosen = Signal(int, str)
 
     def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
         super().__init__(parent)
@@ -87,6 +87,8 @@ class FindingView(QWidget):
         view = TableView(jobs=self._jobs) if isinstance(part, Table) else ChartView()
         if isinstance(view, ChartView):
             view.canvas.row_chosen.connect(self.row_chosen)
+        if any(_shape(self.finding)[len(self.parts) :][:2]):
+            view.narrow()
         if not (isinstance(part, Chart) and part.beside):
             self._row = row(spacing=GAP)
             self._cards.addLayout(self._row)

@@ -36,11 +36,19 @@ class PartView(QWidget):
             action.triggered.connect(lambda _=False, suffix=suffix: self._ask_to_save(suffix))
             save = button(suffix.upper(), action.trigger, icon="mdi6.tray-arrow-down", role="flat")
             self.save_buttons[suffix], self._tips[save] = save, f"Save as {formats[suffix]}."
-        header = row(self.title, *self._tips, spacing=0)
+        header = self._header = row(self.title, *self._tips, spacing=0)
         header.setStretch(0, 1)
         self.body = column(self, spacing=6)
         self.body.addLayout(header)
         self.withhold("")
+
+    def narrow(self) -> None:
+        """The title gets the whole width, and the buttons go at the foot."""
+        self.body.removeItem(self._header)
+        self._header.removeWidget(self.title)
+        self._header.insertStretch(0, 1)
+        self.body.insertWidget(0, self.title)
+        self.body.addLayout(self._header)
 
     def copy(self) -> None:
         raise NotImplementedError

@@ -104,8 +104,10 @@ class _Grid(QTableView):
         self.setVerticalScrollBarPolicy(policy)
         widths = self._narrowed(self.viewport().width())
         spare = self.viewport().width() - sum(widths)
+        cut = [number for number, width in enumerate(widths) if width >= _WIDEST_COLUMN + _PADDING]
+        growing = cut or range(len(widths))
         for number, width in enumerate(widths):
-            self.setColumnWidth(number, width + max(spare, 0) // len(widths))
+            self.setColumnWidth(number, width + max(spare, 0) // len(growing) * (number in growing))
         height = (rows if whole else _ROWS_IN_VIEW) * self.verticalHeader().defaultSectionSize()
         height += self.horizontalHeader().sizeHint().height() + 2 * self.frameWidth()
         self.setFixedHeight(height + (self.horizontalScrollBar().sizeHint().height() if spare < 0 else 0))

@@ -58,14 +58,13 @@ class ExplanationTab(ResultsTab):
             self.heading.setText(self.questions.current.question)
             self.methods.show_obstacles(study.results[name].model)
 
-    def explain_row(self, number: int) -> None:
+    def explain_row(self, number: int, alternative: str) -> None:
         """A row of the table, from 1, for the alternative that was being looked at."""
         result = self.document.study.results[self.document.selected]
         target = next(each for each in EXPLANATION if each.topic == "person" and "row" in each.options.model_fields)
         settings = {**self.view.options.settings(target, result), "row": number}
         form = self.view.options.form
-        if "alternative" in form.fields and "alternative" in target.options.model_fields:
-            settings["alternative"] = form.value("alternative")
+        settings["alternative"] = alternative or (form.value("alternative") if "alternative" in form.fields else "")
         self.view.options.choose(target, settings)
         self.questions.choose(target.name)
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QLabel, QPushButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QLabel, QPushButton, QWidget
 
 from core.analyses.analysis import QUESTIONS, Analysis, Topic
 from core.models.contract import FittedModel
@@ -16,6 +16,7 @@ class Methods(Questions):
         super().__init__()
         self.topics: dict[Topic, QPushButton] = {}
         self._lists: dict[Topic, QWidget] = {}
+        self._questions, self._methods = QButtonGroup(self), QButtonGroup(self)  # arrow keys stay within one
         self._arrows: dict[Topic, Glyph] = {}
         self._latest: dict[Topic, str] = {}  # a question opens on the method that was last used for it
 
@@ -47,6 +48,7 @@ class Methods(Questions):
         line.setStretch(0, 1)
         face.setLayout(line)
         question = self.topics[topic] = entry(QUESTIONS[topic], face)
+        self._questions.addButton(question)
         question.setProperty("role", "topic")
         question.toggled.connect(lambda checked: self._toggled(self._latest[topic], checked))
         methods = self._lists[topic] = QWidget()
@@ -56,7 +58,7 @@ class Methods(Questions):
             self._latest.setdefault(topic, analysis.name)
             method = self.buttons[analysis.name] = entry(analysis.title, label(analysis.title, wrap=True), margin=7)
             method.toggled.connect(partial(self._toggled, analysis.name))
-            method.clicked.connect(partial(self._toggled, analysis.name))
+            self._methods.addButton(method)
             layout.addWidget(method)
         self.body.addWidget(question)
         self.body.addWidget(methods)

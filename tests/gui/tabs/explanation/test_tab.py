@@ -1,10 +1,14 @@
-from dataclasses import replace
+import threading
+from dataclasses import asdict, replace
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox
+import numpy as np
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QComboBox, QDialog
 
 from core.analyses import EXPLANATION
-from core.results import InputError
+from core.project import open_project, save_project
+from core.results import Dots, Finding, InputError, Progress
+from core.study.fitting import estimate
 from gui.tabs import explanation
 
 
@@ -17,17 +21,19 @@ def test_without_a_result_it_offers_to_estimate(window, example):
 def test_each_analysis_is_computed_once_when_it_is_shown(window, document, jobs, estimated, settle):
     assert len(document.study.results["travel-mode"].findings) == 1
     tab, seen = window.show_tab("explanation"), []
-    for analysis in EXPLANATION * 2:
+    model = document.study.results["travel-mode"].model
+    usable = [each for each in EXPLANATION if not each.obstacle(model) and not each.slow]
+    for analysis in usable * 2:
         tab.questions.buttons[analysis.name].click()
         settle()
         seen.append(tab.view.finding.finding)
-    assert all(first is again is not None for first, again in zip(seen, seen[len(EXPLANATION) :], strict=False))
+    assert all(first is again is not None for first, again in zip(seen, seen[len(usable) :], strict=False))
     assert document.undo_label == "estimate travel-mode"
 
 
 def test_another_option_gives_another_finding(window, estimated, settle):
     tab = window.show_tab("explanation")
-    tab.questions.buttons[next(each for each in EXPLANATION if each.menus).name].click()
+    tab.questions.buttons["sensitivity"].click()
     settle()
     before = tab.view.finding.finding
     tab.view.options.form.findChild(QComboBox).setCurrentIndex(1)
@@ -67,4 +73,80 @@ def test_arrow_keys_move_through_the_questions(qtbot, window, estimated, settle)
     qtbot.waitUntil(first.hasFocus)
     qtbot.keyClick(first, Qt.Key_Down)
     settle()
-    assert tab.view.finding.finding.title == EXPLANATION[1].title
+    assert tab.view.finding.finding and tab.questions.current is EXPLANATION[1]
+    question = tab.questions.topics["importance"]
+    question.setFocus()
+    qtbot.keyClick(question, Qt.Key_Down)
+    assert tab.questions.current.topic == "response"
+    assert tab.questions.buttons[tab.questions.current.name].isVisible() and not first.isVisible()
+
+
+def shown(qtbot, tab, settle):
+    settle()
+    qtbot.waitUntil(lambda: tab.view.finding.is_complete)
+    return tab.view.finding.finding
+
+
+def test_a_rough_finding_is_shown_but_never_kept_or_exported(qtbot, window, document, estimated, settle, monkeypatch):
+    parts, go_on = next(iter(document.study.results["travel-mode"].findings.values())).parts[:1], threading.Event()
+
+    def refine(study, name, options, progress):
+        progress.show(Finding("Rough", "", parts))
+        go_on.wait(20)
+        return Finding("Final", "", parts)
+
+    monkeypatch.setattr(explanation, "EXPLANATION", (replace(EXPLANATION[0], compute=refine),))
+    tab = window.show_tab("explanation")
+    qtbot.waitUntil(lambda: bool(tab.view.finding.parts), timeout=20_000)
+    assert tab.view.finding.finding.title == "Rough" and tab.view.busy.isVisible()
+    assert not tab.view.finding.parts[0].copy_button.isEnabled()
+    assert EXPLANATION[0].name not in document.study.results["travel-mode"].findings
+    go_on.set()
+    assert shown(qtbot, tab, settle).title == "Final"
+    assert tab.view.finding.parts[0].copy_button.isEnabled()
+
+
+def test_a_click_on_a_dot_explains_its_row_and_the_project_keeps_both(
+    qtbot, window, document, estimated, settle, tmp_path
+):
+    tab = window.show_tab("explanation")
+    parts = shown(qtbot, tab, settle).parts
+    at, dots = next((n, m) for n, p in enumerate(parts) for m in getattr(p, "marks", ()) if isinstance(m, Dots))
+    canvas, far = tab.view.finding.parts[at].canvas, dots.x.index(max(dots.x))
+    qtbot.wait(20)
+    sheet = canvas.figure.sheet
+    qtbot.mouseClick(canvas, Qt.LeftButton, pos=QPoint(int(sheet.x(dots.x[far])), int(sheet.y(dots.y[far]))))
+    assert f"row {dots.rows[far]}," in shown(qtbot, tab, settle).summary
+    save_project(document.study, tmp_path / "p.whichway")
+    kept = open_project(tmp_path / "p.whichway").results["travel-mode"].findings
+    for key, finding in document.study.results["travel-mode"].findings.items():
+        np.testing.assert_equal(asdict(kept[key]), asdict(finding))
+
+
+def test_two_models_stand_side_by_side_on_the_same_scale(qtbot, window, document, estimated, settle):
+    study = document.study.with_model("b", document.model.with_parameter(list(document.model.parameters)[-1], fixed=0))
+    document.edit("add", study.with_result("b", estimate(study, "b", Progress())))
+    tab = window.show_tab("explanation")
+    tab.beside.activated.emit(1)
+    finding = shown(qtbot, tab, settle)
+    left, right = (each.canvas for each in tab.view.finding.parts[:2])
+    assert [chart.title.partition(":")[0] for chart in finding.charts[:2]] == ["travel-mode", "b"]
+    assert left.chart.marks != right.chart.marks
+    assert left.figure.sheet.x_span == right.figure.sheet.x_span
+    assert all("shap" in each.findings for each in document.study.results.values())
+
+
+def test_shares_are_entered_for_the_groups_of_the_chosen_column(qtbot, window, estimated, settle):
+    tab = window.show_tab("explanation")
+    tab.questions.buttons["fairness"].click()
+    before, form = shown(qtbot, tab, settle), tab.view.options.form
+    shares = form.fields["population"]
+    shares.click()
+    for box in shares.boxes.values():
+        box.setValue(20)
+    shares.findChild(QDialog).accept()
+    assert len(shown(qtbot, tab, settle).parts) > len(before.parts)
+    assert form.settings["population"] == dict.fromkeys(shares.entries, 0.2)
+    form.fields["group"].setCurrentIndex(1)
+    settle()
+    assert "population" not in form.settings and shares.text() == "None"
