@@ -23,14 +23,14 @@ class Options(Frozen):
     )
 
 
-def _offered(study: Study, name: str) -> dict[str, Variable]:
+def offered_amounts(study: Study, name: str) -> dict[str, Variable]:
     model, data = study.results[name].model, study.choices()
     found = variables(model, data, study.setup, common.largest(data, 20))
     return {variable.key: variable for variable in found if not is_flag(variable, data)}
 
 
 def _sensitivity(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data, offered = study.results[name].model, study.choices(), _offered(study, name)
+    model, data, offered = study.results[name].model, study.choices(), offered_amounts(study, name)
     if not offered:
         raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
     if options.variable and options.variable not in offered:
@@ -93,5 +93,5 @@ SENSITIVITY = Analysis(
     Options,
     _sensitivity,
     common.unconverged,
-    {"variable": lambda study, name: {key: each.label for key, each in _offered(study, name).items()}},
+    {"variable": lambda study, name: {key: each.label for key, each in offered_amounts(study, name).items()}},
 )

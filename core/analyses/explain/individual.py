@@ -8,7 +8,8 @@ from core.analyses.elasticities import individual, without_slopes
 from core.analyses.explain import sweeps
 from core.analyses.explain.groups import picked, quantiles
 from core.analyses.explain.probe import MENUS, Probe
-from core.analyses.variables import Variable, is_flag, variables
+from core.analyses.sensitivity import offered_amounts
+from core.analyses.variables import Variable
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Progress, Rule, Table, floats
@@ -32,14 +33,8 @@ class Options(sweeps.InputOptions):
     rows: sweeps.Rows = 0
 
 
-def _offered(study: Study, name: str) -> dict[str, Variable]:
-    model, data = study.results[name].model, study.choices()
-    found = variables(model, data, study.setup, common.largest(data, 20))
-    return {variable.key: variable for variable in found if not is_flag(variable, data)}
-
-
 def _distribution(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    probe, offered = Probe(study, name), _offered(study, name)
+    probe, offered = Probe(study, name), offered_amounts(study, name)
     chosen, among = picked(options.input, offered, "amount in the model"), probe.in_use()
 
     def work(size: int) -> Finding:
@@ -101,5 +96,5 @@ INDIVIDUAL = Analysis(
     Options,
     _distribution,
     without_slopes,
-    {**MENUS, "input": lambda study, name: {key: each.label for key, each in _offered(study, name).items()}},
+    {**MENUS, "input": lambda study, name: {key: each.label for key, each in offered_amounts(study, name).items()}},
 )

@@ -21,6 +21,7 @@ _AT_ONCE = 4e6
 _HELD = 1.5e7  # probabilities in memory
 _TAIL = 0.01  # of the data, left off each end of a grid
 _TICKS = 200
+_MOST_ROUGH = 4000  # situations
 
 
 def rounded(value: float) -> str:
@@ -113,6 +114,7 @@ class Probe:
             common.affordable(self.model, self.data, predictions, GLANCE, 10),
             self.size(predictions, among, rows),
         )
+        few = min(few, _MOST_ROUGH)
         if progress.watched and few < size / 2:
             progress.show(work(few))
         return work(size)

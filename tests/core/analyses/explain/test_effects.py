@@ -19,17 +19,8 @@ from core.study.opening import open_model_file
 from core.study.simulate import BENDS
 from tests.core import kit
 
-MINE = [
-    "dependence",
-    "ice",
-    "ale",
-    "pairs",
-    "individual_elasticities",
-    "marginal_effects",
-    "permutation",
-    "surrogate",
-    "fairness",
-]
+CURVES = ["dependence", "ice", "ale", "pairs"]
+METHODS = [*CURVES, "individual_elasticities", "marginal_effects", "permutation", "surrogate", "fairness"]
 DATA = 'person = "id"\ntraits = ["income", "area", "female"]'
 EXTRA = {"b": "+ b_income * income", "c": '+ b_town * (area == "town")'}
 EXAMPLE = Path(__file__).parents[4] / "resources/examples/commuters.toml"
@@ -205,7 +196,7 @@ def test_correlated_inputs_are_shuffled_together_on_request():
     ]
 
 
-@pytest.mark.parametrize("name", MINE)
+@pytest.mark.parametrize("name", METHODS)
 def test_placeholders_change_nothing(name):
     options = {"input": "time_c"} if "input" in BY_NAME[name].options.model_fields else {}
     one, other = (run(name, fitted(placeholder=value)[1], **options) for value in (0, 999))
@@ -213,7 +204,7 @@ def test_placeholders_change_nothing(name):
     assert one.charts and one.summary and "situations" in one.method
 
 
-@pytest.mark.parametrize("name", [each for each in MINE if each != "permutation"])
+@pytest.mark.parametrize("name", [each for each in METHODS if each != "permutation"])
 def test_long_data_gives_the_same(name):
     _, wide, _ = fitted()
     found = [run(name, study) for study in (wide, as_long())]
@@ -325,7 +316,7 @@ def test_make_up_against_the_population():
 def test_learned_models_show_a_rough_finding_and_the_range_of_their_members(family):
     tables = f'[model]\nfamily = "{family}"\n[learning]\nepochs = 3\nmembers = 2\nwidth = 8'
     study, steps = kit.estimated(kit.study_of(survey(200), text(tables=tables))), []
-    for name in MINE:
+    for name in METHODS:
         assert BY_NAME[name].obstacle(study.results["m"].model) or run(name, study).charts
     row = run("permutation", study, Progress(steps.append)).tables["permutation"].records()[0]
     assert any(step.rough for step in steps)
@@ -338,7 +329,7 @@ def test_many_zones_keep_to_the_largest():
     study = kit.estimated(
         kit.study_of(frame, kit.model_text(modes=("z0",), long=True).replace("alternatives.z0", 'alternatives."*"'))
     )
-    found = {name: run(name, study) for name in MINE}
+    found = {name: run(name, study) for name in METHODS}
     assert list(column(found["permutation"], "permutation", "input")) == ["time", "cost"]
     assert len(found["dependence"].tables["dependence"].columns) <= 9
     assert len(found["marginal_effects"].charts[0].y.categories) == 16
