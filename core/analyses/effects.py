@@ -8,13 +8,14 @@ import numpy as np
 from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import ONE, Name
+from core.formula import ONE, Array, Name
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
 from core.spec import Setup
 from core.spec.terms import Grid, Term, Vocabulary, wording
 
 _ONLY_RISE = ("linear", "log", "log1p", "boxcox")  # transforms that keep the sign of a coefficient's effect
+_SPREAD = "Spread of "
 _FORMS = {"log": "logged", "log1p": "logged", "square": "squared"}
 _OTHER_ROLES = {
     "lambda": "Nest similarity",
@@ -39,19 +40,23 @@ def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[st
     declared = {name: meaning for term in grid.terms for name, meaning in _of_term(grid, term)}
     reported, found = model.structure().reported, {}
     for name, role in roles.items():
-        raw = name.removesuffix(" (mean)").replace(" (s.d.)", "_sd")
+        raw = _raw(name)
         unknown = reported[raw][0]
         meaning = declared.get(unknown.origin, Meaning())
+        label = raw.removeprefix(unknown.origin).removesuffix("_sd")[1:]
+        in_class = f", class {label}" * bool(label)
         if role in _OTHER_ROLES:
             meaning = Meaning(_OTHER_ROLES[role])
         elif unknown.role == "spread":
-            meaning = Meaning(f"Spread of {meaning.text or unknown.origin}")
-        elif raw != unknown.origin:
-            meaning = Meaning(
-                f"{meaning.text}, class {raw[len(unknown.origin) + 1 :]}", is_constant=meaning.is_constant
-            )
+            meaning = Meaning(_SPREAD + (meaning.text or unknown.origin) + in_class)
+        elif in_class:
+            meaning = Meaning((meaning.text or unknown.origin) + in_class, is_constant=meaning.is_constant)
         found[name] = meaning
     return found
+
+
+def _raw(name: str) -> str:
+    return name.removesuffix(" (mean)").replace(" (s.d.)", "_sd")
 
 
 def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
@@ -80,30 +85,32 @@ def _in(owners: tuple[str, ...]) -> str:
 def effect_sentences(
     model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]
 ) -> Iterator[str]:
-    errors = dict(zip(shown.names, shown.errors(), strict=True))
-    t = {
-        name: (value - (roles[name] == "lambda")) / errors[name]
-        for name, value in zip(shown.names, shown.values, strict=True)
-    }
+    t = dict(zip(shown.names, t_ratios(shown, roles), strict=True))
     clearest = sorted((name for name in t if abs(t[name]) > common.Z), key=lambda name: -abs(t[name]))
     for sign, verb in ((-1, "less"), (1, "more")):
-        amounts: dict[str, list[str]] = {}
-        for name in (name for name in clearest if meant[name].amount and np.sign(t[name]) == sign):
-            amounts.setdefault(meant[name].amount, []).extend(meant[name].owners)
-        phrases = [
-            f"{amount} {_in(tuple(owners) * (len(owners) < len(model.codes)))}".strip()
-            for amount, owners in amounts.items()
-        ]
-        if phrases:
-            yield f"An alternative is clearly {verb} likely with a rise in {listing(phrases, 5)}."
+        if amounts := _amounts([meant[name] for name in clearest if np.sign(t[name]) == sign], len(model.codes)):
+            yield f"An alternative is clearly {verb} likely with a rise in {listing(amounts, 5)}."
     unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
     if doubtful := [meant[name].text or name for name in unclear if not meant[name].is_constant]:
         yield f"The data shows no clear effect of {listing(doubtful, 4)}."
-    if varying := [
-        meant[name].text.removeprefix("Spread of ") for name in clearest if meant[name].text.startswith("Spread of ")
-    ]:
+    # A skewed coefficient's own spread is known far less well than whether it has one.
+    raw = dict(zip(model.reported.names, t_ratios(model.reported, model.roles), strict=True))
+    spreads = [name for name in t if model.roles.get(_raw(name)) == "spread" and raw[_raw(name)] > common.Z]
+    if varying := [meant[name].text.removeprefix(_SPREAD) for name in spreads]:
         yield f"People clearly differ in how they weigh {listing(varying, 5)}."
     if close := [nest for nest, each in model.spec.model.nests.items() if t.get(each.lambda_, 0) < -common.Z]:
-        yield f"Alternatives within {listing(close)} compete more closely with each other than with the rest."
+        yield f"Alternatives compete more closely within the nest{'s' * (len(close) > 1)} {listing(close)}."
     if classes := model.spec.model.classes:
         yield f"People fall into {len(classes)} classes with their own tastes; Classes shows who is in each."
+
+
+def t_ratios(table: Estimates, roles: dict[str, str]) -> Array:
+    """Against 0, or for a λ against 1."""
+    return (table.values - np.array([roles[name] == "lambda" for name in table.names])) / table.errors()
+
+
+def _amounts(meanings: list[Meaning], alternatives: int) -> list[str]:
+    owners: dict[str, tuple[str, ...]] = {}
+    for meaning in (each for each in meanings if each.amount):
+        owners[meaning.amount] = owners.get(meaning.amount, ()) + meaning.owners
+    return [f"{amount} {_in(some if len(some) < alternatives else ())}".strip() for amount, some in owners.items()]

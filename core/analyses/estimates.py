@@ -1,12 +1,13 @@
 """The main result of a fit: what it says, the parameter table, the fit and the shares."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 
 from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
-from core.analyses.effects import Meaning, effect_sentences, meanings
+from core.analyses.effects import Meaning, effect_sentences, meanings, t_ratios
 from core.estimation.estimates import Estimates, Fit
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
@@ -65,11 +66,9 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: 
         common.HIGH,
     )
     rows = []
-    for name, value, robust, classical in zip(
-        shown.names, floats(shown.values), floats(shown.errors()), floats(shown.errors(robust=False)), strict=True
-    ):
-        t = (value - (roles[name] == "lambda")) / robust
-        interval = value - common.Z * robust, value + common.Z * robust
+    numbers = shown.values, shown.errors(), shown.errors(robust=False), t_ratios(shown, roles)
+    for name, value, robust, classical, t in zip(shown.names, *map(floats, numbers), strict=True):
+        interval = _interval(name, value, robust)
         rows.append((name, meant[name].text, value, robust, classical, t, common.p_value(t), *interval))
     notes = ["t, p and the interval use the robust error."]
     notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
@@ -80,6 +79,14 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: 
     return Table("parameters", "Parameters", columns, tuple(rows), " ".join(notes))
 
 
+def _interval(name: str, value: float, error: float) -> tuple[float, float]:
+    """That of a skewed coefficient's spread is taken in logs, and so stays above 0."""
+    reach = common.Z * error
+    if name.endswith("(s.d.)") and reach < 50 * value:
+        return value * math.exp(-reach / value), value * math.exp(reach / value)
+    return value - reach, value + reach
+
+
 def _plot(shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]) -> Chart | None:
     errors = shown.errors()
     kept = [i for i, name in enumerate(shown.names) if errors[i] > 0 and roles[name] not in ("lambda", "error")]
@@ -88,8 +95,8 @@ def _plot(shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]) ->
     if len(kept) > _MOST_PLOTTED:
         kept = sorted(sorted(kept, key=lambda i: -abs(shown.values[i] / errors[i]))[:_MOST_PLOTTED])
         title = f"The {_MOST_PLOTTED} clearest coefficients, with 95% intervals"
-    values, reach = shown.values[kept], common.Z * errors[kept]
-    points = Points(floats(values), floats(range(len(kept))), floats(values - reach), floats(values + reach))
+    low, high = np.reshape([_interval(shown.names[i], shown.values[i], errors[i]) for i in kept], (-1, 2)).T
+    points = Points(floats(shown.values[kept]), floats(range(len(kept))), floats(low), floats(high))
     texts = [meant[shown.names[i]].text for i in kept]
     names = tuple(
         text if text and texts.count(text) == 1 else shown.names[i] for i, text in zip(kept, texts, strict=True)

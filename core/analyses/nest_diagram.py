@@ -30,7 +30,12 @@ def nest_diagram(model: Model, alternatives: Sequence[str], values: Mapping[str,
         order = list(graphlib.TopologicalSorter(children).static_order())
     except graphlib.CycleError:
         return Chart("Nests", Axis(hidden=True), Axis(hidden=True), ())
-    leaves = list(dict.fromkeys(_leaves(root, children)))
+    # A leaf in several nests goes between them, so that fewer lines cross.
+    homes: dict[str, list[int]] = {}
+    for number, branch in enumerate(children[root]):
+        for leaf in _leaves(branch, children):
+            homes.setdefault(leaf, []).append(number)
+    leaves = sorted(homes, key=lambda leaf: float(np.mean(homes[leaf]))) or [root]
     x, y = {name: float(place) for place, name in enumerate(leaves)}, dict.fromkeys(leaves, 0.0)
     for name in (name for name in order if children.get(name)):
         x[name] = float(np.mean([x[member] for member in children[name]]))

@@ -8,7 +8,7 @@ from core.analyses.people import identified
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.implied import by_person, implied_estimates, population, random_coefficients
-from core.results import Axis, Bars, Chart, Column, Finding, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Chart, Column, Finding, Line, Progress, Rule, Table, floats
 from core.results.table import significant
 from core.results.words import count
 from core.study.study import Study
@@ -27,7 +27,7 @@ def _tastes(study: Study, name: str, options: common.NoOptions, progress: Progre
         low, median, high = floats(np.quantile(sample, (0.05, 0.5, 0.95)))
         negative, law = float((sample < 0).mean()), coefficients[parameter].distribution.replace("_", " ")
         rows.append((parameter, law, mean, median, low, high, negative, float((sample > 0).mean())))
-        charts.append(_histogram(f"How {parameter} is spread over people", parameter, sample, median))
+        charts.append(_histogram(f"{parameter} is {_signs(negative)}", parameter, sample, mean))
         sentences.append(f"The median of {parameter} is {significant(median)}, and it is {_signs(negative)}.")
     columns = (
         common.PARAMETER,
@@ -52,11 +52,16 @@ def _signs(negative: float) -> str:
     return f"{sign} for {'everyone' if share == 1 else 'nearly everyone' if share > 0.99 else f'{share:.0%} of people'}"
 
 
-def _histogram(title: str, parameter: str, sample: Array, median: float) -> Chart:
+def _histogram(title: str, parameter: str, sample: Array, mean: float) -> Chart:
     counts, edges = np.histogram(sample, _BINS, tuple(np.quantile(sample, (0.01, 0.99))))
     bars = Bars(floats((edges[1:] + edges[:-1]) / 2), floats(counts / len(sample)), 0.92 * float(edges[1] - edges[0]))
-    rules = [Rule(median, label="median"), *[Rule(0)] * bool(edges[0] < 0 < edges[-1])]
-    return Chart(title, Axis(parameter), Axis("Share of people", percent=True), (bars, *rules))
+    top, middles = 1.05 * float(counts.max()) / len(sample), {"Median": float(np.median(sample)), "Mean": mean}
+    lines = [
+        Line((at, at), (0, top), name=f"{name} {significant(at)}", colour=colour)
+        for colour, (name, at) in enumerate(middles.items(), 1)
+    ]
+    zero = [Rule(0)] * bool(edges[0] < 0 < edges[-1])
+    return Chart(title, Axis(parameter), Axis("Share of people", percent=True), (bars, *zero, *lines))
 
 
 def _people(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
@@ -70,7 +75,7 @@ def _people(study: Study, name: str, options: common.NoOptions, progress: Progre
     table = Table(
         "people", "Each person's coefficients", columns, tuple(zip(*ids, *map(floats, means.values()), strict=True))
     )
-    charts = [_histogram(f"Each person's expected {p}", p, mean, float(np.median(mean))) for p, mean in means.items()]
+    charts = [_histogram(f"Each person's expected {p}", p, mean, float(mean.mean())) for p, mean in means.items()]
     summary = (
         "Each person's choices say something about where they lie in the population. These expected values are "
         "less spread out than true tastes, the more so the fewer choices a person made."

@@ -1,12 +1,13 @@
 """The list of columns with the part that each plays."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, Qt
 
+from core.data.guess.facts import columns_in
 from core.data.guess.roles import attributes_by_column, duties
-from core.data.guess.rows import Rows
 from core.study.study import Study
 from gui import theme
 from gui.tabs.data.sheet import Index, Role
@@ -28,14 +29,14 @@ def entries(study: Study) -> list[Entry]:
     survey, setup, data = study.survey, study.setup, study.setup.data
     known = set(survey.columns)
     serving, attributes = duties(known, setup), attributes_by_column(known, setup)
-    modelled = Rows(survey, setup, study.models.values()).read_by_alternatives
+    modelled = {name for text in _formulas(study) for name in columns_in(text, known)}
     traits, coded = set(data.traits), set(data.categorical)
     found = []
     for name in dict.fromkeys([*survey.columns, *setup.variables]):
         subject, is_text = attributes.get(name, name), name in known and survey.is_text(name)
         personal = "category" if name in coded else "trait" if name in traits else "unused"
         role = serving.get(name) or ("attribute" if name in attributes else personal)
-        words = "in a model" if role == "unused" and name in modelled else role
+        words = "in a formula" if role == "unused" and name in modelled else role
         words += f": {subject}" * (role == "attribute" and subject != name)
         icon = "function-variant" if name in setup.variables else "format-text" if is_text else "numeric"
         note, marked = setup.note(name), setup.note(subject)
@@ -43,6 +44,16 @@ def entries(study: Study) -> list[Entry]:
             Entry(name, role, subject, icon, (name, words, note.label, note.unit or marked.unit, marked.kind or ""))
         )
     return found
+
+
+def _formulas(study: Study) -> Iterator[str | None]:
+    setup = study.setup
+    yield from (setup.data.keep, *setup.data.leave_out, *setup.variables.values())
+    yield from (text for each in setup.alternatives.values() for text in (each.available, *each.attributes.values()))
+    for model in study.models.values():
+        yield from model.utilities.values()
+        yield from (each.shift for each in model.parameters.values())
+        yield from (each.membership for each in model.classes.values())
 
 
 class ColumnList(QAbstractTableModel):
