@@ -16,6 +16,7 @@ F = TypeVar("F", bound=Callable[..., object])
 
 # Sums may be reordered, but NaN and infinity keep their meaning.
 _OPTIONS: dict[str, Any] = {"fastmath": {"contract", "reassoc", "nsz", "arcp"}, "error_model": "numpy", "cache": True}
+_UNWRAPPED: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}  # quicker to compile
 _LN2, _LN2_REST = math.log(2), 2.3190468138462996e-17  # and what rounding took from it
 _EXP_SERIES = tuple((1 / math.factorial(n), 1 / math.factorial(n - 1)) for n in range(12, 1, -2))
 _LOG_SERIES = tuple(2 / n for n in range(19, 0, -2))
@@ -28,8 +29,8 @@ def kernel(function: F) -> F:
 
 
 def inner(function: F) -> F:
-    """A kernel that allocates nothing, and so need not count references to its arrays."""
-    return cast(F, numba.njit(**_OPTIONS, _nrt=False)(function))  # type: ignore[call-overload]
+    """For kernels to call, never Python. It allocates nothing, and so need not count references to arrays."""
+    return cast(F, numba.njit(**_OPTIONS, **_UNWRAPPED, _nrt=False)(function))  # type: ignore[call-overload]
 
 
 def inlined(function: F) -> F:

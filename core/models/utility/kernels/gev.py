@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.estimation.blocks import Block
-from core.estimation.compiled import kernel
+from core.estimation.compiled import inner, kernel
 from core.formula import Array
 from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
 from core.models.utility.kernels.logit import ABSENT, mask, softmax
@@ -36,7 +36,7 @@ def workspace(graph: Graph, alternatives: int, lanes: int) -> Workspace:
 
 
 @kernel
-def _rise(graph: Graph, work: Workspace, with_choice: bool) -> None:
+def _rise(graph: Graph, work: Workspace, with_choice: np.bool_) -> None:
     first_nest, lanes = len(work.worth) - len(graph.lambdas), work.worth.shape[1]
     for nest in range(len(graph.lambdas)):
         low, high, scale = graph.starts[nest], graph.starts[nest + 1], graph.lambdas[nest]
@@ -61,11 +61,11 @@ def _rise(graph: Graph, work: Workspace, with_choice: bool) -> None:
 @kernel
 def gev_shares(graph: Graph, work: Workspace) -> None:
     """Leaves each alternative's probability in `flow`."""
-    _rise(graph, work, False)
+    _rise(graph, work, np.bool_(False))  # a plain constant would compile it twice
     _descend(graph, work.share, work.flow)
 
 
-@kernel
+@inner
 def _descend(graph: Graph, shares: Array, flow: Array) -> None:
     flow[:-1] = 0
     flow[-1] = 1
@@ -80,7 +80,7 @@ def _descend(graph: Graph, shares: Array, flow: Array) -> None:
 @kernel
 def gev_choice(graph: Graph, work: Workspace) -> None:
     """Leaves the choice's log-probability in the root's `reach`, and fills the slopes."""
-    _rise(graph, work, True)
+    _rise(graph, work, np.bool_(True))
     _descend(graph, work.share_given_choice, work.flow)
     nests, lanes = len(graph.lambdas), work.worth.shape[1]
     work.slope[:] = 0

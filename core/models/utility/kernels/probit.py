@@ -67,10 +67,11 @@ def _contest(given: _Given) -> _Contest:
 @kernel
 def _probabilities(given: _Given, normal: Normal) -> Array:
     work, out = _contest(given), np.zeros_like(given.utilities)
+    shared = given.log_uniforms.shape[1] - 1  # the one set of draws
     for t in range(out.shape[1]):
         for choice in range(len(out)):
             if given.available[choice, t]:
-                out[choice, t] = np.exp(_simulate(given, normal, work, t, 0, choice)[0])
+                out[choice, t] = np.exp(_simulate(given, normal, work, t, shared, choice)[0])
     return out
 
 

@@ -82,13 +82,13 @@ def average_shares(given: Inputs, graph: Graph, out: Array) -> None:
     alternatives, draws = given.layers.shape[1], given.basis.shape[2]
     nested = len(graph.lambdas) > 1
     work = workspace(graph, alternatives, draws)
-    here = work.worth[:alternatives]
+    here, shared = work.worth[:alternatives], given.basis.shape[1] - 1  # the one set of draws
     shares = work.flow if nested else here
     for t in range(out.shape[1]):
         if given.cells.size:
             _copy(given.cells[t], here)
         base = int(np.argmax(given.available[:, t]))
-        _utilities(given, t, 0, base, here)
+        _utilities(given, t, shared, base, here)
         _mark_absent(given.available[:, t], base, here)
         if nested:
             gev_shares(graph, work)
