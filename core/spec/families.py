@@ -26,14 +26,14 @@ Transform = Literal["standard", "log", "quantile"]
 class Settings:
     """A learned model's settings with every gap filled. `core.spec.model.Learning` says what each means."""
 
-    width: int = 64
+    width: int = 32
     depth: int = 2
-    members: int = 5
+    members: int = 8
     epochs: int = 200
-    learning_rate: float = 0.005
-    weight_decay: float = 0.05
+    learning_rate: float = 0.01
+    weight_decay: float = 0.1
     dropout: float = 0.0
-    transform: Transform = "log"
+    transform: Transform = "quantile"
     early_stopping: bool = True
     monotone: bool = False
 
@@ -62,14 +62,14 @@ class Family:
 
     def settled(self, preset: str | None, changes: Mapping[str, Any]) -> Settings:
         """The defaults, then the preset, then those of the user's changes that apply."""
-        start = self.presets[preset].changes if preset in self.presets else {}
+        start = self.presets[preset].changes if preset and preset in self.presets else {}
         own = {name: value for name, value in changes.items() if name in self.settings and value is not None}
         return replace(self.defaults, **{**start, **own})
 
 
 _TRAINING = ("members", "epochs", "learning_rate", "early_stopping")
 _NETWORK = ("width", "depth", *_TRAINING, "weight_decay", "dropout", "transform")
-_AS_PUBLISHED = {"width": 100, "members": 1, "transform": "standard", "dropout": 0.0, "weight_decay": 0.0}
+_AS_PUBLISHED = {"width": 100, "members": 1, "transform": "standard", "weight_decay": 0.0}
 
 FAMILIES: dict[FamilyName, Family] = {
     "logit": Family(
@@ -88,14 +88,16 @@ FAMILIES: dict[FamilyName, Family] = {
         "Fully connected network (F-DNN)",
         "Prediction alone: any input may sway any alternative.",
         _NETWORK,
-        presets={"paper": Preset("As published: three layers of 100", _AS_PUBLISHED | {"depth": 3})},
+        presets={
+            "paper": Preset("As published: three layers of 100", _AS_PUBLISHED | {"depth": 3, "learning_rate": 0.003})
+        },
     ),
     "skip_nn": Family("Choice-set network", "Prediction where people's choice sets differ widely.", _NETWORK),
     "l_mnl": Family(
         "Learning logit (L-MNL)",
         "Your coefficients with standard errors, while a network handles the other inputs.",
         _NETWORK,
-        Settings(width=32),
+        Settings(members=10, transform="log"),
         uses_utilities=True,
         takes_zones=True,
     ),
@@ -103,7 +105,7 @@ FAMILIES: dict[FamilyName, Family] = {
         "TasteNet",
         "Coefficients that follow from traits, so each person has a value of time.",
         _NETWORK,
-        Settings(width=32),
+        Settings(members=10, transform="log"),
         uses_utilities=True,
         takes_zones=True,
     ),
@@ -125,28 +127,28 @@ FAMILIES: dict[FamilyName, Family] = {
         "Boosted trees",
         "A yardstick for accuracy. It gives no elasticities or values of time.",
         ("depth", *_TRAINING),
-        Settings(depth=5, members=3, epochs=1000, learning_rate=0.08, transform="standard"),
+        Settings(depth=7, members=5, epochs=1000, learning_rate=0.08, transform="standard"),
         smooth=False,
     ),
     "gaussian_process": Family(
         "Gaussian process",
         "Smooth utilities, with bands that widen where the data is thin.",
         ("width", "epochs", "learning_rate", "transform"),
-        Settings(width=128, members=1, learning_rate=0.02, weight_decay=0.0),
+        Settings(width=128, members=1, learning_rate=0.02, weight_decay=0.0, transform="log"),
         takes_zones=True,
     ),
     "attention": Family(
         "Attention network",
         "Choices in which an alternative is judged against the others on offer.",
         _NETWORK,
-        Settings(width=32, depth=1, members=3),
+        Settings(depth=1, members=4),
         advanced=True,
     ),
     "cnn": Family(
         "Convolutional network",
         "Patterns that recur across the grid of alternatives and attributes.",
         _NETWORK,
-        Settings(width=16, members=3),
+        Settings(width=16, members=4),
         advanced=True,
     ),
 }

@@ -114,7 +114,5 @@ class Model(Frozen):
             return "Multinomial probit"
         members = [member for nest in self.nests.values() for member in nest.members]
         nesting = "cross-nested" if len(set(members)) < len(members) else "nested"
-        words = (
-            ["latent class"] * bool(self.classes) + ["mixed"] * bool(self.random) + [nesting] * bool(members)
-        )
+        words = ["latent class"] * bool(self.classes) + ["mixed"] * bool(self.random) + [nesting] * bool(members)
         return f"{' '.join(words) or 'multinomial'} logit".capitalize()

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.categories import unseen
 from core.data.choices import ChoiceData
-from core.formula import Call, Labels, Name
+from core.formula import Call, Labels, Name, Text
 from core.models.learned.coding import Category, Coding
 from core.models.learned.inputs import Input
 from core.models.learned.terms import Terms
@@ -25,9 +25,9 @@ def unreadable(setup: Setup, data: ChoiceData, coded: Coded, terms: Terms | None
         for source, _ in coded
         if source.is_trait and any(data.columns[name].ndim == 2 for name in source.columns)
     ]
-    # A word equals itself, so only a blank leaves that test without a value.
+    # A word can be compared, so only a blank leaves that test without a value.
     groups = [
-        Group(group.positions, Call("==", group.formula, group.formula)) if isinstance(coding, Category) else group
+        Group(group.positions, Call("==", group.formula, Text(""))) if isinstance(coding, Category) else group
         for source, coding in coded
         for group in source.groups
     ]
@@ -37,13 +37,13 @@ def unreadable(setup: Setup, data: ChoiceData, coded: Coded, terms: Terms | None
 
 def unseen_categories(data: ChoiceData, coded: Coded) -> Iterator[Problem]:
     for source, coding in coded:
-        for group in source.groups if isinstance(coding, Category) else ():
-            assert isinstance(coding, Category)
+        if not isinstance(coding, Category):
+            continue
+        for group in source.groups:
             name = group.formula.name if isinstance(group.formula, Name) else source.name
             value = data.evaluator().value(group.formula)
-            if isinstance(value, Labels) or np.ndim(value):
+            if isinstance(value, Labels | np.ndarray) and value.ndim:
                 readers = [{name: False} if j in group.positions else {} for j in range(len(data.codes))]
-                assert not isinstance(value, float | str)
                 yield from unseen(replace(data, columns={name: value}), {name: coding.levels}, readers)
 
 

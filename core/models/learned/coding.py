@@ -10,15 +10,15 @@ from core.formula import Array, Labels, Value, identity, numeric
 from core.models.learned.inputs import Input
 from core.spec.families import Transform
 
-_STEPS = 8
-_KNEE = 0.5
+_STEPS = 16
+_KNEE = 0.1  # of the median size
 _ENOUGH = 200_000  # cells, to learn a scale from
 
 
 @dataclass(frozen=True)
 class Amount:
     centre: float = 0.0
-    spread: float = 1.0
+    spread: float = 1.0  # 0 if it never varied: nothing can be learned about it, so it has no effect
     knee: float | None = None  # like a log above this, and straight through 0
     steps: tuple[tuple[float, float], ...] = ()  # the middle and half-width of soft steps between quantiles
 
@@ -28,7 +28,7 @@ class Amount:
 
     def features(self, value: Value) -> Array:
         numbers = np.asarray(numeric(value), dtype=float)[..., None]
-        scaled = ((np.arcsinh(numbers / self.knee) if self.knee else numbers) - self.centre) / self.spread
+        scaled = ((np.arcsinh(numbers / self.knee) if self.knee else numbers) - self.centre) / (self.spread or np.inf)
         middles, widths = np.reshape(self.steps, (-1, 2)).T
         return np.concatenate([scaled, np.tanh((scaled - middles) / widths)], axis=-1)
 
@@ -73,8 +73,8 @@ def learn_coding(source: Input, data: ChoiceData, transform: Transform) -> Codin
         for _, value, used in source.read(data)
     ]
     pooled = np.hstack(cells)
-    if not pooled.size:
-        return Amount()
+    if not pooled.size or not np.ptp(pooled[0]):
+        return Amount(spread=0.0)
     numbers, weights = pooled[:, :: 1 + pooled.shape[1] // _ENOUGH]
     return _amount(numbers, weights, transform if len(np.unique(numbers)) > 2 else "standard")
 

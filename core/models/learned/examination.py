@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.data.choices import ChoiceData
-from core.formula import FormulaError, names, parse
+from core.formula import FormulaError, names, parse, quantities
 from core.models.learned.cells import unreadable
 from core.models.learned.coding import Amount, Category, category_of
 from core.models.learned.giveaways import given_away
@@ -74,9 +74,7 @@ def _missing_inputs(spec: Spec, data: ChoiceData, sources: list[Input]) -> Itera
         cause = "No alternative has attributes" + (
             ", so only traits are read." if sources else ", and no trait is set."
         )
-        remedy = (
-            "A learned model reads attributes and traits, not utilities: say which columns are times, costs and so on."
-        )
+        remedy = "This family reads attributes and traits, not utilities: say which columns are times, costs and so on."
         is_usable = sources and len(data.codes) <= MOST_DISTINCT
         yield Problem(cause, remedy, "advice" if is_usable else "error", repairs)
 
@@ -90,7 +88,8 @@ def _names_in(formula: str) -> frozenset[str]:
 
 def _theory_problems(spec: Spec, sources: list[Input]) -> Iterator[Problem]:
     for marked in (source for source in sources if source.less_is_better and spec.model.settings.monotone):
-        if others := [each.name for each in sources if not each.less_is_better and each.columns & marked.columns]:
+        amounts = {name for group in marked.groups for name in quantities(group.formula)}
+        if others := [each.name for each in sources if not each.less_is_better and each.columns & amounts]:
             cause = f"Less {marked.name} is better, but its columns also enter through {listing(others)}."
             yield Problem(cause, "More of such a column may still raise a utility by that route.", "advice")
 

@@ -96,6 +96,9 @@ def _advice(training: Training) -> list[Problem]:
     if training.held_out >= training.held_out_null:
         cause = "On held-out people the model does no better than equal shares."
         return [Problem(cause, "There may be too little data to learn from: use a logit.", "advice")]
+    if training.kept == training.history[-1][0]:
+        cause = "The model was still improving when it reached its limit."
+        return [Problem(cause, "Allow more passes, or for a tree more depth.", "advice")]
     return []
 
 

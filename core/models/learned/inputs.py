@@ -27,7 +27,7 @@ class Input:
     def read(self, data: ChoiceData) -> Iterator[tuple[Group, Value, Array]]:
         """Each group, its values, and the mask of its cells in use, against which the values broadcast."""
         for group in self.groups:
-            used = data.available.any(axis=0, keepdims=True) if self.is_trait else data.available[group.index]
+            used = ~data.stranded[None] if self.is_trait else data.available[group.index]
             yield group, data.evaluator(group.index).value(group.formula), used
 
 

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from core.spec.families import FAMILIES as TITLES
 from tests.core import kit
 
 MODES = ("a", "b", "c", "d")
@@ -66,3 +67,9 @@ FAMILIES = {
     "mixed classes": text(tables=CLASSES + DRAWS, b_time=f"{NORMAL}, by_class = true", **BY_CLASS),
     "probit": text(tables=DRAWS + 'family = "probit"'),
 }
+
+LEARNED = [name for name, family in TITLES.items() if family.learned]
+
+
+def learned_text(family, data='person = "id"\ntraits = ["income", "female"]', learning="", **more):
+    return kit.model_text(data, tables=f'[model]\nfamily = "{family}"\n[learning]\n{learning}', **more)

@@ -14,7 +14,7 @@ from core.models.utility.fitted import UtilityModel
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from tests.core import kit
-from tests.core.models.families import FAMILIES, MODES
+from tests.core.models.families import FAMILIES, LEARNED, MODES, learned_text
 
 FRAME = kit.logit_survey(30, 5, modes=MODES).assign(n=lambda frame: 1 + frame.task % 3)
 FRAME.loc[FRAME.av_c == 0, ["time_c", "cost_c"]] = np.nan
@@ -55,9 +55,14 @@ def test_the_logit_hessian_equals_finite_differences():
     np.testing.assert_allclose(likelihood(values, informed=True).information, expected, rtol=1e-6)
 
 
-@pytest.mark.parametrize("family", FAMILIES)
+def trained(family):
+    study = kit.estimated(kit.study_of(FRAME, learned_text(family, learning="epochs = 10\nmembers = 2", modes=MODES)))
+    return study.results["m"].model, study.choices()
+
+
+@pytest.mark.parametrize("family", [*FAMILIES, *LEARNED])
 def test_probabilities(family):
-    model, data = model_of(FAMILIES[family])
+    model, data = trained(family) if family in LEARNED else model_of(FAMILIES[family])
     probabilities = model.probabilities(data)
     np.testing.assert_allclose(probabilities.sum(axis=0), 1, rtol=1e-12)
     assert ((probabilities > 0) == data.available).all()

@@ -12,6 +12,8 @@ from core.models.learned.encoder import Features
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
+_SPREAD = 4  # first weights this much larger than usual start the units at many different bends
+
 
 class AlternativeSpecific(Network):
     def __init__(self, plan: Plan) -> None:
@@ -24,7 +26,8 @@ class AlternativeSpecific(Network):
         def signs(outputs: int) -> Tensor | None:
             return None if directions is None else directions.mT * (-1 if outputs == 1 else directions)
 
-        self.own = self.dense(has.shape[1], width, owners, signs=None if directions is None else marked * directions)
+        first_signs = None if directions is None else marked * directions
+        self.own = self.dense(has.shape[1], width, owners, _SPREAD, signs=first_signs)
         self.traits = self.dense(encoder.traits, width)
         sizes = [*[width] * (self.settings.depth - 1), 1]
         self.onward = nn.ModuleList(self.dense(width, size, owners, signs=signs(size)) for size in sizes)

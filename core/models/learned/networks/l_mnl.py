@@ -30,85 +30,68 @@ _MOST_STEPS = 30
 class LearningLogit(AlternativeSpecific):
     final: Tensor
     mimic: Tensor
-    level: Tensor
 
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         self.coefficients = Coefficients(plan)
-        size = len(plan.encoder.falls) + plan.encoder.traits + self.settings.width
-        # Set by `conclude`: the coefficients, and what the network gives back to them as they move there.
+        size = len(plan.encoder.falls) + plan.encoder.traits + self.settings.width + 1
+        # Set by `conclude`: the terms' weights in prediction, and what the network gives back as they move there.
         self.register_buffer("final", torch.full((len(plan.start),), torch.nan))
         self.register_buffer("mimic", torch.zeros(plan.owners, size, 1))
-        self.register_buffer("level", torch.zeros(plan.owners, 1, 1))
 
     def parts(self, batch: Features) -> tuple[Tensor, Tensor]:
         """Each member's network, and a basis (alternatives, situations, features) for what such a network can do."""
         hidden, learned = self.layers(batch)
-        present = bool(self.plan.encoder.coded)
-        return learned * present, torch.cat([with_traits(batch)[:, 0], hidden[:, 0]], dim=-1) * present
+        basis = torch.cat([with_traits(batch)[:, 0], hidden[:, 0], torch.ones_like(hidden[:, 0, :, :1])], dim=-1)
+        has_inputs = bool(self.plan.encoder.coded)
+        return learned * has_inputs, basis * has_inputs
 
     def forward(self, batch: Features) -> Tensor:
         learned, basis = self.parts(batch)
         if self.final.isnan().any():
             return linear_utilities(batch, self.coefficients()) + learned
-        return linear_utilities(batch, self.final) + learned - (basis @ self.mimic).mT - self.level
+        return linear_utilities(batch, self.final) + learned - (basis @ self.mimic).mT
 
     def conclude(self, examples: Examples, progress: Progress) -> Estimates:
-        terms, size = examples.features.terms, len(self.final)
-        learned, level, centre = self._centred(examples, progress)
-        start = self.coefficients().mean(dim=(0, 1)).numpy()
-        utilities = terms @ start + examples.features.offset + learned + level
-        width = size + centre.numel()
+        terms, size, written = examples.features.terms, len(self.final), self.coefficients.terms
+        start, learned = self.coefficients().mean(dim=(0, 1)).numpy(), self._held_out(examples, progress)
+        utilities = terms @ start + examples.features.offset + learned
+        width = size + 1 + self.mimic.numel()
 
-        def bases() -> Iterator[tuple[slice, Array]]:
+        def designs() -> Iterator[tuple[slice, Array]]:
+            """The terms, the network and the basis."""
             for rows, batch in self.in_batches(examples, progress, width):
-                yield rows, spread_out(self.parts(batch)[1] - centre, self.plan.owners)
+                basis = spread_out(self.parts(batch)[1], self.plan.owners)
+                yield rows, np.dstack([terms[:, rows], learned[:, rows], basis])
 
-        information = sum(
-            (
-                slopes(np.dstack([terms[:, rows], basis]), utilities[:, rows], examples, rows)[1]
-                for rows, basis in bases()
-            ),
-            np.zeros((width, width)),
-        )
-        mimic = np.linalg.solve(information[size:, size:] + _RIDGE * np.eye(width - size), information[size:, :size])
-        own = np.concatenate([terms[:, rows] - basis @ mimic for rows, basis in bases()], axis=1)
-        # The network's mean goes to the constants, as far as the user's utilities have them.
-        constants = self._constants_for(level, examples)
-        values, scores, information = self._climb(own, utilities, start + constants, examples, progress)
+        information = np.zeros((width, width))
+        for rows, design in designs():
+            information += slopes(design, utilities[:, rows], examples, rows)[1]
 
-        self.final = torch.tensor(values)
-        self.mimic = torch.tensor(mimic @ (values - start - constants)).reshape(self.mimic.shape)
-        taken = np.average(terms @ constants, axis=1, weights=examples.features.available + 1e-300)
-        self.level = torch.tensor(taken[: self.plan.owners, None, None]) - centre @ self.mimic
-        covariance = np.linalg.pinv(information, hermitian=True)
-        robust = covariance @ _score_spread(scores, examples) @ covariance
-        return Estimates(self.coefficients.terms.names, values, covariance, robust)
+        # Each column below combines those of the design. What constants can do is theirs, and not the network's.
+        columns, constants = np.eye(width), [number for number in range(size) if not written.reads(number)]
+        among_constants = np.linalg.pinv(information[np.ix_(constants, constants)])
+        columns[constants, size:] = -among_constants @ information[constants, size:]
+        start_levelled, basis = start - columns[:size, size], columns[:, size + 1 :]
+        ridge = _RIDGE * np.eye(basis.shape[1])
+        mimicked = basis @ np.linalg.solve(basis.T @ information @ basis + ridge, basis.T @ information[:, :size])
+        unmimicked = columns[:, :size] - mimicked
 
-    def _centred(self, examples: Examples, progress: Progress) -> tuple[Array, Array, Tensor]:
-        """The held-out networks less their mean for each alternative, that mean, and the basis's."""
-        held, available = examples.held_out, examples.features.available
-        votes = np.where(held.any(axis=0), held, True)
-        weights = available * examples.data.fit_weight
-        weights = weights / np.maximum(weights.sum(axis=None if self.plan.zonal else 1, keepdims=True), 1e-300)
-        pieces, centre = [], torch.zeros(())
-        for rows, batch in self.in_batches(examples, progress):
-            learned, basis = self.parts(batch)
-            pieces.append((learned.numpy() * votes[:, rows]).sum(axis=1) / votes[:, rows].sum(axis=0))
-            centre = centre + torch.tensor(weights[:, None, rows]) @ basis
-        joined, axis = np.hstack(pieces), None if self.plan.zonal else 1
-        level = (joined * weights).sum(axis=axis, keepdims=True)
-        return joined - level, level, centre.sum(dim=0, keepdim=True) if self.plan.zonal else centre
+        own = np.concatenate([design @ unmimicked for _, design in designs()], axis=1)
+        values, scores, information = self._climb(own, utilities, start_levelled, examples, progress)
+        moves = unmimicked @ (values - start_levelled)
+        self.final = torch.tensor(start + moves[:size])
+        self.mimic = torch.tensor(-moves[size + 1 :]).reshape(self.mimic.shape)
+        root = Quadratic(information).root()
+        covariance = root @ root.T
+        return Estimates(written.names, values, covariance, covariance @ _score_spread(scores, examples) @ covariance)
 
-    def _constants_for(self, level: Array, examples: Examples) -> Array:
-        """The change in the constants that comes nearest to these levels, up to a shift of them all."""
-        terms, moves = self.coefficients.terms, np.zeros(len(self.final))
-        constants = [number for number in range(len(moves)) if not terms.reads(number)]
-        if constants and not self.plan.zonal:
-            table = examples.features.terms[np.arange(len(level)), examples.features.available.argmax(axis=1)]
-            design = np.column_stack([table[:, constants], np.ones(len(level))])
-            moves[constants] = np.linalg.lstsq(design, level[:, 0])[0][:-1]
-        return moves
+    def _held_out(self, examples: Examples, progress: Progress) -> Array:
+        """Each situation's network from the members that did not train on it, or failing those from all."""
+        votes = np.where(examples.held_out.any(axis=0), examples.held_out, True)
+        shares = votes / votes.sum(axis=0)
+        found = ((rows, self.parts(batch)[0].numpy()) for rows, batch in self.in_batches(examples, progress))
+        return np.hstack([(learned * shares[:, rows]).sum(axis=1) for rows, learned in found])
 
     def _climb(
         self, own: Array, utilities: Array, start: Array, examples: Examples, progress: Progress

@@ -29,7 +29,7 @@ class Dense(nn.Module):
         self.register_buffer("signs", signs, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        weight = self.weight
+        weight: Tensor = self.weight
         if self.signs is not None:
             weight = torch.where(self.signs == 0, weight, self.signs * weight.abs())
         product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)

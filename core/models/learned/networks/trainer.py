@@ -16,7 +16,7 @@ from core.results import InputError, Progress
 _STEPS = 32  # between looks at the held-out loss; a pass through all but large data
 _BATCH_SIZES = 32, 512
 _AVERAGING = 0.99
-_PATIENCE = 10  # looks
+_PATIENCE = 6  # looks, or a fifth of those so far
 _WORTHWHILE = 1e-4
 _MOST_HELD_OUT = 5_000  # situations that each member is judged on
 
@@ -73,7 +73,7 @@ class Trainer:
                 best, best_weights = history[-1], weights.average.clone()
             if held_out is not None:
                 waited, lowest = 0 if held_out < lowest - _WORTHWHILE else waited + 1, min(lowest, held_out)
-            if waited >= _PATIENCE:
+            if waited >= max(_PATIENCE, look / 5):
                 break
         weights.now.copy_(best_weights)
         return history, best or history[-1]

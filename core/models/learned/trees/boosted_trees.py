@@ -8,7 +8,7 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 from threadpoolctl import threadpool_limits
 
 from core.formula import Array
-from core.models.learned.plan import Examples, Plan, Point, Trained
+from core.models.learned.plan import Examples, Plan, Point, Trained, interruptible
 from core.models.learned.trees.forest import Forest, Tree, losses, packed, scores_of, table_of
 from core.results import Progress
 
@@ -23,7 +23,7 @@ def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
     table, trees, histories, kept = table_of(examples.features, plan.encoder.has), [], [], []
     for member, held in enumerate(examples.held_out):
         booster = _Booster(plan, replace(examples, held_out=held[None]), table, member, progress)
-        rounds = booster.run()
+        rounds = interruptible(booster.run, progress)
         trees += [(tree, alternative, member) for each in booster.rounds[: rounds + 1] for tree, alternative in each]
         histories.append(booster.history)
         kept.append(booster.history[rounds])
@@ -57,10 +57,9 @@ class _Booster:
             learning_rate=settings.learning_rate,
             max_iter=settings.epochs,
             max_depth=settings.depth,
-            min_samples_leaf=int(np.clip(rows.sum() // 100, 5, 40)),
-            l2_regularization=10.0,
-            max_features=0.3,
-            max_bins=63,
+            min_samples_leaf=int(np.clip(rows.sum() // 30, 5, 200)),
+            l2_regularization=1.0,
+            max_features=0.5,
             early_stopping=True,
             scoring=self._score,
             validation_fraction=None,
@@ -71,7 +70,7 @@ class _Booster:
             grower.fit(self._table[rows], self._examples.chosen[rows], weight if np.ptp(weight) else None)
         return int(min(self.history, key=lambda point: point[2] or -point[0])[0])
 
-    def _score(self, grower: Any, *_: Array) -> float:
+    def _score(self, grower: Any, *_: Array, sample_weight: Array | None = None) -> float:
         self.rounds.append(self._latest(grower))
         arrays = packed([(tree, alternative, 0) for tree, alternative in self.rounds[-1]])
         self._scores += scores_of(arrays, self._table, self._plan.owners, 1)
@@ -91,4 +90,4 @@ class _Booster:
             return list(zip(trees, scored, strict=True))
         levels = np.where(np.isin(np.arange(self._plan.owners), self._chosen), 0, _NEVER_CHOSEN)
         levels[scored] = grower._baseline_prediction.ravel() if len(self._chosen) > 1 else 0
-        return [(Tree(*np.zeros((4, 1)), np.array([level])), j) for j, level in enumerate(levels)]
+        return [(Tree(*np.array([[0], [0], [0], [0], [level]])), j) for j, level in enumerate(levels)]

@@ -31,7 +31,7 @@ def table_of(features: Features, has: Array) -> Array:
 def packed(trees: Sequence[tuple[Tree, int, int]]) -> dict[str, Array]:
     """From each tree with its alternative and member. Children are numbered within their tree."""
     nodes = Tree(*map(np.concatenate, zip(*(tree for tree, _, _ in trees), strict=True)))
-    types = Tree(*[np.int32, np.float64, np.int32, np.int32, np.float64])
+    types = np.int32, np.float64, np.int32, np.int32, np.float64
     arrays = {name: each.astype(kind) for name, each, kind in zip(Tree._fields, nodes, types, strict=True)}
     return arrays | {"trees": np.array([(len(tree.left), *place) for tree, *place in trees], dtype=np.int64)}
 
