@@ -80,7 +80,7 @@ FAMILIES: dict[FamilyName, Family] = {
         "Alternative-specific network (ASU-DNN)",
         "Accurate forecasts that keep to theory: each utility reads only its own attributes.",
         (*_NETWORK, "monotone"),
-        Settings(monotone=True),
+        Settings(width=16, members=16, monotone=True),
         {"paper": Preset("As published: 100 units, no layer after the join", _AS_PUBLISHED | {"depth": 1})},
         takes_zones=True,
     ),

@@ -47,7 +47,7 @@ def fit_learned_model(spec: Spec, data: ChoiceData, progress: Progress) -> Learn
         scaled_gradient=0.0,
         seconds=0.0,
         left_out=dict(data.left_out),
-        problems=(*_advice(training), *problems),
+        problems=(*_advice(training, spec.model.settings.epochs), *problems),
         training=training,
     )
     codings = tuple(coding for _, coding in plan.encoder.coded)
@@ -89,16 +89,16 @@ def _training(plan: Plan, examples: Examples, trained: Trained) -> Training:
     )
 
 
-def _advice(training: Training) -> list[Problem]:
+def _advice(training: Training, limit: int) -> list[Problem]:
     if training.held_out is None or training.held_out_null is None:
         cause = "Early stopping is off, so the model may have learned its training rows by heart."
         return [Problem(cause, "Judge it only by a comparison on held-out people.", "advice")]
     if training.held_out >= training.held_out_null:
         cause = "On held-out people the model does no better than equal shares."
         return [Problem(cause, "There may be too little data to learn from: use a logit.", "advice")]
-    if training.kept == training.history[-1][0]:
+    if training.kept == training.history[-1][0] >= limit:
         cause = "The model was still improving when it reached its limit."
-        return [Problem(cause, "Allow more passes, or for a tree more depth.", "advice")]
+        return [Problem(cause, "Allow more passes.", "advice")]
     return []
 
 

@@ -5,42 +5,54 @@ falls with them. The weight between two units has the sign of their directions' 
 falling. So every path from a marked attribute lowers utility, while convex and concave shapes both stay possible.
 """
 
+from itertools import pairwise
+
 import torch
 from torch import Tensor, nn
 
+from core.formula import Array
 from core.models.learned.encoder import Features
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
-_SPREAD = 4  # first weights this much larger than usual start the units at many different bends
+_SPREAD = 8  # first weights this much larger than usual start the units at many different bends
 
 
 class AlternativeSpecific(Network):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
-        encoder, width, owners = plan.encoder, self.settings.width, plan.owners
-        has = encoder.has.any(axis=0, keepdims=True) if plan.zonal else encoder.has
-        marked = torch.tensor(has & encoder.falls & self.settings.monotone).float()[:, None, :, None]
-        directions = marked.amax(dim=2, keepdim=True) * (-1) ** torch.arange(width) if marked.any() else None
-
-        def signs(outputs: int) -> Tensor | None:
-            return None if directions is None else directions.mT * (-1 if outputs == 1 else directions)
-
-        first_signs = None if directions is None else marked * directions
-        self.own = self.dense(has.shape[1], width, owners, _SPREAD, signs=first_signs)
+        encoder, width, depth = plan.encoder, self.settings.width, self.settings.depth
+        anyone_has = encoder.has.any(axis=0, keepdims=True)
+        has = anyone_has if plan.zonal else encoder.has
+        self.own = self._path(has, depth)
         self.traits = self.dense(encoder.traits, width)
-        sizes = [*[width] * (self.settings.depth - 1), 1]
-        self.onward = nn.ModuleList(self.dense(width, size, owners, signs=signs(size)) for size in sizes)
-        self.join = self.dense(width, sizes[0], owners, bias=False)
+        self.join = self.dense(width, width if depth > 1 else 1, plan.owners, bias=False)
+        # What an attribute does to any alternative is learned once, from all of them.
+        self.common = self._path(anyone_has, 1) if depth > 1 and not plan.zonal else None
         self.unused = int((~has).sum()) * width
+
+    def _path(self, has: Array, depth: int) -> nn.ModuleList:
+        """The layers from attributes to utility, for each row of `has`."""
+        width, (owners, features) = self.settings.width, has.shape
+        marked = torch.tensor(has & self.plan.encoder.falls & self.settings.monotone).float()[:, None, :, None]
+        signs: list[Tensor | None] = [None] * (depth + 1)
+        if marked.any():
+            directions = marked.amax(dim=2, keepdim=True) * (-1) ** torch.arange(width)
+            signs = [marked * directions, *[directions.mT * directions] * (depth - 1), -directions.mT]
+        sizes, gains = pairwise([features, *[width] * depth, 1]), [_SPREAD, *[1] * depth]
+        layers = zip(sizes, gains, signs, strict=True)
+        return nn.ModuleList(self.dense(*size, owners, gain, signs=each) for size, gain, each in layers)
 
     def layers(self, batch: Features) -> tuple[Tensor, Tensor]:
         """The last hidden units, and the utilities."""
-        hidden = self.active(self.own(batch.attributes))
-        x = self.onward[0](hidden) + self.join(self.active(self.traits(batch.traits)))
-        for layer in self.onward[1:]:
+        first, second, *rest = self.own
+        hidden = self.active(first(batch.attributes))
+        x = second(hidden) + self.join(self.active(self.traits(batch.traits)))
+        for layer in rest:
             hidden = self.active(x)
             x = layer(hidden)
+        if self.common:
+            x = x + self.common[1](self.active(self.common[0](batch.attributes)))
         return hidden, x[..., 0]
 
     def forward(self, batch: Features) -> Tensor:

@@ -13,11 +13,11 @@ from core.models.learned.networks.network import Network
 from core.models.learned.plan import Examples, Point, batches
 from core.results import InputError, Progress
 
-_STEPS = 32  # between looks at the held-out loss; a pass through all but large data
+_STEPS = 32  # between looks at the held-out loss
+_BATCHES = 64  # in a pass, within these sizes
 _BATCH_SIZES = 32, 512
 _AVERAGING = 0.99
-_PATIENCE = 6  # looks, or a fifth of those so far
-_WORTHWHILE = 1e-4
+_PATIENCE, _WORTHWHILE = 10, 5e-4  # training goes on while so many looks gain this much
 _MOST_HELD_OUT = 5_000  # situations that each member is judged on
 
 
@@ -57,11 +57,12 @@ class Trainer:
         """Leaves the network at its best. Gives the history, and the point of it that was kept."""
         settings, weights = self._network.settings, self._weights
         situations = int((~self._examples.held_out).sum(axis=1).max())
-        size = int(np.clip(16 * math.ceil(situations / _STEPS / 16), *_BATCH_SIZES))
+        size = int(np.clip(16 * math.ceil(situations / _BATCHES / 16), *_BATCH_SIZES))
         looks = math.ceil(settings.epochs * situations / (size * _STEPS))
         stream, judged = self._batches(size), self._judged() if settings.early_stopping else None
         history: list[Point] = []
-        best, best_weights, lowest, waited = None, weights.average, math.inf, 0
+        curve: list[float] = []
+        best, best_weights = 0, weights.average
         for look in range(1, looks + 1):
             loss = sum(self._step(next(stream)) for _ in range(_STEPS)) / _STEPS
             if not math.isfinite(loss):
@@ -69,14 +70,14 @@ class Trainer:
             held_out = None if judged is None else self._held_out_loss(*judged)
             history.append((look * _STEPS * size / situations, loss, held_out))
             self._progress.report("Training", None if judged else look / looks, loss if held_out is None else held_out)
-            if held_out is None or held_out < lowest:
-                best, best_weights = history[-1], weights.average.clone()
             if held_out is not None:
-                waited, lowest = 0 if held_out < lowest - _WORTHWHILE else waited + 1, min(lowest, held_out)
-            if waited >= max(_PATIENCE, look / 5):
+                curve.append(held_out)
+            if held_out is None or held_out == min(curve):
+                best, best_weights = look - 1, weights.average.clone()
+            if len(curve) > _PATIENCE and min(curve[:-_PATIENCE]) - min(curve) < _WORTHWHILE:
                 break
         weights.now.copy_(best_weights)
-        return history, best or history[-1]
+        return history, history[best]
 
     def _batches(self, size: int) -> Iterator[Array]:
         """(members, size): each member goes through its own situations, in an order of its own."""
