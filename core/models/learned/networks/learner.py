@@ -32,7 +32,7 @@ NETWORKS: dict[str, type[Network]] = {
 
 
 def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
-    network, device = NETWORKS[plan.spec.model.options.family](plan), "cuda" if torch.cuda.is_available() else "cpu"
+    network, device = _untrained(plan), "cuda" if torch.cuda.is_available() else "cpu"
     history, kept = Trainer(network, examples, progress, device).run()
     estimates = _for_prediction(network).conclude(examples, progress)
     arrays = {name: each.numpy().copy() for name, each in network.state_dict().items()}
@@ -41,7 +41,7 @@ def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
 
 class NetworkPredictor:
     def __init__(self, plan: Plan, arrays: dict[str, Array]) -> None:
-        self.network = _for_prediction(NETWORKS[plan.spec.model.options.family](plan))
+        self.network = _for_prediction(_untrained(plan))
         try:
             self.network.load_state_dict({name: torch.tensor(arrays[name]) for name in self.network.state_dict()})
         except (KeyError, RuntimeError) as error:
@@ -59,6 +59,11 @@ class NetworkPredictor:
 
 
 predictor = NetworkPredictor
+
+
+def _untrained(plan: Plan) -> Network:
+    torch.set_num_threads(1)  # on steps this small, threads wait for each other: ten times slower on a busy computer
+    return NETWORKS[plan.spec.model.options.family](plan)
 
 
 def _for_prediction(network: Network) -> Network:
