@@ -16,7 +16,21 @@ from core.analyses.explain.networks_values import Method, Tracer, learned, not_a
 from core.analyses.explain.shap_values import explained, inputs_of
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Bars, Chart, Column, Finding, InputError, Mark, Points, Progress, Rule, Table, floats
+from core.results import (
+    Axis,
+    Bars,
+    Cell,
+    Chart,
+    Column,
+    Finding,
+    InputError,
+    Mark,
+    Points,
+    Progress,
+    Rule,
+    Table,
+    floats,
+)
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -145,7 +159,9 @@ def _finding(found: _Traced, method: str) -> Finding:
         Axis("", views.with_other(names, top, rest)),
         tuple(marks),
     )
-    cells = tuple((found.inputs[i].key, names[i], *floats(each[i] for each in (sizes[0], *ranges))) for i in top + rest)
+    cells: tuple[tuple[Cell, ...], ...] = tuple(
+        (found.inputs[i].key, names[i], *floats(each[i] for each in (sizes[0], *ranges))) for i in top + rest
+    )
     table = Table("attributions", "Every input", tuple(columns), cells)
     return Finding(_TITLES[found.method], summary, (chart, table), method)
 

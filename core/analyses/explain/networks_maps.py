@@ -12,7 +12,7 @@ from core.analyses.explain.networks import Row
 from core.analyses.explain.networks_values import learned
 from core.models.contract import FittedModel
 from core.models.learned.plan import batches
-from core.results import Axis, Cells, Chart, Column, Finding, Progress, Table, floats
+from core.results import Axis, Cell, Cells, Chart, Column, Finding, Progress, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -71,7 +71,9 @@ def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progr
         Column("high", "Highest", tip="The highest value in any member of the ensemble."),
     )
     ends = mean, members.min(axis=0), members.max(axis=0)
-    cells = tuple((names[j], names[k], *floats(each[j, k] for each in ends)) for j, k in pairs)
+    cells: tuple[tuple[Cell, ...], ...] = tuple(
+        (names[j], names[k], *floats(each[j, k] for each in ends)) for j, k in pairs
+    )
     whose = (
         f"One situation, row {options.row:,}" if options.row else f"A weighted mean over {common.rows_used(rows, data)}"
     )

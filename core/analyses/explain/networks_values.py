@@ -17,6 +17,7 @@ from core.results import InputError, Progress
 
 Method = Literal["integrated_gradients", "deeplift", "saliency"]
 _NUDGE = 1e-5  # standard deviations
+_ROOM = 1 << 19  # numbers in a batch; fewer where it passes through the network many times
 
 
 def not_a_network(model: FittedModel) -> str:
@@ -45,7 +46,7 @@ class Tracer:
         """For ever more of the rows."""
         settings, parts = self._model.spec.model.settings, []
         each = self._encoder.size + len(rows.codes) * settings.members * settings.width
-        for some in batches(len(rows), each * len(background.weights), 1 << 19):
+        for some in batches(len(rows), each * len(background.weights), _ROOM // min(self._steps, 5)):
             progress.report("Tracing the network", some.start / len(rows))
             with np.errstate(all="ignore"):
                 trace = self._saliency if self._method == "saliency" else self._from_baselines
