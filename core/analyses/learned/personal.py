@@ -43,7 +43,7 @@ def spread(study: Study, model: Learned, data: ChoiceData) -> tuple[list[str], l
             text = f"{name}: the median is {middle}, and nine people in ten lie between {listing(ends)}."
             sentences.append(text + f" It leaves out the {unknown:.1%} who do not mind cost." * (unknown > 0))
             drawn = np.random.default_rng(0).choice(each[known], 50_000, p=weight[known] / weight[known].sum())
-            charts += [histogram(f"How people differ: {name}", name, drawn, median)] if low < high else []
+            charts += [histogram(f"How people differ: {name}", name, drawn, float(drawn.mean()))] if low < high else []
     columns = (
         common.PARAMETER,
         Column("median", "Median", tip="Half of people lie below it."),
