@@ -161,7 +161,7 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
 def _cost(route: Route, background: Background) -> float:
     inputs = route.game.inputs
     prediction = len(inputs.training.codes) * route.game.model.effort + len(inputs)
-    combining = 2.0 ** len(inputs) / 10 if isinstance(route, Separable) else 0
+    combining = 2.0 ** len(inputs) / 10 * route.game.members if isinstance(route, Separable) else 0
     return len(background.weights) * (route.predictions * prediction + combining)
 
 

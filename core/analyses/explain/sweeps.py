@@ -42,7 +42,7 @@ class Sweep:
     def of(cls, probe: Probe, number: int, grid: Grid, situations: Array, progress: Progress) -> "Sweep":
         data = probe.data.take(situations)
         swept = probe.swept(data, [number], grid.points[:, None, None], progress)
-        if probe.model.has_utilities and not probe.model.fit.training:  # or a nest's curvature might pass for a bend
+        if not probe.model.fit.training:  # or the curvature of a nest or a mixture might pass for a bend
             utilities = probe.swept(data, [number], grid.points[:, None, None], progress, utilities=True)
         else:
             utilities = np.log(np.where(swept > 0, swept, np.nan))

@@ -16,7 +16,7 @@ from core.estimation.pool import each
 from core.formula import Array, addends, names
 from core.models.contract import Stored
 from core.models.utility.assembly import Assembly
-from core.models.utility.diagnosis.cells import cell_problems, columns_read
+from core.models.utility.diagnosis.cells import cell_problems, columns_read, typical
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
 from core.results import Problem, Progress
@@ -111,10 +111,11 @@ class UtilityModel:
         return not self.structure().is_panel
 
     def member_scores(self, data: ChoiceData) -> Array:
-        structure, scores = self.structure(data), np.empty(data.available.shape)
+        """Where tastes vary, those of a person with median draws, averaged over any classes."""
+        structure, scores = self.structure(data), np.zeros(data.available.shape)
+        given = typical(structure, self.estimates.values)
         for group in structure.groups:
-            evaluator = data.evaluator(group.index, structure.named(self.estimates.values))
-            scores[group.index] = evaluator.numbers(group.formula)
+            scores[group.index] += data.evaluator(group.index, given).numbers(group.formula) / len(structure.segments)
         return scores[:, None]
 
     def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
