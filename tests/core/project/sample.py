@@ -1,14 +1,17 @@
-"""A small fitted study. Run as a module, it saves the test file of the current format."""
+"""A small fitted study. Run as a module, it saves the test files of the current format."""
 
 from dataclasses import replace
 from pathlib import Path
 
 from core.analyses import ESTIMATION
 from core.project import FORMAT, SUFFIX, save_project
-from core.results import Progress
+from core.results import Column, Finding, Progress, Table, floats
+from core.spec.file import parse_spec
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import FOLDER
+from tests.core import kit
+from tests.core.models.families import FAMILIES, LEARNED, MODES, learned_text
 
 SAVED = Path(__file__).with_name("saved")
 
@@ -28,6 +31,22 @@ def sample_study():
     return study.with_model("Changed", changed).with_result("Changed", result).with_model("New", model)
 
 
+def families_study():
+    """One small model of each kind, with its probabilities as a finding: a later release must give them again."""
+    texts = {name: FAMILIES[name] for name in ("box-cox", "network", "correlated", "truncated", "classes", "probit")}
+    small = "width = 4\nmembers = 2\nepochs = 3\ndepth = 2"
+    texts |= {name: learned_text(name, learning=small, modes=MODES) for name in LEARNED}
+    study = kit.study_of(kit.logit_survey(120, 4, modes=MODES), texts["asu_dnn"]).without("m")
+    for name, text in texts.items():
+        study = study.with_model(name, parse_spec(text).model)
+        study = study.with_result(name, estimate(study, name, Progress()))
+        rows = tuple(map(floats, study.results[name].model.probabilities(study.choices())[:, :8].T))
+        table = Table("probabilities", "", tuple(Column(mode, mode) for mode in MODES), rows)
+        study = study.with_finding(name, "check", Finding("", "", (table,)))
+    return study
+
+
 if __name__ == "__main__":
     SAVED.mkdir(exist_ok=True)
     save_project(sample_study(), SAVED / f"format-{FORMAT}{SUFFIX}")
+    save_project(families_study(), SAVED / f"families-{FORMAT}{SUFFIX}")

@@ -94,6 +94,17 @@ def test_a_file_of_each_format_opens(number):
     assert result.model.probabilities(data).sum(axis=1) == pytest.approx([58, 63, 30, 59], abs=1e-3)
 
 
+@pytest.mark.parametrize("number", range(1, FORMAT + 1))
+def test_every_family_saved_in_each_format_predicts_as_it_did(number):
+    opened = open_project(SAVED / f"families-{number}.whichway")
+    assert len(opened.results) == 17
+    for name, result in opened.results.items():
+        assert opened.is_current(name)
+        expected = result.findings["check"].tables["probabilities"].rows
+        found = result.model.probabilities(opened.choices())[:, :8].T
+        assert found.tolist() == [pytest.approx(row, abs=1e-6) for row in expected], name
+
+
 def test_opening_reads_no_other_file_and_fits_nothing(saved):
     script = (
         "import sys, pathlib; from core.project import open_project\n"

@@ -259,6 +259,14 @@ def test_change_points_are_the_planted_ones_and_a_linear_logit_has_none():
         assert marked(trees, **options) == pytest.approx([bend.threshold], rel=0.1)
 
 
+def test_a_mixture_of_linear_logits_has_no_change_points():
+    frame, random = kit.attributes(300, 6)
+    utilities = kit.utilities(frame, b_time=random.normal(-2, 3, 300).repeat(6))
+    frame = kit.with_choices(frame, utilities + random.gumbel(size=utilities.shape))
+    text = kit.model_text('person = "id"', tables="[model]\ndraws = 64", b_time='distribution = "normal"')
+    assert marked(kit.estimated(kit.study_of(frame, text)), input="time_a") == []
+
+
 def test_change_points_tell_bends_from_steps():
     x, weight = np.arange(31.0), np.ones(31)
     first, second = change_points(x, -0.1 * x - 0.3 * np.maximum(x - 10, 0) + 0.4 * np.maximum(x - 22, 0), weight)
