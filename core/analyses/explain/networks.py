@@ -63,7 +63,7 @@ class Options(Frozen):
 
 class PathOptions(Options):
     steps: Annotated[int, Field(ge=2, le=1000)] = Field(
-        16, title="Steps", description="Points on the path from a baseline to the row: more are slower and more exact."
+        8, title="Steps", description="Pieces of the path from a baseline to the row: more are slower and more exact."
     )
 
 
@@ -91,7 +91,7 @@ def _trace(method: Method, study: Study, name: str, options: Options, progress: 
     else:
         among = explained(data)
         j = views.position(data, options.alternative, among)
-        passes = 1 if method == "saliency" else options.background * (steps + 3)
+        passes = 1 if method == "saliency" else options.background * (2 * steps + 2)
         size = min(common.affordable(model, data, passes, _BUDGET, fewest=40), _MOST_ROWS)
         rows = common.sampled(data.take(np.flatnonzero(data.available[j])), size, model.spec.model.options.seed)
         if not len(rows):

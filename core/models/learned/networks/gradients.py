@@ -18,7 +18,7 @@ from core.models.learned.networks.learner import NetworkPredictor
 from core.models.learned.networks.network import Network
 
 _BENDS = {"relu", "softplus", "exp", "cos", "clamp"}  # each acts on one number at a time
-_NODES = {"mul": 1, "softmax": 32}  # of the quadrature that averages the slopes; one is exact for a product
+_NODES = 32  # of the quadrature that averages the slopes of a softmax; one is exact for a product
 
 
 def network_of(model: LearnedModel) -> Network:
@@ -37,18 +37,25 @@ def saliency(network: Network, at: Features, j: int) -> Array:
 
 
 def integrated(network: Network, start: Features, end: Features, j: int, steps: int) -> Array:
-    """The mean slope on the straight path (Sundararajan and others, 2017)."""
-    total = np.zeros(())
-    for along, weight in _quadrature(steps):
-        between = (first + along * (last - first) for first, last in zip(start[:-1], end[:-1], strict=True))
-        total = total + weight * saliency(network, Features._make([*between, end.available]), j)
+    """The mean slope on the straight path (Sundararajan and others, 2017).
+
+    Slopes at points miss the jump at each ReLU. The rescale rule over each short step takes the jumps in.
+    """
+
+    def point(step: int) -> Features:
+        between = (first + step / steps * (last - first) for first, last in zip(start[:-1], end[:-1], strict=True))
+        return Features._make([*between, end.available])
+
+    nodes, total = max(_NODES // steps, 6), np.zeros(())
+    for step in range(steps):
+        total = total + deeplift(network, point(step), point(step + 1), j, nodes) / steps
     return total
 
 
-def deeplift(network: Network, start: Features, end: Features, j: int) -> Array:
+def deeplift(network: Network, start: Features, end: Features, j: int, nodes: int = _NODES) -> Array:
     """The multipliers of the rescale rule (Shrikumar and others, 2017)."""
     leaves = _leaves(end)
-    with _Rescale() as rule:
+    with _Rescale(nodes) as rule:
         _chances(network, _leaves(start), j)
         rule.recording = False
         chances = _chances(network, leaves, j)
@@ -81,16 +88,16 @@ def _quadrature(steps: int) -> list[tuple[float, float]]:
 class _Rescale(TorchFunctionMode):
     """Records each non-linear step at the baseline. On the next pass, its slope is the mean slope from there."""
 
-    def __init__(self) -> None:
+    def __init__(self, nodes: int) -> None:
         super().__init__()
-        self.recording = True
+        self.recording, self._nodes = True, {"mul": 1, "softmax": nodes}
         self._baseline: list[tuple[tuple[Any, ...], Tensor]] = []
 
     def __torch_function__(self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, kwargs = getattr(func, "__name__", ""), kwargs or {}
         value = func(*args, **kwargs)
         varying = [isinstance(each, Tensor) and each.requires_grad for each in args]
-        if name not in {*_BENDS, *_NODES} or sum(varying) < 1 + (name == "mul"):
+        if name not in {*_BENDS, *self._nodes} or sum(varying) < 1 + (name == "mul"):
             return value
         if self.recording:
             held = tuple(each.detach() if varies else each for each, varies in zip(args, varying, strict=True))
@@ -103,7 +110,7 @@ class _Rescale(TorchFunctionMode):
             stand_in = torch.where(moved, args[0] * ((value.detach() - was) / change.where(moved, 1)), value)
         else:
             stand_in = torch.zeros(())
-            for along, weight in _quadrature(_NODES[name]):
+            for along, weight in _quadrature(self._nodes[name]):
                 between = (a + along * (b - a) if v else b for a, b, v in zip(before, args, varying, strict=True))
                 stand_in = stand_in + func(*between, **kwargs) * (weight / along)
         return value.detach() + (stand_in - stand_in.detach())

@@ -47,7 +47,7 @@ def found(study, name, **settings):
     return BY_NAME[name].run(study, "m", BY_NAME[name].parse(settings), Progress())
 
 
-@pytest.mark.parametrize(("method", "steps", "within"), [("deeplift", 1, 1e-8), ("integrated_gradients", 128, 2e-3)])
+@pytest.mark.parametrize(("method", "steps", "within"), [("deeplift", 1, 1e-8), ("integrated_gradients", 8, 1e-6)])
 @pytest.mark.parametrize(("family", "long"), [*((each, False) for each in NETWORKS), ("asu_dnn", True)])
 def test_baseline_plus_attributions_is_the_prediction_of_every_member(family, long, method, steps, within):
     model, inputs, rows, background, values = traced(study_of(family, long), method, steps)
@@ -71,7 +71,7 @@ def test_each_input_gets_its_own_integral():
     """With the standard transform the network's path is straight in an attribute too, so it can be summed outside."""
     text = kit.model_text(tables='[model]\nfamily = "f_dnn"\n[learning]\nepochs = 6\ntransform = "standard"\nwidth = 8')
     model, inputs, rows, background, values = traced(
-        kit.estimated(kit.study_of(kit.logit_survey(100, 2), text)), "integrated_gradients", 200
+        kit.estimated(kit.study_of(kit.logit_survey(100, 2), text)), "integrated_gradients", 32
     )
     end, expected = inputs.values(rows), np.zeros(values.shape[1:])
     copies, along = np.tile(np.arange(len(rows)), 200), np.repeat((np.arange(200) + 0.5) / 200, len(rows))
