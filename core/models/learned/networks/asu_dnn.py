@@ -22,7 +22,7 @@ class AlternativeSpecific(Network):
     def __init__(self, plan: Plan) -> None:
         super().__init__(plan)
         encoder, width, depth = plan.encoder, self.settings.width, self.settings.depth
-        anyone_has = encoder.has.any(axis=0, keepdims=True)
+        anyone_has = encoder.has.max(axis=0, keepdims=True)
         has = anyone_has if plan.zonal else encoder.has
         self.own = self._path(has, depth)
         self.traits = self.dense(encoder.traits, width)
