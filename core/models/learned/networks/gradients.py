@@ -32,7 +32,7 @@ def flat(features: Features) -> Array:
 
 
 def saliency(network: Network, at: Features, j: int) -> Array:
-    leaves = _leaves(at)
+    leaves = _leaves(network, at)
     return _slopes(_chances(network, leaves, j), leaves)
 
 
@@ -54,30 +54,35 @@ def integrated(network: Network, start: Features, end: Features, j: int, steps: 
 
 def deeplift(network: Network, start: Features, end: Features, j: int, nodes: int = _NODES) -> Array:
     """The multipliers of the rescale rule (Shrikumar and others, 2017)."""
-    leaves = _leaves(end)
+    leaves = _leaves(network, end)
     with _Rescale(nodes) as rule:
-        _chances(network, _leaves(start), j)
+        _chances(network, _leaves(network, start), j)
         rule.recording = False
         chances = _chances(network, leaves, j)
     return _slopes(chances, leaves)
 
 
-def _leaves(features: Features) -> Features:
-    return Features._make([*(torch.tensor(each, requires_grad=True) for each in features[:-1]), features.available])
-
-
-def _chances(network: Network, features: Features, j: int) -> Tensor:
+def _leaves(network: Network, features: Features) -> Features:
+    """A batch in which each member has inputs of its own to take slopes on."""
     batch = network.batch(features)
+    return Features._make([*(each.clone().requires_grad_() for each in batch[:-1]), batch.available])
+
+
+def _chances(network: Network, batch: Features, j: int) -> Tensor:
     scores = network(batch)
     scores = torch.cat([scores.mean(dim=1, keepdim=True), *[scores] * (scores.shape[1] > 1)], dim=1)
     return scores.masked_fill(~batch.available[:, :1], -1e30).softmax(dim=0)[j]
 
 
 def _slopes(chances: Tensor, leaves: Features) -> Array:
-    found = (
-        torch.autograd.grad(each.sum(), leaves[:-1], retain_graph=True, materialize_grads=True) for each in chances
-    )
-    return np.array([flat(Features._make([*(part.detach().numpy() for part in each), None])) for each in found])
+    def by_member(target: Tensor) -> Array:
+        found = torch.autograd.grad(target.sum(), leaves[:-1], retain_graph=True, materialize_grads=True)
+        return torch.cat([each.detach().movedim(0, 2).flatten(2) for each in found], dim=-1).numpy()
+
+    # One pass serves all the members, unless they read each other's inputs, as those of L-MNL do.
+    if len(chances) > 1 and not by_member(chances[-1])[:-1].any():
+        return np.concatenate([by_member(chances[0]).sum(axis=0, keepdims=True), by_member(chances[1:])])
+    return np.array([by_member(each).sum(axis=0) for each in chances])
 
 
 def _quadrature(steps: int) -> list[tuple[float, float]]:
