@@ -8,21 +8,21 @@ from core.analyses.classes import CLASSES
 from core.analyses.comparison import COMPARISON
 from core.analyses.elasticities import ELASTICITIES
 from core.analyses.estimates import ESTIMATES
-from core.analyses.explain.ale import ALE
-from core.analyses.explain.dependence import DEPENDENCE
-from core.analyses.explain.fairness import FAIRNESS
-from core.analyses.explain.ice import ICE
+from core.analyses.explain.curves.ale import ALE
+from core.analyses.explain.curves.dependence import DEPENDENCE
+from core.analyses.explain.curves.ice import ICE
+from core.analyses.explain.curves.pairs import PAIRS
+from core.analyses.explain.fairness.gaps import FAIRNESS
+from core.analyses.explain.importance.permutation import PERMUTATION
+from core.analyses.explain.importance.surrogate import SURROGATE
 from core.analyses.explain.individual import INDIVIDUAL
 from core.analyses.explain.lime import LIME
 from core.analyses.explain.marginal import MARGINAL
-from core.analyses.explain.networks import DEEPLIFT, GRADIENTS, SALIENCY
-from core.analyses.explain.networks_maps import ATTENTION, CAM, GRAD_CAM
-from core.analyses.explain.pairs import PAIRS
-from core.analyses.explain.permutation import PERMUTATION
-from core.analyses.explain.shap import SHAP
-from core.analyses.explain.shap_dependence import SHAP_DEPENDENCE
-from core.analyses.explain.shap_row import SHAP_ROW
-from core.analyses.explain.surrogate import SURROGATE
+from core.analyses.explain.networks.gradients import DEEPLIFT, GRADIENTS, SALIENCY
+from core.analyses.explain.networks.maps import ATTENTION, CAM, GRAD_CAM
+from core.analyses.explain.shap.dependence import SHAP_DEPENDENCE
+from core.analyses.explain.shap.overview import SHAP
+from core.analyses.explain.shap.waterfall import SHAP_ROW
 from core.analyses.explain.theory import THEORY
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS

@@ -15,8 +15,8 @@ from measuring import REFERENCES, ROOT, print_table, significant
 sys.path.insert(0, str(ROOT))
 
 from core.analyses import common
-from core.analyses.explain.shap import SHAP, Options
-from core.analyses.explain.shap_values import inputs_of
+from core.analyses.explain.shap.overview import SHAP, Options
+from core.analyses.explain.shap.values import inputs_of
 from core.models.learned.encoder import Features
 from core.models.learned.networks.network import Dense
 from core.results import Progress

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import sweeps
+from core.analyses.explain.curves import sweeps
 from core.analyses.explain.probe import MOST_INPUTS, Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array

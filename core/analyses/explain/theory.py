@@ -8,9 +8,9 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
+from core.analyses.explain import views
 from core.analyses.explain.inputs import Input, Inputs
-from core.analyses.explain.shap_values import Attribution, BackgroundSize, Rows, explained, inputs_of, of_sample
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, explained, inputs_of, of_sample
 from core.data.choices import ChoiceData
 from core.data.guess.words import kind_of
 from core.formula import Array, quantities

@@ -3,6 +3,7 @@
 import numpy as np
 
 from core.data.choices import ChoiceData
+from core.estimation.pool import each
 from core.formula import Array
 from core.models.learned.encoder import Encoder, Features
 from core.models.learned.plan import Predictor, batches
@@ -28,9 +29,9 @@ def bulk_scores(model: Model, encoder: Encoder, predictor: Predictor, data: Choi
 
     def by_traits(features: Features) -> Array:
         order = np.argsort(features.traits[0] @ np.sqrt(2 + np.arange(encoder.traits)), kind="stable")
-        scores = in_pieces(Features(*(each.take(order, axis=1) for each in features)))
+        scores = in_pieces(Features(*(part.take(order, axis=1) for part in features)))
         return scores.take(np.argsort(order, kind="stable"), axis=-1)
 
     work = by_traits if branched and settings.depth > 1 else in_pieces
     parts = batches(len(data), encoder.size, 2 * _CACHED)
-    return np.concatenate([work(encoder.features(data.take(rows))) for rows in parts], axis=-1)
+    return np.concatenate(each(lambda rows: work(encoder.features(data.take(rows))), parts), axis=-1)

@@ -11,7 +11,7 @@ from sklearn.inspection import partial_dependence, permutation_importance
 
 from core.analyses import BY_NAME
 from core.analyses.explain import unseen
-from core.analyses.explain.changes import change_points
+from core.analyses.explain.curves.changes import change_points
 from core.data.splits import part
 from core.results import InputError, Progress, Rule
 from core.study.fitting import estimate

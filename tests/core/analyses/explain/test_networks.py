@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from core.analyses import BY_NAME
-from core.analyses.explain.networks_values import Tracer, spread
-from core.analyses.explain.shap_values import inputs_of
+from core.analyses.explain.networks.values import Tracer, spread
+from core.analyses.explain.shap.values import inputs_of
 from core.results import InputError, Progress
 from core.spec.families import FAMILIES
 from tests.core import kit

@@ -7,9 +7,9 @@ import shap
 
 from core.analyses import BY_NAME
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.shap_routes import EverySubset, SampledOrders
-from core.analyses.explain.shap_separable import Separable
-from core.analyses.explain.shap_values import attribute, best_route, inputs_of
+from core.analyses.explain.shap.routes import EverySubset, SampledOrders
+from core.analyses.explain.shap.separable import Separable
+from core.analyses.explain.shap.values import attribute, best_route, inputs_of
 from core.commands.cli import run
 from core.project import open_project, save_project
 from core.results import InputError, Progress

@@ -12,8 +12,8 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap_routes import EverySubset, Game, Route, SampledOrders
-from core.analyses.explain.shap_separable import Separable
+from core.analyses.explain.shap.routes import EverySubset, Game, Route, SampledOrders
+from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import sweeps
+from core.analyses.explain.curves import sweeps
 from core.analyses.explain.probe import MENUS, Grid, Probe, rounded
 from core.formula import Array
 from core.results import Axis, Cells, Chart, Column, Dots, Finding, InputError, Progress, Surface, Table, floats
@@ -72,7 +72,7 @@ def _chart(probe: Probe, across: Grid, up: Grid, surface: Array, alternative: st
     inside = (xs >= across.points[0]) & (xs <= across.points[-1]) & (ys >= up.points[0]) & (ys <= up.points[-1])
     marks = (
         Surface(across.positions, up.positions, tuple(map(floats, surface)), "Share", percent=True),
-        Dots(floats(xs[inside]), floats(ys[inside]), name="Where the data lie", colour="muted"),
+        Dots(floats(xs[inside]), floats(ys[inside]), name="Where the data lie", colour="ink"),
     )
     return Chart(title, across.axis, up.axis, marks)
 

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap_routes import Game, crossed, shapley_shares, subsets, with_mean
+from core.analyses.explain.shap.routes import Game, crossed, shapley_shares, subsets, with_mean
 from core.data.choices import ChoiceData
 from core.estimation.pool import WORKERS, each
 from core.formula import Array

@@ -10,9 +10,10 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import sweeps, unseen
+from core.analyses.explain import unseen
+from core.analyses.explain.curves import sweeps
+from core.analyses.explain.importance.questions import Answer, Feature, features
 from core.analyses.explain.probe import Probe
-from core.analyses.explain.questions import Answer, Feature, features
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Boxes, Cell, Chart, Column, Finding, InputError, Links, Mark, Progress, Table, floats

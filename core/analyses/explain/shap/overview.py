@@ -7,9 +7,9 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
+from core.analyses.explain import views
 from core.analyses.explain.inputs import table_rows
-from core.analyses.explain.shap_values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
@@ -29,7 +29,10 @@ class Options(Frozen):
     rows: Rows = 0
     background: BackgroundSize = 100
     retrainings: Annotated[int, Field(ge=0, le=20)] = Field(
-        0, title="Retrainings", description="Trains a learned model again with other seeds, to see the ranking vary."
+        0,
+        title="Retrainings",
+        description="Trains a learned model again with other seeds, to see the ranking vary.",
+        json_schema_extra={"zero": "None"},
     )
 
 
@@ -70,7 +73,7 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
     summary += f" Next: {listing([labels[number] for number in top[1:3]])}." * (len(top) > 1)
     if len(others):
         first = (ranks[:, top[0]] == 1).sum()
-        summary += f"\nThe ranking depends on the seed: it comes first in {first} of {count(len(others), kind)}."
+        summary += f"\nIt comes first in {first} of {count(len(others), kind)}, each from another start."
     elif model.fit.training and model.has_utilities:
         summary += "\nA network's ranking can change with its seed; ask for retrainings to see by how much."
     parts = (
@@ -95,7 +98,7 @@ def _stacked(found: Attribution, top: list[int], rest: list[int], varied: Array,
     if len(varied):
         spread = views.lumped(varied, top, rest)
         middle, low, high = map(floats, np.quantile(spread, [0.5, 0, 1], axis=0))
-        marks.append(Points(middle, places, low, high, name=f"Range of {kind}s", colour="muted"))
+        marks.append(Points(middle, places, low, high, name=f"Range of {kind}s", colour="ink"))
     axis = Axis(f"Mean |SHAP| on {found.scale}, summed over alternatives", percent=found.on_probability)
     return Chart("What moves the predictions", axis, Axis("", views.with_other(labels, top, rest)), tuple(marks))
 
@@ -148,6 +151,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
         Axis(f"SHAP value on the {found.scale} of {rows.alternatives[j]}", percent=found.on_probability),
         Axis("", views.with_other([each.label for each in inputs], top, rest)),
         (Rule(0.0), marks),
+        alternative=rows.alternatives[j],
     )
 
 

@@ -10,10 +10,10 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
+from core.analyses.explain import views
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.networks_values import Method, Tracer, learned, not_a_network
-from core.analyses.explain.shap_values import explained, inputs_of
+from core.analyses.explain.networks.values import Method, Tracer, learned, not_a_network
+from core.analyses.explain.shap.values import explained, inputs_of
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import (

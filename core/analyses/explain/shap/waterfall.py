@@ -4,9 +4,9 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
-from core.analyses.explain.shap_routes import SampledOrders
-from core.analyses.explain.shap_values import Attribution, BackgroundSize, Scale, attribute, best_route, inputs_of
+from core.analyses.explain import views
+from core.analyses.explain.shap.routes import SampledOrders
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, best_route, inputs_of
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen

@@ -5,9 +5,9 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
+from core.analyses.explain import views
 from core.analyses.explain.inputs import table_rows
-from core.analyses.explain.shap_values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
 from core.formula import Array
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Chart, Column, Dots, Finding, InputError, Progress, Rule, Table, floats
@@ -72,10 +72,11 @@ def _finding(found: Attribution, number: int, j: int) -> Finding:
     axis = Axis(f"SHAP value on the {found.scale} of {alternative}", percent=found.on_probability)
     if source.categorical:
         dots = Dots(floats(y), floats(band), shades, key, rows=numbers, swarm=True)
-        chart = Chart(title, axis, Axis(source.label, tuple(names)), (Rule(0.0), dots))
+        chart = Chart(title, axis, Axis(source.label, tuple(names)), (Rule(0.0), dots), alternative=alternative)
     else:
         across = Axis(source.label + f", {source.unit}" * bool(source.unit))
-        chart = Chart(title, across, axis, (Rule(0.0, False), Dots(floats(x), floats(y), shades, key, rows=numbers)))
+        dots = Dots(floats(x), floats(y), shades, key, rows=numbers)
+        chart = Chart(title, across, axis, (Rule(0.0, False), dots), alternative=alternative)
 
     columns = (
         Column("band", source.label, "text"),

@@ -7,7 +7,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from core.analyses.explain.changes import Change, appeal, change_points, in_words
+from core.analyses.explain.curves.changes import Change, appeal, change_points, in_words
 from core.analyses.explain.probe import Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array

@@ -5,11 +5,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import sweeps
+from core.analyses.explain.curves import sweeps
+from core.analyses.explain.curves.sweeps import Curve, Sweep
 from core.analyses.explain.groups import quantiles
 from core.analyses.explain.inputs import table_rows
 from core.analyses.explain.probe import MENUS, Probe
-from core.analyses.explain.sweeps import Curve, Sweep
 from core.results import Axis, Chart, Finding, InputError, Line, Progress, Strands, Table, floats
 from core.study.study import Study
 
@@ -49,10 +49,11 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         value = f"{'Change in the probability' if options.centred else 'Probability'} of {alternative}"
         spread = np.array([quantiles(at, weight, np.array(list(_SPREAD.values()))) for at in each])
         curves = [
-            Curve(title, j, curve) for title, curve in zip(("Average", *_SPREAD), (average, *spread.T), strict=True)
+            Curve(label, j, curve) for label, curve in zip(("Average", *_SPREAD), (average, *spread.T), strict=True)
         ]
+        title = f"Individual curves against {grid.source.label}"
         parts: tuple[Chart | Table, ...] = (
-            Chart(f"Individual curves against {grid.source.label}", grid.axis, Axis(value, percent=True), marks),
+            Chart(title, grid.axis, Axis(value, percent=True), marks, alternative=alternative),
             sweeps.curve_table("ice", value, grid, curves),
             *sweeps.change_table(grid, changes, alternative),
         )

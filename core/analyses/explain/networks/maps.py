@@ -7,9 +7,9 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shap_views as views
-from core.analyses.explain.networks import Row
-from core.analyses.explain.networks_values import learned
+from core.analyses.explain import views
+from core.analyses.explain.networks.gradients import Row
+from core.analyses.explain.networks.values import learned
 from core.models.contract import FittedModel
 from core.models.learned.plan import batches
 from core.results import Axis, Cell, Cells, Chart, Column, Finding, Progress, Table, floats

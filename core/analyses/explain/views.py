@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from core.analyses.explain.inputs import Input, table_rows
-from core.analyses.explain.shap_values import explained
+from core.analyses.explain.shap.values import explained
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Column, InputError

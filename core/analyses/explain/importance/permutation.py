@@ -9,10 +9,12 @@ from pydantic import BeforeValidator, Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import shuffling, sweeps, unseen
+from core.analyses.explain import unseen
+from core.analyses.explain.curves import sweeps
+from core.analyses.explain.importance import shuffling
+from core.analyses.explain.importance.shuffling import Error, Importance, Shuffler
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.probe import GLANCE, MOST_INPUTS, THOROUGH, Probe, input_menu
-from core.analyses.explain.shuffling import Error, Importance, Shuffler
 from core.data.splits import part
 from core.results import (
     Axis,

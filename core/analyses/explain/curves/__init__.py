@@ -1,0 +1,1 @@
+"""How predictions run as one or two inputs change."""

@@ -1,0 +1,1 @@
+"""Whether a model serves every group alike."""

@@ -1,0 +1,1 @@
+"""Which inputs a model relies on, judged from outside it."""

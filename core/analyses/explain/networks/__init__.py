@@ -1,0 +1,1 @@
+"""What a network's own slopes and layers say about its inputs."""

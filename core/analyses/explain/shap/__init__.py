@@ -1,0 +1,1 @@
+"""SHAP values: the routes to them, and the findings that show them."""
