@@ -26,7 +26,13 @@ Alternative = Annotated[
     Field(title="Alternative", description="Whose probability or utility is explained.", coerce_numbers_to_str=True),
 ]
 Row = Annotated[
-    int, Field(ge=0, title="Row", description="The row of the data, as numbered in the preview; by default the first.")
+    int,
+    Field(
+        ge=0,
+        title="Row",
+        description="The row of the data, as numbered in the preview; by default the first.",
+        json_schema_extra={"zero": "First"},
+    ),
 ]
 
 
