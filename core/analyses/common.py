@@ -1,7 +1,7 @@
 """What several analyses need."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -10,12 +10,14 @@ from core.estimation.estimates import Estimates
 from core.formula import Array
 from core.models.contract import FittedModel, Parametric
 from core.models.utility.fitted import UtilityModel
-from core.results import Column
+from core.results import Column, Finding, Progress
 from core.results.words import count
 from core.spec.base import Frozen
 from core.study.study import Study
 
 Z = 1.959963984540054  # a 95% interval spans this many standard errors each way
+GLANCE = 3e6  # the work for a rough finding, in logit probabilities
+_MOST_ROUGH = 4000  # situations
 MOST_SHOWN = 12  # alternatives in a chart
 
 PARAMETER = Column("parameter", "Parameter", "text", "The name that it has in the utility equations.")
@@ -73,6 +75,21 @@ def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
 def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 100) -> int:
     """How many situations can be predicted so many times, for the work of `cells` logit probabilities."""
     return max(int(cells / (max(predictions, 1) * len(data.codes) * model.effort)), fewest)
+
+
+def refined(
+    model: FittedModel,
+    data: ChoiceData,
+    predictions: int,
+    size: int,
+    progress: Progress,
+    work: Callable[[int], Finding],
+) -> Finding:
+    """`work` takes a number of situations, each to be predicted so many times. A rough finding comes first."""
+    few = min(affordable(model, data, predictions, GLANCE, 10), _MOST_ROUGH)
+    if progress.watched and few < min(size, len(data)) / 2:
+        progress.show(work(few))
+    return work(size)
 
 
 def rows_used(sample: ChoiceData, data: ChoiceData) -> str:

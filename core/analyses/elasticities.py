@@ -34,8 +34,19 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     amounts = variables(model, data, study.setup, shown)
     if not amounts:
         raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
+
+    def work(size: int) -> Finding:
+        return _finding(model, data, amounts, shown, size, progress)
+
+    size = options.rows or common.affordable(model, data, len(amounts), 1.2e8, 2000)
+    return common.refined(model, data, len(amounts), size, progress, work)
+
+
+def _finding(
+    model: FittedModel, data: ChoiceData, amounts: list[Variable], shown: list[int], size: int, progress: Progress
+) -> Finding:
     seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
-    sample = common.sampled(data, options.rows or common.affordable(model, data, len(amounts), 3e8, 2000), seed)
+    sample = common.sampled(data, size, seed)
     few = common.sampled(sample, common.affordable(model, data, len(amounts) * len(uncertainty.points), 4e7), seed)
 
     base, bases = sample.shares(model.probabilities(sample)), uncertainty.shares(few)

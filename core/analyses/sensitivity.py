@@ -8,6 +8,8 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.variables import Variable, is_flag, variables
+from core.data.choices import ChoiceData
+from core.models.contract import FittedModel
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
 from core.results.words import listing, suggestion
 from core.spec.base import Frozen
@@ -37,8 +39,18 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
         remedy = suggestion(options.variable, offered) or f"Choose from {listing(list(offered))}."
         raise InputError.of(f"{options.variable} is not an amount that the model reads.", remedy)
     variable = offered[options.variable or next(iter(offered))]
+
+    def work(size: int) -> Finding:
+        return _finding(model, data, variable, options, size, progress)
+
+    return common.refined(model, data, _STEPS, common.affordable(model, data, _STEPS, 1e8, 1000), progress, work)
+
+
+def _finding(
+    model: FittedModel, data: ChoiceData, variable: Variable, options: Options, size: int, progress: Progress
+) -> Finding:
     seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
-    sample = common.sampled(data, common.affordable(model, data, _STEPS, 2e8, 1000), seed)
+    sample = common.sampled(data, size, seed)
     few = common.sampled(sample, common.affordable(model, data, _STEPS * len(uncertainty.points), 4e7), seed)
 
     changes = np.linspace(-options.span, options.span, _STEPS) / 100

@@ -16,12 +16,11 @@ from core.study.study import Study
 
 MOST_INPUTS = 15  # in a chart
 # Amounts of work, in logit probabilities.
-GLANCE, THOROUGH = 3e6, 1e8
+THOROUGH = 1e8
 _AT_ONCE = 4e6
 _HELD = 1.5e7  # probabilities in memory
 _TAIL = 0.01  # of the data, left off each end of a grid
 _TICKS = 200
-_MOST_ROUGH = 4000  # situations
 
 
 def rounded(value: float) -> str:
@@ -109,15 +108,8 @@ class Probe:
     def refined(
         self, predictions: int, among: int, rows: int, progress: Progress, work: Callable[[int], Finding]
     ) -> Finding:
-        """`work` takes a number of situations, each to be predicted so many times. A rough finding comes first."""
-        few, size = (
-            common.affordable(self.model, self.data, predictions, GLANCE, 10),
-            self.size(predictions, among, rows),
-        )
-        few = min(few, _MOST_ROUGH)
-        if progress.watched and few < size / 2:
-            progress.show(work(few))
-        return work(size)
+        size = self.size(predictions, among, rows)
+        return common.refined(self.model, self.data, predictions, size, progress, work)
 
     def swept(
         self, data: ChoiceData, numbers: list[int], settings: Array, progress: Progress, utilities: bool = False
@@ -178,7 +170,7 @@ class Probe:
         glance = counts(by_value[np.linspace(0, len(among) - 1, 60).astype(int)])
         if glance.all() or not glance.any():
             return among
-        rows = self.sample(among, common.affordable(self.model, self.data, len(trials), GLANCE, 500))
+        rows = self.sample(among, common.affordable(self.model, self.data, len(trials), common.GLANCE, 500))
         return kept if len(kept := rows[counts(rows)]) else among
 
     def hidden_values(self) -> tuple[Problem, ...]:

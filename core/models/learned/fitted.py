@@ -1,6 +1,6 @@
 """A trained model of any learned family: its specification, its codings and its weights as plain arrays."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from core.data.categories import Levels, unseen
 from core.data.choices import ChoiceData
+from core.estimation import pool
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array
 from core.models.contract import Stored
@@ -16,7 +17,7 @@ from core.models.learned.bulk import bulk_scores
 from core.models.learned.cells import unreadable, unseen_categories
 from core.models.learned.coding import Coding
 from core.models.learned.encoder import Encoder, Features
-from core.models.learned.plan import Plan, Predictor, batches, learner, log_shares
+from core.models.learned.plan import Out, Plan, Predictor, batches, learner, log_shares
 from core.models.utility.structure.formulas import Formulas
 from core.results import Problem, Progress
 from core.results.words import listing, suggestion
@@ -64,7 +65,8 @@ class LearnedModel:
         training = self.fit.training
         assert training
         shared = self.facts.zonal or self.spec.model.options.family == "attention"  # each weight serves everyone
-        return 5 + training.members * training.parameters / (1 if shared else len(self.codes)) / 200
+        at_once = 200 if self.spec.model.family.smooth else 50  # weights are multiplied in bulk; trees are walked
+        return 5 + training.members * training.parameters / (1 if shared else len(self.codes)) / at_once
 
     def encoder(self, data: ChoiceData | None = None) -> Encoder:
         alternatives = tuple(self.codes if data is None else data.codes)
@@ -119,14 +121,14 @@ class LearnedModel:
         return [frozenset(self.facts.columns)] if model.family.takes_zones else None
 
     def coefficients(self, data: ChoiceData) -> dict[str, Array]:
-        parts = [self.predictor.tastes(features) for features in self._features(data)]
+        parts = self._by_batch(data, self.predictor.tastes)
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def member_probabilities(self, data: ChoiceData) -> Array:
         return self._joined(data, self._members).swapaxes(0, 1)
 
     def bands(self, data: ChoiceData) -> Array | None:
-        if self.predictor.draws(next(self._features(data.take(slice(1))))) is None:
+        if self._by_batch(data.take(slice(1)), self.predictor.draws)[0] is None:
             return None
         return self._joined(data, lambda features: np.quantile(self._members(features), [0.025, 0.975], axis=1))
 
@@ -139,11 +141,12 @@ class LearnedModel:
         return self._joined(data, lambda features: self.predictor.scores(features).mean(axis=1))
 
     def _joined(self, data: ChoiceData, work: Callable[[Features], Array]) -> Array:
-        return np.concatenate([work(features) for features in self._features(data)], axis=-1)
+        return np.concatenate(self._by_batch(data, work), axis=-1)
 
-    def _features(self, data: ChoiceData) -> Iterator[Features]:
+    def _by_batch(self, data: ChoiceData, work: Callable[[Features], Out]) -> list[Out]:
         encoder, settings = self.encoder(data), self.spec.model.settings
         if not self.spec.model.family.smooth:  # a nudge across a threshold would pass for an enormous slope
             data = replace(data, columns=data.held or data.columns)
-        for rows in batches(len(data), encoder.size + len(data.codes) * settings.members * settings.width):
-            yield encoder.features(data.take(rows))
+        _ = self.predictor  # made once, before the threads need it
+        parts = batches(len(data), encoder.size + len(data.codes) * settings.members * settings.width)
+        return pool.each(lambda rows: work(encoder.features(data.take(rows))), parts)

@@ -6,7 +6,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.probe import GLANCE, MENUS, Grid, Probe
+from core.analyses.explain.probe import MENUS, Grid, Probe
 from core.formula import Array
 from core.results import Axis, Chart, Finding, Progress, Table
 from core.study.study import Study
@@ -26,7 +26,7 @@ def _ale(study: Study, name: str, options: Options, progress: Progress) -> Findi
         grid = probe.grid(number, sweeps.STEPS, situations)  # so that no interval is empty
         effects = _accumulated(probe, number, grid, situations, progress)
         j = probe.alternative(options.alternative, number, np.ptp(effects, axis=0))
-        few = min(size, common.affordable(probe.model, probe.data, sweeps.STEPS, GLANCE * (1 + size / 2000), 10))
+        few = min(size, common.affordable(probe.model, probe.data, sweeps.STEPS, common.GLANCE * (1 + size / 2000), 10))
         changes = Sweep.of(probe, number, whole, probe.sample(among, few), progress).changes(j)
         curves = [Curve(names[k], k, effects[:, k]) for k in sorted({j, *probe.shown})]
         value = Axis("Probability, less its average", percent=True)

@@ -14,7 +14,7 @@ from core.analyses.explain.curves import sweeps
 from core.analyses.explain.importance import shuffling
 from core.analyses.explain.importance.shuffling import Error, Importance, Shuffler
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.probe import GLANCE, MOST_INPUTS, THOROUGH, Probe, input_menu
+from core.analyses.explain.probe import MOST_INPUTS, THOROUGH, Probe, input_menu
 from core.data.splits import part
 from core.results import (
     Axis,
@@ -73,7 +73,7 @@ def _permutation(study: Study, name: str, options: Options, progress: Progress) 
         raise InputError.of("The model reads no column.", "Add one to a utility.")
     sets = shuffling.sets(inputs, study.setup, options.correlated, options.together)
     if progress.watched:
-        few = common.sampled(test, common.affordable(model, test, len(sets) + 2, GLANCE, 20), inputs.seed)
+        few = common.sampled(test, common.affordable(model, test, len(sets) + 2, common.GLANCE, 20), inputs.seed)
         rough = _measured(Shuffler(model, inputs, few, options.error, 1), sets, progress)
         progress.show(replace(rough, method=f"{rough.method} For now, the model has trained on these people."))
 
