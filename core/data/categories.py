@@ -1,4 +1,4 @@
-"""Remembers the categories that a model was fitted on, to name any new one."""
+"""Names what a model needs and new data lacks: a column, or a category that the fit met."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -8,7 +8,7 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, identity
 from core.results import Problem
-from core.results.words import listing
+from core.results.words import listing, suggestion
 from core.spec import Setup
 
 MOST_CATEGORIES = 1_000
@@ -45,3 +45,13 @@ def unseen(data: ChoiceData, levels: Levels, inputs: Inputs) -> Iterator[Problem
             values = listing([f"“{spelled(found[position])}”" for position in new])
             cause = f"{column} is {values} in {data.where(cells)}, a category that the model has never seen."
             yield Problem(cause, f"Recode it as one of {listing(list(map(spelled, seen)), 20)}, or remove those rows.")
+
+
+def absent_columns(data: ChoiceData, inputs: Inputs) -> list[Problem]:
+    absent = (name for name in dict.fromkeys(name for read in inputs for name in read) if name not in data.columns)
+    return [
+        Problem(
+            f"The model reads {name}, which this file lacks.", suggestion(name, data.columns) or "Add it to the file."
+        )
+        for name in absent
+    ]

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from pydantic import TypeAdapter
 
-from core.data.categories import Levels, unseen
+from core.data.categories import Levels, absent_columns, unseen
 from core.data.choices import ChoiceData
 from core.estimation import pool
 from core.estimation.estimates import Estimates, Fit
@@ -20,7 +20,7 @@ from core.models.learned.encoder import Encoder, Features
 from core.models.learned.plan import Out, Plan, Predictor, batches, learner, log_shares
 from core.models.utility.structure.formulas import Formulas
 from core.results import Problem, Progress
-from core.results.words import listing, suggestion
+from core.results.words import listing
 from core.spec import Code, Spec
 
 ESTIMATES = ("values", "covariance", "robust_covariance")  # the arrays of a hybrid's table
@@ -94,9 +94,8 @@ class LearnedModel:
         if not self.facts.zonal and (new := [name for name in data.codes if name not in self.codes]):
             return [Problem(f"The model has never seen the alternative {listing(new)}.", "Remove those rows.")]
         encoder, inputs = self.encoder(data), self.inputs(data)
-        if absent := [name for name in dict.fromkeys(n for each in inputs for n in each) if name not in data.columns]:
-            remedies = {name: suggestion(name, data.columns) or "Add it to the file." for name in absent}
-            return [Problem(f"The model reads {name}, which this file lacks.", text) for name, text in remedies.items()]
+        if absent := absent_columns(data, inputs):
+            return absent
         problems = unreadable(self.spec, data, encoder.coded, encoder.terms)
         problems = problems or [*unseen(data, self.facts.levels, inputs), *unseen_categories(data, encoder.coded)]
         return list(dict.fromkeys(problems))

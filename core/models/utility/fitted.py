@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from pydantic import TypeAdapter
 
-from core.data.categories import Levels, levels_in, unseen
+from core.data.categories import Levels, absent_columns, levels_in, unseen
 from core.data.choices import ChoiceData
 from core.estimation.blocks import Block
 from core.estimation.estimates import Estimates, Fit
@@ -20,7 +20,6 @@ from core.models.utility.diagnosis.cells import cell_problems, columns_read, typ
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
 from core.results import Problem, Progress
-from core.results.words import suggestion
 from core.spec import Code, Spec
 
 _PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
@@ -126,12 +125,8 @@ class UtilityModel:
 
     def check(self, data: ChoiceData) -> list[Problem]:
         structure, inputs = self.structure(data), self.inputs(data)
-        if absent := [name for name in dict.fromkeys(n for each in inputs for n in each) if name not in data.columns]:
-            remedies = (suggestion(name, data.columns) or "Add it to the file." for name in absent)
-            return [
-                Problem(f"The model reads {n}, which this file lacks.", r)
-                for n, r in zip(absent, remedies, strict=True)
-            ]
+        if absent := absent_columns(data, inputs):
+            return absent
         blanks = cell_problems(structure, data, self.estimates.values)
         return [*blanks, *unseen(data, self._facts.levels, inputs)]
 
