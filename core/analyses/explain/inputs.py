@@ -57,7 +57,10 @@ class Inputs(Sequence[Input]):
         self._items = _found(model, training, setup, set(among or range(len(training.codes))))
         self.complete = len(among) in (0, len(training.codes))  # whether they are all that the model reads
         self._traits = set(setup.data.traits)
-        self._donors = [self._donated(each) for each in self._items]
+        marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
+        order = marks.argsort()  # searching in order is several times quicker
+        ranks = order.argsort()
+        self._donors = [self._donated(each, marks[order])[ranks] for each in self._items]
         self._idle_blanks = {each.key for each in self._items if self._blanks_are_idle(model, each)}
 
     def __len__(self) -> int:
@@ -116,12 +119,11 @@ class Inputs(Sequence[Input]):
             rows, weights = np.unique(order[np.minimum(places, len(order) - 1)], return_counts=True)
         return Background(self.values(self.training.take(rows)), weights / weights.sum())
 
-    def _donated(self, source: Input) -> Array:
+    def _donated(self, source: Input, marks: Array) -> Array:
         """Real values, by weight. One alternative's inputs come from the same rows, so they stay plausible together."""
         own = source.values(self.training)
         weight = np.cumsum(self.training.weight * (source.situations(self.training) & ~np.isnan(own)))
-        marks = np.random.default_rng([self.seed, 0]).random(_DONORS) * weight[-1]
-        return own[np.minimum(np.searchsorted(weight, marks, side="right"), len(own) - 1)]
+        return own[np.minimum(np.searchsorted(weight, marks * weight[-1], side="right"), len(own) - 1)]
 
     def _blanks_are_idle(self, model: FittedModel, source: Input) -> bool:
         """True of a pass holder's fare in `(GA == 0) * fare`, and false where `missing(fare)` has a coefficient."""
