@@ -47,6 +47,13 @@ def test_the_gradient_equals_finite_differences(family, weight):
     np.testing.assert_allclose(likelihood(values).gradient, expected, rtol=1e-6, atol=1e-6)
 
 
+def test_parameters_keep_one_order_whichever_is_met_first():
+    """Saved estimates are matched to it."""
+    expected = ("asc_b", "asc_c", "asc_d", "b_time", "b_time_sd", "b_cost", "b_cost_sd", "b_cost on b_time")
+    for text in (FAMILIES["correlated"], FAMILIES["correlated"].replace("b_time * time + ", "", 1)):
+        assert model_of(text)[0].estimates.names == expected
+
+
 def test_the_logit_hessian_equals_finite_differences():
     model, data = model_of(FAMILIES["logit"])
     likelihood, values = model.assembly(data).likelihood(Progress()), model.estimates.values

@@ -71,7 +71,8 @@ class Parameters:
         return unknown.role == "correlation", self._order.get(unknown.origin, len(self._order))
 
     def free(self) -> dict[str, Unknown]:
-        return dict(sorted(self._free.items(), key=lambda item: self._rank(item[1])))
+        """In an order that depends on the names alone, since saved estimates are matched to it."""
+        return dict(sorted(self._free.items(), key=lambda item: (self._rank(item[1]), item[0])))
 
     def reported(self) -> dict[str, tuple[Unknown, Node]]:
         return dict(sorted(self._reported.items(), key=lambda item: self._rank(item[1][0])))

@@ -24,8 +24,9 @@ class Tastes:
 
     def apply(self, formula: Node, unknown: Unknown | None = None) -> Node:
         """Puts this class's parameters into a formula. With `unknown`, none of them may be random."""
-        declared = self._model.parameters
-        return substitute(formula, {name: self._meaning(name, unknown) for name in names(formula) & declared.keys()})
+        used = names(formula)
+        meanings = {name: self._meaning(name, unknown) for name in self._model.parameters if name in used}
+        return substitute(formula, meanings)
 
     def own_name(self, name: str) -> str:
         by_class = self._class_name and self._model.parameters[name].by_class
