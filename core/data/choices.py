@@ -101,6 +101,12 @@ class ChoiceData:
             cluster=None if self.cluster is None else self.cluster[situations],
         )
 
+    def repeated(self, most: float) -> "ChoiceData":
+        """Each count as copies of its situation, if the counts are whole and total no more than `most`."""
+        if not self.counts or self.observations > most or (self.weight % 1).any():
+            return self
+        return replace(self, weight=np.ones(len(self))).take(np.repeat(np.arange(len(self)), self.weight.astype(int)))
+
     def with_column(self, name: str, values: Array | Labels, nudge: bool = False) -> "ChoiceData":
         """The data with one column changed. Tests such as `time > 30` do not see a `nudge`."""
         columns = Columns(tuple(self.columns), lambda each: values if each == name else self.columns[each])

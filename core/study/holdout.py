@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -27,8 +27,8 @@ class Split:
 
     def divide(self, data: ChoiceData) -> tuple[ChoiceData, list[Array]]:
         """The data as it is split, and a mask of what each round holds out."""
-        if data.counts and (self.by_row or data.cluster is None):
-            data = _repeated(data)
+        if self.by_row or data.cluster is None:  # a row that counts many choices then has some on each side
+            data = data.repeated(_MOST_REPEATED / len(data.codes))
         if self.folds:
             masks = splits.folds(data, self.folds, self.seed, self.by_row)
         else:
@@ -36,14 +36,6 @@ class Split:
         if not all(data.weight[mask].any() and data.weight[~mask].any() for mask in masks):
             raise InputError.of("Every weight on one side of the split is 0.", "Leave out the rows that weigh nothing.")
         return data, masks
-
-
-def _repeated(data: ChoiceData) -> ChoiceData:
-    """A row that counts many choices has some on each side, as it would if the file repeated it."""
-    times = data.weight.astype(int)
-    if (times != data.weight).any() or times.sum() * len(data.codes) > _MOST_REPEATED:
-        return data
-    return replace(data, weight=np.ones(len(data))).take(np.repeat(np.arange(len(data)), times))
 
 
 _refits: deque[tuple[object, FittedModel]] = deque(maxlen=100)

@@ -1,7 +1,6 @@
 """Estimates a random-utility model."""
 
 import time
-from dataclasses import replace
 
 import numpy as np
 
@@ -58,10 +57,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
 def _with_own_draws(structure: Structure, data: ChoiceData) -> ChoiceData:
     """Where a count stands for separate simulated choices, each copy gets its own draws, as in a repeated file."""
     separate = structure.draw_shapes and not (structure.is_panel and data.person is not None)
-    if not (data.counts and separate) or data.observations > _MOST_COPIES or (data.weight % 1).any():
-        return data
-    copies = data.take(np.repeat(np.arange(len(data)), data.weight.astype(int)))
-    return replace(copies, weight=np.ones(len(copies)))
+    return data.repeated(_MOST_COPIES) if separate else data
 
 
 def _optimum(
