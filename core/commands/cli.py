@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import pkgutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -34,14 +35,15 @@ def _parser() -> argparse.ArgumentParser:
 
 def run(arguments: list[str]) -> int:
     options = _parser().parse_args(arguments)
-    from core.commands import actions  # after the arguments, so that --help is instant
+    from core.commands.common import Outcome  # after the arguments, so that --help is instant
 
+    command = pkgutil.resolve_name(f"core.commands.{options.command}:{options.command}")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        outcome: actions.Outcome = getattr(actions, options.command)(options, Progress(_Narrator(), watched=False))
+        outcome: Outcome = command(options, Progress(_Narrator(), watched=False))
     except InputError as error:
-        outcome = actions.Outcome(2, {"problems": [problem.message for problem in error.problems]}, "", error.problems)
+        outcome = Outcome(2, {"problems": [problem.message for problem in error.problems]}, "", error.problems)
     except MemoryError:
         print("Error: The computer ran out of memory. Close other programs, or use fewer rows.", file=sys.stderr)
         return 2

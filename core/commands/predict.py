@@ -1,0 +1,21 @@
+"""Gives each situation's probabilities."""
+
+from argparse import Namespace
+
+from core.commands.common import Outcome, fitted, unconverged
+from core.data.files import load_survey
+from core.results import Progress
+from core.study.predictions import predictions, predictions_csv
+
+
+def predict(options: Namespace, progress: Progress) -> Outcome:
+    study, name = fitted(options, progress)
+    model, survey = study.results[name].model, study.survey
+    if not model.fit.converged:
+        return unconverged(model.fit.problems)
+    if options.on:
+        survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress)
+    table, problems = predictions(model, survey)
+    if options.json:
+        return Outcome(0, {"probabilities": table.to_dict("records")}, "", problems)
+    return Outcome(0, {}, predictions_csv(table), problems)
