@@ -1,0 +1,1 @@
+"""Findings to Word, PDF, HTML and Excel."""
