@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import ValidationError
@@ -43,6 +44,7 @@ class Analysis(Generic[OptionsT]):
     of_all_models: bool = False  # it needs no result, and its finding is kept with the study
     topic: Topic = "response"  # the question of the Explanation tab that it is listed under
     load: Callable[[], object] = lambda: None  # its libraries and kernels, which are not part of its time
+    basis: Callable[[Study], str] = lambda study: ""  # what a finding depends on besides the fit and the options
 
     def parse(self, settings: Mapping[str, Any]) -> OptionsT:
         try:
@@ -50,10 +52,12 @@ class Analysis(Generic[OptionsT]):
         except ValidationError as error:
             raise InputError(*explain(error, self.options)) from error
 
-    def key(self, options: OptionsT | None = None) -> str:
-        """What its finding is kept under in a result."""
+    def key(self, options: OptionsT | None = None, study: Study | None = None) -> str:
+        """What its finding is kept under in a result. One that has a `basis` needs the study."""
         settings = options.model_dump_json(exclude_defaults=True) if options else "{}"
-        return self.name if settings == "{}" else f"{self.name} {settings}"
+        key = self.name if settings == "{}" else f"{self.name} {settings}"
+        basis = self.basis(study) if study else ""
+        return f"{key} #{sha256(basis.encode()).hexdigest()[:16]}" if basis else key
 
     def run(self, study: Study, name: str, options: OptionsT | None, progress: Progress) -> Finding:
         if not self.of_all_models and not study.is_current(name):

@@ -22,11 +22,12 @@ from core.results import Finding, InputError, Progress
 from core.spec import Model, Setup, Spec
 from core.spec.base import Frozen
 from core.study.fitting import library_versions
+from core.study.report import Report
 from core.study.study import JointFinding, Result, Study
 
-FORMAT = 1
+FORMAT = 2  # format 1 is the same without the fields that have defaults here
 SUFFIX = ".whichway"
-_CONTENTS, _DATA = "project.json", "data.parquet"
+_CONTENTS, _DATA, _TABLE = "project.json", "data.parquet", "tables/{}.parquet"
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, pa.ArrowException),
     *(OSError, LookupError, TypeError, ValueError),
@@ -50,6 +51,8 @@ class _Contents(Frozen):
     models: dict[str, Model]
     results: dict[str, _SavedResult]
     joint: dict[str, JointFinding] = {}
+    tables: dict[str, TableFacts] = {}  # in the order of their members
+    report: Report = Report()
 
 
 def save_project(study: Study, path: Path, progress: Progress | None = None) -> None:
@@ -59,6 +62,7 @@ def save_project(study: Study, path: Path, progress: Progress | None = None) -> 
             f"Give it a name that ends in {SUFFIX}.",
         )
     progress = progress or Progress()
+    tables = {file: table for file, table in study.tables.items() if file in study.setup.tables}
     with replacing(path, progress) as draft, zipfile.ZipFile(draft, "x", zipfile.ZIP_DEFLATED) as archive:
         contents = {
             "format": FORMAT,
@@ -68,12 +72,16 @@ def save_project(study: Study, path: Path, progress: Progress | None = None) -> 
             "models": dict(study.models),
             "results": {name: _write_result(archive, result) for name, result in study.results.items()},
             "joint": dict(study.joint),
+            "tables": {file: table_facts(table) for file, table in tables.items()},
+            "report": study.report,
         }
         with io.TextIOWrapper(archive.open(_CONTENTS, "w"), encoding="utf-8") as text:
             json.dump(contents, text, default=_plain)
-        # Parquet is compressed already, and a member made this way is not compressed again.
-        with archive.open(zipfile.ZipInfo(_DATA), "w", force_zip64=True) as file:
-            write_table(study.survey, file, progress)
+        members = {_DATA: study.survey} | {_TABLE.format(at): table for at, table in enumerate(tables.values())}
+        for member, table in members.items():
+            # Parquet is compressed already, and a member made this way is not compressed again.
+            with archive.open(zipfile.ZipInfo(member), "w", force_zip64=True) as file:
+                write_table(table, file, progress)
 
 
 def _write_result(archive: zipfile.ZipFile, result: Result) -> dict[str, object]:
@@ -132,7 +140,11 @@ def _read(name: str, archive: zipfile.ZipFile, progress: Progress) -> Study:
     results = {
         model: _read_result(archive, saved) for model, saved in contents.results.items() if model in contents.models
     }
-    return Study(survey, contents.setup, contents.models, results, contents.joint)
+    tables = {
+        file: read_table(name, archive.read(_TABLE.format(at)), facts, progress)
+        for at, (file, facts) in enumerate(contents.tables.items())
+    }
+    return Study(survey, contents.setup, contents.models, results, contents.joint, tables, contents.report)
 
 
 def _read_result(archive: zipfile.ZipFile, saved: _SavedResult) -> Result:

@@ -2,6 +2,7 @@
 
 import os
 import tomllib
+import types
 import typing
 import unicodedata
 from collections.abc import Callable, Iterator, Mapping
@@ -14,8 +15,12 @@ from pydantic import BaseModel, ValidationError
 from core.results import InputError, Problem
 from core.results.words import listing, suggestion
 from core.spec.base import Formula, Frozen
+from core.spec.endogeneity import Control, Influence
+from core.spec.forecast import Forecast
 from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter
+from core.spec.network import Network
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
+from core.spec.sparsity import Sparsity
 from core.spec.spec import Spec
 
 
@@ -27,6 +32,7 @@ class _File(Frozen):
     """The file's own layout, which keeps each utility beside its alternative."""
 
     data: Data = Data()
+    network: Network | None = None
     variables: dict[str, Formula] = {}
     columns: dict[str, Note] = {}
     alternatives: dict[str, _AlternativeTable] = {}
@@ -34,7 +40,11 @@ class _File(Frozen):
     classes: dict[str, LatentClass] = {}
     model: Options = Options()
     learning: Learning = Learning()
+    lasso: Sparsity = Sparsity()
+    influence: Influence | None = None
+    control: Control | None = None
     parameters: dict[str, Parameter] = {}
+    forecast: Forecast = Forecast()
 
 
 def read_spec(path: Path) -> Spec:
@@ -72,14 +82,11 @@ def parse_spec(text: str) -> Spec:
         for name, each in tables.items()
     }
     return Spec(
-        setup=Setup(data=file.data, variables=file.variables, alternatives=alternatives, columns=file.columns),
+        setup=Setup(**_shared(file, Setup), alternatives=alternatives),
         model=Model(
             utilities={name: each.utility for name, each in tables.items() if each.utility is not None},
-            parameters=file.parameters,
-            nests=file.nests,
-            classes=file.classes,
             options=file.model,
-            learning=file.learning,
+            **_shared(file, Model),
         ),
     )
 
@@ -92,25 +99,27 @@ def spec_text(spec: Spec) -> str:
     unlisted = model.utilities.keys() - setup.alternatives.keys() if EVERY_OTHER in setup.alternatives else set()
     alternatives = setup.alternatives | {name: setup.alternative(name) for name in model.utilities if name in unlisted}
     file = _File(
-        data=setup.data,
-        variables=setup.variables,
-        columns=setup.columns,
+        **_shared(setup, _File),
+        **_shared(model, _File),
         alternatives={
             name: _AlternativeTable(**dict(each), utility=utility(name)) for name, each in alternatives.items()
         },
-        nests=model.nests,
-        classes=model.classes,
         model=model.options,
-        learning=model.learning,
-        parameters=model.parameters,
     )
     return tomli_w.dumps(file.model_dump(by_alias=True, exclude_defaults=True))
+
+
+def _shared(source: Frozen, target: type[Frozen]) -> dict[str, Any]:
+    """The tables that the file and the specification hold alike."""
+    return {name: table for name, table in source if name in target.model_fields and name != "alternatives"}
 
 
 def _with_paths(spec: Spec, convert: Callable[[str], str]) -> Spec:
     data = spec.setup.data
     joins = tuple(join.but(file=convert(join.file)) for join in data.joins)
-    return spec.but(setup=spec.setup.with_data(file=data.file and convert(data.file), joins=joins))
+    setup = spec.setup.with_data(file=data.file and convert(data.file), joins=joins)
+    network = setup.network and setup.network.with_paths(convert)
+    return spec.but(setup=setup.but(network=network, forecast=setup.forecast.with_paths(convert)))
 
 
 def explain(error: ValidationError, schema: type[BaseModel]) -> Iterator[Problem]:
@@ -141,4 +150,6 @@ def _keys(schema: Any, path: list[int | str]) -> list[str]:
             schema = schema.model_fields[step].annotation
         else:
             schema = typing.get_args(schema)[-1 if issubclass(origin, Mapping) else 0]
+        if isinstance(schema, types.UnionType):  # an optional table
+            schema = typing.get_args(schema)[0]
     return [field.alias or name for name, field in schema.model_fields.items()]

@@ -5,8 +5,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from core.spec.base import Formula, Frozen, Names, Real
+from core.spec.endogeneity import Control, Influence
 from core.spec.families import FAMILIES, Family, FamilyName, Settings, Transform
 from core.spec.setup import EVERY_OTHER
+from core.spec.sparsity import Sparsity
 
 MOST_DRAWS = 32_768
 
@@ -44,7 +46,7 @@ class LatentClass(Frozen):
 
 class Options(Frozen):
     family: FamilyName = "logit"  # a logit's kind follows from the other tables
-    method: Literal["likelihood"] = "likelihood"
+    method: Literal["likelihood", "lasso", "variational"] = "likelihood"
     draws: Annotated[int, Field(ge=1, le=MOST_DRAWS)] | None = None  # by default, raised until stable
     draw_kind: Literal["sobol", "halton"] = "sobol"
     correlated: Names = ()
@@ -79,6 +81,9 @@ class Model(Frozen):
     classes: dict[str, LatentClass] = {}
     options: Options = Options()
     learning: Learning = Learning()
+    lasso: Sparsity = Sparsity()
+    influence: Influence | None = None
+    control: Control | None = None
 
     @property
     def family(self) -> Family:

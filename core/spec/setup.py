@@ -3,6 +3,8 @@
 from typing import Any, Literal
 
 from core.spec.base import Formula, Frozen, Names
+from core.spec.forecast import Forecast
+from core.spec.network import Network
 
 EVERY_OTHER = "*"  # stands for each alternative that is not listed
 
@@ -76,6 +78,13 @@ class Setup(Frozen):
     variables: dict[str, Formula] = {}  # in order; one with a column's name takes that column's place
     alternatives: dict[str, Alternative] = {}
     columns: dict[str, Note] = {}
+    network: Network | None = None  # of a route study, whose table is the observed paths
+    forecast: Forecast = Forecast()
+
+    @property
+    def tables(self) -> tuple[str, ...]:
+        """The files that a study holds besides its survey."""
+        return (*(self.network.files if self.network else ()), *self.forecast.files)
 
     def with_data(self, **changes: Any) -> "Setup":
         return self.but(data=self.data.but(**changes))

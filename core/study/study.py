@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import TYPE_CHECKING
 
 from core.results import Finding, Repair
 from core.spec import Model, Setup, Spec
+from core.study.report import Report
 
 if TYPE_CHECKING:  # the window starts without the numerical libraries
     from core.data.choices import ChoiceData
@@ -37,6 +39,16 @@ class Study:
     models: Mapping[str, Model] = field(default_factory=dict)
     results: Mapping[str, Result] = field(default_factory=dict)  # by model name; they may be out of date
     joint: Mapping[str, JointFinding] = field(default_factory=dict)  # by `Analysis.key`; so may these
+    tables: Mapping[str, "Survey"] = field(default_factory=dict)  # by the file names in `Setup.tables`
+    report: Report = field(default_factory=Report)
+
+    @property
+    def digest(self) -> str:
+        """A hash of all the data that models are fitted on."""
+        if not self.setup.network:
+            return self.survey.digest
+        tables = (self.survey, *(self.tables[file] for file in self.setup.network.files))
+        return sha256("".join(table.digest for table in tables).encode()).hexdigest()
 
     def spec(self, name: str) -> Spec:
         return Spec(setup=self.setup, model=self.models[name])
@@ -50,19 +62,19 @@ class Study:
     def is_current(self, name: str) -> bool:
         """Whether the model has a result that today's data and specification would give again."""
         result = self.results.get(name)
-        if result is None or result.data_digest != self.survey.digest:
+        if result is None or result.data_digest != self.digest:
             return False
         return result.model.spec.fits_like(self.spec(name))
 
     def joint_finding(self, key: str) -> Finding | None:
         """The finding, if it is of today's data and of every model as it is today."""
         kept = self.joint.get(key)
-        if kept is None or kept.data_digest != self.survey.digest or kept.specs.keys() != self.models.keys():
+        if kept is None or kept.data_digest != self.digest or kept.specs.keys() != self.models.keys():
             return None
         return kept.finding if all(spec.fits_like(self.spec(name)) for name, spec in kept.specs.items()) else None
 
     def stamped(self, finding: Finding) -> JointFinding:
-        return JointFinding(finding, self.survey.digest, {name: self.spec(name) for name in self.models})
+        return JointFinding(finding, self.digest, {name: self.spec(name) for name in self.models})
 
     def with_joint(self, key: str, kept: JointFinding) -> "Study":
         """The latest comes last."""
