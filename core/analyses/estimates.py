@@ -39,6 +39,7 @@ def _estimates(study: Study, name: str, options: common.NoOptions, progress: Pro
     lines = [_headline(model, constants)]
     if fit.converged:
         lines += effect_sentences(model, shown, roles, meant)
+    lines += _selection(model)
     method = [*_method(model), f"Predicted shares are over {common.rows_used(sample, data)}."]
     problems = (*fit.problems, *review_columns(study, name))
     return Finding(
@@ -69,18 +70,27 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: 
         common.LOW,
         common.HIGH,
     )
-    rows = []
+    rows, selected = [], {name for name, each in model.spec.model.parameters.items() if each.selected}
     numbers = shown.values, shown.errors(), shown.errors(robust=False), t_ratios(shown, roles)
     for name, value, robust, classical, t in zip(shown.names, *map(floats, numbers), strict=True):
         interval = _interval(name, value, robust)
-        rows.append((name, meant[name].text, value, robust, classical, t, common.p_value(t), *interval))
-    notes = ["t, p and the interval use the robust error."]
+        term = meant[name].text + " (selected on this data)" * (name in selected)
+        rows.append((name, term, value, robust, classical, t, common.p_value(t), *interval))
+    notes = ["t, p and the interval use the robust error.", *_selection(model)]
     notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
     if implied := [name for name in shown.names if roles[name] == "implied"]:
         notes.append(f"{listing(implied)} describe the coefficient as it enters utility, not its raw parameters.")
     if model.fit.converged and np.isnan(shown.errors()).any():
         notes.append("A parameter that is fixed, or on a bound, has no error.")
     return Table("parameters", "Parameters", columns, tuple(rows), " ".join(notes))
+
+
+def _selection(model: UtilityModel) -> Iterator[str]:
+    if selected := [name for name, each in model.spec.model.parameters.items() if each.selected]:
+        yield (
+            f"The advisor's terms were selected on this data, so their t and p overstate the evidence: "
+            f"{listing(selected, 4)}."
+        )
 
 
 def _interval(name: str, value: float, error: float) -> tuple[float, float]:

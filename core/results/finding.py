@@ -15,6 +15,7 @@ class Finding:
     method: str = ""  # how it was computed: rows, sample sizes, seed
     problems: tuple[Problem, ...] = ()
     seconds: float = 0.0
+    attached: tuple[str, ...] = ()  # JSON that a view acts on, such as the models that advice would make; never shown
 
     @property
     def tables(self) -> dict[str, Table]:

@@ -27,6 +27,7 @@ class Parameter(Frozen):
     side: Literal["positive", "negative"] | None = None  # which side of zero a truncated normal keeps
     shift: Formula | None = None  # added to the mean of a random parameter
     by_class: bool = False
+    selected: bool = False  # the advisor chose its term on this data, which flatters its t
 
 
 def _whole_allocations(members: object) -> object:
