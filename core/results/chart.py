@@ -140,7 +140,20 @@ class Links:
     kind: Literal["links"] = "links"
 
 
-Mark = Line | Bars | Points | Dots | Strands | Rug | Surface | Cells | Rule | Boxes | Links
+@dataclass(frozen=True)
+class Segments(Series):
+    """The roads of a map. A chart that has any is drawn on equal, hidden axes."""
+
+    x0: Floats
+    y0: Floats
+    x1: Floats
+    y1: Floats
+    widths: Floats = ()  # in pixels; 1 if empty
+    rows: tuple[int, ...] = ()  # of the table of links, from 1: a click on a road picks it
+    kind: Literal["segments"] = "segments"
+
+
+Mark = Segments | Line | Bars | Points | Dots | Strands | Rug | Surface | Cells | Rule | Boxes | Links
 
 
 @dataclass(frozen=True)

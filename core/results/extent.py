@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from core.results.chart import Bars, Boxes, Chart, Dots, Floats, Line, Links, Mark, Points, Rule, Strands, Surface
+from core.results import Bars, Boxes, Chart, Dots, Line, Links, Mark, Points, Rule, Segments, Strands, Surface
+from core.results.chart import Floats
 
 
 def extent(chart: Chart, horizontal: bool) -> Floats:
@@ -33,5 +34,7 @@ def _values(mark: Mark, horizontal: bool) -> Iterator[ArrayLike]:
             yield np.add.outer(mark.positions, (-mark.width / 2, mark.width / 2)).ravel()
         case Rule() if mark.vertical == horizontal:
             yield (mark.at,)
+        case Segments():
+            yield mark.x0 + mark.x1 if horizontal else mark.y0 + mark.y1
         case Links():
             yield np.reshape(mark.ends, (-1, 2))[:, 0 if horizontal else 1]

@@ -1,6 +1,6 @@
 """What every table of the model file has in common."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -24,3 +24,13 @@ class Frozen(BaseModel):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed."""
         return type(self)(**{**dict(self), **changes})
+
+
+class Reading(Frozen):
+    """How to read a file. What is not given is worked out from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None
+    decimal: Literal[".", ","] | None = None
+    header_row: int | None = None  # counted from 1

@@ -18,6 +18,7 @@ FamilyName = Literal[
     "gaussian_process",
     "attention",
     "cnn",
+    "recursive_logit",
 ]
 Transform = Literal["standard", "log", "quantile"]
 
@@ -72,6 +73,7 @@ _TRAINING = ("members", "epochs", "learning_rate", "early_stopping")
 _NETWORK = ("width", "depth", *_TRAINING, "weight_decay", "dropout", "transform")
 _AS_PUBLISHED = {"width": 100, "members": 1, "transform": "standard", "weight_decay": 0.0}
 
+RECURSIVE_LOGIT = Family("Recursive logit", "Routes on a network.")  # a route study's only family
 FAMILIES: dict[FamilyName, Family] = {
     "logit": Family(
         "Logit", "Coefficients that you can read and defend, with nests or varying tastes.", uses_utilities=True

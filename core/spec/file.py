@@ -18,7 +18,7 @@ from core.spec.base import Formula, Frozen
 from core.spec.endogeneity import Control, Influence
 from core.spec.forecast import Forecast
 from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter
-from core.spec.network import Network
+from core.spec.network_file import NetworkTable, packed, unpacked
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
 from core.spec.sparsity import Sparsity
 from core.spec.spec import Spec
@@ -32,7 +32,7 @@ class _File(Frozen):
     """The file's own layout, which keeps each utility beside its alternative."""
 
     data: Data = Data()
-    network: Network | None = None
+    network: NetworkTable | None = None
     variables: dict[str, Formula] = {}
     columns: dict[str, Note] = {}
     alternatives: dict[str, _AlternativeTable] = {}
@@ -81,7 +81,7 @@ def parse_spec(text: str) -> Spec:
         name: Alternative(code=each.code, available=each.available, attributes=each.attributes)
         for name, each in tables.items()
     }
-    return Spec(
+    spec = Spec(
         setup=Setup(**_shared(file, Setup), alternatives=alternatives),
         model=Model(
             utilities={name: each.utility for name, each in tables.items() if each.utility is not None},
@@ -89,10 +89,11 @@ def parse_spec(text: str) -> Spec:
             **_shared(file, Model),
         ),
     )
+    return unpacked(spec)
 
 
 def spec_text(spec: Spec) -> str:
-    setup, model = spec.setup, spec.model
+    setup, model = packed(spec).setup, spec.model
     # The file has "*" only where the data has such alternatives; elsewhere the utility is spelled out.
     utility = model.utilities.get if EVERY_OTHER in setup.alternatives else model.utility
     # An alternative that the data brings in through "*" is listed in order to give it its own utility.

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field
 
 from core.spec.base import Formula, Frozen, Names, Real
 from core.spec.endogeneity import Control, Influence
-from core.spec.families import FAMILIES, Family, FamilyName, Settings, Transform
+from core.spec.families import FAMILIES, RECURSIVE_LOGIT, Family, FamilyName, Settings, Transform
 from core.spec.setup import EVERY_OTHER
 from core.spec.sparsity import Sparsity
 
@@ -51,6 +51,7 @@ class Options(Frozen):
     draws: Annotated[int, Field(ge=1, le=MOST_DRAWS)] | None = None  # by default, raised until stable
     draw_kind: Literal["sobol", "halton"] = "sobol"
     correlated: Names = ()
+    discount: Annotated[Real, Field(gt=0, le=1)] = 1.0  # of each further link of a route
     seed: Annotated[int, Field(ge=0)] = 1
 
 
@@ -88,7 +89,7 @@ class Model(Frozen):
 
     @property
     def family(self) -> Family:
-        return FAMILIES[self.options.family]
+        return FAMILIES.get(self.options.family, RECURSIVE_LOGIT)
 
     @property
     def settings(self) -> Settings:
@@ -114,7 +115,7 @@ class Model(Frozen):
     @property
     def family_name(self) -> str:
         """What modellers call this kind of model."""
-        if self.family.learned:
+        if self.family.learned or self.family is RECURSIVE_LOGIT:
             return self.family.title
         if self.options.family == "probit":
             return "Multinomial probit"

@@ -25,6 +25,13 @@ def set_data(spec: Spec, **changes: Any) -> Spec:
 
 
 @_action
+def leave_out_trips(spec: Spec, trips: list[str]) -> Spec:
+    network = spec.setup.network
+    assert network
+    return spec.but(setup=spec.setup.but(network=network.but(leave_out=(*network.leave_out, *trips))))
+
+
+@_action
 def set_note(spec: Spec, name: str, **changes: Any) -> Spec:
     return spec.but(setup=spec.setup.with_note(name, **changes))
 

@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from core.spec.base import Formula, Frozen, Names
+from core.spec.base import Formula, Frozen, Names, Reading
 from core.spec.forecast import Forecast
 from core.spec.network import Network
 
@@ -11,16 +11,6 @@ EVERY_OTHER = "*"  # stands for each alternative that is not listed
 Code = bool | int | float | str
 # Kinds of unusable choice situation that the user may choose to leave out.
 Skip = Literal["no_choice", "several_choices", "unknown_choice", "chosen_unavailable", "nothing_available"]
-
-
-class Reading(Frozen):
-    """How to read a file. What is not given is worked out from the file."""
-
-    sheet: str | None = None
-    encoding: str | None = None
-    separator: str | None = None
-    decimal: Literal[".", ","] | None = None
-    header_row: int | None = None  # counted from 1
 
 
 class Join(Frozen):
@@ -107,7 +97,8 @@ class Setup(Frozen):
             exclude={"file", "read", "joins", "traits", "categorical", "less_is_better", "unconfirmed"}
         )
         missing = {name: note.missing for name, note in self.columns.items() if note.missing}
-        return data, list(self.variables.items()), list(self.alternatives.items()), missing
+        network = self.network and self.network.essence()
+        return data, list(self.variables.items()), list(self.alternatives.items()), missing, network
 
     @property
     def attribute_names(self) -> tuple[str, ...]:
