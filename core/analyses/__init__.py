@@ -26,6 +26,7 @@ from core.analyses.explain.shap.waterfall import SHAP_ROW
 from core.analyses.explain.theory import THEORY
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
+from core.analyses.reporting import REPORTING
 from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.tastes import PEOPLE, TASTES
 
@@ -54,4 +55,4 @@ EXPLANATION: tuple[Analysis[Any], ...] = (
     CAM,
     GRAD_CAM,
 )
-BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, COMPARISON)}
+BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *REPORTING, COMPARISON)}

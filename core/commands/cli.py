@@ -25,7 +25,16 @@ def _parser() -> argparse.ArgumentParser:
     analyse = commands.add_parser("analyse", help="run an analysis, such as elasticities")
     analyse.add_argument("analysis", metavar="NAME")
     analyse.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", dest="settings")
-    for command in (estimate, predict, analyse):
+    report = commands.add_parser("report", help="write a project's own report, or else the standard one")
+    kinds = "a .docx, .pdf, .html or .xlsx file, or a folder for the charts"
+    report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=kinds)
+    report.add_argument("--standard", action="store_true", help="the standard report, even if the project has its own")
+    report.add_argument("--title", metavar="TEXT")
+    report.add_argument("--template", type=Path, metavar="FILE", help="your own .docx or .dotx, for a Word file")
+    report.add_argument("--size", choices=("column", "page", "slide"), help="of the charts")
+    report.add_argument("--grey", action="store_true", help="charts that read in black and white")
+    report.add_argument("--paper", choices=("A4", "Letter"))
+    for command in (report, estimate, predict, analyse):
         command.add_argument("file", type=Path, metavar="MODEL", help="a model file or a project")
         command.add_argument("--data", type=Path, metavar="FILE", help="use this in place of the model's data file")
         command.add_argument("--model", metavar="NAME", help="which of a project's models")
@@ -33,8 +42,9 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
-def run(arguments: list[str]) -> int:
-    options = _parser().parse_args(arguments)
+def run(arguments: list[str], **supplied: object) -> int:
+    """What is `supplied` joins the options: the engine can't make the press that draws a report."""
+    options = _parser().parse_args(arguments, argparse.Namespace(**supplied))
     from core.commands.common import Outcome  # after the arguments, so that --help is instant
 
     command = pkgutil.resolve_name(f"core.commands.{options.command}:{options.command}")

@@ -106,7 +106,7 @@ class Study:
     def renamed(self, name: str, new_name: str) -> "Study":
         models = {new_name if key == name else key: model for key, model in self.models.items()}
         results = {new_name if key == name else key: result for key, result in self.results.items()}
-        return replace(self, models=models, results=results)
+        return replace(self, models=models, results=results, report=self.report.renamed(name, new_name))
 
     def without(self, name: str) -> "Study":
         models = {key: model for key, model in self.models.items() if key != name}
