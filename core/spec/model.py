@@ -26,6 +26,8 @@ class Parameter(Frozen):
     distribution: Distribution | None = None
     side: Literal["positive", "negative"] | None = None  # which side of zero a truncated normal keeps
     shift: Formula | None = None  # added to the mean of a random parameter
+    exempt: bool | None = None  # from the lasso; by default only constants are
+    group: str | None = None  # in a group lasso; by default that of its term
     by_class: bool = False
     selected: bool = False  # the advisor chose its term on this data, which flatters its t
 

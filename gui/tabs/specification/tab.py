@@ -20,6 +20,7 @@ from gui.tabs.specification.doctor import DoctorPanel
 from gui.tabs.specification.family_page import FamilyPage
 from gui.tabs.specification.formulas_page import FormulasPage
 from gui.tabs.specification.inputs_page import InputsPage
+from gui.tabs.specification.method_page import MethodPage
 from gui.tabs.specification.nests_page import NestsPage
 from gui.tabs.specification.tastes_page import TastesPage
 from gui.tabs.specification.terms_page import TermsPage
@@ -34,6 +35,7 @@ _PAGES: tuple[type[SubPage], ...] = (
     NestsPage,
     TastesPage,
     ClassesPage,
+    MethodPage,
 )
 
 

@@ -11,7 +11,7 @@ from core.results import Problem, Repair
 from core.results.words import listing, suggestion
 from core.spec import CORRELATABLE, EVERY_OTHER, Model, Parameter, Spec
 
-MOST_PARAMETERS = 2_000
+MOST_PARAMETERS, MOST_CANDIDATES = 2_000, 5_000  # a lasso estimates only the few that it keeps
 MOST_PROBIT_ALTERNATIVES = 12
 
 
@@ -20,8 +20,8 @@ def specification_problems(spec: Spec, columns: Collection[str], alternatives: S
     for name in model.parameters:
         if name in columns or name in setup.variables or name in setup.attribute_names:
             yield Problem(f"{name} is the name of both a parameter and a column.", "Rename the parameter.")
-    if len(model.parameters) > MOST_PARAMETERS:
-        cause = f"The model has {len(model.parameters):,} parameters, and the limit is {MOST_PARAMETERS:,}."
+    if len(model.parameters) > (most := MOST_CANDIDATES if model.options.method == "lasso" else MOST_PARAMETERS):
+        cause = f"The model has {len(model.parameters):,} parameters, and the limit is {most:,}."
         yield Problem(cause, "Group some categories, or share coefficients between alternatives.")
     for name in model.utilities.keys() - {*alternatives, EVERY_OTHER}:
         remedy = suggestion(name, alternatives) or "Remove it."
