@@ -7,11 +7,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.data.resampling import resampled
 from core.models.contract import FittedModel, Parametric
 from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
 from core.results.words import listing
 from core.spec.base import Frozen
-from core.study.resampling import resampled
 from core.study.study import Study
 
 
