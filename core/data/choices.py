@@ -57,6 +57,8 @@ class ChoiceData:
     left_out: Mapping[str, int] = field(default_factory=dict)  # what the user chose to drop, by reason
     problems: tuple[Problem, ...] = ()  # while there are any, no model is fitted
     held: Mapping[str, Array | Labels] | None = None  # the columns before a nudge
+    origin: "ChoiceData | None" = None  # the data as it was read, before any part was taken or anything changed
+    places: Array | None = None  # where each situation is in the origin
 
     def __len__(self) -> int:
         return len(self.weight)
@@ -99,7 +101,12 @@ class ChoiceData:
             weight=self.weight[situations],
             person=None if self.person is None else self.person[situations],
             cluster=None if self.cluster is None else self.cluster[situations],
+            places=None if self.places is None else self.places[situations],
         )
+
+    def as_origin(self) -> "ChoiceData":
+        """The same data, to which every part and changed copy of it will point back."""
+        return replace(self, origin=self, places=np.arange(len(self)))
 
     def repeated(self, most: float) -> "ChoiceData":
         """Each count as copies of its situation, if the counts are whole and total no more than `most`."""

@@ -32,7 +32,7 @@ def prepared(survey: Survey, setup: Setup) -> ChoiceData:
         essence = setup.essence()
         if not _latest or _latest[0] is not survey or _latest[1] != essence:
             _latest = None  # frees its memory first
-            _latest = survey, essence, _for_estimation(TableReader(survey, setup))
+            _latest = survey, essence, _for_estimation(TableReader(survey, setup)).as_origin()
         return _latest[2]
 
 
@@ -41,7 +41,7 @@ def for_prediction(survey: Survey, setup: Setup, codes: Mapping[str, Code]) -> C
     reader = TableReader(survey, setup)
     data, doubts = with_availability(_arranged(reader, np.arange(len(survey)), codes, False)[0], reader)
     problems = [*data.problems, *(problem for problem, _ in doubts)]
-    return replace(data, columns=_columns(reader, data.rows, data.available), problems=tuple(problems))
+    return replace(data, columns=_columns(reader, data.rows, data.available), problems=tuple(problems)).as_origin()
 
 
 def _for_estimation(reader: TableReader) -> ChoiceData:

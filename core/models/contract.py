@@ -83,6 +83,30 @@ class Parametric(FittedModel, Protocol):
 
 
 @runtime_checkable
+class Anchored(FittedModel, Protocol):
+    """A model that adds a term of its own to utility: a residual, or what the others are expected to choose.
+
+    The term follows from the data's `origin`, so it stays as it is in a part or a changed copy of the data.
+    Two situations with the same `inputs` may therefore have different probabilities.
+    """
+
+    def added(self, data: ChoiceData) -> Array:
+        """(alternatives, situations): the term's variable."""
+
+
+@runtime_checkable
+class Interacting(Anchored, Protocol):
+    """A model in which people respond to each other. Its own probabilities show the direct effect of a change."""
+
+    def in_equilibrium(self, today: ChoiceData, changed: ChoiceData, progress: Progress | None = None) -> Parametric:
+        """The model with expectations held where they settle on `changed`, starting from where they are `today`.
+
+        Both hold the same situations, and whole groups. Its `probabilities_at` settles them again at each point.
+        Raises InputError if they never settle.
+        """
+
+
+@runtime_checkable
 class Learned(FittedModel, Protocol):
     """A model that was trained; `fit.training` says how. What a family lacks is None or empty."""
 

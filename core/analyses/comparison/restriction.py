@@ -26,6 +26,8 @@ class _Unproven(Exception):
 def restriction(small: Spec, large: Spec, data: ChoiceData) -> Restriction | None:
     """Both are random-utility models that have been fitted on this data. None where there is no proof."""
     try:
+        # Neither likelihood has the usual distribution: one is a pseudo-likelihood, and the other a second stage.
+        _require(not any(each.model.influence or each.model.control for each in (small, large)))
         targets = _targets(small, large, data)
         edges = [*_parameters(small.model, large.model, targets), *_nests(small.model, large.model)]
         _require_the_rest_alike(small.model, large.model, targets)
