@@ -107,6 +107,17 @@ class Interacting(Anchored, Protocol):
 
 
 @runtime_checkable
+class Bayesian(Parametric, Protocol):
+    """Its `estimates` are a posterior's mean and covariance, and its `probabilities` are at that mean."""
+
+    def posterior_points(self, count: int) -> Array:
+        """An even `count` of draws from the posterior, as rows for `probabilities_at`; the same every time."""
+
+    def predictive(self, data: ChoiceData) -> Array:
+        """(alternatives, situations): the probabilities, averaged over the posterior."""
+
+
+@runtime_checkable
 class Learned(FittedModel, Protocol):
     """A model that was trained; `fit.training` says how. What a family lacks is None or empty."""
 

@@ -16,6 +16,8 @@ Distribution = Literal[
     "normal", "lognormal", "negative_lognormal", "uniform", "triangular", "truncated_normal", "rayleigh"
 ]
 CORRELATABLE: tuple[Distribution, ...] = ("normal", "lognormal", "negative_lognormal")
+Finite = Annotated[Real, Field(ge=-1e12, le=1e12)]
+Width = Annotated[Real, Field(ge=1e-12, le=1e12)]
 
 
 class Parameter(Frozen):
@@ -29,6 +31,11 @@ class Parameter(Frozen):
     exempt: bool | None = None  # from the lasso; by default only constants are
     group: str | None = None  # in a group lasso; by default that of its term
     by_class: bool = False
+    # A variational fit's normal priors, in the parameter's own units; the last two are for its `_sd`.
+    prior_mean: Finite | None = None
+    prior_sd: Width | None = None
+    spread_prior_mean: Finite | None = None
+    spread_prior_sd: Width | None = None
     selected: bool = False  # the advisor chose its term on this data, which flatters its t
 
 
@@ -53,6 +60,7 @@ class Options(Frozen):
     draws: Annotated[int, Field(ge=1, le=MOST_DRAWS)] | None = None  # by default, raised until stable
     draw_kind: Literal["sobol", "halton"] = "sobol"
     correlated: Names = ()
+    prior_scale: Annotated[Real, Field(ge=0.01, le=1000)] = 2.5  # the s.d. of default priors, standardised
     discount: Annotated[Real, Field(gt=0, le=1)] = 1.0  # of each further link of a route
     seed: Annotated[int, Field(ge=0)] = 1
 

@@ -27,6 +27,7 @@ _COLUMNS = (
 def ratio_tests(study: Study, names: Sequence[str], progress: Progress) -> tuple[list[Table], list[Problem]]:
     data, rows, problems, any_edge = study.choices(), [], [], False
     estimated = [name for name in study.models if name in names and not study.models[name].family.learned]
+    estimated = [name for name in estimated if study.models[name].options.method == "likelihood"]  # of a maximum
     for simpler, richer in permutations(estimated, 2):
         progress.check()
         if data.person is not None and bool(study.models[simpler].random) != bool(study.models[richer].random):

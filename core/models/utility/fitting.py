@@ -30,7 +30,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     exam = examine(spec, data, progress)
     exam.problems.stop_on_errors()
     assert exam.structure and exam.baseline
-    structure, search = exam.structure, Search(exam.structure, _with_own_draws(exam.structure, data), progress)
+    structure, search = exam.structure, Search(exam.structure, with_own_draws(exam.structure, data), progress)
     found, starts = _optimum(exam, structure, exam.baseline, search, progress)
 
     summit = found.summit
@@ -54,7 +54,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     return UtilityModel.of(structure, data, exam.idle, estimates, fit)
 
 
-def _with_own_draws(structure: Structure, data: ChoiceData) -> ChoiceData:
+def with_own_draws(structure: Structure, data: ChoiceData) -> ChoiceData:
     """Where a count stands for separate simulated choices, each copy gets its own draws, as in a repeated file."""
     separate = structure.draw_shapes and not (structure.is_panel and data.person is not None)
     return data.repeated(_MOST_COPIES) if separate else data
@@ -74,7 +74,7 @@ def _optimum(
         return Found(baseline.likelihood, summit), None
 
     estimates = baseline.structure.named(plain.values)
-    starts = Starts(estimates, _sizes(exam, baseline, plain.values), estimates.keys() - set(baseline.curved))
+    starts = Starts(estimates, sizes_of(exam, baseline, plain.values), estimates.keys() - set(baseline.curved))
     known, tried = starts.inherited(structure), None
     if spec.model.classes:
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
@@ -83,7 +83,7 @@ def _optimum(
     return (search.simulated if structure.draw_shapes else search.closed_form)(known), tried
 
 
-def _sizes(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:
+def sizes_of(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:
     """The change in each parameter that moves utility differences by about 1."""
     variances = exam.component_variances | baseline.structure.named(np.diag(baseline.spread_at(values)[0]))
     total = baseline.data.fit_weight.sum()

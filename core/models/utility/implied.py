@@ -29,10 +29,9 @@ def _over_people(data: ChoiceData, formula: Node, known: dict[str, float]) -> fl
     return float(np.average(values[counted], weights=(counted * data.weight / data.available.sum(axis=0))[counted]))
 
 
-def implied_estimates(model: UtilityModel, data: ChoiceData) -> tuple[Estimates, dict[str, str]]:
-    """The parameter table, with a mean and a standard deviation for each coefficient whose location is not its mean."""
-    structure, estimates = model.structure(), model.estimates
-    known, skewed = structure.named(estimates.values), random_coefficients(model)
+def implied_rows(model: UtilityModel) -> dict[str, tuple[str, Node]]:
+    """The role and the formula of each row of `implied_estimates`."""
+    structure, skewed = model.structure(), random_coefficients(model)
     rows: dict[str, tuple[str, Node]] = {}
     for name, (unknown, formula) in structure.reported.items():
         coefficient = skewed.get(name.removesuffix("_sd") if unknown.role == "spread" else name)
@@ -42,6 +41,13 @@ def implied_estimates(model: UtilityModel, data: ChoiceData) -> tuple[Estimates,
             rows[f"{name.removesuffix('_sd')} (s.d.)"] = "implied", coefficient.deviation
         else:
             rows[f"{name} (mean)"] = "implied", coefficient.mean
+    return rows
+
+
+def implied_estimates(model: UtilityModel, data: ChoiceData) -> tuple[Estimates, dict[str, str]]:
+    """The parameter table, with a mean and a standard deviation for each coefficient whose location is not its mean."""
+    estimates, rows = model.estimates, implied_rows(model)
+    known = model.structure().named(estimates.values)
 
     def average(formula: Node) -> float:
         reads_data = not names(formula) <= known.keys()

@@ -39,10 +39,17 @@ def outcome_problems(
         return
     yield from _bounds(structure, summit.values)
     yield from _perfect_correlations(structure, summit)
-    yield from _signs(structure, data, summit.values)
+    yield from wrong_signs(structure, data, summit.values)
     if data.cluster is not None and (clusters := len(np.unique(data.cluster))) < FEWEST_CLUSTERS:
         cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
         yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
+    if starts and starts[0] < 2:
+        cause = f"Only one of {starts[1]} random starts reached this optimum, so a better one may exist."
+        yield Problem(cause, "Try fewer classes, or another seed.", "advice")
+    yield from too_few_draws(stability)
+
+
+def too_few_draws(stability: Stability | None) -> Iterator[Problem]:
     if stability and not stability.is_stable:
         cause = (
             f"On {stability.draws:,} fresh draws the log-likelihood is {stability.log_likelihood:,.1f}, and estimates "
@@ -51,9 +58,6 @@ def outcome_problems(
         more = min(stability.draws, MOST_DRAWS)
         repair = Repair(f"Use {more:,} draws", "set_options", {"draws": more})
         yield Problem(cause, "Use more draws for the final result.", "advice", (repair,))
-    if starts and starts[0] < 2:
-        cause = f"Only one of {starts[1]} random starts reached this optimum, so a better one may exist."
-        yield Problem(cause, "Try fewer classes, or another seed.", "advice")
 
 
 def _flat(structure: Structure, parameters: list[str]) -> Problem:
@@ -100,7 +104,7 @@ def _perfect_correlations(structure: Structure, summit: Summit) -> Iterator[Prob
                 yield Problem(cause, remedy, "advice")
 
 
-def _signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Problem]:
+def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Problem]:
     """Times and costs of which more raises utility, for a person with median tastes."""
     setup, given = structure.spec.setup, typical(structure, values)
     scope = Scope(setup, data.columns)

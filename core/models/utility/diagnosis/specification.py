@@ -96,8 +96,12 @@ def _distributions(model: Model) -> Iterator[Problem]:
             yield Problem(f"{name}, listed as correlated, is not a declared parameter.", remedy)
         elif model.parameters[name].distribution not in CORRELATABLE or name in correlated[:position]:
             yield Problem(f"{name} can't be correlated.", "List each once, and only normal and lognormal parameters.")
-        elif position and (spread := model.parameters.get(f"{name}_sd")) and spread.but(start=None) != Parameter():
+        elif position and (spread := model.parameters.get(f"{name}_sd")) and _is_held(spread):
             yield Problem(f"{name}_sd can't be fixed or bounded while {name} is correlated.", "Undo one or the other.")
+
+
+def _is_held(settings: Parameter) -> bool:
+    return (settings.fixed, settings.lower, settings.upper) != (None, None, None)
 
 
 def _classes(model: Model) -> Iterator[Problem]:
