@@ -7,6 +7,7 @@ from typing import Any, Protocol, runtime_checkable
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array
+from core.models.utility.separation import Separation
 from core.results import Problem, Progress
 from core.spec import Code, Spec
 
@@ -47,11 +48,8 @@ class FittedModel(Protocol):
     def has_utilities(self) -> bool:
         """Whether an alternative has one utility in a situation: not so for trees, or where tastes vary unseen."""
 
-    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
-        """The sets of columns that act together, if it is a plain logit of utilities that read only their `inputs`.
-
-        Each utility is then a sum of parts, and no part reads beyond one set.
-        """
+    def separable(self, data: ChoiceData) -> Separation | None:
+        """Its utilities and their link, if each utility reads only its own `inputs`."""
 
     def check(self, data: ChoiceData) -> list[Problem]:
         """Why it can't predict on this data: blanks, unseen categories."""

@@ -16,6 +16,11 @@ _MOST_ALTERNATIVES = 20
 
 
 def flag_problems(usage: Usage) -> Iterator[Problem]:
+    return (_problem(usage, *each) for each in flags(usage))
+
+
+def flags(usage: Usage) -> Iterator[tuple[str, float | str, dict[tuple[str, int], float]]]:
+    """Each such column and value, with how many times larger it makes each (attribute column, alternative)."""
     sample = usage.sample
     if len(sample.codes) > _MOST_ALTERNATIVES or (usage.setup.data.is_long and not usage.setup.data.alternative):
         return
@@ -36,7 +41,7 @@ def flag_problems(usage: Usage) -> Iterator[Problem]:
                 and (ratio := _ratio(amounts, sides == side, sides == 1 - side)) > _TIMES
             }
             if ratios:
-                yield _problem(usage, flag, value, ratios)
+                yield flag, value, ratios
 
 
 def _ratio(amounts: Array, inside: Array, outside: Array) -> float:

@@ -18,6 +18,7 @@ from core.models.learned.cells import unreadable, unseen_categories
 from core.models.learned.coding import Coding
 from core.models.learned.encoder import Encoder, Features
 from core.models.learned.plan import Out, Plan, Predictor, batches, learner, log_shares
+from core.models.utility.separation import Separation
 from core.models.utility.structure.formulas import Formulas
 from core.results import Problem, Progress
 from core.results.words import listing
@@ -113,11 +114,12 @@ class LearnedModel:
     def member_scores(self, data: ChoiceData) -> Array:
         return bulk_scores(self.spec.model, self.encoder(data), self.predictor, data)
 
-    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
+    def separable(self, data: ChoiceData) -> Separation | None:
         model, sources = self.spec.model, [source for source, _ in self.encoder(data).coded]
         if model.options.family == "asu_dnn" and model.settings.depth == 1:  # no layer follows the join
-            return [frozenset().union(*(s.columns for s in sources if s.is_trait == side)) for side in (False, True)]
-        return [frozenset(self.facts.columns)] if model.family.takes_zones else None
+            sides = [frozenset().union(*(s.columns for s in sources if s.is_trait == side)) for side in (False, True)]
+            return Separation(sides, self.member_scores)
+        return Separation([frozenset(self.facts.columns)], self.member_scores) if model.family.takes_zones else None
 
     def coefficients(self, data: ChoiceData) -> dict[str, Array]:
         parts = self._by_batch(data, self.predictor.tastes)

@@ -13,10 +13,11 @@ from core.estimation.blocks import Block
 from core.estimation.estimates import Estimates, Fit
 from core.estimation.optimiser import climb
 from core.estimation.pool import each
-from core.formula import Array, addends, names
+from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.assembly import Assembly
 from core.models.utility.diagnosis.cells import cell_problems, columns_read, typical
+from core.models.utility.separation import Separation, separation
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
 from core.results import Problem, Progress
@@ -117,11 +118,8 @@ class UtilityModel:
             scores[group.index] += data.evaluator(group.index, given).numbers(group.formula) / len(structure.segments)
         return scores[:, None]
 
-    def separable(self, data: ChoiceData) -> list[frozenset[str]] | None:
-        structure = self.structure(data)
-        if structure.is_panel or structure.is_probit or structure.segments[0].network.is_nested:
-            return None
-        return [names(term) for group in structure.groups for term in addends(group.formula)]
+    def separable(self, data: ChoiceData) -> Separation | None:
+        return separation(self.structure(data), self.estimates.values, _PREDICTION_DRAWS)
 
     def check(self, data: ChoiceData) -> list[Problem]:
         structure, inputs = self.structure(data), self.inputs(data)
