@@ -44,6 +44,18 @@ def for_prediction(survey: Survey, setup: Setup, codes: Mapping[str, Code]) -> C
     return replace(data, columns=_columns(reader, data.rows, data.available), problems=tuple(problems)).as_origin()
 
 
+def offering(data: ChoiceData, survey: Survey, setup: Setup, available: Array) -> ChoiceData:
+    """The data with other alternatives available. Their cells are read again, since long data blanks the rest."""
+    columns = _columns(TableReader(survey, setup), data.rows, available | data.available)
+    return replace(data, columns=columns, available=available)
+
+
+def weighted(data: ChoiceData, survey: Survey, setup: Setup) -> ChoiceData:
+    """Data for prediction, with the weights that its own table gives."""
+    weight, problems = _weights(TableReader(survey, setup), replace(data, chosen=data.available.argmax(axis=0)))
+    return replace(data, weight=weight, problems=(*data.problems, *problems))
+
+
 def _for_estimation(reader: TableReader) -> ChoiceData:
     settings = reader.setup.data
     kept = _filtered(reader)

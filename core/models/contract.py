@@ -54,6 +54,13 @@ class FittedModel(Protocol):
     def check(self, data: ChoiceData) -> list[Problem]:
         """Why it can't predict on this data: blanks, unseen categories."""
 
+    @property
+    def offsets(self) -> Mapping[str, float]:
+        """What a calibration adds to each alternative's utility."""
+
+    def restated(self, spec: Spec, **facts: Any) -> "FittedModel":
+        """The same estimates under other formulas. The facts that may change are `columns`, `codes` and `offsets`."""
+
     def stored(self) -> Stored: ...
 
 

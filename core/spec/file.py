@@ -17,7 +17,7 @@ from core.results.words import listing, suggestion
 from core.spec.base import Formula, Frozen
 from core.spec.endogeneity import Control, Influence
 from core.spec.forecast import Forecast
-from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter
+from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter, Share
 from core.spec.network_file import NetworkTable, packed, unpacked
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
 from core.spec.sparsity import Sparsity
@@ -44,6 +44,7 @@ class _File(Frozen):
     influence: Influence | None = None
     control: Control | None = None
     parameters: dict[str, Parameter] = {}
+    calibration: dict[str, Share] = {}
     forecast: Forecast = Forecast()
 
 

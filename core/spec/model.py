@@ -19,6 +19,8 @@ CORRELATABLE: tuple[Distribution, ...] = ("normal", "lognormal", "negative_logno
 Finite = Annotated[Real, Field(ge=-1e12, le=1e12)]
 Width = Annotated[Real, Field(ge=1e-12, le=1e12)]
 
+Share = Annotated[Real, Field(ge=0, le=1)]
+
 
 class Parameter(Frozen):
     start: Real | None = None
@@ -96,6 +98,7 @@ class Model(Frozen):
     lasso: Sparsity = Sparsity()
     influence: Influence | None = None
     control: Control | None = None
+    calibration: dict[str, Share] = {}  # after each fit, constants are added that give these shares
 
     @property
     def family(self) -> Family:

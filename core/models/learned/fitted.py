@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -37,6 +38,7 @@ class Facts:
     start: tuple[float, ...]
     steps: tuple[float, ...]
     fit: Fit
+    offsets: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +62,17 @@ class LearnedModel:
     @property
     def fit(self) -> Fit:
         return self.facts.fit
+
+    @property
+    def offsets(self) -> Mapping[str, float]:
+        return self.facts.offsets
+
+    def restated(self, spec: Spec, **facts: Any) -> Self:
+        return replace(self, spec=spec, facts=replace(self.facts, **facts), _encoders={})
+
+    def _shifted(self, scores: Array, data: ChoiceData) -> Array:
+        """Alternatives come first."""
+        return (scores.T + [self.offsets.get(name, 0) for name in data.codes]).T if self.offsets else scores
 
     @property
     def effort(self) -> float:
@@ -112,7 +125,7 @@ class LearnedModel:
         return self.spec.model.family.smooth
 
     def member_scores(self, data: ChoiceData) -> Array:
-        return bulk_scores(self.spec.model, self.encoder(data), self.predictor, data)
+        return self._shifted(bulk_scores(self.spec.model, self.encoder(data), self.predictor, data), data)
 
     def separable(self, data: ChoiceData) -> Separation | None:
         model, sources = self.spec.model, [source for source, _ in self.encoder(data).coded]
@@ -126,20 +139,20 @@ class LearnedModel:
         return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
     def member_probabilities(self, data: ChoiceData) -> Array:
-        return self._joined(data, self._members).swapaxes(0, 1)
+        return self._joined(data, lambda features: self._members(features, data)).swapaxes(0, 1)
 
     def bands(self, data: ChoiceData) -> Array | None:
         if self._by_batch(data.take(slice(1)), self.predictor.draws)[0] is None:
             return None
-        return self._joined(data, lambda features: np.quantile(self._members(features), [0.025, 0.975], axis=1))
+        return self._joined(data, lambda features: np.quantile(self._members(features, data), [0.025, 0.975], axis=1))
 
-    def _members(self, features: Features) -> Array:
+    def _members(self, features: Features, data: ChoiceData) -> Array:
         draws = self.predictor.draws(features)
         scores = self.predictor.scores(features) if draws is None else draws
-        return np.exp(log_shares(scores, features.available[:, None]))
+        return np.exp(log_shares(self._shifted(scores, data), features.available[:, None]))
 
     def scores(self, data: ChoiceData) -> Array:
-        return self._joined(data, lambda features: self.predictor.scores(features).mean(axis=1))
+        return self._shifted(self._joined(data, lambda features: self.predictor.scores(features).mean(axis=1)), data)
 
     def _joined(self, data: ChoiceData, work: Callable[[Features], Array]) -> Array:
         return np.concatenate(self._by_batch(data, work), axis=-1)

@@ -1,8 +1,9 @@
 """A fitted random-utility model: its specification and estimates, from which all else is derived."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from pydantic import TypeAdapter
@@ -17,13 +18,14 @@ from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.assembly import Assembly
 from core.models.utility.diagnosis.cells import cell_problems, columns_read, typical
+from core.models.utility.offsets import with_offsets
 from core.models.utility.separation import Separation, separation
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
 from core.results import Problem, Progress
 from core.spec import Code, Spec
 
-_PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
+PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
 _HELD_AT_ONCE = 1 << 23  # probabilities
 
 
@@ -35,6 +37,7 @@ class _Facts:
     idle_nests: tuple[str, ...]
     names: tuple[str, ...]
     fit: Fit
+    offsets: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,16 +81,24 @@ class UtilityModel:
         return self._facts.fit
 
     @property
+    def offsets(self) -> Mapping[str, float]:
+        return self._facts.offsets
+
+    def restated(self, spec: Spec, **facts: Any) -> Self:
+        return replace(self, spec=spec, _facts=replace(self._facts, **facts), _structures={})
+
+    @property
     def effort(self) -> float:
         structure = self.structure()
         per_class = 1.0 + 2 * bool(self.spec.model.nests) + 2 * structure.is_probit * len(self.codes)
-        return len(structure.segments) * per_class * (_PREDICTION_DRAWS / 8 if structure.draw_shapes else 1)
+        return len(structure.segments) * per_class * (PREDICTION_DRAWS / 8 if structure.draw_shapes else 1)
 
     def structure(self, data: ChoiceData | None = None) -> Structure:
         alternatives = data.alternatives if data else tuple(self.codes)
         if alternatives not in self._structures:
             facts = self._facts
-            self._structures[alternatives] = Structure(self.spec, facts.columns, alternatives, facts.idle_nests)
+            spec = with_offsets(self.spec, facts.offsets, facts.columns)
+            self._structures[alternatives] = Structure(spec, facts.columns, alternatives, facts.idle_nests)
         return self._structures[alternatives]
 
     @cached_property
@@ -119,7 +130,7 @@ class UtilityModel:
         return scores[:, None]
 
     def separable(self, data: ChoiceData) -> Separation | None:
-        return separation(self.structure(data), self.estimates.values, _PREDICTION_DRAWS)
+        return separation(self.structure(data), self.estimates.values, PREDICTION_DRAWS)
 
     def check(self, data: ChoiceData) -> list[Problem]:
         structure, inputs = self.structure(data), self.inputs(data)
@@ -133,7 +144,7 @@ class UtilityModel:
 
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         structure = self.structure(data)
-        draws = _PROBIT_PREDICTION_DRAWS if structure.is_probit else _PREDICTION_DRAWS
+        draws = _PROBIT_PREDICTION_DRAWS if structure.is_probit else PREDICTION_DRAWS
         assembly = Assembly(structure, data, draws, self.spec.model.options.seed, predicting=True)
         batch = max(_HELD_AT_ONCE // data.available.size, 1)
         for first in range(0, len(points), batch):
@@ -149,6 +160,9 @@ class UtilityModel:
         return Assembly(self.structure(data), data, self.fit.draws, self.spec.model.options.seed)
 
     def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
+        if self.offsets:  # they play no part in estimation
+            found = self.restated(self.spec, offsets={}).refit(data, progress)
+            return found if found is None else np.append(found, self.reported.values[len(found) :])
         likelihood = self.assembly(data).likelihood(progress)
         reached = climb(likelihood, self.estimates.values, self.structure().limits, 1e-4)
         running_away = (np.abs(reached.step) > 0.3 * self.estimates.errors(robust=False)).any()

@@ -50,10 +50,12 @@ def renamed_alternative(study: Study, name: str, new_name: str) -> Study:
     nests = [nest for model in study.models.values() for nest in model.nests]
     new_name = checked_name(new_name, {*study.setup.alternatives, *nests} - {name})
     setup = with_alternative(study.setup, name, code=code_of(study.setup, name))
+    setup = setup.but(forecast=setup.forecast.with_alternative_renamed(name, new_name))
 
     def carried(model: Model) -> Model:
         nests = {key: nest.but(members=_rekeyed(nest.members, name, new_name)) for key, nest in model.nests.items()}
-        return model.but(utilities=_rekeyed(model.utilities, name, new_name), nests=nests)
+        targets = _rekeyed(model.calibration, name, new_name)
+        return model.but(utilities=_rekeyed(model.utilities, name, new_name), nests=nests, calibration=targets)
 
     return _with_models(study, setup.but(alternatives=_rekeyed(setup.alternatives, name, new_name)), carried)
 
