@@ -1,0 +1,105 @@
+"""A random-utility model with a posterior."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from pydantic import TypeAdapter
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Estimates
+from core.formula import Array, Evaluator, Node
+from core.models.contract import Stored
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.variational.family import Bend, Posterior
+from core.models.utility.variational.priors import Prior
+from core.spec import Spec
+
+SAMPLE = 8192  # draws from which the posterior is summed up
+_PREDICTIVE, _SIMULATED_PREDICTIVE = 256, 32
+_BEND = ("centre", "width", "lower", "upper")
+
+
+@dataclass(frozen=True)
+class Inference:
+    priors: dict[str, Prior]
+    trace: tuple[float, ...]  # the ELBO at each step
+    draws: int  # of the parameters, over which the ELBO is averaged
+    widened: bool  # for survey weights or clusters
+
+
+def summed_up(names: tuple[str, ...], sample: Array, before_widening: Array) -> Estimates:
+    """The robust covariance is that of the widened posterior, which intervals and forecasts use."""
+    covariances = (np.atleast_2d(np.cov((each - each[0]).T, bias=True)) for each in (before_widening, sample))
+    return Estimates(names, sample[0] + (sample - sample[0]).mean(axis=0), *covariances)  # exact for what is fixed
+
+
+@dataclass(frozen=True, eq=False)
+class BayesianModel(UtilityModel):
+    posterior: Posterior = field(kw_only=True)
+    unwidened: Posterior = field(kw_only=True)
+    inference: Inference = field(kw_only=True)
+
+    @classmethod
+    def around(
+        cls, plain: UtilityModel, posterior: Posterior, unwidened: Posterior, inference: Inference
+    ) -> "BayesianModel":
+        return cls(**vars(plain), posterior=posterior, unwidened=unwidened, inference=inference)
+
+    def stored(self) -> Stored:
+        plain, posterior = super().stored(), self.posterior
+        arrays = {"mean": posterior.mean, "root": posterior.root, "unwidened_root": self.unwidened.root}
+        facts = {"inference": TypeAdapter(Inference).dump_python(self.inference, mode="json")}
+        return Stored(plain.facts | facts, plain.arrays | arrays | asdict(posterior.bend))
+
+    @classmethod
+    def restored(cls, spec: Spec, stored: Stored) -> "BayesianModel":
+        facts, arrays = dict(stored.facts), dict(stored.arrays)
+        inference, bend = TypeAdapter(Inference).validate_python(facts.pop("inference")), [*map(arrays.pop, _BEND)]
+        posterior = Posterior(Bend(*bend), arrays.pop("mean"), arrays.pop("root"))
+        unwidened = replace(posterior, root=arrays.pop("unwidened_root"))
+        plain = UtilityModel.restored(spec, Stored(facts, arrays))
+        vectors, roots = {each.shape for each in (*bend, posterior.mean)}, {posterior.root.shape, unwidened.root.shape}
+        if (vectors, roots) != ({plain.estimates.values.shape}, {plain.estimates.covariance.shape}):
+            raise ValueError("the posterior does not match the estimates")
+        return cls.around(plain, posterior, unwidened, inference)
+
+    def posterior_points(self, count: int) -> Array:
+        return self.posterior.points(count, self.spec.model.options.seed)
+
+    def predictive(self, data: ChoiceData) -> Array:
+        points = self.posterior_points(_SIMULATED_PREDICTIVE if self.fit.draws else _PREDICTIVE)
+        return sum(self.probabilities_at(data, points), np.zeros(1)) / len(points)
+
+    def sample_of(self, formulas: Sequence[Node], posterior: Posterior | None = None) -> Array:
+        """(draws, formulas): formulas of the parameters, at draws from the posterior."""
+        points = (posterior or self.posterior).points(SAMPLE, self.spec.model.options.seed)
+        evaluator = Evaluator(dict(zip(self.estimates.names, points.T, strict=True)).__getitem__)
+        return np.column_stack([np.broadcast_to(evaluator.numbers(formula), SAMPLE) for formula in formulas])
+
+    @cached_property
+    def reported(self) -> Estimates:
+        table = self.structure().reported
+        formulas = [formula for _, formula in table.values()]
+        return summed_up(tuple(table), self.sample_of(formulas), self.sample_of(formulas, self.unwidened))
+
+    @cached_property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The 95% credible interval of each reported parameter that is not fixed."""
+        table, priors, found = self.structure().reported, self.inference.priors, {}
+        for name, sample in zip(table, self.sample_of([formula for _, formula in table.values()]).T, strict=True):
+            if np.ptp(sample):
+                found[name] = credible_interval(sample, priors.get(name))
+        return found
+
+
+def credible_interval(sample: Array, prior: Prior | None = None) -> tuple[float, float]:
+    """The middle 95%; or the 95% next to a bound, where that is shorter, so that a spread can be 0."""
+    low, inner_low, inner_high, high = np.quantile(sample, (0.025, 0.05, 0.95, 0.975)).tolist()
+    options = [(low, high)]
+    if prior and prior.lower is not None:
+        options.append((prior.lower, inner_high))
+    if prior and prior.upper is not None:
+        options.append((inner_low, prior.upper))
+    return min(options, key=lambda ends: ends[1] - ends[0])
