@@ -55,6 +55,10 @@ class FittedModel(Protocol):
         """Why it can't predict on this data: blanks, unseen categories."""
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """Of the table that it was fitted on."""
+
+    @property
     def offsets(self) -> Mapping[str, float]:
         """What a calibration adds to each alternative's utility."""
 

@@ -64,6 +64,10 @@ class LearnedModel:
         return self.facts.fit
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        return self.facts.columns
+
+    @property
     def offsets(self) -> Mapping[str, float]:
         return self.facts.offsets
 

@@ -81,6 +81,10 @@ class UtilityModel:
         return self._facts.fit
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        return self._facts.columns
+
+    @property
     def offsets(self) -> Mapping[str, float]:
         return self._facts.offsets
 
