@@ -49,6 +49,7 @@ def test_swissmetro_from_the_file_to_an_exported_chart(qtbot, window, document, 
     chart = next(part for part in finding.parts if isinstance(part, ChartView))
     for save in chart.save_buttons.values():
         user.click(save)
+    qtbot.waitUntil(lambda: not window.jobs.running)
     assert {"time", "cost"} <= {text.strip() for text in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()}
     assert (tmp_path / "chart.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "chart.png").read_bytes().startswith(b"\x89PNG")
