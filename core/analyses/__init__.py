@@ -28,9 +28,10 @@ from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
 from core.analyses.reporting import REPORTING
 from core.analyses.sensitivity import SENSITIVITY
+from core.analyses.sparsity import SELECTION
 from core.analyses.tastes import PEOPLE, TASTES
 
-ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
+ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, SELECTION, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
 EXPLANATION: tuple[Analysis[Any], ...] = (
     SHAP,
     PERMUTATION,

@@ -13,6 +13,7 @@ from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Learned
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
+from core.models.utility.sparse.fitted import SparseModel
 from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
 from core.results.words import count, listing
 from core.study.doctor import review_columns
@@ -71,21 +72,25 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: 
         common.HIGH,
     )
     rows, selected = [], {name for name, each in model.spec.model.parameters.items() if each.selected}
+    dropped = set(model.dropped if isinstance(model, SparseModel) else ())
     numbers = shown.values, shown.errors(), shown.errors(robust=False), t_ratios(shown, roles)
     for name, value, robust, classical, t in zip(shown.names, *map(floats, numbers), strict=True):
         interval = _interval(name, value, robust)
-        term = meant[name].text + " (selected on this data)" * (name in selected)
+        term = meant[name].text + (" (dropped)" if name in dropped else " (selected on this data)" * (name in selected))
         rows.append((name, term, value, robust, classical, t, common.p_value(t), *interval))
     notes = ["t, p and the interval use the robust error.", *_selection(model)]
     notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
     if implied := [name for name in shown.names if roles[name] == "implied"]:
         notes.append(f"{listing(implied)} describe the coefficient as it enters utility, not its raw parameters.")
-    if model.fit.converged and np.isnan(shown.errors()).any():
+    if model.fit.converged and np.isnan(shown.errors()).sum() > len(dropped):
         notes.append("A parameter that is fixed, or on a bound, has no error.")
     return Table("parameters", "Parameters", columns, tuple(rows), " ".join(notes))
 
 
 def _selection(model: UtilityModel) -> Iterator[str]:
+    if isinstance(model, SparseModel):
+        dropped = f" It dropped {count(len(model.dropped), 'parameter')}, shown last as 0." * bool(model.dropped)
+        yield f"The lasso's terms were selected on this data, so their t and p overstate the evidence.{dropped}"
     if selected := [name for name, each in model.spec.model.parameters.items() if each.selected]:
         yield (
             f"The advisor's terms were selected on this data, so their t and p overstate the evidence: "
@@ -126,6 +131,8 @@ def _method(model: UtilityModel) -> Iterator[str]:
         yield f"Maximum simulated likelihood with {fit.draws:,} {kind} draws (seed {options.seed})."
     else:
         yield "Maximum likelihood."
+    if isinstance(model, SparseModel):
+        yield "This is the refit, without a penalty, of the terms that the lasso kept."
     if fit.stability:
         yield f"On {fit.stability.draws:,} fresh draws the log-likelihood is {fit.stability.log_likelihood:,.2f}."
     if fit.starts:

@@ -8,6 +8,9 @@ from core.models.learned.fitting import fit_learned_model
 from core.models.utility.diagnosis.examination import examine
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
+from core.models.utility.sparse.examination import examine_sparse
+from core.models.utility.sparse.fitted import SparseModel
+from core.models.utility.sparse.fitting import fit_sparse_model
 from core.models.utility.variational.fitted import BayesianModel
 from core.models.utility.variational.fitting import examine_bayesian, fit_bayesian_model
 from core.models.warm import load_kernels
@@ -19,6 +22,8 @@ def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
     """Every problem that can be known without fitting, those of the data included."""
     if spec.model.options.method == "variational":
         return examine_bayesian(spec, data, progress).problems
+    if spec.model.options.method == "lasso":
+        return examine_sparse(spec, data, progress).problems
     if spec.model.family.learned:
         return examine_learned(spec, data, progress)
     return examine(spec, data, progress).problems
@@ -28,6 +33,8 @@ def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     """Raises InputError with all of `check`'s problems if any is an error."""
     if spec.model.options.method == "variational":
         return fit_bayesian_model(spec, data, progress)
+    if spec.model.options.method == "lasso":
+        return fit_sparse_model(spec, data, progress)
     if spec.model.family.learned:
         return fit_learned_model(spec, data, progress)
     load_kernels(spec.model, progress)
@@ -37,4 +44,6 @@ def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
 def restore(spec: Spec, stored: Stored) -> FittedModel:
     if spec.model.options.method == "variational":
         return BayesianModel.restored(spec, stored)
+    if spec.model.options.method == "lasso":
+        return SparseModel.restored(spec, stored)
     return (LearnedModel if spec.model.family.learned else UtilityModel).restored(spec, stored)

@@ -11,6 +11,7 @@ from core.data.choices import ChoiceData
 from core.estimation.blocks import cut
 from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.coalitions import load_coalitions
+from core.models.utility.sparse.kernels import load_lasso
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.spec import Model, Nest, Parameter, Spec
@@ -31,6 +32,8 @@ def load_kernels(model: Model, progress: Progress) -> None:
         progress.report(f"Loading the {family} routines, which are compiled on first use")
         _exercise(_SAMPLES[family])
         _loaded.add(family)
+    if model.options.method == "lasso":
+        load_lasso()
     if model.nests or any(each.lower is not None or each.upper is not None for each in model.parameters.values()):
         import scipy.optimize  # noqa: F401
 
@@ -45,6 +48,7 @@ def compile_all() -> None:
     for model in _SAMPLES.values():
         _exercise(model)
     load_coalitions()
+    load_lasso()
 
 
 def _exercise(model: Model) -> None:
