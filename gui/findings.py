@@ -41,5 +41,7 @@ def is_same_work(study: Study, other: Study | None) -> bool:
         study.setup is other.setup
         and study.models is other.models
         and study.joint == other.joint
+        and study.tables is other.tables
+        and study.report is other.report
         and fits(study) == fits(other)
     )

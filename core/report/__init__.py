@@ -1,1 +1,1 @@
-"""Findings to Word, PDF, HTML and Excel."""
+"""Findings as a document: Word, PDF, HTML, Excel or a folder of charts. It is handed a press to draw with."""

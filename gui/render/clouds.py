@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.results import Axis, Dots, Rug, Strands
 from core.results.swarm import swarm
-from gui.render.heat import draw_key
+from gui.render.heat import draw_key, grey_ramp
 from gui.render.scales import Span, ticks
 from gui.render.sheet import NO_PEN, Sheet, blend, pen
 
@@ -20,6 +20,7 @@ Pixels = NDArray[np.float64]
 _LOW, _MIDDLE, _HIGH = "#1e88e5", "#9a6fb5", "#f2700f"  # all three stand out from a light or a dark page
 _SHADES = 24
 _FEW_DOTS = 300
+_LAYER = 1000  # dots that are drawn shade by shade
 _SWARM_REACH = 0.42  # of a row, each way
 _RUG_HEIGHT = 7
 
@@ -40,16 +41,18 @@ class _Cloud(QGraphicsItem):
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         area = painter.clipBoundingRect() if painter.hasClipping() else self._bounds
         seen = (self._corners[:, 1] > area.top() - self._size - 1) & (self._corners[:, 1] < area.bottom() + 1)
-        corners, shades = self._corners[seen], self._shades[seen].tolist()
+        corners, shades = self._corners[seen], self._shades[seen]
         if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
             stamps = [self._stamp(colour, painter.device().devicePixelRatioF()) for colour in self._palette]
-            for (x, y), shade in zip(corners.round().astype(int).tolist(), shades, strict=True):
+            for (x, y), shade in zip(corners.round().astype(int).tolist(), shades.tolist(), strict=True):
                 painter.drawImage(x, y, stamps[shade])
             return
-        painter.setPen(NO_PEN)
-        for (x, y), shade in zip(corners.round(1).tolist(), shades, strict=True):
-            painter.setBrush(self._palette[shade])
-            painter.drawEllipse(QRectF(x, y, self._size, self._size))
+        x, y = (corners + self._size / 2).round(1).T
+        for layer in np.array_split(np.arange(len(x)), 1 + len(x) // _LAYER):  # a call for each dot would be slow
+            for shade in np.random.default_rng(layer[:1]).permutation(np.unique(shades[layer])).tolist():
+                own = layer[shades[layer] == shade]
+                painter.setPen(QPen(self._palette[shade], self._size, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap))
+                painter.drawPointsNp(x[own], y[own])
 
     def _stamp(self, colour: QColor, ratio: float) -> QImage:
         side = int(np.ceil(self._size * ratio))
@@ -72,14 +75,15 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
         y = y + swarm(x, y, _SWARM_REACH * sheet.plot.height() / (sheet.y_span.high - sheet.y_span.low))
     values = np.array(mark.shades)[known] if mark.shades else np.full(len(x), np.nan)
     shaded, shades = np.isfinite(values), np.full(len(x), -1)
+    ramp = grey_ramp if sheet.is_grey else _shade
     if shaded.any():
         low, high = (0, 1) if mark.key_ends else (values[shaded].min(), values[shaded].max())
         scale = Span(low, high if high > low else low + 1)
         shades[shaded] = (scale.fraction(values[shaded]).clip(0, 1) * (_SHADES - 1)).round()
         labels = zip(np.linspace(0, 1, len(mark.key_ends)).tolist(), mark.key_ends, strict=True)
-        draw_key(sheet, scale, _shade, list(labels) or ticks(Axis(), scale, 5), mark.key)
+        draw_key(sheet, scale, ramp, list(labels) or ticks(Axis(), scale, 5), mark.key)
     plain = QColor(sheet.colour("muted" if mark.shades else mark.colour))
-    palette = [*map(_shade, np.linspace(0, 1, _SHADES)), plain]
+    palette = [*map(ramp, np.linspace(0, 1, _SHADES)), plain]
     for colour in palette:
         colour.setAlphaF(0.8)
     sheet.scene.addItem(_Cloud(sheet.bounds, np.column_stack([x, y]), shades, palette))

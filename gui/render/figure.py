@@ -4,27 +4,34 @@ import math
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QColor, QPainter, QPainterPath
 
-from core.results import Bars, Boxes, Cells, Chart, Dots, Line, Links, Points, Rug, Rule, Strands, Surface
+from core.results import Bars, Boxes, Cells, Chart, Dots, Line, Links, Points, Rug, Rule, Segments, Strands, Surface
 from core.results.chart import Series
-from gui.render import clouds, diagram, heat, marks
+from gui.render import clouds, diagram, greys, heat, marks, roads
 from gui.render.axes import draw_axes
 from gui.render.scales import span
-from gui.render.sheet import Sheet
+from gui.render.sheet import NO_PEN, Sheet
 from gui.render.text import Type
 from gui.theme import Colours
 
 PLOT_HEIGHT = 280
-_SWATCH = 18
+_SWATCH, _GREY_SWATCH = 18, 30  # dashes and hatching need room
 _NEAR = 6  # pixels, for a click
 
 
 class Figure:
     def __init__(
-        self, chart: Chart, width: int, colours: Colours, titled: bool = False, plot_height: int = PLOT_HEIGHT
+        self,
+        chart: Chart,
+        width: int,
+        colours: Colours,
+        titled: bool = False,
+        plot_height: int = PLOT_HEIGHT,
+        tallest: float = math.inf,
     ) -> None:
-        sheet = Sheet(width, colours, span(chart, True), span(chart, False), bool(chart.y.categories))
+        """It tightens its rows to be no more than `tallest`, as far as their names allow."""
+        sheet = Sheet(width, colours, span(chart, True), span(chart, False), bool(chart.y.categories), tallest)
         self.sheet = sheet
         title = Type(15, bold=True).block(chart.title if titled else "", width)
         sheet.words.add(title, 0, 0, colours.text, (0, 0))
@@ -32,6 +39,8 @@ class Figure:
         box_width = 0.0
         if any(isinstance(mark, Boxes) and mark.texts for mark in chart.marks):
             chart, box_width = diagram.place_diagram(sheet, chart, top)
+        elif any(isinstance(mark, Segments) for mark in chart.marks):
+            roads.place_map(sheet, top, plot_height)
         else:
             draw_axes(sheet, chart, top, plot_height)
         for mark in chart.marks:
@@ -56,6 +65,8 @@ class Figure:
                     heat.draw_cells(sheet, mark)
                 case Boxes():
                     diagram.draw_boxes(sheet, mark, box_width)
+                case Segments():
+                    roads.draw_segments(sheet, mark)
                 case Links():
                     diagram.draw_links(sheet, mark)
         self.size = QSize(width, math.ceil(sheet.bounds.height()))
@@ -75,16 +86,25 @@ class Figure:
         """In rows above the plot, so that it covers no data. Returns where it ends."""
         sheet, width = self.sheet, self.sheet.bounds.width()
         entries = {mark.name: mark for mark in chart.marks if isinstance(mark, Series) and mark.name}
-        x, bottom = 0.0, top
+        x, bottom, swatch = 0.0, top, _GREY_SWATCH if sheet.is_grey else _SWATCH
         for name, mark in entries.items():
-            text = sheet.small.block(name, width - _SWATCH - 6)
-            if x and x + _SWATCH + 6 + text.width > width:
+            text = sheet.small.block(name, width - swatch - 6)
+            if x and x + swatch + 6 + text.width > width:
                 x, top = 0, bottom
-            y, colour = top + sheet.small.line / 2, sheet.colour(mark.colour)
-            if isinstance(mark, Line | Strands):
-                sheet.line(x, y, x + _SWATCH, y, marks.line_pen(sheet, mark))
-            else:
-                sheet.box(QRectF(x + 7, y - 5, 10, 10), colour, radius=5 if isinstance(mark, Points | Dots) else 2)
-            sheet.words.add(text, x + _SWATCH + 6, top, sheet.colours.text, (0, 0))
-            x, bottom = x + _SWATCH + text.width + 22, max(bottom, top + text.height + 3)
+            self._draw_swatch(mark, QRectF(x, top + sheet.small.line / 2 - 5, swatch, 10))
+            sheet.words.add(text, x + swatch + 6, top, sheet.colours.text, (0, 0))
+            x, bottom = x + swatch + text.width + 22, max(bottom, top + text.height + 3)
         return bottom
+
+    def _draw_swatch(self, mark: Series, place: QRectF) -> None:
+        sheet, y = self.sheet, place.center().y()
+        if isinstance(mark, Line | Strands | Segments):
+            sheet.line(place.left(), y, place.right(), y, marks.line_pen(sheet, mark))
+        elif isinstance(mark, Points | Dots):
+            shape = sheet.pattern(mark.colour) * isinstance(mark, Points)
+            greys.add_marker(path := QPainterPath(), QPointF(place.right() - 6, y), 5, shape)
+            sheet.scene.addPath(path, NO_PEN, QColor(sheet.colour(mark.colour)))
+        elif sheet.is_grey:
+            sheet.patterned(place.adjusted(8, -1, 0, 1), mark.colour)
+        else:
+            sheet.box(place.adjusted(7, 0, -1, 0), sheet.colour(mark.colour), radius=2)

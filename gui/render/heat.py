@@ -37,13 +37,18 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
             for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
                 sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))
             break
+    else:
+        for at_x, at_y, shade, value in zip(x, y, shades, known, strict=True):
+            if sheet.is_grey and value < 0:  # grey has no sign
+                sheet.words.add(sheet.small.block("−"), at_x, at_y, _ink(shade), (0.5, 0.5))
     scale = Span(-reach if min([*known, *mark.covers]) < 0 else 0, reach)
     labels = ticks(Axis(), scale, min(sheet.plot.height(), _KEY_HEIGHT) / 26)
     draw_key(sheet, scale, lambda fraction: _shade(sheet, fraction + (1 - fraction) * scale.low / reach), labels)
 
 
 def _shade(sheet: Sheet, fraction: float) -> QColor:
-    return blend(sheet.colours.stripe, _POSITIVE if fraction > 0 else _NEGATIVE, abs(fraction))
+    end = sheet.colours.series[0] if sheet.is_grey else _POSITIVE if fraction > 0 else _NEGATIVE
+    return blend(sheet.colours.stripe, end, abs(fraction))
 
 
 def _ink(shade: QColor) -> str:
@@ -60,11 +65,16 @@ def draw_surface(sheet: Sheet, mark: Surface) -> None:
     x, y = (
         np.concatenate([at[:1], (at[1:] + at[:-1]) / 2, at[-1:]]).tolist() for at in (sheet.x(mark.x), sheet.y(mark.y))
     )
+    depth = grey_ramp if sheet.is_grey else _depth
     for row, column in zip(*np.nonzero(np.isfinite(values)), strict=True):
         # Each cell runs on under the next, so that no viewer shows seams.
         cell = QRectF(QPointF(x[column], y[row + 1] - 1), QPointF(x[column + 1] + 1, y[row]))
-        sheet.scene.addRect(cell & sheet.plot, NO_PEN, _depth(float(scale.fraction(values[row, column]))))
-    draw_key(sheet, scale, _depth, ticks(Axis(percent=mark.percent), scale, 6), mark.key)
+        sheet.scene.addRect(cell & sheet.plot, NO_PEN, depth(float(scale.fraction(values[row, column]))))
+    draw_key(sheet, scale, depth, ticks(Axis(percent=mark.percent), scale, 6), mark.key)
+
+
+def grey_ramp(fraction: float) -> QColor:
+    return blend("#d0d0d0", "#000000", fraction)
 
 
 def _depth(fraction: float) -> QColor:

@@ -7,16 +7,21 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QPolygonF
 
-from core.results import Bars, Line, Points, Rule, Strands
+from core.results import Bars, Line, Points, Rule, Segments, Strands
+from gui.render import greys
 from gui.render.sheet import NO_PEN, Sheet, pen
 
 RULE_LABEL_WIDTH = 130
 _MANY_POINTS = 200
 
 
-def line_pen(sheet: Sheet, mark: Line | Strands) -> QPen:
+def line_pen(sheet: Sheet, mark: Line | Strands | Segments) -> QPen:
     """Past six colours, hue alone no longer tells lines apart."""
-    return pen(sheet.colour(mark.colour), 2, dashed=isinstance(mark.colour, int) and mark.colour % 12 >= 6)
+    is_late = isinstance(mark.colour, int) and mark.colour % 12 >= 6
+    stroke = pen(sheet.colour(mark.colour), 2, dashed=is_late and not sheet.is_grey)
+    if not isinstance(mark, Segments) and (dashes := greys.dashes(sheet.pattern(mark.colour))):
+        stroke.setDashPattern(dashes)
+    return stroke
 
 
 def draw_line(sheet: Sheet, mark: Line) -> None:
@@ -47,7 +52,11 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
         sheet.words.add(sheet.small.block(text.replace("-", "−")), x + 5, y, sheet.colours.text, (0, 0.5))
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
-    sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
+    if sheet.is_grey:
+        for left, right, top, bottom in np.column_stack([x0, x1, y0, y1]).tolist():
+            sheet.patterned(QRectF(left, top, right - left, bottom - top), mark.colour)
+    else:
+        sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
 
 
 def draw_points(sheet: Sheet, mark: Points) -> None:
@@ -63,7 +72,7 @@ def draw_points(sheet: Sheet, mark: Points) -> None:
     dots = QPainterPath()  # pyqtgraph's scatter item stamps bitmaps, or needs a view
     dots.setFillRule(Qt.FillRule.WindingFill)
     for centre in np.column_stack([x, y])[np.isfinite(x + y)].tolist():
-        dots.addEllipse(QPointF(*centre), radius, radius)
+        greys.add_marker(dots, QPointF(*centre), radius, sheet.pattern(mark.colour))
     sheet.scene.addPath(dots, NO_PEN, QBrush(colour))
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from core.results import Axis, Bars, Boxes, Chart, Dots, Line, Points, Strands, Surface
+from core.results import Axis, Bars, Boxes, Chart, Dots, Line, Points, Segments, Strands, Surface
 from core.results.extent import extent
 
 
@@ -28,7 +28,7 @@ def span(chart: Chart, horizontal: bool) -> Span:
         return Span(low - (abs(low) * 0.05 or 1), high + (abs(low) * 0.05 or 1))
     kinds = {type(mark) for mark in chart.marks}
     dotted = bool(kinds & {Points, Dots})
-    if kinds & {Boxes, Surface} or (horizontal and kinds & {Line, Strands} and not dotted):
+    if kinds & {Boxes, Segments, Surface} or (horizontal and kinds & {Line, Strands} and not dotted):
         return Span(low, high)
     room = 0.05 * (high - low)
     # Shares and counts end at zero, so their axis does too.

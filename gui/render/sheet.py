@@ -13,9 +13,12 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsScene
 
+from gui.render import greys
 from gui.render.scales import Span
 from gui.render.text import Type, Words
 from gui.theme import Colours
+
+Colour = int | Literal["accent", "muted", "ink"]
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 
@@ -31,8 +34,10 @@ def blend(start: str, end: str, fraction: float) -> QColor:
 
 
 class Sheet:
-    def __init__(self, width: float, colours: Colours, x_span: Span, y_span: Span, downward: bool) -> None:
-        self.colours = colours
+    def __init__(
+        self, width: float, colours: Colours, x_span: Span, y_span: Span, downward: bool, tallest: float
+    ) -> None:
+        self.colours, self.is_grey, self.tallest = colours, colours is greys.GREY, tallest
         self.small, self.normal = Type(12), Type(13)
         self.x_span, self.y_span, self._downward = x_span, y_span, downward
         self.bounds = QRectF(0, 0, width, 0)
@@ -51,10 +56,21 @@ class Sheet:
         fraction = self.y_span.fraction(values)
         return self.plot.top() + (fraction if self._downward else 1 - fraction) * self.plot.height()
 
-    def colour(self, series: int | Literal["accent", "muted", "ink"]) -> str:
+    def colour(self, series: Colour) -> str:
         if isinstance(series, int):
             return self.colours.of_series(series)
         return {"accent": self.colours.series[0], "muted": self.colours.disabled, "ink": self.colours.text}[series]
+
+    def pattern(self, series: Colour) -> int:
+        """What tells a series apart where colour can't; 0 is plain."""
+        return series if self.is_grey and isinstance(series, int) else 0
+
+    def patterned(self, rect: QRectF, series: Colour) -> None:
+        """A bar in black and white."""
+        fill = greys.FILLS[series % len(greys.FILLS)] if isinstance(series, int) else self.colour(series)
+        self.box(rect, fill, pen(self.colours.text, 0.5))
+        ink = self.colours.surface if QColor(fill).lightness() < 160 else self.colours.text
+        self.scene.addPath(greys.hatching(rect, self.pattern(series)), pen(ink, 0.9))
 
     def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen) -> None:
         self.scene.addLine(x0, y0, x1, y1, stroke)

@@ -21,8 +21,10 @@ class Type:
         self.line = round(pixels * 1.3)
 
     def block(self, text: str, width: float = 1e6) -> "Block":
-        """The text in lines no wider than `width`."""
-        text = text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+        """A label in lines no wider than `width`."""
+        return self.paragraph(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", width)
+
+    def paragraph(self, text: str, width: float) -> "Block":
         lines = [line for part in text.splitlines() for line in self._wrapped(part, width)]
         return Block(self, tuple(lines), tuple(map(self.metrics.horizontalAdvance, lines)))
 

@@ -78,7 +78,7 @@ class AnalysisView(QWidget):
             self._switch_to("")
             self._show(problems=error.problems)
             return
-        if self.beside and (finding := result.findings.get(analysis.key(options))):
+        if self.beside and (finding := result.findings.get(analysis.key(options, study))):
             self._first, name, result = {name: finding}, self.beside, study.results[self.beside]
             if reason := analysis.obstacle(result.model):
                 self._switch_to("")
@@ -87,11 +87,13 @@ class AnalysisView(QWidget):
             # Its own menus may start with another attribute or alternative.
             shown = {option: self.options.form.value(option) for option in analysis.menus}
             options = analysis.parse(options.model_dump() | {key: value for key, value in shown.items() if value})
-        key = analysis.key(options)
+        key = analysis.key(options, study)
         kind = "slow" if analysis.slow else f"quick {hash(repr(wording(study.setup)))}"
         self._switch_to(f"{kind} {id(result.model)} {key}")
         if finding := result.findings.get(key):
             self._show(finding)
+            if current:
+                self.finding.offer(self._document, analysis, options, *self._first, name)
         elif not current:
             earlier = result.findings.get(EARLIER + key)
             self._show(earlier, notice="" if earlier else "Estimate the model again to see this.")
@@ -139,6 +141,8 @@ class AnalysisView(QWidget):
         if list(drawn) != list(self._drawn) or any(map(is_not, drawn.values(), self._drawn.values())):
             self._drawn = drawn
             self.finding.show_finding(side_by_side(drawn) if len(drawn) > 1 else next(iter(drawn.values()), None))
+        if not finding:
+            self.finding.add.retract()
         self.finding.withhold(_ROUGH if rough else self._withheld)
 
     def _switch_to(self, job: str) -> None:
@@ -159,7 +163,7 @@ class AnalysisView(QWidget):
         self._jobs.start(
             key,
             work,
-            lambda finding: self._document.keep_finding(result, analysis.key(options), finding, study.setup),
+            lambda finding: self._document.keep_finding(result, analysis.key(options, study), finding, study.setup),
             title=analysis.title,
             failed=lambda problems: self._stop(key, problems),
             cancelled=lambda: self._stop(key, ()) if key == self._job else None,

@@ -1,15 +1,21 @@
 """A chart on screen, with Copy and Save."""
 
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from core.results import Chart, Dots, Strands
+from core.report.press import Kind
+from core.results import Chart, Dots, Progress, Segments, Strands
 from gui import theme
-from gui.render import export
+from gui.jobs import Jobs
+from gui.render.export import Picture
 from gui.render.figure import PLOT_HEIGHT, Figure
+from gui.render.press import press
+from gui.views.look import look_button, saved_look
 from gui.views.part import PartView
 from gui.views.widgets import label
 
@@ -48,7 +54,8 @@ class Canvas(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         row = self._row_at(event)
         self.setCursor(Qt.CursorShape.PointingHandCursor if row else Qt.CursorShape.ArrowCursor)
-        self.setToolTip(f"Row {row:,}. Click to explain it." if row else "")
+        is_map = self.chart and any(isinstance(mark, Segments) for mark in self.chart.marks)
+        self.setToolTip(("Click to pick this link." if is_map else f"Row {row:,}. Click to explain it.") if row else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(event)):
@@ -71,8 +78,9 @@ class Canvas(QWidget):
 
 
 class ChartView(PartView):
-    def __init__(self, parent: QWidget | None = None, plot_height: int = PLOT_HEIGHT) -> None:
-        super().__init__(_FORMATS, "Copy as a picture, to paste into a report or slides.", parent)
+    def __init__(self, parent: QWidget | None = None, plot_height: int = PLOT_HEIGHT, jobs: Jobs | None = None) -> None:
+        super().__init__(_FORMATS, "Copy as a picture, to paste into a report or slides.", parent, jobs)
+        self._header.addWidget(look_button())
         self.canvas = Canvas(plot_height)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Ctrl+C finds it
         self.body.addWidget(self.canvas)
@@ -97,9 +105,14 @@ class ChartView(PartView):
 
     def copy(self) -> None:
         assert self.chart
-        QGuiApplication.clipboard().setImage(export.image(self.chart))
+        QGuiApplication.clipboard().setImage(Picture(self.chart, saved_look()).image())
         self._confirm()
 
     def save(self, path: Path) -> None:
-        assert self.chart
-        self._write(path, export.FORMATS[path.suffix[1:].lower()](self.chart))
+        chart, look, kind, printer = self.chart, saved_look(), cast(Kind, path.suffix[1:].lower()), press()
+        assert chart
+
+        def work(progress: Progress) -> bytes:
+            return printer.draw(chart, look, [kind], progress, alone=True).files[kind]
+
+        self._run(f"Saving {path.name}", work, partial(self._write, path), True)

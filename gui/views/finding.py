@@ -3,8 +3,12 @@
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.analyses.analysis import Analysis
 from core.results import Chart, Finding, Table
+from core.spec.base import Frozen
+from gui.document import Document
 from gui.jobs import Jobs
+from gui.views.adding import AddButton
 from gui.views.chart import ChartView
 from gui.views.part import PartView
 from gui.views.problems import ProblemList
@@ -24,6 +28,10 @@ class FindingView(QWidget):
         self._jobs = jobs
         self._withheld = ""
         self._card = Card("Summary")
+        self.add = AddButton()
+        self._card.title.setWordWrap(True)
+        self._card.header.setStretch(0, 100)
+        self._card.header.addWidget(self.add)
         self.summary = column(spacing=6)
         self._card.body.addLayout(self.summary)
         self.problems = ProblemList()
@@ -49,6 +57,7 @@ class FindingView(QWidget):
         # A refined finding takes over the views of the rough one, so that the page stays where it is.
         self._spare = [*self.parts, *self._spare] if _shape(finding) == _shape(self.finding) else []
         self.finding, self.parts = finding, []
+        self.add.retract()
         clear(self.summary)
         if not self._spare:
             clear(self._cards)
@@ -63,10 +72,16 @@ class FindingView(QWidget):
             self._builder.start()
         self.setVisible(finding is not None)
 
+    def offer(self, document: Document, analysis: Analysis, options: Frozen | None, *models: str) -> None:
+        """Lets the user add what is shown to the report. It must be that analysis of the study as it is now."""
+        if self.finding:
+            self.add.offer(document, analysis, options, models, self.finding)
+
     def withhold(self, reason: str) -> None:
         """Forbid exports and repairs for a reason; allow them again with none."""
         self._withheld = reason
         self.problems.setEnabled(not reason)
+        self.add.withhold(reason)
         for part in (*self.parts, *self._spare * bool(reason)):
             part.withhold(reason)
 
@@ -84,7 +99,7 @@ class FindingView(QWidget):
         self._builder.start()
 
     def _new_view(self, part: Table | Chart) -> PartView:
-        view = TableView(jobs=self._jobs) if isinstance(part, Table) else ChartView()
+        view = TableView(jobs=self._jobs) if isinstance(part, Table) else ChartView(jobs=self._jobs)
         if isinstance(view, ChartView):
             view.canvas.row_chosen.connect(self.row_chosen)
         if any(_shape(self.finding)[len(self.parts) :][:2]):

@@ -1,24 +1,31 @@
 """What the views of a table and a chart share: a title, Copy and Save."""
 
-import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 from core.project.atomic import replacing
-from core.results import InputError
+from core.report.press import stem
+from core.results import InputError, Progress
 from gui import theme
 from gui.files import dialogs
+from gui.jobs import Jobs
 from gui.views.widgets import button, column, label, row, tip
+
+T = TypeVar("T")
 
 
 class PartView(QWidget):
     """`formats` gives the name of each kind of file that it saves, by suffix."""
 
-    def __init__(self, formats: dict[str, str], copy_tip: str, parent: QWidget | None) -> None:
+    def __init__(self, formats: dict[str, str], copy_tip: str, parent: QWidget | None, jobs: Jobs | None) -> None:
         super().__init__(parent)
+        self._jobs = jobs
         self.title = label("", "heading", wrap=True)
         self._saves = {suffix: QAction(f"Save as {name}…", self) for suffix, name in formats.items()}
         self._formats = formats
@@ -65,6 +72,13 @@ class PartView(QWidget):
             each.setEnabled(not reason)
             each.setToolTip(tip(reason or usual))
 
+    def _run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], slow: bool) -> None:
+        if self._jobs and slow:
+            self._jobs.start(title, work, done, title=title)
+            self.destroyed.connect(partial(self._jobs.cancel, title))
+        else:
+            done(work(Progress()))
+
     def _confirm(self, suffix: str = "") -> None:
         """A tick on the button, for a moment."""
         pressed = self.save_buttons.get(suffix, self.copy_button)
@@ -82,7 +96,6 @@ class PartView(QWidget):
             self._confirm(path.suffix[1:].lower())
 
     def _ask_to_save(self, suffix: str) -> None:
-        name = " ".join(re.sub(r"[^\w,()-]", " ", self.title.text()).split())[:60] or "Result"
-        start = dialogs.last_folder() / f"{name}.{suffix}"
+        start = dialogs.last_folder() / f"{stem(self.title.text())}.{suffix}"
         if path := dialogs.choose_target(self, f"Save as {self._formats[suffix]}", start):
             self.save(path)

@@ -1,10 +1,9 @@
 """A table on screen, as tall as its rows, with Copy and Save."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QMimeData, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
@@ -17,7 +16,6 @@ from gui.views.part import PartView
 from gui.views.widgets import label, tip
 
 Index = QModelIndex | QPersistentModelIndex
-T = TypeVar("T")
 
 _DISPLAY, _TOOLTIP = Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole
 _ALIGNMENT = Qt.ItemDataRole.TextAlignmentRole
@@ -125,8 +123,7 @@ class _Grid(QTableView):
 class TableView(PartView):
     def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
         copy_tip = "Copy the table, or the rows if you have selected several, to paste into Word or Excel."
-        super().__init__({"csv": "CSV file with every digit"}, copy_tip, parent)
-        self._jobs = jobs
+        super().__init__({"csv": "CSV file with every digit"}, copy_tip, parent, jobs)
         self.grid = _Grid()
         self.note = label("", "caption", wrap=True)
         self.body.addWidget(self.grid)
@@ -157,15 +154,12 @@ class TableView(PartView):
             QGuiApplication.clipboard().setMimeData(content)
             self._confirm()
 
-        self._run("Copying the table", lambda: (tables.to_html(table), tables.to_text(table)), copied)
+        self._run("Copying the table", lambda _: (tables.to_html(table), tables.to_text(table)), copied, self._is_long)
 
     def save(self, path: Path) -> None:
         table = self.table
-        self._run(f"Saving {path.name}", lambda: tables.to_csv(table), lambda csv: self._write(path, csv))
+        self._run(f"Saving {path.name}", lambda _: tables.to_csv(table), partial(self._write, path), self._is_long)
 
-    def _run(self, title: str, work: Callable[[], T], done: Callable[[T], None]) -> None:
-        if self._jobs and len(self.table.rows) * len(self.table.columns) > _CELLS_AT_ONCE:
-            self._jobs.start(title, lambda progress: work(), done, title=title)
-            self.destroyed.connect(partial(self._jobs.cancel, title))
-        else:
-            done(work())
+    @property
+    def _is_long(self) -> bool:
+        return len(self.table.rows) * len(self.table.columns) > _CELLS_AT_ONCE

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF
 from core.results import Axis, Bars, Chart, Dots, Rug, Strands, Surface, floats
 from core.results.extent import extent
 from core.results.swarm import swarm
-from gui.render import export
+from gui.render.export import Picture
 from gui.render.figure import Figure
 from gui.theme import LIGHT
 
@@ -21,8 +21,8 @@ MARKS = [
 @pytest.mark.parametrize("mark", MARKS, ids=lambda mark: mark.kind)
 def test_each_mark_is_drawn_as_vectors(mark):
     chart, empty = Chart("", Axis(), Axis(), (mark,)), Chart("", Axis(), Axis(), ())
-    assert export.image(chart) != export.image(empty)
-    assert b"<image" not in export.svg(chart) and b"/Subtype /Image" not in export.pdf(chart)
+    assert Picture(chart).image() != Picture(empty).image()
+    assert b"<image" not in Picture(chart).svg() and b"/Subtype /Image" not in Picture(chart).pdf()
 
 
 @pytest.mark.parametrize("mark", MARKS[:2], ids=lambda mark: mark.kind)

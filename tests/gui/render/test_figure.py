@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtGui import QColor, QImage
 
 from core.results import Axis, Bars, Boxes, Cells, Chart, Line, Links, Points, Rule, floats
-from gui.render import export
+from gui.render.export import Picture
 from gui.render.figure import Figure
 from gui.render.scales import Span, ticks
 from gui.theme import DARK, LIGHT
@@ -110,7 +110,7 @@ def test_a_heat_map_writes_its_values():
 
 def test_a_bar_is_as_tall_as_its_value():
     chart = Chart("", Axis(categories=("a", "b")), Axis(), (Bars(colour=1, positions=(0, 1), values=(3, 1)),))
-    picture, colour = export.image(chart), QColor(LIGHT.series[1]).rgb()
+    picture, colour = Picture(chart).image(), QColor(LIGHT.series[1]).rgb()
     columns = range(0, picture.width(), 40)
     heights = {sum(picture.pixel(x, y) == colour for y in range(picture.height())) for x in columns} - {0}
     assert max(heights) / min(heights) == pytest.approx(3, abs=0.03)
@@ -130,20 +130,20 @@ def test_ticks_are_round(axis, span, labels):
 
 @pytest.mark.parametrize("name", CHARTS)
 def test_an_svg_is_vector_with_text_as_text(name):
-    content = export.svg(CHARTS[name])
+    content = Picture(CHARTS[name]).svg()
     texts = [node.text for node in ElementTree.fromstring(content).iter("{http://www.w3.org/2000/svg}text")]
     assert CHARTS[name].title in texts
     assert b"<image" not in content
 
 
 def test_a_png_is_report_width_at_300_dpi():
-    picture = QImage.fromData(export.png(CHARTS["lines"]))
+    picture = QImage.fromData(Picture(CHARTS["lines"]).png())
     assert picture.width() == 6.5 * 300
     assert round(picture.dotsPerMeterX() * 0.0254) == 300
 
 
 def test_a_pdf_is_one_vector_page_of_report_width():
-    content = export.pdf(CHARTS["cells"])
+    content = Picture(CHARTS["cells"]).pdf()
     boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+)", content)
     assert [float(width) for width in boxes] == [6.5 * 72]
     assert b"/Subtype /Image" not in content

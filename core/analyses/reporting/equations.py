@@ -1,0 +1,91 @@
+"""A model written out: its utilities, and what the names in them stand for."""
+
+from collections.abc import Iterator
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.formula import names, parse
+from core.results import Column, Finding, Progress, Table
+from core.results.words import listing
+from core.spec import EVERY_OTHER, Model, Setup
+from core.study.study import Study
+
+Rows = Iterator[tuple[str, str]]
+
+_SIGNS = {" * ": " × ", " - ": " − ", " == ": " = ", " != ": " ≠ ", " <= ": " ≤ ", " >= ": " ≥ "}
+
+
+def _equations(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    model, setup = study.models[name], study.setup
+    summary = f"{name} is of the family “{model.family_name}”."
+    if not model.family.uses_utilities:
+        return Finding("Equations", f"{summary} It has no equations: it learns the form of its predictions from data.")
+    summary += " A utility is an alternative's score: the higher it is, the likelier the choice."
+    summary += " A network adds to these utilities." * model.family.learned
+    rest = "Every other" if len(model.utilities) > 1 else "All"
+    utilities = ((rest if each == EVERY_OTHER else each, _typeset(text)) for each, text in model.utilities.items())
+    tables = (
+        _table("utilities", "Utilities", "Alternative", "Utility", utilities),
+        _table("definitions", "What the variables stand for", "Variable", "Definition", _definitions(model, setup)),
+        _table("structure", "Further assumptions", "Part", "Assumption", _structure(model)),
+    )
+    return Finding("Equations", summary, tuple(table for table in tables if table.rows))
+
+
+def _table(name: str, title: str, first: str, second: str, rows: Rows) -> Table:
+    return Table(name, title, tuple(Column(label.lower(), label, "text") for label in (first, second)), tuple(rows))
+
+
+def _typeset(formula: str) -> str:
+    text = " ".join(formula.split())
+    for typed, sign in _SIGNS.items():
+        text = text.replace(typed, sign)
+    return text
+
+
+def _definitions(model: Model, setup: Setup) -> Rows:
+    used = {name for text in model.utilities.values() for name in names(parse(text))} - model.parameters.keys()
+    sources: dict[str, list[str]] = {}
+    for owner, alternative in setup.alternatives.items():
+        for attribute, formula in alternative.attributes.items():
+            if attribute in used:
+                sources.setdefault(attribute, []).append(_typeset(formula) + f" for {owner}" * (owner != EVERY_OTHER))
+                used |= names(parse(formula)) & setup.variables.keys()
+    for variable, formula in reversed(setup.variables.items()):  # each may use those before it
+        if variable in used:
+            sources[variable] = [_typeset(formula)]
+            used |= names(parse(formula)) & setup.variables.keys()
+    for name in sorted(used, key=lambda each: (each.casefold(), each)):
+        note = setup.note(name)
+        meaning = f"{note.label} {f'({note.unit})' * bool(note.unit)}".strip()
+        if text := ": ".join(filter(None, [meaning, listing(sources.get(name, []), 12)])):
+            yield name, text
+
+
+def _structure(model: Model) -> Rows:
+    for name, nest in model.nests.items():
+        members = [member + f" (share {share})" * (share != "1") for member, share in nest.members.items()]
+        yield f"Nest {name}", f"{listing(members, 12)}, with λ = {_typeset(nest.lambda_)}"
+    for name, each in model.classes.items():
+        yield f"Class {name}", f"Membership score {_typeset(each.membership)}"
+    for name, parameter in model.parameters.items():
+        facts = [
+            f"{(parameter.distribution or '').replace('_', ' ')} over people" * bool(parameter.distribution),
+            f"its mean shifted by {_typeset(parameter.shift or '')}" * bool(parameter.shift),
+            "correlated" * (name in model.options.correlated),
+            "differs by class" * parameter.by_class,
+            *(
+                f"{words} {value:g}"
+                for words, value in zip(
+                    ("fixed at", "at least", "at most"),
+                    (parameter.fixed, parameter.lower, parameter.upper),
+                    strict=True,
+                )
+                if value is not None
+            ),
+        ]
+        if text := "; ".join(filter(None, facts)):
+            yield name, text[0].upper() + text[1:]
+
+
+EQUATIONS = Analysis("equations", "Equations", "How is the model written?", common.NoOptions, _equations)

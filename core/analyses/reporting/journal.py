@@ -1,0 +1,104 @@
+"""Every estimated model in one table, as journals print it: errors in brackets, stars, and the fit beneath."""
+
+import math
+from typing import Literal
+
+from pydantic import Field
+
+from core.analyses import common, goodness
+from core.analyses.analysis import Analysis
+from core.analyses.effects import t_ratios
+from core.analyses.reporting.sample import estimated
+from core.models.contract import FittedModel, Learned, Parametric
+from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
+from core.results.table import significant
+from core.results.words import listing
+from core.spec.base import Frozen
+from core.study.study import Study
+
+_LEVELS = (0.1, 0.05, 0.01)  # a star for each
+_FIT = ("Choices", "Parameters", "Log-likelihood", "Rho²", "Adjusted rho²", "AIC", "BIC")
+
+
+class Options(Frozen):
+    brackets: Literal["errors", "t"] = Field(
+        "errors", title="In brackets", description="What stands under each estimate: its robust error, or its t-ratio."
+    )
+
+
+def _journal(study: Study, selected: str, options: Options, progress: Progress) -> Finding:
+    models = {name: study.results[name].model for name in study.models if study.is_current(name)}
+    cells = {name: found for name, model in models.items() if model.fit.converged and (found := _cells(model, options))}
+    if not cells:
+        raise InputError.of("No estimated model has a table of parameters.", "Estimate a logit or a probit.")
+    rows = list[tuple[Cell, ...]]()
+    for parameter in dict.fromkeys(parameter for each in cells.values() for parameter in each):
+        values, beneath = zip(*(each.get(parameter, ("", "")) for each in cells.values()), strict=True)
+        rows += [(parameter, *values), *[("", *beneath)] * any(beneath)]
+    rows += zip(_FIT, *(_fit(models[name]) for name in cells), strict=True)
+
+    notes = [f"Robust {'standard errors' if options.brackets == 'errors' else 't-ratios'} in brackets."]
+    notes += ["* p < 0.1, ** p < 0.05, *** p < 0.01."]
+    notes += ["Each λ is tested against 1."] * any(models[name].spec.model.nests for name in cells)
+    notes += [f"{name}: {line}" for name in cells if (line := _caveat(models[name]))]
+    columns = (common.PARAMETER, *(Column(f"model_{name}", name) for name in cells))
+    summary = "; ".join(f"{name}: {models[name].spec.model.family_name}" for name in cells) + "."
+    absent = {
+        "not estimated": [name for name in study.models if name not in models],
+        "not converged": [name for name, model in models.items() if not model.fit.converged],
+        "no parameters to list": [name for name, model in models.items() if model.fit.converged and name not in cells],
+    }
+    if reasons := [f"{listing(names)} ({reason})" for reason, names in absent.items() if names]:
+        summary += f"\nLeft out: {'; '.join(reasons)}."
+    table = Table("journal", "Estimates of each model", columns, tuple(rows), " ".join(notes))
+    return Finding("Models side by side", summary, (table,))
+
+
+def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
+    table = model.reported if isinstance(model, Parametric) else model.table if isinstance(model, Learned) else None
+    if table is None:
+        return {}
+    ratios = t_ratios(table, model.roles) if isinstance(model, Parametric) else table.values / table.errors()
+    cells = {}
+    for name, value, error, t in zip(table.names, *map(floats, (table.values, table.errors(), ratios)), strict=True):
+        stars = "*" * sum(common.p_value(t) < level for level in _LEVELS)
+        beneath = "" if math.isnan(error) else f"({significant(error) if options.brackets == 'errors' else f'{t:.2f}'})"
+        cells[name] = significant(value) + stars, beneath
+    return cells
+
+
+def _fit(model: FittedModel) -> tuple[Cell, ...]:
+    fit = model.fit
+    if not isinstance(model, Parametric):
+        return round(fit.observations), *[None] * (len(_FIT) - 1)
+    size, final = len(model.estimates.names), fit.log_likelihood
+    adjusted = 1 - (final - size) / (fit.null_log_likelihood or math.nan)
+    penalties = 2 * size, size * math.log(fit.observations)
+    return (
+        round(fit.observations),
+        size,
+        final,
+        goodness.rho_squared(fit),
+        adjusted,
+        *(p - 2 * final for p in penalties),
+    )
+
+
+def _caveat(model: FittedModel) -> str:
+    if model.fit.training:
+        return "a learned model's fit on its own rows flatters it, so none is given."
+    return {
+        "variational": "posterior means, with posterior standard deviations for errors.",
+        "lasso": "its terms were chosen on this data, so its stars overstate the evidence.",
+    }.get(model.spec.model.options.method, "")
+
+
+JOURNAL = Analysis(
+    "journal",
+    "Models side by side",
+    "How do the models' estimates compare?",
+    Options,
+    _journal,
+    of_all_models=True,
+    basis=estimated,
+)

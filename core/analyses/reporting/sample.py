@@ -1,0 +1,85 @@
+"""What the data holds, in totals and averages. Extremes are left out, since each is one person's answer."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain.groups import SMALL, quantiles
+from core.analyses.reporting.privacy import file_name
+from core.analyses.variables import Variable, variables
+from core.data.choices import ChoiceData
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
+from core.results.words import count
+from core.study.study import Study
+
+_ALTERNATIVES = (
+    common.ALTERNATIVE,
+    Column("available", "Available", "percent", "The share of situations in which it was on offer."),
+    Column("chosen", "Times chosen", "count"),
+    Column("share", "Share", "percent", "Its weighted share of the choices."),
+)
+_AMOUNTS = (
+    Column("variable", "Variable", "text"),
+    Column("unit", "Unit", "text"),
+    Column("mean", "Mean"),
+    Column("sd", "S.d.", tip="The standard deviation: how far values typically lie from the mean."),
+    Column("p5", "5%", tip="One value in twenty lies below it."),
+    Column("median", "Median", tip="Half of the values lie below it."),
+    Column("p95", "95%", tip="One value in twenty lies above it."),
+)
+
+
+def _sample(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    data, shown = study.choices(), common.largest(study.choices(), 30)
+    shares, drawn = data.shares(), common.largest(data)
+    times = np.bincount(data.chosen, data.weight if data.counts else None, len(data.codes))
+    offered = data.shares(data.available)
+    rows = tuple((data.alternatives[j], *floats((offered[j], times[j], shares[j]))) for j in shown)
+    note = f"The {len(shown)} most chosen of {len(data.codes):,}." * (len(shown) < len(data.codes))
+    chart = Chart(
+        "Shares of the choices" + f": the {len(drawn)} most chosen" * (len(drawn) < len(data.codes)),
+        Axis("Share of choices", percent=True),
+        Axis(categories=tuple(data.alternatives[j] for j in drawn)),
+        tuple(Bars((float(at),), (float(shares[j]),), 0.7, True, colour=j) for at, j in enumerate(drawn)),
+    )
+    amounts = {
+        variable.key: variable
+        for each in filter(study.is_current, study.models)
+        for variable in variables(study.results[each].model, data, study.setup, common.largest(data, 6))
+    }
+    parts: list[Table | Chart] = [Table("alternatives", "Alternatives", _ALTERNATIVES, rows, note), chart]
+    if described := tuple(row for variable in amounts.values() for row in _described(variable, data)):
+        parts.append(Table("amounts", "Variables in the models", _AMOUNTS, described, "Where they are on offer."))
+    by = "" if data.person is None else f" by {count(len(np.unique(data.person)), 'person', 'people')}"
+    summary = (
+        f"{file_name(study.survey.name) or 'The data'} gives {count(data.observations, 'choice')}{by}, among "
+        f"{count(len(data.codes), 'alternative')}. The most chosen is {data.alternatives[int(shares.argmax())]}, "
+        f"with {shares.max():.1%}."
+    )
+    if data.left_out:
+        summary += "\nLeft out: " + "; ".join(f"{number:,} {reason}" for reason, number in data.left_out.items()) + "."
+    weight = study.setup.data.weight
+    return Finding("The data", summary, tuple(parts), f"Shares and averages are weighted by {weight}." * bool(weight))
+
+
+def _described(variable: Variable, data: ChoiceData) -> Iterator[tuple[Cell, ...]]:
+    values = variable.values(data)
+    used = variable.situations(data) & np.isfinite(values) & (data.weight > 0)
+    if (used.sum() if data.person is None else len(np.unique(data.person[used]))) >= SMALL:
+        values, weight = values[used], data.weight[used]
+        mean = np.average(values, weights=weight)
+        spread = np.sqrt(np.average((values - mean) ** 2, weights=weight))
+        levels = quantiles(values, weight, np.array([0.05, 0.5, 0.95]))
+        yield variable.label, variable.unit, *floats((mean, spread, *levels))
+
+
+def estimated(study: Study) -> str:
+    """The basis of a finding that is of every model with a result."""
+    return repr([name for name in study.models if study.is_current(name)])
+
+
+SAMPLE = Analysis(
+    "sample", "Data summary", "What does the data hold?", common.NoOptions, _sample, of_all_models=True, basis=estimated
+)

@@ -1,0 +1,100 @@
+"""A report as a run of blocks with numbered captions, which every format prints in its own way."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Literal
+
+from core.analyses.reporting.privacy import file_name
+from core.report.items import staleness
+from core.results import Chart, Table
+from core.results.words import listing
+from core.study.report import Item
+from core.study.study import Study
+
+Role = Literal["title", "heading", "subheading", "body", "warning", "small"]
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # no XML file can hold these
+_MOST_ROWS, _FIRST_ROWS = 500, 40
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    role: Role = "body"
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A table or a chart, under its caption."""
+
+    number: int
+    caption: str
+    part: Table | Chart
+    heading: str  # of the finding that it is in
+
+    @property
+    def kind(self) -> str:
+        return "Table" if isinstance(self.part, Table) else "Figure"
+
+    @property
+    def label(self) -> str:
+        return f"{self.kind} {self.number}"
+
+
+Block = Text | Exhibit
+
+
+def title_of(study: Study) -> str:
+    source = PurePath(file_name(study.survey.name)).stem
+    return study.report.title or "Choice model report" + f": {source}" * bool(source)
+
+
+def heading_of(study: Study, item: Item) -> str:
+    """In a study of several models it names its own, unless the user has worded it."""
+    named = len(study.models) > 1 and not item.title and item.finding and 0 < len(item.models) < len(study.models)
+    return item.heading + f" ({listing(item.models)})" * bool(named)
+
+
+def blocks_by_item(study: Study) -> list[list[Block]]:
+    """The title's, and then each item's."""
+    found: list[list[Block]] = [[Text(title_of(study), "title")]]
+    numbers, section = Counter[type](), ""
+    for item in study.report.items:
+        if not item.analysis:
+            section = item.title or section
+        heading = item.heading if item.models == (section,) else heading_of(study, item)
+        own: list[Block] = [Text(heading, "subheading" if item.analysis and section else "heading")] * bool(heading)
+        if reason := staleness(study, item):
+            own.append(Text(f"Out of date. {reason}", "warning"))
+        found.append([*own, *_paragraphs(item.note), *_of_finding(item, heading, numbers)])
+    return found
+
+
+def _of_finding(item: Item, heading: str, numbers: Counter[type]) -> Iterator[Block]:
+    if finding := item.finding:
+        yield from _paragraphs(finding.summary)
+        yield from (Text(problem.message, "warning") for problem in finding.problems)
+        for key, part in item.parts.items():
+            if key not in item.omitted:
+                numbers[type(part)] += 1
+                yield Exhibit(numbers[type(part)], item.captions.get(key) or part.title, part, heading)
+        yield from _paragraphs(finding.method, "small")
+
+
+def _paragraphs(text: str, role: Role = "body") -> Iterator[Text]:
+    return (Text(line, role) for line in text.splitlines() if line.strip())
+
+
+def abridged(table: Table) -> Table:
+    """Nobody reads thousands of rows on paper."""
+    if len(table.rows) <= _MOST_ROWS:
+        return table
+    note = f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The report's Excel file has them all."
+    return replace(table, rows=table.rows[:_FIRST_ROWS], note=f"{table.note} {note}".strip())
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(" ", text)

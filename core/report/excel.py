@@ -1,0 +1,107 @@
+"""A report as a workbook: its words on the first sheet, then a sheet for each table and for each chart's data."""
+
+import io
+import math
+import re
+from collections.abc import Mapping, Sequence
+
+import xlsxwriter
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
+
+from core.report.blocks import Block, Exhibit, Text
+from core.report.columns import rough_width
+from core.report.plotted import plotted
+from core.report.press import Drawing
+from core.results import Cell, Column, Progress, Table
+
+MAKER = "Written by Whichway"  # in the file's properties, so that it is never taken for someone's data
+_HEAD = 3  # the row of a table's headings, from 0
+_MOST_ROWS = 1_048_576 - _HEAD - 1
+_WORDS_WIDTH = 110  # characters
+_SHOWN = re.compile(r"(?P<before>\(?)(?P<number>-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?P<after>%?\)?\**)")
+_TEXTS = {
+    "title": {"bold": True, "font_size": 16},
+    "heading": {"bold": True, "font_size": 13, "font_color": "#1d3f73"},
+    "subheading": {"bold": True, "font_color": "#1d3f73"},
+    "small": {"font_color": "#5b6676"},
+    "warning": {"font_color": "#8f5b00"},
+}
+
+
+class _Book(xlsxwriter.Workbook):
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file, {"in_memory": True})
+        self._looks: dict[tuple[object, ...], Format] = {}
+
+    def look(self, **settings: object) -> Format:
+        key = tuple(settings.items())
+        if key not in self._looks:
+            self._looks[key] = self.add_format(settings)
+        return self._looks[key]
+
+
+def excel_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawing], progress: Progress) -> bytes:
+    book = _Book(file := io.BytesIO())
+    book.set_properties({"title": title[:255], "comments": MAKER})
+    words = book.add_worksheet("Report")
+    words.hide_gridlines(2)
+    words.set_column(0, 0, _WORDS_WIDTH)
+    row = 0
+    for number, block in enumerate(blocks):
+        progress.report("Writing the workbook", number / len(blocks))
+        if isinstance(block, Text):
+            row += "heading" in block.role
+            words.write_string(
+                row, 0, block.text, book.look(text_wrap=True, valign="top", **_TEXTS.get(block.role, {}))
+            )
+        else:
+            words.write_url(row, 0, f"internal:'{block.label}'!A1", string=f"{block.label}. {block.caption}")
+            _add_exhibit(book, block, drawings, progress)
+        row += 1
+    book.close()
+    return file.getvalue()
+
+
+def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing], progress: Progress) -> None:
+    sheet = book.add_worksheet(exhibit.label)
+    table = exhibit.part if isinstance(exhibit.part, Table) else plotted(exhibit.part)
+    cut = f"Only the first {_MOST_ROWS:,} rows fit on a sheet." * (len(table.rows) > _MOST_ROWS)
+    sheet.write_string(0, 0, f"{exhibit.label}. {exhibit.caption}", book.look(bold=True, font_size=13))
+    sheet.write_string(1, 0, f"{exhibit.heading}. {table.note} {cut}".strip(), book.look(**_TEXTS["small"]))
+    sheet.freeze_panes(_HEAD + 1, 0)
+    for at, column in enumerate(table.columns):
+        progress.check()
+        cells = [row[at] for row in table.rows[:_MOST_ROWS]]
+        widest = max(map(rough_width, [column.label, *map(column.text, cells[:200])]))
+        sheet.set_column(at, at, min(max(1.9 * widest + 2, 10), 70))
+        align = "left" if column.style == "text" else "right"
+        sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, align=align))
+        for row, value in enumerate(cells, _HEAD + 1):
+            _write(book, sheet, row, at, column, value)
+    if exhibit.kind == "Figure":
+        picture = {"image_data": io.BytesIO(drawings[exhibit.number].files["png"]), "description": exhibit.caption}
+        sheet.insert_image(_HEAD + 1, len(table.columns) + 1, "chart.png", picture)
+
+
+def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, value: Cell) -> None:
+    """A number keeps every digit, and looks as it does in the window. So does one with stars or brackets."""
+    is_text = isinstance(value, str)
+    if value is None or value == "" or not (isinstance(value, str) or math.isfinite(value)):
+        return
+    shown = _SHOWN.fullmatch(column.text(value))
+    if is_text and (column.style == "text" or not shown or "%" in shown["after"]):
+        sheet.write_string(
+            row, at, value, book.look(valign="top", text_wrap=len(str(value)) > 70 or "\n" in str(value))
+        )
+        return
+    pattern = "0.000"  # a p that reads "< 0.001"
+    if shown:
+        digits = re.sub(r"\d", "0", shown["number"].lstrip("-0123456789,")).upper().replace("-", "+")
+        pattern = ("0" if "E" in digits else "#,##0") + digits + "%" * ("%" in shown["after"])
+        if is_text:
+            value = float(shown["number"].replace(",", ""))
+            pattern = ";".join(
+                f'"{shown["before"]}{sign}"{pattern}"{shown["after"]}"'.replace('""', "") for sign in ("", "-")
+            )
+    sheet.write_number(row, at, value, book.look(num_format=pattern))

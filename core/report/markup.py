@@ -1,0 +1,17 @@
+"""The templates that Word and HTML files are written from. Whatever they are given stays text."""
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from core.report.blocks import Exhibit, Text, abridged, printable
+from resources import FOLDER
+
+TEMPLATES = Environment(
+    loader=FileSystemLoader(FOLDER / "report"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: printable(value) if type(value) is str else value,
+)
+TEMPLATES.globals["abridged"] = abridged
+TEMPLATES.tests |= {"text": lambda block: isinstance(block, Text), "exhibit": lambda block: isinstance(block, Exhibit)}

@@ -1,0 +1,85 @@
+"""The usual report: the data, then each model's equations, estimates, explanations and scenarios, then its card."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from core.analyses import BY_NAME, forecast, routes
+from core.analyses.analysis import Analysis
+from core.analyses.reporting import CARD, EQUATIONS, JOURNAL, SAMPLE
+from core.analyses.reporting.card import comparison
+from core.report.items import closing, computed, with_fits
+from core.results import InputError, Progress
+from core.study.report import Item, Report
+from core.study.study import Study
+
+_WHERE_THEY_APPLY = ("nests", "tastes", "classes")
+_MOST_ELASTICITIES = 6  # alternatives
+
+
+def standard(study: Study, progress: Progress, only: str = "") -> Study:
+    """Of the models that have been estimated, or else of all. It estimates those that are out of date.
+
+    The user's own items and words are kept.
+    """
+    names = (only,) if only else tuple(name for name in study.models if name in study.results) or tuple(study.models)
+    study, refusals = with_fits(study, names, progress)
+    if len(refusals) == len(names):
+        raise next(iter(refusals.values()), InputError.of("There is no model yet.", "Finish setting up the data."))
+    planned = list(_plan(study, names, refusals))
+    items = []
+    for number, item in enumerate(planned):
+        part = progress.part(BY_NAME[item.analysis].title, number, len(planned)) if item.analysis else None
+        items.append(computed(study, item, part) if part else item)
+    return replace(study, report=_merged(study.report, items))
+
+
+def chosen(analysis: Analysis, *models: str, options: str = "{}", title: str = "") -> Item:
+    """An item that has still to be computed, and will hold no individual's record."""
+    return Item(analysis.name, options, models, standard=True, title=title)
+
+
+def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError]) -> Iterator[Item]:
+    several = len(names) > 1
+    if not study.setup.network:
+        yield chosen(SAMPLE)
+    if several:
+        yield chosen(JOURNAL)
+        if found := comparison(study):
+            yield chosen(BY_NAME["comparison"], options=found[0])
+    for name in names:
+        if several:
+            yield Item(title=name, standard=True)
+        yield from [chosen(BY_NAME["estimates"], name)] if name in refusals else _of_model(study, name)
+    if joint := [each for each in _further(study) if each.of_all_models]:
+        yield from [Item(title="Forecasts", standard=True)] * several
+        yield from map(chosen, joint)
+    yield from [Item(title="Model cards", standard=True)] * several
+    for name in names:
+        if name not in refusals:
+            yield chosen(CARD, name)
+
+
+def _of_model(study: Study, name: str) -> Iterator[Item]:
+    model = study.results[name].model
+    yield chosen(EQUATIONS, name)
+    yield chosen(BY_NAME["estimates"], name, title="Estimates and fit")
+    yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
+    many = len(model.codes) > _MOST_ELASTICITIES
+    yield chosen(BY_NAME["elasticities"], name, options=f'{{"alternatives":{_MOST_ELASTICITIES}}}' if many else "{}")
+    yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap"))
+    yield from (chosen(each, name) for each in _further(study) if not each.of_all_models)
+
+
+def _further(study: Study) -> tuple[Analysis, ...]:
+    return routes.STANDARD if study.setup.network else forecast.STANDARD
+
+
+def _merged(report: Report, items: list[Item]) -> Report:
+    """The user's own items go before the model cards. One that is a standard item too takes its place."""
+    fresh = replace(report, items=tuple(items))
+    for earlier in report.items:
+        if (earlier.analysis or earlier.standard) and (at := fresh.place_of(earlier)) is not None:
+            fresh = fresh.with_item(at, fresh.items[at].in_words_of(earlier) if earlier.standard else earlier)
+        elif not earlier.standard or earlier.note:
+            fresh = fresh.inserted(closing(fresh), earlier)
+    return fresh

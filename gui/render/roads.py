@@ -1,0 +1,69 @@
+"""A map: thousands of segments, on equal and hidden axes."""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QPaintEngine, QPainter, QPen
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+
+from core.results import Segments
+from gui.render.sheet import Sheet, pen
+
+_TALLER = 1.6  # than a chart's plot
+_EDGE = 6
+
+
+def place_map(sheet: Sheet, top: float, height: float) -> None:
+    across, down = (span.high - span.low for span in (sheet.x_span, sheet.y_span))
+    scale = min((sheet.bounds.width() - 2 * _EDGE) / across, min(_TALLER * height, sheet.tallest - top - 20) / down)
+    sheet.plot.setRect((sheet.bounds.width() - scale * across) / 2, top + _EDGE, scale * across, scale * down)
+    sheet.bounds.setHeight(sheet.plot.bottom() + _EDGE)
+
+
+class _Roads(QGraphicsItem):
+    """A bitmap gets separate lines, which are far quicker; a file gets one path for a width, which is far smaller."""
+
+    def __init__(self, bounds: QRectF, batches: list[tuple[QPen, NDArray]]) -> None:
+        super().__init__()
+        self._bounds, self._batches = bounds, batches
+
+    def boundingRect(self) -> QRectF:
+        return self._bounds
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
+        for stroke, ends in self._batches:
+            painter.setPen(stroke)
+            if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+                lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+                lines.resize(len(ends))
+                lines.ndarray()[:] = ends
+                painter.drawLines(*lines.drawargs())
+            else:
+                painter.strokePath(pg.arrayToQPath(ends[:, ::2].ravel(), ends[:, 1::2].ravel(), "pairs"), stroke)
+
+
+def draw_segments(sheet: Sheet, mark: Segments) -> None:
+    ends = np.column_stack([sheet.x(mark.x0), sheet.y(mark.y0), sheet.x(mark.x1), sheet.y(mark.y1)])
+    widths, known = np.array(mark.widths or np.ones(len(ends))), np.isfinite(ends).all(axis=1)
+    batches = []
+    for width in np.unique(widths[known & (widths > 0)]).tolist():
+        stroke = pen(sheet.colour(mark.colour), width)
+        stroke.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1.5 else Qt.PenCapStyle.SquareCap)
+        batches.append((stroke, _distinct(ends[known & (widths == width)])))
+    sheet.scene.addItem(_Roads(sheet.bounds, batches))
+    if mark.rows:
+        ends, rows = ends[known], np.array(mark.rows)[known]
+        sheet.targets.append(lambda x, y: (_distances(ends, x, y), rows))
+
+
+def _distinct(ends: NDArray) -> NDArray:
+    """To a quarter of a pixel, and a two-way road once."""
+    points = (4 * ends).round().astype(np.int16).view(np.int32)
+    return np.unique(np.sort(points, axis=1).view(np.int64)).view(np.int16).reshape(-1, 4) / 4
+
+
+def _distances(ends: NDArray, x: float, y: float) -> NDArray:
+    along, offset = ends[:, 2:] - ends[:, :2], (x, y) - ends[:, :2]
+    share = ((offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)).clip(0, 1)
+    return np.hypot(*(offset - share[:, None] * along).T)

@@ -1,0 +1,155 @@
+"""Puts the Report tab together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices, QHideEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from core.analyses.reporting import REPORTING
+from core.report.items import stale_problems
+from core.results import Problem
+from core.results.words import count
+from core.study.report import Item, Report
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.report.editor import Editor
+from gui.tabs.report.outline import Outline
+from gui.tabs.report.preview import Preview
+from gui.tabs.report.settings import Settings
+from gui.tabs.report.work import FORMATS, JOB, Work
+from gui.tabs.tab import Tab
+from gui.views.busy import BusyCard
+from gui.views.problems import ProblemList
+from gui.views.widgets import GAP, MARGIN, EmptyState, Notice, button, column, row, show_if
+
+_STANDARD = (
+    "Assemble the usual report: data, equations, estimates, fit, elasticities, explanations, scenarios and a model "
+    "card. Your own findings and words are kept."
+)
+_EMPTY = (
+    "Press Standard report for the usual one, or Add to report on any finding in the other tabs. "
+    "The standard report holds no individual's record."
+)
+_MOST_PROBLEMS = 3
+
+
+class ReportTab(Tab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs)
+        self.work, self.settings = Work(self, document, jobs), Settings(document, jobs)
+        self.outline, self.editor, self.preview = Outline(), Editor(), Preview()
+        self._written = Path()
+        make = partial(button, "Standard report", self.work.make_standard, icon="mdi6.auto-fix", tooltip=_STANDARD)
+        self.standard, self.start = make(), make(role="primary")
+        self.add = _with_menu(button("Add", icon="mdi6.plus", tooltip="Add a note, or a finding about the study."))
+        self.add.menu().addAction("Note or section", self._add_note)
+        for analysis in REPORTING:
+            self.add.menu().addAction(analysis.title, partial(self.work.add, analysis))
+        self.export = _with_menu(button("Export", icon="mdi6.export-variant", role="primary"))
+        for suffix, name in FORMATS.items():
+            self.export.menu().addAction(f"{name}…", partial(self.work.export, suffix))
+
+        self.stale = Notice("", "advice", "mdi6.history")
+        self.refresh_button = button("Bring up to date", self.work.update, icon="mdi6.refresh", role="primary")
+        self.stale.side.addWidget(self.refresh_button)
+        self.saved = Notice("", "success")
+        self.saved.side.addWidget(button("Open", self._open, icon="mdi6.open-in-new", role="flat"))
+        self.problems, self.busy = ProblemList(), BusyCard(partial(jobs.cancel, JOB))
+        self.empty = EmptyState("mdi6.file-document-outline", "The report is empty", _EMPTY, self.start)
+        self.outline.setFixedWidth(280)
+        self.editor.setFixedWidth(300)
+        self._panes = QWidget()
+        self._panes.setLayout(row(self.outline, self.editor, self.preview, spacing=GAP))
+        layout = column(self, MARGIN, 10)
+        top = row(self.standard, self.add, self.settings, self.export)
+        top.setStretch(2, 1)
+        layout.addLayout(top)
+        for notice in (self.stale, self.saved, self.problems, self.busy):
+            layout.addWidget(notice)
+        layout.addWidget(self.empty, 1)
+        layout.addWidget(self._panes, 1)
+        self.saved.hide()
+
+        self.settings.edited.connect(self._edit)
+        self.editor.edited.connect(lambda action, item: self._edit(action, self._report.with_item(self._at, item)))
+        self.outline.moved.connect(lambda at, to: self._edit("reorder the report", self._report.moved(at, to), to))
+        self.outline.removed.connect(lambda at: self._edit("remove from the report", self._report.without(at)))
+        self.outline.list.currentRowChanged.connect(self._select)
+        self.preview.chosen.connect(partial(self._select, scroll=False))
+        self.work.ended.connect(self._tell)
+        jobs.changed.connect(self._show_progress)
+        jobs.stepped.connect(self._show_progress)
+        document.opened.connect(partial(self._tell, (), None))
+        self._at = 0
+
+    @property
+    def _report(self) -> Report:
+        return self.document.study.report
+
+    def refresh(self) -> None:
+        study, items = self.document.study, self._report.items
+        self.settings.load()
+        self._select(self._at, scroll=False)
+        self.preview.show_report(study)
+        stale = stale_problems(study)
+        others = f" So {'is' if len(stale) == 2 else 'are'} {count(len(stale) - 1, 'other finding')}." * (
+            len(stale) > 1
+        )
+        self.stale.text.setText(
+            stale[0].cause.replace(" is out of date.", f" is out of date.{others}") if stale else ""
+        )
+        show_if(self.stale, bool(stale))
+        show_if(self.saved, False)
+        show_if(self.empty, not items)
+        show_if(self._panes, bool(items))
+        self._show_progress()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._behind = self._behind or not self.preview.is_complete
+        self.preview.stop()
+
+    def _select(self, at: int, scroll: bool = True) -> None:
+        self.outline.show_items(self.document.study, at)
+        self._at = self.outline.list.currentRow()
+        self.editor.show_item(self._report.items[self._at] if self._at >= 0 else Item())
+        if scroll:
+            self.preview.scroll_to(self._at)
+
+    def _edit(self, action: str, report: Report, select: int | None = None) -> None:
+        self._at = self._at if select is None else select
+        self.document.edit(action, replace(self.document.study, report=report))
+        if select is not None:
+            self.preview.scroll_to(select)
+
+    def _add_note(self) -> None:
+        self._edit("add a note to the report", self._report.inserted(self._at + 1, Item()), self._at + 1)
+        self.editor.note.setFocus()
+
+    def _show_progress(self) -> None:
+        job, has_model = self.jobs.running.get(JOB), bool(self.document.selected)
+        for each in (self.standard, self.start, self.add, self.refresh_button):
+            each.setEnabled(has_model and not job)
+        self.export.setEnabled(self.document.is_open and bool(self._report.items) and not job)
+        if job:
+            self.busy.show_step(job.title, job.step)
+        else:
+            show_if(self.busy, False)
+
+    def _tell(self, problems: Sequence[Problem], written: Path | None) -> None:
+        self.problems.show_problems(replace(each, repairs=()) for each in problems[:_MOST_PROBLEMS])
+        self._written = written or Path()
+        self.saved.text.setText(f"Saved {self._written.name} in {self._written.parent}.")
+        show_if(self.saved, bool(written))
+
+    def _open(self) -> None:
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._written))
+
+
+def _with_menu(opener: QPushButton) -> QPushButton:
+    opener.setMenu(QMenu(opener))
+    opener.setStyleSheet("QPushButton { padding-right: 22px; }")
+    return opener
