@@ -1,6 +1,7 @@
 """The model families, behind three functions."""
 
 from core.data.choices import ChoiceData
+from core.models.calibration import calibrated
 from core.models.contract import FittedModel, Stored
 from core.models.learned.examination import examine_learned
 from core.models.learned.fitted import LearnedModel
@@ -31,6 +32,10 @@ def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
 
 def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     """Raises InputError with all of `check`'s problems if any is an error."""
+    return calibrated(_estimated(spec, data, progress), data, progress)
+
+
+def _estimated(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     if spec.model.options.method == "variational":
         return fit_bayesian_model(spec, data, progress)
     if spec.model.options.method == "lasso":

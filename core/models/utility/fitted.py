@@ -165,8 +165,11 @@ class UtilityModel:
 
     def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
         if self.offsets:  # they play no part in estimation
-            found = self.restated(self.spec, offsets={}).refit(data, progress)
-            return found if found is None else np.append(found, self.reported.values[len(found) :])
+            plain, values = self.restated(self.spec, offsets={}), self.reported.values.copy()
+            if (found := plain.refit(data, progress)) is None:
+                return None
+            values[np.isin(self.reported.names, plain.reported.names)] = found
+            return values
         likelihood = self.assembly(data).likelihood(progress)
         reached = climb(likelihood, self.estimates.values, self.structure().limits, 1e-4)
         running_away = (np.abs(reached.step) > 0.3 * self.estimates.errors(robust=False)).any()

@@ -144,6 +144,7 @@ def renamed_attribute(study: Study, name: str, new_name: str) -> Study:
     notes = setup.columns | ({new_name: setup.columns[name]} if name in setup.columns else {})
     changed = setup.but(
         alternatives=setup.alternatives | alternatives,
+        forecast=setup.forecast.with_changes(lambda each: each.but(attribute=swapped((each.attribute,))[0])),
         columns=notes if name in study.survey.columns else _without(notes, name),
     ).with_data(less_is_better=swapped(setup.data.less_is_better), categorical=swapped(setup.data.categorical))
     return _with_models(study, changed, carried)
