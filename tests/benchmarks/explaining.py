@@ -30,8 +30,12 @@ CASES = {
     "MNL": (REFERENCES / "swissmetro-mnl.toml", "logit", None, 500, 100, 50),
     "ASU-DNN as published": (NETWORK, "asu_dnn", "paper", 500, 40, 50),
     "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 10, 20),
-    "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 200, 50, 1),
-    "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 20, 10, 1),
+    "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 500, 50, 1),
+    "Cross-nested logit": (REFERENCES / "swissmetro-cross-nested.toml", "logit", None, 500, 50, 1),
+    "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50, 1),
+    "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 100, 10, 1),
+    "Lognormal mixed logit": (REFERENCES / "swissmetro-lognormal.toml", "logit", None, 100, 10, 1),
+    "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit", None, 20, 10, 1),
     "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10, 1),
     "Boosted trees": (NETWORK, "boosted_trees", None, 40, 10, 1),
     "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10, 1),
@@ -109,7 +113,7 @@ def compare(title, path, family, preset, rows, their_rows, target):
     finding, seconds = min((ours(rows) for _ in range(3 if target == 50 else 1)), key=lambda each: each[1])
     model, inputs = result.model, inputs_of(study.with_result(name, result), name)
     sample = common.sampled(study.choices(), rows, inputs.seed)
-    full = np.flatnonzero(sample.available.all(axis=0))[:their_rows]
+    full = np.flatnonzero(inputs.used(sample).all(axis=0))[:their_rows]
     some, background = sample.take(full), inputs.background(BACKGROUND).values.T
 
     candidates = [lambda x: model.probabilities(inputs.build(some, x.T.copy(), np.zeros(len(x), dtype=int))).T]

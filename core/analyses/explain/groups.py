@@ -1,5 +1,6 @@
 """Any column as a few groups of situations, and averages over them whose errors respect people."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -19,6 +20,7 @@ from core.spec.scope import Scope
 MOST_GROUPS = 12
 SMALL = 30  # people
 _RARE = 20  # events
+_UNIT = re.compile(r"([£$€¥₹₩])?(1(?:,?0)+(?![\d.,]))?(.*)", re.DOTALL)
 T = TypeVar("T")
 
 
@@ -27,6 +29,19 @@ class Groups:
     label: str
     names: tuple[str, ...]
     of: Array  # each situation's position in the names
+
+
+def with_unit(number: str, unit: str) -> str:
+    """As people write it: £5.3, £59,000 for 59 in "£1,000", £4 per hour, 59 × 100 CHF and 12 min."""
+    sign, multiple, rest = _UNIT.fullmatch(unit.strip()).groups(default="")  # type: ignore[union-attr]
+    if multiple and not sign:
+        return f"{number} × {unit.strip()}"
+    if not sign or (rest and rest[0].isdigit()):
+        return f"{number} {unit}".strip()
+    minus, size = "-" * number.startswith("-"), number.lstrip("-")
+    if multiple:
+        size = amount(float(size.replace(",", "")) * float(multiple.replace(",", "")))
+    return f"{minus}{sign}{size}{rest}"
 
 
 def picked(key: str, offered: Mapping[str, T], what: str) -> T:

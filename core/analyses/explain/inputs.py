@@ -9,11 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.analyses.explain.regimes import Regime, regimes
 from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
-from core.formula import Array, Labels, numeric
+from core.formula import Array, Labels, names, numeric, to_text
 from core.models.contract import FittedModel
 from core.results.table import significant
+from core.results.words import listing
 from core.spec import Setup
 from core.spec.scope import Scope
 
@@ -26,6 +28,11 @@ _GLANCE = 5000  # rows
 class Input(Variable):
     categorical: bool
     labels: tuple[str, ...]  # of a text column, whose numbers are then positions in this list
+    regime: Regime | None = None  # the rows in which its cells are placeholders, though its alternative is there
+
+    def situations(self, data: ChoiceData) -> Array:
+        offered = super().situations(data)
+        return offered & ~self.regime.holds(data, self) if self.regime else offered
 
     def values(self, data: ChoiceData) -> Array:
         """As they are in the file, placeholders included. A blank is NaN."""
@@ -54,7 +61,9 @@ class Inputs(Sequence[Input]):
 
     def __init__(self, model: FittedModel, training: ChoiceData, setup: Setup, among: Sequence[int] = ()) -> None:
         self.training, self.seed = training, model.spec.model.options.seed
-        self._items = _found(model, training, setup, set(among or range(len(training.codes))))
+        self._items = _with_regimes(model, training, setup, _found(model, training, setup, set(among)))
+        # A model that reads a pass's price gets one wherever the pass is held, whatever the input is set to.
+        self.priced = [(each, each.regime) for each in self._items if each.regime and each.regime.typical]
         self.complete = len(among) in (0, len(training.codes))  # whether they are all that the model reads
         self._traits = set(setup.data.traits)
         marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
@@ -80,13 +89,43 @@ class Inputs(Sequence[Input]):
             own = each.values(data)
             unused = ~each.situations(data)
             skipped = unused | (each.key in self._idle_blanks)
-            unreal = np.where(np.isnan(own), skipped, unused & (each.column not in self._traits))
+            unreal = np.where(np.isnan(own), skipped, unused & (each.column not in self._traits or bool(each.regime)))
             values[number] = np.where(unreal, self._donors[number][places], own)
         return values
+
+    def used(self, data: ChoiceData) -> Array:
+        """(inputs, situations): False where a row has only a placeholder."""
+        return np.array([each.situations(data) for each in self._items])
+
+    def prices(self, data: ChoiceData) -> Array:
+        """(priced inputs, situations): the price of a row's own pass, and NaN if it holds none."""
+        found = [np.where(regime.holds(data, each), each.values(data), np.nan) for each, regime in self.priced]
+        return np.reshape(found, (len(found), len(data)))
+
+    @property
+    def remark(self) -> str:
+        """For the method of a finding."""
+        labels: dict[str, list[str]] = {}
+        for each in self._items:
+            if each.regime:
+                labels.setdefault(to_text(each.regime.test), []).append(each.label)
+        return "".join(
+            f" Where {test}, the cells of {listing(some, 4)} hold something else, such as the price of a pass: they "
+            "count as placeholders, and are lent to no other row."
+            for test, some in labels.items()
+        )
 
     def build(self, data: ChoiceData, values: Array, situations: Array | None = None) -> ChoiceData:
         """`data`, or these situations of it (repeats make copies), with the inputs set to (inputs, copies) values."""
         base = data if situations is None else data.take(situations)
+        if self.priced:
+            plain, values = self._built(data, base, values), values.copy()
+            for (each, regime), own in zip(self.priced, self.prices(base), strict=True):
+                price = np.where(np.isnan(own), regime.typical, own)
+                np.copyto(values[self._items.index(each)], price, where=regime.holds(plain, each))
+        return self._built(data, base, values)
+
+    def _built(self, data: ChoiceData, base: ChoiceData, values: Array) -> ChoiceData:
         numbers: dict[str, list[int]] = {}
         for number, each in enumerate(self._items):
             numbers.setdefault(each.column, []).append(number)
@@ -143,6 +182,19 @@ def table_rows(data: ChoiceData) -> Array:
     return np.where(data.rows < 0, data.rows.max(), data.rows).min(axis=0)
 
 
+def _with_regimes(model: FittedModel, data: ChoiceData, setup: Setup, found: list[Input]) -> list[Input]:
+    """A switch acts on the alternatives of what it switches."""
+    known = regimes(model, data, setup, [each for each in found if not each.categorical])
+    found = [replace(each, regime=known.get(each.key)) for each in found]
+    for source in [each for each in found if each.regime and each.regime.typical]:
+        switches = names(known[source.key].test)
+        found = [
+            replace(each, readers=tuple(sorted({*each.readers, *source.readers}))) if each.column in switches else each
+            for each in found
+        ]
+    return found
+
+
 def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) -> list[Input]:
     readers: dict[str, list[int]] = {}
     amounts: set[str] = set()
@@ -158,7 +210,7 @@ def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) 
         categorical = column in setup.data.categorical or (column not in amounts and kinds <= _FEW)
         labels = values.labels if isinstance(values, Labels) and (categorical or values.values or kinds <= 2) else ()
         for group in [[position] for position in positions] if by_cell else [positions]:
-            if len(group) > 1 or group[0] in among or column in setup.data.traits:
+            if len(group) > 1 or not among or group[0] in among or column in setup.data.traits:
                 owner = data.alternatives[group[0]]
                 key = f"{column}[{owner}]" if by_cell else column
                 label, unit = described(setup, scope, column, owner if len(group) == 1 else None, by_cell)

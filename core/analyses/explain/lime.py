@@ -95,7 +95,7 @@ def _lime(study: Study, name: str, options: Options, progress: Progress) -> Find
     method = (
         f"LIME on one situation, row {row:,}, with {options.samples:,} samples drawn like "
         f"{len(background.weights):,} weighted training rows (seed {inputs.seed}). Amounts are cut at their quartiles, "
-        "and the row keeps its own choice set."
+        f"and the row keeps its own choice set.{inputs.remark}"
     )
     return Finding("LIME for one row", summary, parts, method)
 

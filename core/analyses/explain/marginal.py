@@ -1,7 +1,7 @@
 """Average marginal effects: the change in each share for one more unit of an input, or for another category."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
@@ -79,12 +79,11 @@ def _set(probe: Probe, number: int, level: float, data: ChoiceData) -> ChoiceDat
 def _moved(grid: Grid, sign: int, nudge: bool, data: ChoiceData) -> ChoiceData:
     if not sign:
         return data
-    values = grid.source.values(data)
-    if nudge:
-        return grid.source.set_to(data, values + _NUDGE * grid.deviation, nudge=True)
+    values, half, (least, most) = grid.source.values(data), grid.deviation / 2, grid.points[[0, -1]]
     # Near an end of the data the span slides inwards, so that no time or cost turns negative.
-    half, (least, most) = grid.deviation / 2, grid.points[[0, -1]]
-    return grid.source.set_to(data, np.maximum(np.minimum(values, most - half), least + half) + sign * half)
+    middle = np.maximum(np.minimum(values, most - half), least + half)
+    moved = values + _NUDGE * grid.deviation if nudge else middle + sign * half
+    return grid.source.set_to(data, np.where(grid.source.situations(data), moved, values), nudge)
 
 
 def _marginal(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -121,8 +120,7 @@ def _marginal(study: Study, name: str, options: Options, progress: Progress) -> 
             probe, contrasts, np.stack([values, values - common.Z * errors, values + common.Z * errors], -1), method
         )
 
-    finding = probe.refined(2 * len(contrasts), len(among), options.rows, progress, work)
-    return replace(finding, problems=probe.hidden_values())
+    return probe.refined(2 * len(contrasts), len(among), options.rows, progress, work)
 
 
 def _finding(probe: Probe, contrasts: list[_Contrast], effects: Array, method: str) -> Finding:

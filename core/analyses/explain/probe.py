@@ -1,17 +1,17 @@
 """Sets inputs of a model to other values, and reads the probabilities."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import amount, picked, quantiles
+from core.analyses.explain.groups import amount, picked, quantiles, with_unit
 from core.analyses.explain.inputs import Input, Inputs
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Finding, InputError, Problem, Progress, Rug, floats
-from core.results.words import count, listing
+from core.results import Axis, Finding, InputError, Progress, Rug, floats
+from core.results.words import count
 from core.study.study import Study
 
 MOST_INPUTS = 15  # in a chart
@@ -64,8 +64,7 @@ class Grid:
     def words(self, value: float) -> str:
         if self.categorical:
             return f"“{self.source.text(value)}”"
-        number, unit = rounded(value), self.source.unit
-        return unit + number if unit in ("£", "$", "€", "¥") else f"{number} {unit}".strip()
+        return with_unit(rounded(value), self.source.unit)
 
 
 class Probe:
@@ -109,7 +108,8 @@ class Probe:
         self, predictions: int, among: int, rows: int, progress: Progress, work: Callable[[int], Finding]
     ) -> Finding:
         size = self.size(predictions, among, rows)
-        return common.refined(self.model, self.data, predictions, size, progress, work)
+        finding = common.refined(self.model, self.data, predictions, size, progress, work)
+        return replace(finding, method=finding.method + self.inputs.remark)
 
     def swept(
         self, data: ChoiceData, numbers: list[int], settings: Array, progress: Progress, utilities: bool = False
@@ -137,7 +137,6 @@ class Probe:
         among = among[np.isfinite(source.values(self.data)[among])]
         if not len(among):
             raise InputError.of(f"{source.label} is blank wherever it is read.", "Choose another input.")
-        among = among if source.categorical else self._counting(number, among)
         values, weight = source.values(self.data)[among], self.data.weight[among]
         points, place = np.unique(values, return_inverse=True)
         shares = np.bincount(place, weight) / weight.sum()
@@ -154,42 +153,6 @@ class Probe:
             grid = np.unique(points[np.searchsorted(along, np.linspace(along[0], along[-1], size))])
         nearest = np.searchsorted((grid[1:] + grid[:-1]) / 2, points)
         return Grid(source, grid, np.bincount(nearest, shares, len(grid)), False, ticks, deviation)
-
-    def _counting(self, number: int, among: Array) -> Array:
-        """Leaves out the rows that a formula switches off: a season ticket's price is no part of the range of fares."""
-        if not self.model.spec.model.family.smooth:
-            return among
-        values = self.inputs[number].values(self.data)
-        trials = np.quantile(values[among], [0.02, 0.5, 0.98])[:, None, None]
-
-        def counts(rows: Array) -> Array:
-            found = self.swept(self.data.take(rows), [number], trials, Progress())
-            return np.ptp(found, axis=0).any(axis=0) | (self.data.available[:, rows].sum(axis=0) < 2)
-
-        by_value = among[np.argsort(values[among], kind="stable")]
-        glance = counts(by_value[np.linspace(0, len(among) - 1, 60).astype(int)])
-        if glance.all() or not glance.any():
-            return among
-        rows = self.sample(among, common.affordable(self.model, self.data, len(trials), common.GLANCE, 500))
-        return kept if len(kept := rows[counts(rows)]) else among
-
-    def hidden_values(self) -> tuple[Problem, ...]:
-        """A warning for methods that can switch on a value which a formula leaves out, or lend it to another row."""
-        labels = []
-        for number, source in enumerate(self.inputs):
-            values = source.values(self.data)
-            among = np.flatnonzero(source.situations(self.data) & np.isfinite(values))
-            if len(among) and not source.categorical:
-                whole, counting = (
-                    np.quantile(abs(values[rows]), 0.99) for rows in (among, self._counting(number, among))
-                )
-                labels += [source.label] * bool(whole > 2 * counting)
-        cause = (
-            f"In some rows the model ignores {listing(labels)}, and the values there are far beyond the rest, like the "
-            "price of a season ticket. Changing one column at a time brings them into play, which overstates effects."
-        )
-        remedy = "Judge these inputs together with the one that switches them off, or leave those rows out."
-        return (Problem(cause, remedy, "advice"),) * bool(labels)
 
     def rows_used(self, size: int, among: int) -> str:
         which = count(among, "situation") + " that have the input" * bool(among < np.count_nonzero(self.data.weight))

@@ -132,7 +132,7 @@ def _signs(
         progress.report(f"Raising {source.label}")
         raised[number] += _RISE * np.abs(values[number])
         change, j = model.probabilities(inputs.build(rows, raised)) - before, source.readers[0]
-        cases = rows.available[j] & (raised[number] > values[number]) & (rows.available.sum(axis=0) > 1)
+        cases = source.situations(rows) & (raised[number] > values[number]) & (rows.available.sum(axis=0) > 1)
         rivals = rows.available & cases & (np.arange(len(change)) != j)[:, None]
         effects[number] = np.where(cases & (np.abs(change[j]) > _NOISE), change[j], 0)
         attracted, tested = attracted | (effects[number] > 0), tested | cases

@@ -6,6 +6,7 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
+from core.analyses.explain.groups import with_unit
 from core.analyses.explain.inputs import Input, table_rows
 from core.analyses.explain.shap.values import explained
 from core.data.choices import ChoiceData
@@ -86,5 +87,9 @@ def with_other(names: Sequence[str], top: list[int], rest: list[int]) -> tuple[s
     return (*(names[number] for number in top), *[f"{len(rest)} other"] * bool(rest))
 
 
-def stated(source: Input, value: float) -> str:
-    return f"{source.text(value)} {source.unit * (not source.categorical)}".strip()
+def stated(source: Input, one: ChoiceData) -> str:
+    """Its value in one situation."""
+    if not source.situations(one)[0]:
+        return "not applicable" if one.available[list(source.readers)].any() else "not available"
+    value = source.values(one)[0]
+    return with_unit(source.text(value), source.unit * (not source.categorical and not np.isnan(value)))

@@ -44,7 +44,7 @@ def _ale(study: Study, name: str, options: Options, progress: Progress) -> Findi
         method += f" Change points are from the partial dependence of {few:,} of them." * (not grid.categorical)
         return Finding("Accumulated local effects", summary + sweeps.change_sentence(grid, changes), parts, method)
 
-    return sweeps.cautioned(probe.refined(6, len(among), options.rows, progress, work), probe, whole)
+    return probe.refined(6, len(among), options.rows, progress, work)
 
 
 def _accumulated(probe: Probe, number: int, grid: Grid, situations: Array, progress: Progress) -> Array:

@@ -53,7 +53,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
         method = f"Weighted means over {used}, with availability and all other inputs as they are."
         return Finding("Partial dependence", summary + sweeps.change_sentence(grid, changes), parts, method)
 
-    return sweeps.cautioned(probe.refined(len(grid.points), len(among), options.rows, progress, work), probe, grid)
+    return probe.refined(len(grid.points), len(among), options.rows, progress, work)
 
 
 def _from_each(probe: Probe, among: Array, groups: Groups, size: int) -> Array:

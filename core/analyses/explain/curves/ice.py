@@ -72,7 +72,7 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         )
         return Finding("Individual curves (ICE)", summary + sweeps.change_sentence(grid, changes), parts, method)
 
-    return sweeps.cautioned(probe.refined(len(grid.points), len(among), options.rows, progress, work), probe, grid)
+    return probe.refined(len(grid.points), len(among), options.rows, progress, work)
 
 
 ICE = Analysis("ice", "Individual curves", "Does everyone respond alike?", Options, _ice, common.unconverged, MENUS)

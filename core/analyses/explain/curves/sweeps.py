@@ -1,7 +1,7 @@
 """What the curves over one input share: their options, the sweep itself, its marks and its sentences."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.analyses.explain.curves.changes import Change, appeal, change_points, 
 from core.analyses.explain.probe import Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Bars, Chart, Column, Finding, Line, Mark, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Chart, Column, Line, Mark, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 
 STEPS = 31
@@ -119,11 +119,6 @@ def change_sentence(grid: Grid, changes: Sequence[Change]) -> str:
     if not changes:
         return "\nThere is no change point: the effect on utility has no clear bend or step."
     return f"\nThe effect on utility {', and '.join(in_words(each, grid.words(each.at)) for each in changes)}."
-
-
-def cautioned(finding: Finding, probe: Probe, grid: Grid) -> Finding:
-    """Only a category can be the switch that hides another input's values."""
-    return replace(finding, problems=probe.hidden_values()) if grid.categorical else finding
 
 
 def extremes(grid: Grid, curve: Array) -> tuple[int, int]:

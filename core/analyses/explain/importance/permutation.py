@@ -14,7 +14,7 @@ from core.analyses.explain.curves import sweeps
 from core.analyses.explain.importance import shuffling
 from core.analyses.explain.importance.shuffling import Error, Importance, Shuffler
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.probe import MOST_INPUTS, THOROUGH, Probe, input_menu
+from core.analyses.explain.probe import MOST_INPUTS, THOROUGH, input_menu
 from core.data.splits import part
 from core.results import (
     Axis,
@@ -85,7 +85,7 @@ def _permutation(study: Study, name: str, options: Options, progress: Progress) 
         f"{finding.method} They are {common.rows_used(shuffler.data, test)} of {unseen.who(data)}; the model was "
         "fitted again on the rest. 95% intervals allow for the shuffles and for which people were held out."
     )
-    return replace(finding, method=method, problems=Probe(study, name).hidden_values())
+    return replace(finding, method=method + inputs.remark)
 
 
 def _measured(shuffler: Shuffler, sets: dict[str, list[int]], progress: Progress) -> Finding:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analyses.explain.groups import amount, tidy
+from core.analyses.explain.groups import amount, tidy, with_unit
 from core.analyses.explain.probe import Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -44,7 +44,9 @@ def features(probe: Probe, data: ChoiceData) -> Iterator[Feature]:
     for source in probe.inputs:
         used, values = source.situations(data), source.values(data)
         owners = listing([data.alternatives[j] for j in source.readers], 2)
-        reasons = [f"no {owners}"] * (not used.all()) + ["blank"] * bool(np.isnan(values[used]).any())
+        offered = data.available[list(source.readers)].any(axis=0)
+        reasons = [f"no {owners}"] * (not offered.all()) + ["not applicable"] * bool((offered & ~used).any())
+        reasons += ["blank"] * bool(np.isnan(values[used]).any())
         values = np.where(used, values, np.nan)
         feature = Feature(source.label, values, " or ".join(reasons), source.unit)
         levels, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
@@ -80,8 +82,7 @@ class Answer:
         if feature.answers and np.isfinite([self.low, self.high]).any():
             known = feature.answers[bool(np.isfinite(self.low))]
         else:
-            ends = [
-                f"{word} {amount(end)}" for word, end in (("over", self.low), ("up to", self.high)) if np.isfinite(end)
-            ]
-            known = f"{' and '.join(ends)} {feature.unit}".strip() if ends else "any value"
+            ends = (("over", self.low), ("up to", self.high))
+            limits = [f"{word} {with_unit(amount(end), feature.unit)}" for word, end in ends if np.isfinite(end)]
+            known = " and ".join(limits) or "any value"
         return known + f" (or {feature.absent})" * bool(self.or_absent and feature.absent)

@@ -115,7 +115,8 @@ def _trace(method: Method, study: Study, name: str, options: Options, progress: 
     how += f"The baselines are {baselines}, free of placeholders; each row keeps its own choice set. "
     how += f"The path is straight in the network's coded inputs, with {steps} steps. " * (steps > 1)
     how += f"Baseline plus attributions gives the prediction to within {100 * gaps.max():.2f} percentage points."
-    return _finding(found, how + " Only the most chosen alternatives' attributes are traced." * (not inputs.complete))
+    how += " Only the most chosen alternatives' attributes are traced." * (not inputs.complete)
+    return _finding(found, how + inputs.remark)
 
 
 def _finding(found: _Traced, method: str) -> Finding:
@@ -167,11 +168,8 @@ def _finding(found: _Traced, method: str) -> Finding:
 
 
 def _name(found: _Traced, number: int) -> str:
-    source, rows = found.inputs[number], found.rows
-    if not found.row:
-        return source.label
-    state = views.stated(source, source.values(rows)[0]) if source.situations(rows)[0] else "not available"
-    return f"{source.label} = {state}"
+    source = found.inputs[number]
+    return f"{source.label} = {views.stated(source, found.rows)}" if found.row else source.label
 
 
 def _analysis(method: Method, question: str, options: type[Options] = Options) -> Analysis[Options]:

@@ -64,7 +64,8 @@ class Tracer:
 
     def _paired(self, rows: ChoiceData, background: Background) -> tuple[Array, Array, Array]:
         copies = np.repeat(np.arange(len(rows)), len(background.weights))
-        return copies, self._inputs.values(rows)[:, copies], np.tile(background.values, len(rows))
+        start = np.tile(background.values, len(rows))
+        return copies, np.where(self._inputs.used(rows)[:, copies], self._inputs.values(rows)[:, copies], start), start
 
     def _reader(self, rows: ChoiceData, copies: Array) -> Callable[[Array], Features]:
         return lambda values: self._encoder.features(self._inputs.build(rows, values, copies))

@@ -1,12 +1,12 @@
-"""Shapley values of any model: exactly by every subset of the inputs, or by sampling the orders in which they join.
+"""Shapley values of any model: exactly, through `shap`, or by sampling the orders in which the inputs join.
 
 A coalition takes its inputs from the explained row and the others from a background row. Its worth is the model's
-output, averaged over the background.
+output, averaged over the background. An input for which a row has only a placeholder joins no coalition.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -15,7 +15,7 @@ import pandas as pd
 from core.analyses.explain.inputs import Background, Inputs
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.contract import FittedModel
+from core.models.contract import Anchored, FittedModel
 from core.results import Progress
 
 _AT_ONCE = 1 << 18  # cells in one prediction
@@ -58,19 +58,6 @@ class Route(Protocol):
 
 def with_mean(scores: Array) -> Array:
     return np.concatenate([scores.mean(axis=1, keepdims=True), scores], axis=1) if scores.shape[1] > 1 else scores
-
-
-def subsets(size: int) -> Array:
-    """(subsets, members), so that the bits of a subset's number say who is in it."""
-    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(bool)
-
-
-def shapley_shares(size: int) -> Array:
-    """What each subset's worth counts for in each input's value, and then in the base."""
-    inside = subsets(size)
-    taken = inside.sum(axis=1, keepdims=True)
-    weights = np.array([*(1 / size / math.comb(size - 1, others) for others in range(size)), 0])
-    return np.hstack([np.where(inside, weights[taken - 1], -weights[taken]), taken == 0])
 
 
 class Crossing(NamedTuple):
@@ -117,25 +104,47 @@ def _keys(values: Array) -> Array:
     return pd.util.hash_array(hashes.ravel()).reshape(values.shape)
 
 
-class EverySubset:
+class Kernel:
+    """shap's KernelExplainer, on a game whose "features" say which inputs come from the row.
+
+    The background thus stays with us, whole and weighted, and rows with the same inputs are explained at once.
+    """
+
+    most_inputs = 11  # up to which it tries every coalition
+
     def __init__(self, game: Game) -> None:
         self.game, self.predictions = game, float(1 << len(game.inputs))
 
     def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, float]:
-        inputs = self.game.inputs
-        settings = rows.available if inputs.complete else np.arange(len(rows))
+        from shap import KernelExplainer
+
+        kinds, kind_of = np.unique(self.game.inputs.used(rows), axis=1, return_inverse=True)
+        found = []
+        for kind, used in enumerate(kinds.T):
+            some = rows.take(np.flatnonzero(kind_of == kind))
+            explainer = KernelExplainer(partial(self._worth, some, background), np.zeros((1, len(used))))
+            values = np.vstack([explainer.shap_values(1.0 * used, l1_reg=0), explainer.expected_value])
+            found.append(values.T.reshape(len(some), -1, len(rows.codes), len(values)))
+        return np.concatenate(found)[kind_of.argsort(kind="stable").argsort()], 0.0
+
+    def _worth(self, rows: ChoiceData, background: Background, coalitions: Array) -> Array:
+        """(coalitions, rows × layers × alternatives)"""
+        model, inputs = self.game.model, self.game.inputs
+        alike = inputs.complete and not isinstance(model, Anchored)
+        settings = np.vstack([rows.available, inputs.prices(rows)]) if alike else np.arange(len(rows))
         sides = inputs.values(rows), background.values
         worth = [
-            (each.outputs @ np.bincount(each.background, background.weights))[..., each.rows]
-            for each in crossed(self.game.outputs, inputs, rows, sides, subsets(len(inputs)), settings)
+            (each.outputs @ np.bincount(each.background, background.weights))[..., each.rows].T
+            for each in crossed(self.game.outputs, inputs, rows, sides, coalitions > 0, settings)
         ]
-        return np.transpose(worth) @ shapley_shares(len(inputs)), 0.0
+        return np.reshape(worth, (len(coalitions), -1))
 
 
 class SampledOrders:
     """Each background row has random orders of its own, run forwards and backwards.
 
-    That is exact for pairwise interactions, and along any order the gains add up to the prediction.
+    That is exact for pairwise interactions, and along any order the gains add up to the prediction. shap's own
+    samplers don't serve here: see docs/shap.md.
     """
 
     def __init__(self, game: Game, rounds: int) -> None:
@@ -147,9 +156,10 @@ class SampledOrders:
         turns = random.random((len(inputs), self.rounds, len(weights))).argsort(axis=0)
         joined = turns[:, None] < np.arange(len(inputs) + 1)[:, None, None]
         masks = np.stack([joined, ~joined], axis=1)  # inputs, direction, step, round, background
-        own, sums, variances = inputs.values(rows), [], []
+        own, used = (each.T.reshape(len(rows), -1, 1, 1, 1, 1) for each in (inputs.values(rows), inputs.used(rows)))
+        sums, variances = [], []
         for row in range(len(rows)):
-            values = np.where(masks, own[:, row].reshape(-1, 1, 1, 1, 1), background.values[:, None, None, None])
+            values = np.where(masks & used[row], own[row], background.values[:, None, None, None])
             copies = inputs.build(rows, values.reshape(len(inputs), -1), np.full(masks[0].size, row))
             found = self.game.outputs(copies).swapaxes(0, 1)
             forwards, backwards = np.moveaxis(found.reshape(*found.shape[:2], *masks.shape[1:]), 2, 0)

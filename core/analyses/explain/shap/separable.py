@@ -1,67 +1,113 @@
-"""The fast exact route, for a logit of utilities that each read only some inputs.
+"""The fast exact route, for the logit families and networks whose utilities each read only some inputs.
 
 The inputs fall into parts whose effects on every utility add up. Within a part, inputs that no utility reads together
 share a switch, so one prediction for each setting of the switches gives every utility with every subset of its own.
 """
 
+import math
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap.routes import Game, crossed, shapley_shares, subsets, with_mean
+from core.analyses.explain.shap.routes import Game, crossed, with_mean
 from core.data.choices import ChoiceData
-from core.estimation.pool import WORKERS, each
-from core.formula import Array
-from core.models.utility.kernels.coalitions import Lookup, shapley_sums
+from core.data.keys import first_in_group
+from core.estimation.pool import each
+from core.formula import Array, names
+from core.models.utility.kernels.coalitions import Lookup, Tables, shapley_sums
+from core.models.utility.separation import Link, Separation
 
+_PIECE = 2e5  # the work that is handed to a thread, in logit probabilities
 Part = dict[int, int]  # each input's number, and its switch
 
 
 class Separable:
-    def __init__(self, game: Game, together: list[frozenset[str]]) -> None:
-        self.game, inputs = game, game.inputs
+    def __init__(self, game: Game, separation: Separation) -> None:
+        self.game, self._separation, inputs = game, separation, game.inputs
+        self._links = separation.links or (Link.logit(len(inputs.training.codes)),)
+        together = [*separation.together, *(names(regime.test) | {each.column} for each, regime in inputs.priced)]
         self._masks = []  # of each part: which inputs it has, and which come from the row in each of its probes
-        coalitions, alternatives = subsets(len(inputs)), range(len(inputs.training.codes))
+        coalitions, alternatives = _subsets(len(inputs)), range(len(inputs.training.codes))
         reads = np.array([[j in source.readers for source in inputs] for j in alternatives])
         probes, first = [], 0
         for part in _parts(inputs, together):
             has, switches = np.isin(range(len(inputs)), list(part)), [part.get(i, 0) for i in range(len(inputs))]
-            self._masks.append((has, subsets(max(switches) + 1)[:, switches] & has))
+            self._masks.append((has, _subsets(max(switches) + 1)[:, switches] & has))
             probes.append(first + coalitions @ (reads * has * 2 ** np.array(switches)).T)
             first += len(self._masks[-1][1])
-        self.predictions = float(first)
+        self.predictions, self.combining = float(first), _combining(game, separation)
         # A slot is known by its alternative and the coalition's share of that alternative's inputs.
         keys = coalitions @ (reads * 2 ** np.arange(len(inputs))).T * len(reads) + np.arange(len(reads))
         distinct, firsts, slots = np.unique(keys.ravel(), True, True)
         summands = np.stack(probes, axis=-1).reshape(keys.size, -1)[firsts]
-        self._lookup = Lookup(summands, distinct % len(reads), slots.reshape(keys.shape), shapley_shares(len(inputs)))
+        subsets, owners = np.divmod(distinct, len(reads))
+        self._lookup = Lookup(summands, owners, subsets, slots.reshape(keys.shape), _shapley_shares(len(inputs)))
 
     def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, float]:
-        game, own, anchor = self.game, self.game.inputs.values(rows), background.values[:, :1]
-        offered = replace(rows, available=np.ones_like(rows.available))
-        level = self._scores(game.inputs.build(offered, anchor, np.zeros(1, dtype=int)))
+        game, own = self.game, self.game.inputs.values(rows)
+        terms, at_row, at_background = self._tabulated(rows, own, background.values)
+        layers = [terms] if self._separation.links else terms[:, None]
+        bits = 1 << np.arange(len(own))
+        idle = (bits @ ~game.inputs.used(rows))[:, None].repeat(len(background.weights), axis=1)
+        if any(link.basis.shape[2] > 1 for link in self._links):  # worth skipping where each value has many draws
+            idle |= (own.T[:, None] == background.values.T) @ bits
+        available = rows.available.T.copy()
+
+        def work(some: slice) -> Array:
+            found = np.zeros((len(idle[some]), len(layers), len(rows.codes), len(own) + 1))
+            for layer, cells in enumerate(layers):
+                tables = Tables(cells, at_row[some], at_background, background.weights, available[some], idle[some])
+                for link in self._links:
+                    found[:, layer] += shapley_sums(self._lookup, link, tables, not game.on_utility)
+            return found
+
+        step = math.ceil(_PIECE / self.combining / len(background.weights))
+        pieces = [slice(at, at + step) for at in range(0, len(rows), step)]
+        return np.concatenate(each(work, pieces, game.progress)), 0.0
+
+    def _tabulated(self, rows: ChoiceData, own: Array, other: Array) -> tuple[Array, Array, Array]:
+        """Each part with the others at an anchor. All but the first are less the utility at the anchor itself."""
+        inputs, anchor = self.game.inputs, other[:, :1]
+        offered, prices = replace(rows, available=np.ones_like(rows.available)), inputs.prices(rows)
+        (level,) = crossed(self._terms, inputs, offered, (own, anchor), np.zeros((1, len(own)), bool), prices)
         tables, at_row, at_background, start = [], [], [], 0
         for number, (has, masks) in enumerate(self._masks):
-            sides = np.where(has[:, None], own, anchor), np.where(has[:, None], background.values, anchor)
-            for found in crossed(self._scores, game.inputs, offered, sides, masks, np.zeros(len(rows))):
-                tables.append(found.outputs.reshape(*level.shape[:2], -1) - (level if number else 0))
-                at_row.append(start + found.rows * found.outputs.shape[3])
-                at_background.append(found.background)
+            sides = np.where(has[:, None], own, anchor), np.where(has[:, None], other, anchor)
+            for outputs, places, lanes in crossed(self._terms, inputs, offered, sides, masks, prices):
+                if number:
+                    outputs = outputs - level.outputs[:, :, level.rows[first_in_group(places)]]
+                tables.append(outputs.reshape(*outputs.shape[:2], -1))
+                at_row.append(start + places * outputs.shape[3])
+                at_background.append(lanes)
                 start += tables[-1].shape[2]
-        layers = np.ascontiguousarray(np.concatenate(tables, axis=2).swapaxes(0, 1))
-        places, lanes, available = np.stack(at_row, axis=1), np.array(at_background), rows.available.T.copy()
+        terms = np.ascontiguousarray(np.concatenate(tables, axis=2).swapaxes(0, 1))
+        return terms, np.stack(at_row, axis=1), np.array(at_background)
 
-        def work(some: Array) -> Array:
-            given = places[some], lanes, background.weights, available[some], not game.on_utility
-            return np.stack([shapley_sums(self._lookup, table, *given) for table in layers], axis=1)
-
-        return np.concatenate(each(work, np.array_split(np.arange(len(rows)), WORKERS), game.progress)), 0.0
-
-    def _scores(self, data: ChoiceData) -> Array:
+    def _terms(self, data: ChoiceData) -> Array:
         self.game.progress.check()
-        return with_mean(self.game.model.member_scores(data))
+        terms = self._separation.terms(data)
+        return terms if self._separation.links else with_mean(terms)
+
+
+def _combining(game: Game, separation: Separation) -> float:
+    """The work of joining the tables for one row and one background row, in logit probabilities."""
+    passes = sum(len(link.basis) * link.basis.shape[2] * (1 + 7 * link.is_nested) for link in separation.links)
+    return 2.0 ** len(game.inputs) / 10 * (passes or game.members)
+
+
+def _subsets(size: int) -> Array:
+    """(subsets, members), so that the bits of a subset's number say who is in it."""
+    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(bool)
+
+
+def _shapley_shares(size: int) -> Array:
+    """What each subset's worth counts for in each input's value, and then in the base."""
+    inside = _subsets(size).T
+    taken = inside.sum(axis=0)
+    weights = np.array([*(1 / size / math.comb(size - 1, others) for others in range(size)), 0])
+    return np.ascontiguousarray(np.vstack([np.where(inside, weights[taken - 1], -weights[taken]), taken == 0]))
 
 
 def _parts(inputs: Inputs, together: list[frozenset[str]]) -> list[Part]:

@@ -12,7 +12,7 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap.routes import EverySubset, Game, Route, SampledOrders
+from core.analyses.explain.shap.routes import Game, Kernel, Route, SampledOrders
 from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -21,7 +21,8 @@ from core.results import Finding, InputError, Progress
 from core.results.words import count
 from core.study.study import Study
 
-_MOST_EXACT, _MOST_SEPARABLE = 11, 16  # inputs
+_MOST_SEPARABLE = 16  # inputs
+_PATIENCE = 8  # how many times longer than sampled values exact ones may take
 _MOST_ALTERNATIVES, _ZONES = 20, 6
 _LANES = 256  # background rows at a time
 _ROWS = (20, 500)  # the fewest and most by default
@@ -89,7 +90,7 @@ class Attribution:
             )
         if not self.inputs.complete:
             text += f" Only the {_ZONES} most chosen alternatives are explained; the others stay as in each row."
-        return text
+        return text + self.inputs.remark
 
 
 def explained(data: ChoiceData) -> list[int]:
@@ -120,13 +121,13 @@ def of_sample(
     known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
     if key not in known:
         route, background = best_route(model, inputs, size, scale, progress), inputs.background(size)
-        cost = _cost(route, background)
+        cost = _cost(route, len(background.weights))
         sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / cost, *_ROWS), inputs.seed)
         show = write_up if progress.watched and cost * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
             quick, few = SampledOrders(route.game, 2), inputs.background(min(size, 6))
-            rough_rows = int(np.clip(_GLANCE / _cost(quick, few), 5, 100))
+            rough_rows = int(np.clip(_GLANCE / _cost(quick, len(few.weights)), 5, 100))
             rough = attribute(quick, common.sampled(sample, rough_rows, inputs.seed), few)
             progress.show(show(rough))
         for found in _growing(route, sample, background):
@@ -143,14 +144,14 @@ def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progre
     if scale == "utility" and not model.has_utilities:
         cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
         raise InputError.of(cause, "Explain the probability instead.")
-    game, together = Game(model, inputs, scale == "utility", progress), model.separable(inputs.training)
-    if together is not None and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
-        route = Separable(game, together)
-        if route.predictions <= 1 << _MOST_EXACT:
+    game, separation = Game(model, inputs, scale == "utility", progress), model.separable(inputs.training)
+    few = len(inputs) <= Kernel.most_inputs
+    general = Kernel(game) if few else SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
+    if separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
+        route = Separable(game, separation)
+        if few or _cost(route, 1) <= _PATIENCE * _cost(general, 1):
             return route
-    if len(inputs) <= _MOST_EXACT:
-        return EverySubset(game)
-    return SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
+    return general
 
 
 def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribution:
@@ -158,24 +159,26 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
     return found
 
 
-def _cost(route: Route, background: Background) -> float:
+def _cost(route: Route, size: int) -> float:
+    """Of one row against a background of this size."""
     inputs = route.game.inputs
     prediction = len(inputs.training.codes) * route.game.model.effort + len(inputs)
-    combining = 2.0 ** len(inputs) / 10 * route.game.members if isinstance(route, Separable) else 0
-    return len(background.weights) * (route.predictions * prediction + combining)
+    if not isinstance(route, Separable):
+        return size * route.predictions * prediction
+    return size * (route.predictions * prediction + route.combining)
 
 
 def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
-    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / _cost(route, background)), 1)
+    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / _cost(route, size)), 1)
     lanes = [Background(*(each[..., at : at + _LANES] for each in background)) for at in range(0, size, _LANES)]
     sums, errors = [], []
     for first in range(0, len(rows), step):
         game.progress.report("Working out SHAP values", first / len(rows))
         some = rows.take(slice(first, first + step))
         found, variance = _summed(route, some, lanes)
-        unread = np.array([~each.situations(some) for each in game.inputs]).T
+        unread = ~game.inputs.used(some).T
         found[..., :-1] = np.where(unread[:, None, None], 0, found[..., :-1])  # they are 0 but for rounding
         sums.append(found)
         errors += [np.sqrt(variance)] if np.ndim(variance) else []
@@ -190,8 +193,6 @@ def _summed(route: Route, rows: ChoiceData, lanes: list[Background]) -> tuple[Ar
         )
     if np.isfinite(found).all():
         return found, variance
-    if isinstance(route, Separable):  # utilities hundreds apart underflow there
-        return _summed(EverySubset(route.game), rows, lanes)
     raise InputError.of(
         "SHAP mixes the values of different rows, and for some mixtures a formula of this model has no value.",
         "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).",

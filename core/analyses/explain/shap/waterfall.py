@@ -35,9 +35,7 @@ def _waterfall(study: Study, name: str, options: Options, progress: Progress) ->
 def _finding(found: Attribution, row: int, j: int) -> Finding:
     one, values, base = found.rows, found.values[0, j], float(found.base[0, j])
     alternative, prediction = one.alternatives[j], base + float(values.sum())
-    states = [
-        views.stated(each, each.values(one)[0]) if each.situations(one)[0] else "not available" for each in found.inputs
-    ]
+    states = [views.stated(each, one) for each in found.inputs]
     names = [f"{each.label} = {state}" for each, state in zip(found.inputs, states, strict=True)]
 
     def level(value: float) -> str:

@@ -1,73 +1,199 @@
-"""Exact Shapley values of a logit whose utilities are sums of parts that were each tabulated once."""
+"""Exact Shapley values of the logit families, from utilities whose parts were each tabulated once."""
 
 import functools
 from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import exp, kernel
+from core.estimation.compiled import aligned, exp, inner, kernel
 from core.formula import Array
+from core.models.utility.kernels.gev import Workspace, gev_shares, workspace
+from core.models.utility.kernels.logit import ABSENT, softmax
+from core.models.utility.separation import Link
+from core.models.utility.structure.nests import Graph
+
+_WIDEST = 600.0  # between utilities whose exponentials can share one scale
 
 
 class Lookup(NamedTuple):
-    """A probe is one part with one subset of its inputs. A slot is one utility with one subset of its own inputs."""
+    """A probe is one part with one subset of its inputs. A slot is one utility with one subset of its own inputs.
+
+    The bits of a coalition's number say which inputs come from the explained row.
+    """
 
     probes: Array  # (slots, parts): the probes that add up to each slot
     owners: Array  # (slots): its alternative
+    subsets: Array  # (slots): its inputs, as bits
     slots: Array  # (coalitions, alternatives)
-    shares: Array  # (coalitions, results): what each coalition's worth counts for in each result
+    shares: Array  # (results, coalitions): what each coalition's worth counts for in each result
+
+
+class Tables(NamedTuple):
+    """A probe's value is in cell `at_row[row, probe] + at_background[probe, lane]`; a lane is a background row."""
+
+    terms: Array  # (terms, alternatives, cells)
+    at_row: Array
+    at_background: Array
+    weights: Array  # of the lanes
+    available: Array  # (rows, alternatives)
+    idle: Array  # (rows, lanes): as bits, the inputs that keep the background's value in every coalition
+
+
+class _Lanes(NamedTuple):
+    """Side by side: the background's rows, or else the draws for one of them."""
+
+    utilities: Array  # (slots, lanes)
+    weights: Array  # (slots, lanes): a class's share depends on the coalition, and every utility's slot says how
+    work: Workspace
+    worth: Array  # (alternatives, coalitions)
 
 
 @kernel
-def shapley_sums(
-    lookup: Lookup, table: Array, at_row: Array, at_background: Array, weights: Array, available: Array, logit: bool
-) -> Array:
-    """(rows, alternatives, results), of probabilities or else of utilities.
-
-    A probe's value is in `table`, (alternatives, cells), at `at_row[row, probe] + at_background[probe, lane]`.
-    """
-    lanes, alternatives = len(weights), len(table)
-    out = np.zeros((len(at_row), alternatives, lookup.shares.shape[1]))
-    parts, sums = np.empty((alternatives, len(at_background), lanes)), np.zeros((len(lookup.owners), lanes))
-    top, scale = np.empty(lanes), np.empty(lanes)
-    for row in range(len(at_row)):
+def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: bool) -> Array:
+    """(rows, alternatives, results): one class's part of them."""
+    (rows, alternatives), (batches, terms, draws) = tables.available.shape, link.basis.shape
+    size, slots = len(tables.weights), len(lookup.owners)
+    out, worth = np.zeros((rows, alternatives, len(lookup.shares))), np.empty((alternatives, len(lookup.slots)))
+    parts = np.empty((len(tables.at_background), size))
+    sums, priors = aligned(terms, slots, size), np.ones((max(link.classes, 1), slots, size))
+    room = aligned(2, slots, draws if draws > 1 else size)
+    work = workspace(link.graph, alternatives, room.shape[2])
+    lanes = _Lanes(room[0] if draws > 1 else sums[0], room[1], work, np.empty_like(worth))
+    for row in range(rows):
+        available, idle = tables.available[row], tables.idle[row]
+        always = idle[0]
+        for i in range(size):
+            always &= idle[i]
+        for term in range(terms):
+            _gather(lookup, tables, link.first + term, row, parts, sums[term])
+        for term in range(link.classes):
+            _gather(lookup, tables, term, row, parts, priors[term])
+        if link.classes:
+            softmax(priors.reshape(link.classes, -1), np.empty(slots * size))
+        worth[:] = 0
+        for i in range(size if draws > 1 else 1):
+            for batch in range(batches):
+                if draws > 1:
+                    weight = tables.weights[i] / (batches * draws)
+                    _spread(lookup, idle[i], sums, link.basis[batch], priors[link.number], weight, i, lanes)
+                else:
+                    _weigh(priors[link.number], tables.weights, lanes.weights)
+                _add_worths(lookup, link.graph, lanes, available, idle[i] if draws > 1 else always, on_probability)
+                worth += lanes.worth
         for j in range(alternatives):
-            for probe in range(len(at_background)):
-                for i in range(lanes):
-                    parts[j, probe, i] = table[j, np.uint64(at_row[row, probe] + at_background[probe, i])]
-        top[:] = -np.inf
-        for slot, j in enumerate(lookup.owners):
-            sums[slot] = 0
-            if available[row, j]:
-                for probe in lookup.probes[slot]:
-                    for i in range(lanes):
-                        sums[slot, i] += parts[j, probe, i]
-                for i in range(lanes):
-                    top[i] = sums[slot, i] if sums[slot, i] > top[i] else top[i]
-        for slot, j in enumerate(lookup.owners):
-            if logit and available[row, j]:
-                for i in range(lanes):
-                    sums[slot, i] = exp(sums[slot, i] - top[i])
-        scale[:] = weights
-        for coalition in range(len(lookup.slots)):
-            if logit:
-                scale[:] = 0
-                for j in range(alternatives):
-                    slot = lookup.slots[coalition, j]
-                    for i in range(lanes):
-                        scale[i] += sums[slot, i]
-                for i in range(lanes):
-                    scale[i] = weights[i] / scale[i]
-            for j in range(alternatives):
-                slot, worth = lookup.slots[coalition, j], 0.0
-                for i in range(lanes):
-                    worth += sums[slot, i] * scale[i]
-                for result in range(out.shape[2]):
-                    out[row, j, result] += worth * lookup.shares[coalition, result]
+            for result in range(out.shape[2]):
+                out[row, j, result] = _dot(worth[j], lookup.shares[result])
     return out
+
+
+@inner
+def _gather(lookup: Lookup, tables: Tables, term: int, row: int, parts: Array, sums: Array) -> None:
+    """One term in every slot, and 0 where its alternative is unavailable."""
+    sums[:] = 0
+    for j in range(tables.available.shape[1]):
+        if not tables.available[row, j]:
+            continue
+        cells = tables.terms[term, j]
+        for probe in range(len(parts)):
+            first, lanes, part = tables.at_row[row, probe], tables.at_background[probe], parts[probe]
+            for i in range(len(part)):
+                part[i] = cells[np.uint64(first + lanes[i])]
+        for slot in range(len(sums)):
+            for probe in lookup.probes[slot, : lookup.probes.shape[1] * (lookup.owners[slot] == j)]:
+                total, part = sums[slot], parts[probe]
+                for i in range(len(part)):
+                    total[i] += part[i]
+
+
+@inner
+def _weigh(priors: Array, weights: Array, out: Array) -> None:
+    for slot in range(len(out)):
+        for i in range(len(weights)):
+            out[slot, i] = priors[slot, i] * weights[i]
+
+
+@inner
+def _spread(
+    lookup: Lookup, idle: int, sums: Array, basis: Array, priors: Array, weight: float, i: int, lanes: _Lanes
+) -> None:
+    """One background row, over a batch of draws."""
+    for slot in range(len(lookup.owners)):
+        if lookup.subsets[slot] & idle:
+            continue
+        utilities, weights = lanes.utilities[slot], lanes.weights[slot]
+        for r in range(len(utilities)):
+            utilities[r], weights[r] = sums[0, slot, i], priors[slot, i] * weight
+        for term in range(1, len(basis)):
+            factor, drawn = sums[term, slot, i], basis[term]
+            for r in range(len(utilities)):
+                utilities[r] += factor * drawn[r]
+
+
+@kernel
+def _add_worths(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int, on_probability: bool) -> None:
+    """Fills `lanes.worth`. A plain logit takes each slot's exponential once; any other link goes through its graph."""
+    utilities, work, lead = lanes.utilities, lanes.work, np.argmax(available)
+    tabulated = on_probability and len(graph.lambdas) == 1 and _exponentiated(lookup, lanes, available, idle)
+    scale = work.reach[0]
+    for coalition, slots in enumerate(lookup.slots):
+        if coalition & idle:
+            for j in range(len(slots)):
+                lanes.worth[j, coalition] = lanes.worth[j, coalition & ~idle]
+            continue
+        weights = lanes.weights[slots[lead]]
+        if tabulated:
+            _denominators(utilities, slots, available, weights, scale)
+        elif on_probability:
+            for j in range(len(slots)):
+                node, utility, absence = work.worth[j], utilities[slots[j]], 0.0 if available[j] else ABSENT
+                for i in range(len(node)):
+                    node[i] = utility[i] + absence
+            gev_shares(graph, work)
+        for j in range(len(slots)):
+            found = work.flow[j] if on_probability and not tabulated else utilities[slots[j]]
+            lanes.worth[j, coalition] = _dot(found, scale if tabulated else weights) if available[j] else 0.0
+
+
+@inner
+def _exponentiated(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> bool:
+    """False, with nothing changed, where the utilities lie so far apart that a coalition's might all underflow."""
+    top, bottom, wide = lanes.work.slope[0], lanes.work.slope[1], False
+    top[:], bottom[:] = -np.inf, np.inf
+    for slot, j in enumerate(lookup.owners):
+        row = lanes.utilities[slot]
+        for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle else 0):
+            top[i] = row[i] if row[i] > top[i] else top[i]
+            bottom[i] = row[i] if row[i] < bottom[i] else bottom[i]
+    for i in range(len(top)):
+        wide |= top[i] - bottom[i] > _WIDEST
+    for slot, j in enumerate(lookup.owners):
+        row = lanes.utilities[slot]
+        for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle and not wide else 0):
+            row[i] = exp(row[i] - top[i])
+    return not wide
+
+
+@inner
+def _denominators(exponentials: Array, slots: Array, available: Array, weights: Array, scale: Array) -> None:
+    scale[:] = 0
+    for j in range(len(slots)):
+        row = exponentials[slots[j]]
+        for i in range(len(row) if available[j] else 0):
+            scale[i] += row[i]
+    for i in range(len(scale)):
+        scale[i] = weights[i] / scale[i]
+
+
+@inner
+def _dot(first: Array, second: Array) -> float:
+    total = 0.0
+    for i in range(len(first)):
+        total += first[i] * second[i]
+    return total
 
 
 @functools.cache
 def load_coalitions() -> None:
     first, one = np.zeros((1, 1), dtype=np.int64), np.ones((1, 1))
-    shapley_sums(Lookup(first, first[0], first, one), one, first, first, one[0], one > 0, True)
+    tables = Tables(one[None], first, first, one[0], one > 0, first)
+    shapley_sums(Lookup(first, first[0], first[0], first, one), Link.logit(1), tables, True)

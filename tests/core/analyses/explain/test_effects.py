@@ -341,11 +341,3 @@ def test_many_zones_keep_to_the_largest():
     assert list(column(found["permutation"], "permutation", "input")) == ["time", "cost"]
     assert len(found["dependence"].tables["dependence"].columns) <= 9
     assert len(found["marginal_effects"].charts[0].y.categories) == 16
-
-
-def test_a_season_tickets_price_stays_off_the_grid_and_is_warned_of():
-    frame = survey().assign(cost_a=lambda f: f.cost_a.where(f.id >= 60, 3000), ticket=lambda f: 1 * (f.id < 60))
-    study = kit.estimated(kit.study_of(frame, text().replace('cost = "cost_a"', 'cost = "cost_a * (ticket == 0)"')))
-    assert column(run("dependence", study, input="cost_a"), "dependence", "value").max() < 4
-    assert "cost (a)" in run("permutation", study).problems[0].cause
-    assert not run("permutation", fitted()[1]).problems

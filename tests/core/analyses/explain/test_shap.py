@@ -7,7 +7,7 @@ import shap
 
 from core.analyses import BY_NAME
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.shap.routes import EverySubset, SampledOrders
+from core.analyses.explain.shap.routes import Kernel, SampledOrders
 from core.analyses.explain.shap.separable import Separable
 from core.analyses.explain.shap.values import attribute, best_route, inputs_of
 from core.commands.cli import run
@@ -91,11 +91,55 @@ def test_utilities_of_a_linear_logit_have_a_closed_form(survey):
             assert np.abs(own[other]).max() < 1e-12
 
 
-@pytest.mark.parametrize("tables", ["", NEST])
-def test_logits_match_shap_with_derived_columns_and_categories(survey, tables):
+def test_a_logit_matches_shap_with_derived_columns_and_categories(survey):
     extra = {"b": '+ b_work * (purpose == "work") + b_burden * burden', "c": "+ b_rich * (income > 3) * time"}
-    tables += '\n[variables]\nburden = "log(cost_b / income)"'
+    tables = '[variables]\nburden = "log(cost_b / income)"'
     assert_matches_shap(fitted(survey, extra=extra, tables=tables, b_work="", b_burden="", b_rich=""))
+
+
+CROSSED = (
+    "[nests.ab]\nmembers = { a = 1, b = 0.3 }\nlambda = 0.5\n[nests.bc]\nmembers = { b = 0.7, c = 1 }\nlambda = 0.8"
+)
+NETWORK = NEST + '\n[nests.top]\nmembers = ["a", "bc"]\nlambda = 0.9'
+CLASSES = '[classes.x]\nmembership = "g + g_income * income * female"\n[classes.y]'
+BY_CLASS = {"g": "fixed = -0.3", "g_income": "fixed = 0.4", "asc_b": "by_class = true"}
+NORMAL = {"b_time": 'distribution = "normal", shift = "s * income"', "b_time_sd": "fixed = 0.7", "s": ""}
+WILD = {"b_cost": 'distribution = "negative_lognormal"', "b_cost_sd": "fixed = 3"}  # its exponentials underflow
+DRAWS = "\n[model]\ndraws = 16\n"
+
+
+@pytest.mark.parametrize(
+    "tables, declared",
+    [
+        (NEST, {}),
+        (CROSSED, {}),
+        (NETWORK, {}),
+        (DRAWS, NORMAL),
+        (DRAWS, WILD),
+        (NEST + DRAWS, NORMAL),
+        (CLASSES, BY_CLASS),
+        (f"{CLASSES}\n{NEST}{DRAWS}", BY_CLASS | NORMAL),
+    ],
+)
+def test_every_logit_family_takes_the_fast_route_and_matches_shap(survey, tables, declared):
+    study = fitted(survey, 'person = "id"', tables=tables, **declared)
+    model, inputs, data = study.results["m"].model, inputs_of(study, "m"), study.choices()
+    rows = data.take(np.concatenate([np.flatnonzero(data.available[2] == has)[:2] for has in (False, True)]))
+    route, background = best_route(model, inputs, 5, "probability", Progress()), inputs.background(5)
+    assert isinstance(route, Separable)
+    for row, values in enumerate(attribute(route, rows, background).values):
+
+        def predict(matrix, row=row):
+            return model.probabilities(inputs.build(rows, matrix.T.copy(), np.full(len(matrix), row))).T
+
+        explainer = shap.KernelExplainer(predict, background.values.T)
+        assert pytest.approx(explainer.shap_values(inputs.values(rows)[:, row], l1_reg=0), abs=1e-10) == values.T
+
+
+def test_a_probit_goes_through_shap(survey):
+    study = fitted(survey, tables='[model]\nfamily = "probit"\ndraws = 16')
+    assert isinstance(best_route(study.results["m"].model, inputs_of(study, "m"), 2, "probability", Progress()), Kernel)
+    assert_matches_shap(study, 2)
 
 
 @pytest.mark.parametrize("family, learning", [("asu_dnn", 'preset = "paper"'), ("asu_dnn", ""), ("f_dnn", "")])
@@ -113,7 +157,7 @@ def test_every_learned_family_is_explained(survey, family):
         (study.choices().take(slice(6)), inputs.background(3)),
     )
     assert isinstance(route, Separable) == FAMILIES[family].takes_zones
-    assert attribute(route, *given).sums == pytest.approx(attribute(EverySubset(route.game), *given).sums, abs=1e-12)
+    assert attribute(route, *given).sums == pytest.approx(attribute(Kernel(route.game), *given).sums, abs=1e-12)
     assert 0 <= found("theory", study, rows=6, background=3).tables["theory"].rows[0][1] <= 1
 
 

@@ -1,0 +1,79 @@
+"""A model taken apart into terms that each read one alternative's inputs, and the links that join them."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.draws import Draws
+from core.formula import ONE, ZERO, Array, Evaluator, Node, addends, names, separate
+from core.models.utility.structure.nests import Graph
+from core.models.utility.structure.structure import Structure
+from core.models.utility.structure.utilities import Group
+
+_CACHED = 256  # draws that are worked on side by side
+
+
+class Link(NamedTuple):
+    """From one latent class's terms to its probabilities: utility is Σ term × basis, under a graph of nests."""
+
+    graph: Graph
+    basis: Array  # (batches, terms, draws in a batch)
+    first: int  # the place of its first term
+    number: int
+    classes: int  # 0 where there are none. Their memberships are the first terms of all
+
+    @property
+    def is_nested(self) -> bool:
+        return len(self.graph.lambdas) > 1
+
+    @classmethod
+    def logit(cls, alternatives: int) -> "Link":
+        root = Graph(np.array([0, alternatives]), np.arange(alternatives), np.ones(1), np.zeros(alternatives))
+        return cls(root, np.ones((1, 1, 1)), 0, 0, 0)
+
+
+@dataclass(frozen=True)
+class Separation:
+    together: list[frozenset[str]]  # each term is a sum of parts, and no part reads beyond one of these sets
+    terms: Callable[[ChoiceData], Array]  # (alternatives, terms, situations)
+    links: tuple[Link, ...] = ()  # with none, each term is an ensemble member's utility in a plain logit
+
+
+def separation(structure: Structure, values: Array, draws: int) -> Separation | None:
+    """None for a probit, whose simulator is all of its time, and where draws and data can't be pulled apart."""
+    if structure.is_probit:
+        return None
+    given, options, segments = structure.named(values), structure.spec.model.options, structure.segments
+    drawn: dict[str, Array] = {}
+    if structure.draws:
+        shared = Draws(structure.draw_shapes, draws, options.draw_kind, options.seed).of(0, 1)[:, 0]
+        drawn = dict(zip(structure.draws, shared, strict=True))
+    tastes = Evaluator((given | drawn).__getitem__)
+    everyone, classes = tuple(range(len(structure.alternatives))), len(segments) * (len(segments) > 1)
+    terms, links = [[Group(everyone, each.membership)] for each in segments[:classes]], []
+    for number, segment in enumerate(segments):
+        layers: dict[Node, list[Group]] = {ONE: []}
+        for group in segment.utilities:
+            products, rest = separate(group.formula, drawn.keys(), given.keys())
+            if rest != ZERO:
+                return None
+            for factor, formula in products.items():
+                layers.setdefault(factor, []).append(Group(group.positions, formula))
+        basis = np.array(np.broadcast_arrays(*map(tastes.numbers, layers)), dtype=float).reshape(len(layers), -1)
+        batches = basis.reshape(len(layers), -1, math.gcd(basis.shape[1], _CACHED)).swapaxes(0, 1).copy()
+        links.append(Link(segment.network.at(values), batches, len(terms), number, classes))
+        terms += layers.values()
+
+    def evaluated(data: ChoiceData) -> Array:
+        found = np.zeros((len(everyone), len(terms), len(data)))
+        for number, groups in enumerate(terms):
+            for group in groups:
+                found[group.index, number] = data.evaluator(group.index, given).numbers(group.formula)
+        return found
+
+    together = [names(part) for groups in terms for group in groups for part in addends(group.formula)]
+    return Separation(together, evaluated, tuple(links))
