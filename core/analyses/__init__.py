@@ -27,6 +27,7 @@ from core.analyses.explain.theory import THEORY
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
 from core.analyses.reporting import REPORTING
+from core.analyses.routes import ROUTES
 from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.sparsity import SELECTION
 from core.analyses.tastes import PEOPLE, TASTES
@@ -56,4 +57,4 @@ EXPLANATION: tuple[Analysis[Any], ...] = (
     CAM,
     GRAD_CAM,
 )
-BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *REPORTING, COMPARISON)}
+BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *ROUTES, *REPORTING, COMPARISON)}

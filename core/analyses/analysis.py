@@ -12,7 +12,8 @@ from core.models.contract import FittedModel
 from core.results import Finding, InputError, Progress
 from core.spec.base import Frozen
 from core.spec.file import explain
-from core.study.study import Study
+from core.study.routes import route_data
+from core.study.study import NOT_FOR_ROUTES, Study
 
 OptionsT = TypeVar("OptionsT", bound=Frozen)
 Topic = Literal["importance", "response", "person", "sense", "fairness", "network"]
@@ -45,6 +46,7 @@ class Analysis(Generic[OptionsT]):
     topic: Topic = "response"  # the question of the Explanation tab that it is listed under
     load: Callable[[], object] = lambda: None  # its libraries and kernels, which are not part of its time
     basis: Callable[[Study], str] = lambda study: ""  # what a finding depends on besides the fit and the options
+    reads: Literal["choices", "routes", "either"] = "choices"  # the kind of study that it is for
 
     def parse(self, settings: Mapping[str, Any]) -> OptionsT:
         try:
@@ -59,15 +61,22 @@ class Analysis(Generic[OptionsT]):
         basis = self.basis(study) if study else ""
         return f"{key} #{sha256(basis.encode()).hexdigest()[:16]}" if basis else key
 
+    def check_kind(self, study: Study) -> None:
+        if self.reads == "choices" and study.setup.network:
+            raise InputError(NOT_FOR_ROUTES)
+        if self.reads == "routes" and not study.setup.network:
+            raise InputError.of(f"{self.name} is for routes, and this study has no network.")
+
     def run(self, study: Study, name: str, options: OptionsT | None, progress: Progress) -> Finding:
+        self.check_kind(study)
         if not self.of_all_models and not study.is_current(name):
             raise InputError.of(f"{name} has no result for today's data and specification.", "Estimate it.")
         if not self.of_all_models and (reason := self.obstacle(study.results[name].model)):
             raise InputError.of(reason)
-        data = study.choices()
+        (route_data if study.setup.network else Study.choices)(study)  # reading is not part of its time
         if not self.of_all_models and (model := study.results[name].model).fit.training:
             progress.report("Loading the trained model")  # in a reopened project, with the library that runs it
-            model.probabilities(data.take(slice(1)))
+            model.probabilities(study.choices().take(slice(1)))
         self.load()
         start = time.perf_counter()
         finding = self.compute(study, name, options or self.options(), progress)

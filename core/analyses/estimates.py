@@ -9,6 +9,7 @@ from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
 from core.analyses.effects import Meaning, effect_sentences, meanings, t_ratios
 from core.analyses.learned.overview import overview
+from core.analyses.routes.estimates import route_estimates
 from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Learned
 from core.models.utility.fitted import UtilityModel
@@ -23,6 +24,8 @@ _MOST_PLOTTED = 40
 
 
 def _estimates(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    if study.setup.network:
+        return route_estimates(study, name)
     if isinstance(trained := study.results[name].model, Learned):
         return overview(study, name, trained, progress)
     model, data = common.utility_model(study, name), study.choices()
@@ -147,4 +150,4 @@ def _method(model: UtilityModel) -> Iterator[str]:
         yield "Left out: " + "; ".join(f"{number:,} {reason}" for reason, number in fit.left_out.items()) + "."
 
 
-ESTIMATES = Analysis("estimates", "Estimates", "What did the model find?", common.NoOptions, _estimates)
+ESTIMATES = Analysis("estimates", "Estimates", "What did the model find?", common.NoOptions, _estimates, reads="either")

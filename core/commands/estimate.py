@@ -6,6 +6,7 @@ from core.analyses.estimates import ESTIMATES
 from core.commands.common import Outcome, fitted
 from core.commands.text import finding_text
 from core.models.contract import Learned, Parametric
+from core.models.routes.fitted import RouteModel
 from core.project import save_project
 from core.results import Progress, floats
 from core.study.doctor import review_columns
@@ -22,7 +23,8 @@ def estimate(options: Namespace, progress: Progress) -> Outcome:
     if options.save:
         save_project(study, options.save)
     parameters = {}
-    if table := model.reported if isinstance(model, Parametric) else isinstance(model, Learned) and model.table:
+    learned = isinstance(model, Learned) and model.table
+    if table := model.reported if isinstance(model, Parametric | RouteModel) else learned:
         rows = zip(floats(table.values), floats(table.errors(robust=False)), floats(table.errors()), strict=True)
         keys = ("estimate", "std_err", "robust_std_err")
         parameters = {name: dict(zip(keys, row, strict=True)) for name, row in zip(table.names, rows, strict=True)}

@@ -6,6 +6,7 @@ from core.commands.common import Outcome, fitted, unconverged
 from core.data.files import load_survey
 from core.results import Progress
 from core.study.predictions import predictions, predictions_csv
+from core.study.routes import predicted_flows
 
 
 def predict(options: Namespace, progress: Progress) -> Outcome:
@@ -15,6 +16,9 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
         return unconverged(model.fit.problems)
     if options.on:
         survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress)
+    if study.setup.network:
+        flows = predicted_flows(study, name, survey, progress)
+        return Outcome(0, {"flows": flows.to_dict("records")}, predictions_csv(flows))
     table, problems = predictions(model, survey)
     if options.json:
         return Outcome(0, {"probabilities": table.to_dict("records")}, "", problems)

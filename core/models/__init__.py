@@ -1,11 +1,14 @@
 """The model families, behind three functions."""
 
+from typing import cast
+
 from core.data.choices import ChoiceData
 from core.models.calibration import calibrated
 from core.models.contract import FittedModel, Stored
 from core.models.learned.examination import examine_learned
 from core.models.learned.fitted import LearnedModel
 from core.models.learned.fitting import fit_learned_model
+from core.models.routes.fitted import RouteModel
 from core.models.utility.diagnosis.examination import examine
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
@@ -47,6 +50,8 @@ def _estimated(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
 
 
 def restore(spec: Spec, stored: Stored) -> FittedModel:
+    if spec.setup.network:
+        return cast(FittedModel, RouteModel.restored(spec, stored))
     if spec.model.options.method == "variational":
         return BayesianModel.restored(spec, stored)
     if spec.model.options.method == "lasso":

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.blocks import cut
+from core.models.routes.kernels import load_route_kernels
 from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.models.utility.sparse.kernels import load_lasso
@@ -27,6 +28,9 @@ _loaded: set[str] = set()
 
 
 def load_kernels(model: Model, progress: Progress) -> None:
+    if model.options.family == "recursive_logit":
+        load_route_kernels()
+        return
     needs = {"logit": True, "nested": model.nests, "mixed": model.random, "probit": model.options.family == "probit"}
     for family in (family for family, needed in needs.items() if needed and family not in _loaded):
         progress.report(f"Loading the {family} routines, which are compiled on first use")
@@ -48,6 +52,7 @@ def compile_all() -> None:
     for model in _SAMPLES.values():
         _exercise(model)
     load_coalitions()
+    load_route_kernels()
     load_lasso()
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import sha256
 from typing import TYPE_CHECKING
 
-from core.results import Finding, Repair
+from core.results import Finding, InputError, Problem, Repair
 from core.spec import Model, Setup, Spec
 from core.study.report import Report
 
@@ -13,6 +13,11 @@ if TYPE_CHECKING:  # the window starts without the numerical libraries
     from core.data.choices import ChoiceData
     from core.data.survey import Survey
     from core.models.contract import FittedModel
+
+NOT_FOR_ROUTES = Problem(
+    "That is for choices among alternatives, and this is a study of routes.",
+    "Its analyses are estimates, flows, routes, link_scenario and busiest_links.",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,6 +62,8 @@ class Study:
         """Raises InputError while the set-up is incomplete. The first call is slow on a large table."""
         from core.data.prepare import prepared
 
+        if self.setup.network:
+            raise InputError(NOT_FOR_ROUTES)
         return prepared(self.survey, self.setup)
 
     def is_current(self, name: str) -> bool:
