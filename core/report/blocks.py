@@ -89,8 +89,14 @@ def _paragraphs(text: str, role: Role = "body") -> Iterator[Text]:
 
 
 def abridged(table: Table) -> Table:
-    """Nobody reads thousands of rows on paper."""
-    if len(table.rows) <= _MOST_ROWS:
+    """For reading: not thousands of rows, and no column's name beside a meaning that says the same."""
+    keys = [column.key for column in table.columns]
+    if keys[:2] == ["variable", "label"] and len({row[:2] for row in table.rows}) == len(
+        {row[1] for row in table.rows}
+    ):
+        columns = (replace(table.columns[1], label="Variable"), *table.columns[2:])
+        table = replace(table, columns=columns, rows=tuple(row[1:] for row in table.rows))
+    if len(table.rows) <= (_FIRST_ROWS if "row" in keys else _MOST_ROWS):
         return table
     note = f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The report's Excel file has them all."
     return replace(table, rows=table.rows[:_FIRST_ROWS], note=f"{table.note} {note}".strip())

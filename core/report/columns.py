@@ -15,6 +15,7 @@ Measure = Callable[[str], float]  # a text's width in ems
 _PADDING = 1.0  # ems, of a cell
 _LONGEST_WORD = 14  # ems; a longer one is broken
 _LONGEST_CELL = 1200  # characters
+_KEPT_WHOLE = 12  # rows
 _READABLE = 9  # ems, for a column of wrapped text
 _WORD = re.compile(r"[^\s\u2e80-\uffff]+|\S")  # Japanese breaks between any two characters
 _NUMBER = re.compile(r"\(?-[\d.,]+")
@@ -31,7 +32,8 @@ class Panel:
 
     def holds_next(self, number: int) -> bool:
         """Whether no page may end after this row: an error stays under its estimate, and no row stands alone."""
-        return number + 1 < len(self.rows) and (number in (0, len(self.rows) - 2) or not self.rows[number + 1][0])
+        is_tied = len(self.rows) <= _KEPT_WHOLE or number in (0, 1, len(self.rows) - 2)
+        return number + 1 < len(self.rows) and (is_tied or not self.rows[number + 1][0])
 
 
 def rough_width(text: str) -> float:
@@ -96,7 +98,7 @@ def _groups(table: Table, least: list[float], room: float) -> list[list[int]]:
 
 def _shares(least: list[float], most: list[float], room: float) -> tuple[float, ...]:
     if sum(most) <= room:
-        return tuple((width + (room - sum(most)) / len(most)) / room for width in most)
+        return tuple(width / sum(most) for width in most)
     widths = list(least)
     for turn, at in enumerate(sorted(range(len(most)), key=lambda at: most[at] - least[at])):  # small needs first
         widths[at] += max(min(most[at] - least[at], (room - sum(widths)) / (len(most) - turn)), 0)

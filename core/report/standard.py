@@ -12,7 +12,7 @@ from core.results import InputError, Progress
 from core.study.report import Item, Report
 from core.study.study import Study
 
-_WHERE_THEY_APPLY = ("nests", "tastes", "classes")
+_WHERE_THEY_APPLY = ("selection", "nests", "tastes", "classes")
 _MOST_ELASTICITIES = 6  # alternatives
 
 
@@ -40,8 +40,7 @@ def chosen(analysis: Analysis, *models: str, options: str = "{}", title: str = "
 
 def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError]) -> Iterator[Item]:
     several = len(names) > 1
-    if not study.setup.network:
-        yield chosen(SAMPLE)
+    yield chosen(SAMPLE)
     if several:
         yield chosen(JOURNAL)
         if found := comparison(study):
@@ -63,8 +62,11 @@ def _of_model(study: Study, name: str) -> Iterator[Item]:
     model = study.results[name].model
     yield chosen(EQUATIONS, name)
     yield chosen(BY_NAME["estimates"], name, title="Estimates and fit")
-    yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
-    many = len(model.codes) > _MOST_ELASTICITIES
+    has_choices = not study.setup.network
+    yield from (
+        chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if has_choices and not BY_NAME[each].obstacle(model)
+    )
+    many = has_choices and len(model.codes) > _MOST_ELASTICITIES
     yield chosen(BY_NAME["elasticities"], name, options=f'{{"alternatives":{_MOST_ELASTICITIES}}}' if many else "{}")
     yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap"))
     yield from (chosen(each, name) for each in _further(study) if not each.of_all_models)

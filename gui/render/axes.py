@@ -12,6 +12,7 @@ from gui.render.text import Block
 Labels = list[tuple[float, Block]]
 
 _GAP = 7
+_SHARE = 0.65  # of the greatest height, that rows take unless their names need more
 _FOOT = 80  # the usual room for the lower axis
 _WIDEST_CELL = 190
 _WIDEST_BAR_SLOT = 200
@@ -24,10 +25,10 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
     above, beside = _rule_labels(sheet, chart)
     if chart.y.categories:
         y_labels = _categories(sheet, chart.y, width * 0.3)
-        height, room = _rows_height(chart, y_labels, heat), sheet.tallest - top - _FOOT
+        height, room = _rows_height(chart, y_labels, heat), min(sheet.tallest - top - _FOOT, _SHARE * sheet.tallest)
         if height > room:  # wider names, on rows as tight as they allow
             y_labels = _categories(sheet, chart.y, width * 0.45)
-            tightest = len(y_labels) * max((text.height for _, text in y_labels), default=0)
+            tightest = len(y_labels) * max((text.height + 2 * len(text.lines) - 2 for _, text in y_labels), default=0)
             height = min(_rows_height(chart, y_labels, heat), max(room, tightest))
     else:
         y_labels = _numbers(sheet, chart.y, False, height / 42)

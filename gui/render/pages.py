@@ -8,7 +8,7 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from core.report.blocks import Block, Exhibit, Role, Text, abridged, printable
+from core.report.blocks import Block, Role, Text, abridged, printable
 from core.report.columns import Panel, panels
 from core.report.press import PAPERS, TEXT_WIDTH
 from core.results import Chart, Table
@@ -90,17 +90,14 @@ class Pages:
             size, colour, above = _ROLES[block.role]
             is_title = size > _ROLES["body"][0]
             yield from self._paragraph(block.text, self._type(size, is_title), colour, above, is_title)
-        elif isinstance(block.part, Chart):
+            return
+        yield from self._paragraph(f"{block.label}. {block.caption}", self._type(12, True), LIGHT.text, 16, True)
+        if isinstance(block.part, Chart):
             picture = self._pictured(block.part, self._look)
             scale = min(_WIDTH / picture.size.width(), 1)
-            yield Strip(picture.size.height() * scale, partial(_paint_picture, picture, scale), 16, True)
-            yield from self._caption(block, 4, False)
+            yield Strip(picture.size.height() * scale, partial(_paint_picture, picture, scale), 4)
         else:
-            yield from self._caption(block, 16, True)
             yield from self._table(block.part, block.label)
-
-    def _caption(self, block: Exhibit, above: int, holds: bool) -> Iterator[Strip]:
-        return self._paragraph(f"{block.label}. {block.caption}", self._type(12, True), LIGHT.text, above, holds)
 
     def _paragraph(self, words: str, lettering: Type, colour: str, above: int, holds: bool) -> Iterator[Strip]:
         lines = lettering.paragraph(printable(words), _WIDTH).lines or ("",)

@@ -44,7 +44,8 @@ class AddButton(QPushButton):
             item = self._offer[1]()
             if (at := study.report.place_of(item)) is not None:
                 kept = study.report.items[at]
-                self._state = "there" if kept.stamp == item.stamp and not kept.standard else "older"
+                is_whole = len(kept.parts) == len(finding.parts)  # a standard one lacks those of individuals
+                self._state = "older" if kept.stamp != item.stamp else "there" if is_whole else "absent"
         self._show()
 
     def retract(self) -> None:

@@ -5,7 +5,7 @@
 <w:p><w:pPr><w:pStyle w:val="{{ styles[role] }}"/></w:pPr>{{ words(text) }}</w:p>
 {% endmacro %}
 {% macro caption(block) %}
-<w:p><w:pPr><w:pStyle w:val="{{ styles.caption }}"/><w:keepNext w:val="{{ (block.kind == 'Table') | int }}"/></w:pPr>
+<w:p><w:pPr><w:pStyle w:val="{{ styles.caption }}"/><w:keepNext/></w:pPr>
 {{ words(block.kind ~ " ") }}
 <w:r><w:fldChar w:fldCharType="begin"/></w:r>
 <w:r><w:instrText xml:space="preserve"> SEQ {{ block.kind }} \* ARABIC </w:instrText></w:r>
@@ -38,7 +38,7 @@
 </w:tbl>
 {% endmacro %}
 {% macro picture(block, image) %}
-<w:p><w:pPr><w:pStyle w:val="{{ styles.figure }}"/><w:keepNext/></w:pPr><w:r><w:drawing><wp:inline>
+<w:p><w:pPr><w:pStyle w:val="{{ styles.figure }}"/></w:pPr><w:r><w:drawing><wp:inline>
 <wp:extent cx="{{ image.width }}" cy="{{ image.height }}"/>
 <wp:docPr id="{{ image.id }}" name="{{ block.label }}" descr="{{ block.part.title }}"/>
 <wp:cNvGraphicFramePr><a:graphicFrameLocks noChangeAspect="1"/></wp:cNvGraphicFramePr>
@@ -59,7 +59,7 @@
 {% if block is text %}
 {{ paragraph(block.text, block.role) }}
 {% elif block.kind == "Figure" %}
-{{ picture(block, images[block.number]) }}{{ caption(block) }}
+{{ caption(block) }}{{ picture(block, images[block.number]) }}
 {% else %}
 {{ caption(block) }}
 {% for panel in panels(block.part) %}

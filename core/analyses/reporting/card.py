@@ -43,10 +43,11 @@ def _data(study: Study, name: str) -> Rows:
     if network := study.setup.network:
         yield "Network", listing(list(map(file_name, network.files)))
     yield "Hash of the data", f"{study.digest} (SHA-256 of its names and values)"
-    yield "In the fit", count(fit.observations, "choice")
+    yield "In the fit", count(fit.observations, "trip" if network else "choice")
     yield "Left out", "; ".join(f"{number:,} {reason}" for reason, number in fit.left_out.items()) or "Nothing"
     kind = "counts of repeated rows" if data.weight_kind == "count" else "a survey weight"
-    yield "Weights", f"{data.weight}, as {kind}" if data.weight else "None"
+    weight, kind = (network.columns.count, "counts of trips") if network else (data.weight, kind)
+    yield "Weights", f"{weight}, as {kind}" if weight else "None"
 
 
 def _making(study: Study, name: str) -> Rows:
@@ -78,7 +79,7 @@ def _splits(study: Study, name: str) -> Iterator[str]:
         unit = listing(data.cluster or data.person) or "row"
         yield f"{count(training.held_out_situations, 'choice')}, split by {unit}, decided when training stopped."
     else:
-        yield "It was fitted on every choice in use."
+        yield "It was fitted on all the data in use."
     if found := comparison(study):
         yield f"In the comparison of models: {found[1].method.partition('Each choice')[0].strip()}"
     else:
@@ -97,6 +98,8 @@ def comparison(study: Study) -> tuple[str, Finding] | None:
 def _checks(study: Study, name: str, progress: Progress) -> Rows:
     """Only their sentences, which say nothing of small groups."""
     yield "Theory check", _verdict(study, name, THEORY, None, progress)
+    if found := comparison(study):
+        yield "On held-out data", found[1].summary
     if study.setup.network:
         yield "Fairness", "Not checked: routes come without the traits of those who took them."
         return
@@ -128,5 +131,6 @@ CARD = Analysis(
     "How was the model made and checked?",
     common.NoOptions,
     _card,
+    reads="either",
     basis=lambda study: found[0] if (found := comparison(study)) else "",
 )

@@ -18,11 +18,16 @@ _SIGNS = {" * ": " × ", " - ": " − ", " == ": " = ", " != ": " ≠ ", " <= ":
 def _equations(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
     model, setup = study.models[name], study.setup
     summary = f"{name} is of the family “{model.family_name}”."
-    if not model.family.uses_utilities:
+    if setup.network:
+        summary += (
+            " At each junction, a traveller weighs this utility of the next link and the best of what follows it."
+        )
+    elif model.family.uses_utilities:
+        summary += " A utility is an alternative's score: the higher it is, the likelier the choice."
+    else:
         return Finding("Equations", f"{summary} It has no equations: it learns the form of its predictions from data.")
-    summary += " A utility is an alternative's score: the higher it is, the likelier the choice."
     summary += " A network adds to these utilities." * model.family.learned
-    rest = "Every other" if len(model.utilities) > 1 else "All"
+    rest = "The next link" if setup.network else "Every other" if len(model.utilities) > 1 else "All"
     utilities = ((rest if each == EVERY_OTHER else each, _typeset(text)) for each, text in model.utilities.items())
     tables = (
         _table("utilities", "Utilities", "Alternative", "Utility", utilities),
@@ -68,6 +73,18 @@ def _structure(model: Model) -> Rows:
         yield f"Nest {name}", f"{listing(members, 12)}, with λ = {_typeset(nest.lambda_)}"
     for name, each in model.classes.items():
         yield f"Class {name}", f"Membership score {_typeset(each.membership)}"
+    if model.influence:
+        yield (
+            "Social influence",
+            f"Utility also has the expected share among those alike in {listing(model.influence.group)}",
+        )
+    if model.control:
+        yield (
+            "Control function",
+            f"Utility also has the residual of {model.control.attribute} on {listing(model.control.instruments)}",
+        )
+    if shares := model.options.calibration:
+        yield "Calibration", f"Constants are added that give {listing([f'{n} {s:.1%}' for n, s in shares.items()], 12)}"
     for name, parameter in model.parameters.items():
         facts = [
             f"{(parameter.distribution or '').replace('_', ' ')} over people" * bool(parameter.distribution),
@@ -88,4 +105,6 @@ def _structure(model: Model) -> Rows:
             yield name, text[0].upper() + text[1:]
 
 
-EQUATIONS = Analysis("equations", "Equations", "How is the model written?", common.NoOptions, _equations)
+EQUATIONS = Analysis(
+    "equations", "Equations", "How is the model written?", common.NoOptions, _equations, reads="either"
+)

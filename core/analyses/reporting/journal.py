@@ -1,7 +1,7 @@
 """Every estimated model in one table, as journals print it: errors in brackets, stars, and the fit beneath."""
 
 import math
-from typing import Literal
+from typing import Literal, cast
 
 from pydantic import Field
 
@@ -17,7 +17,7 @@ from core.spec.base import Frozen
 from core.study.study import Study
 
 _LEVELS = (0.1, 0.05, 0.01)  # a star for each
-_FIT = ("Choices", "Parameters", "Log-likelihood", "Rho²", "Adjusted rho²", "AIC", "BIC")
+_FIT = ("Observations", "Parameters", "Log-likelihood", "Rho²", "Adjusted rho²", "AIC", "BIC")
 
 
 class Options(Frozen):
@@ -55,7 +55,7 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
 
 
 def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
-    table = model.reported if isinstance(model, Parametric) else model.table if isinstance(model, Learned) else None
+    table = model.table if isinstance(model, Learned) else cast(Parametric, model).reported  # a route model has it too
     if table is None:
         return {}
     ratios = t_ratios(table, model.roles) if isinstance(model, Parametric) else table.values / table.errors()
@@ -69,9 +69,10 @@ def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
 
 def _fit(model: FittedModel) -> tuple[Cell, ...]:
     fit = model.fit
-    if not isinstance(model, Parametric):
+    if isinstance(model, Learned):
         return round(fit.observations), *[None] * (len(_FIT) - 1)
-    size, final = len(model.estimates.names), fit.log_likelihood
+    free = [each for each in model.spec.model.parameters.values() if each.fixed is None]
+    size, final = len(model.estimates.names if isinstance(model, Parametric) else free), fit.log_likelihood
     adjusted = 1 - (final - size) / (fit.null_log_likelihood or math.nan)
     penalties = 2 * size, size * math.log(fit.observations)
     return (
@@ -87,10 +88,10 @@ def _fit(model: FittedModel) -> tuple[Cell, ...]:
 def _caveat(model: FittedModel) -> str:
     if model.fit.training:
         return "a learned model's fit on its own rows flatters it, so none is given."
-    return {
-        "variational": "posterior means, with posterior standard deviations for errors.",
-        "lasso": "its terms were chosen on this data, so its stars overstate the evidence.",
-    }.get(model.spec.model.options.method, "")
+    spec = model.spec.model
+    if spec.options.method == "lasso" or any(each.selected for each in spec.parameters.values()):
+        return "terms were selected on this data, so their stars overstate the evidence."
+    return "posterior means, with posterior standard deviations for errors." * (spec.options.method == "variational")
 
 
 JOURNAL = Analysis(
@@ -101,4 +102,5 @@ JOURNAL = Analysis(
     _journal,
     of_all_models=True,
     basis=estimated,
+    reads="either",
 )

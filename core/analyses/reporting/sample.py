@@ -12,6 +12,7 @@ from core.analyses.variables import Variable, variables
 from core.data.choices import ChoiceData
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
 from core.results.words import count
+from core.study.routes import route_data
 from core.study.study import Study
 
 _ALTERNATIVES = (
@@ -22,7 +23,6 @@ _ALTERNATIVES = (
 )
 _AMOUNTS = (
     Column("variable", "Variable", "text"),
-    Column("unit", "Unit", "text"),
     Column("mean", "Mean"),
     Column("sd", "S.d.", tip="The standard deviation: how far values typically lie from the mean."),
     Column("p5", "5%", tip="One value in twenty lies below it."),
@@ -32,6 +32,8 @@ _AMOUNTS = (
 
 
 def _sample(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
+    if study.setup.network:
+        return _of_routes(study)
     data, shown = study.choices(), common.largest(study.choices(), 30)
     shares, drawn = data.shares(), common.largest(data)
     times = np.bincount(data.chosen, data.weight if data.counts else None, len(data.codes))
@@ -54,7 +56,7 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
         parts.append(Table("amounts", "Variables in the models", _AMOUNTS, described, "Where they are on offer."))
     by = "" if data.person is None else f" by {count(len(np.unique(data.person)), 'person', 'people')}"
     summary = (
-        f"{file_name(study.survey.name) or 'The data'} gives {count(data.observations, 'choice')}{by}, among "
+        f"{_source(study)} gives {count(data.observations, 'choice')}{by}, among "
         f"{count(len(data.codes), 'alternative')}. The most chosen is {data.alternatives[int(shares.argmax())]}, "
         f"with {shares.max():.1%}."
     )
@@ -62,6 +64,29 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
         summary += "\nLeft out: " + "; ".join(f"{number:,} {reason}" for reason, number in data.left_out.items()) + "."
     weight = study.setup.data.weight
     return Finding("The data", summary, tuple(parts), f"Shares and averages are weighted by {weight}." * bool(weight))
+
+
+def _of_routes(study: Study) -> Finding:
+    roads, trips = route_data(study)
+    total = float(trips.weight.sum())
+    rows = (
+        ("Trips", round(total)),
+        *[("People", len(np.unique(each))) for each in [trips.person] if each is not None],
+        ("Destinations", len(np.unique(trips.destination))),
+        ("Links in the average trip", float(trips.weight[trips.trip].sum()) / total),
+        ("Links in the network", len(roads.links)),
+        ("Nodes", len(roads.nodes)),
+        ("Permitted turns", len(roads.before)),
+    )
+    table = Table(
+        "network", "Trips and network", (Column("measure", "Measure", "text"), Column("value", "Value")), rows
+    )
+    summary = f"{_source(study)} gives {count(total, 'trip')} on a network of {count(len(roads.links), 'link')}."
+    return Finding("The data", summary, (table,))
+
+
+def _source(study: Study) -> str:
+    return file_name(study.survey.name) or "The data"
 
 
 def _described(variable: Variable, data: ChoiceData) -> Iterator[tuple[Cell, ...]]:
@@ -72,7 +97,7 @@ def _described(variable: Variable, data: ChoiceData) -> Iterator[tuple[Cell, ...
         mean = np.average(values, weights=weight)
         spread = np.sqrt(np.average((values - mean) ** 2, weights=weight))
         levels = quantiles(values, weight, np.array([0.05, 0.5, 0.95]))
-        yield variable.label, variable.unit, *floats((mean, spread, *levels))
+        yield variable.label + f", {variable.unit}" * bool(variable.unit), *floats((mean, spread, *levels))
 
 
 def estimated(study: Study) -> str:
@@ -81,5 +106,12 @@ def estimated(study: Study) -> str:
 
 
 SAMPLE = Analysis(
-    "sample", "Data summary", "What does the data hold?", common.NoOptions, _sample, of_all_models=True, basis=estimated
+    "sample",
+    "Data summary",
+    "What does the data hold?",
+    common.NoOptions,
+    _sample,
+    of_all_models=True,
+    basis=estimated,
+    reads="either",
 )

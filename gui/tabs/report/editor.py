@@ -29,7 +29,7 @@ class Editor(Card):
         self._item = Item()
         self.heading, self.note = QLineEdit(), _Note()
         self.heading.setAccessibleName("Heading")
-        self.heading.editingFinished.connect(lambda: self._change("edit a heading", title=self.heading.text().strip()))
+        self.heading.editingFinished.connect(self._retitle)
         self.note.setAccessibleName("Your note")
         self.note.setPlaceholderText("Your own words. They stand under the heading.")
         self.note.setTabChangesFocus(True)
@@ -50,8 +50,8 @@ class Editor(Card):
     def show_item(self, item: Item) -> None:
         """What is being typed stays, if the item has not changed there."""
         before, self._item = self._item, item
-        if item.title != before.title or item.source != before.source:
-            self.heading.setText(item.title)
+        if item.heading != before.heading or not self.heading.isModified():
+            self.heading.setText(item.heading)
             self.heading.setCursorPosition(0)
         if (item.note != before.note or item.source != before.source) and item.note != self.note.toPlainText().strip():
             self.note.setPlainText(item.note)
@@ -61,8 +61,8 @@ class Editor(Card):
         for key, field in self.captions.items():
             self.ticks[key].setChecked(key not in item.omitted)
             field.setEnabled(key not in item.omitted)
-            if not field.hasFocus() or item.captions.get(key) != before.captions.get(key):
-                field.setText(item.captions.get(key, ""))
+            if not field.isModified() or item.captions.get(key) != before.captions.get(key):
+                field.setText(item.captions.get(key) or item.parts[key].title)
                 field.setCursorPosition(0)
 
     def _build(self, item: Item) -> None:
@@ -85,14 +85,23 @@ class Editor(Card):
         omitted = tuple(each for each, tick in self.ticks.items() if not tick.isChecked())
         self._change(f"{'leave out' if key in omitted else 'include'} {self._item.parts[key].title}", omitted=omitted)
 
+    def _retitle(self) -> None:
+        self._change("edit a heading", title=_own_words(self.heading))
+
     def _caption(self, key: str) -> None:
         if key in self.captions:
-            captions = self._item.captions | {key: self.captions[key].text().strip()}
+            captions = self._item.captions | {key: _own_words(self.captions[key])}
             self._change("edit a caption", captions={each: text for each, text in captions.items() if text})
 
     def _change(self, action: str, **changes: object) -> None:
         if any(getattr(self._item, name) != value for name, value in changes.items()):
             self.edited.emit(action, replace(self._item, **changes))  # type: ignore[arg-type]
+
+
+def _own_words(field: QLineEdit) -> str:
+    """None if they are the finding's, which an update may change."""
+    field.setModified(False)
+    return "" if (text := field.text().strip()) == field.placeholderText() else text
 
 
 def _described(part: Table | Chart) -> str:

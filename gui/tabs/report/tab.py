@@ -45,11 +45,11 @@ class ReportTab(Tab):
         self._written = Path()
         make = partial(button, "Standard report", self.work.make_standard, icon="mdi6.auto-fix", tooltip=_STANDARD)
         self.standard, self.start = make(), make(role="primary")
-        self.add = _with_menu(button("Add", icon="mdi6.plus", tooltip="Add a note, or a finding about the study."))
+        self.add = _with_menu(button("Add…", icon="mdi6.plus", tooltip="Add a note, or a finding about the study."))
         self.add.menu().addAction("Note or section", self._add_note)
         for analysis in REPORTING:
             self.add.menu().addAction(analysis.title, partial(self.work.add, analysis))
-        self.export = _with_menu(button("Export", icon="mdi6.export-variant", role="primary"))
+        self.export = _with_menu(button("Export…", icon="mdi6.export-variant", role="primary"))
         for suffix, name in FORMATS.items():
             self.export.menu().addAction(f"{name}…", partial(self.work.export, suffix))
 
@@ -151,5 +151,5 @@ class ReportTab(Tab):
 
 def _with_menu(opener: QPushButton) -> QPushButton:
     opener.setMenu(QMenu(opener))
-    opener.setStyleSheet("QPushButton { padding-right: 22px; }")
+    opener.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
     return opener
