@@ -10,6 +10,11 @@ from core.spec.base import Frozen, Names
 INFLUENCE, RESIDUAL = "b_influence", "b_residual"  # the coefficients that they add
 
 
+def is_added(name: str) -> bool:
+    """A control function with several first stages has a coefficient for each, such as b_residual_bus."""
+    return name in (INFLUENCE, RESIDUAL) or name.startswith(f"{RESIDUAL}_")
+
+
 class Influence(Frozen):
     """People lean towards what they expect the others in their group to choose."""
 
@@ -31,3 +36,12 @@ class Control(Frozen):
     def without(self, gone: Set[str]) -> "Control | None":
         kept = tuple(name for name in self.instruments if name not in gone)
         return None if self.attribute in gone else self.but(instruments=kept)
+
+    def with_attribute_renamed(self, name: str, new_name: str) -> "Control":
+        attribute, *instruments = (new_name if each == name else each for each in (self.attribute, *self.instruments))
+        return self.but(attribute=attribute, instruments=instruments)
+
+    def with_alternative_renamed(self, name: str, new_name: str | None) -> "Control | None":
+        """One that has no new name is gone, and the control function with it if it was for no other."""
+        listed = [each for each in (new_name if each == name else each for each in self.alternatives) if each]
+        return self.but(alternatives=listed) if listed or not self.alternatives else None

@@ -1,0 +1,103 @@
+"""Expectations that come true: what everyone expects of the others is what the model says that they do."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.utility.endogenous.extended import with_added
+from core.models.utility.endogenous.peers import Peers
+from core.models.utility.fitted import UtilityModel
+from core.results import Progress
+from core.spec.endogeneity import INFLUENCE
+
+_SETTLED, _MOST_ROUNDS = 1e-9, 2000
+_NEARBY = 1e-4  # of the first move, for a point whose difference from a known one is all that matters
+_APART = 0.01  # two equilibria, in some share
+_MOST_EXTREMES = 6
+
+
+class Settled(NamedTuple):
+    expected: Array  # (alternatives, members)
+    rounds: int
+    converged: bool
+
+
+def settle(step: Callable[[Array], Array], start: Array, tolerance: float, most: int, relative: float = 0) -> Settled:
+    """Round by round, as people would adjust. Steps get shorter where they overshoot."""
+    at, last, pace = start, np.zeros_like(start), 1.0
+    for number in range(1, most + 1):
+        move = step(at) - at
+        gap = np.abs(move).max()
+        tolerance = max(tolerance, relative * gap) if number == 1 else tolerance
+        if not gap > tolerance:
+            return Settled(at + move, number, bool(np.isfinite(gap)))
+        pace /= 2 if np.vdot(move, last) < -0.5 * np.vdot(last, last) and pace > 0.1 else 1
+        at, last = at + pace * move, move
+    return Settled(at, most, False)
+
+
+class Society:
+    """The people of some data, under a model that has the influence term written out."""
+
+    def __init__(self, inner: UtilityModel, data: ChoiceData, peers: Peers, progress: Progress) -> None:
+        self.inner, self.data, self.peers, self._progress = inner, data, peers, progress
+
+    def completed(self, expected: Array) -> ChoiceData:
+        return with_added(self.data, expected[:, self.peers.member])
+
+    def probabilities(self, values: Array, expected: Array) -> Array:
+        self._progress.check()
+        return next(self.inner.probabilities_at(self.completed(expected), values[None]))
+
+    def strength(self, values: Array) -> float:
+        """The influence coefficient among these values."""
+        fixed = self.inner.spec.model.parameters[INFLUENCE].fixed
+        names = self.inner.estimates.names
+        return float(values[names.index(INFLUENCE)]) if INFLUENCE in names else fixed or 0.0
+
+    def unique_below(self, values: Array) -> float:
+        """An influence under which no response can outgrow its cause, so that there is one equilibrium.
+
+        It is 2 in a logit, and less where some alternatives are alike, since choices between those are more sensitive.
+        """
+        structure = self.inner.structure()
+        if not structure.is_probit:
+            return 2 * min(float(each.network.at(values).lambdas.min()) for each in structure.segments)
+        factor = structure.error_factor.values(values).reshape(len(structure.alternatives), -1)
+        apart = np.linalg.norm(factor[:, None] - factor, axis=2)[np.triu_indices(len(factor), 1)]
+        return float(np.sqrt(np.pi / 2) * apart.min())
+
+    def settled(self, values: Array, start: Array, nearby: bool = False, bonus: Array | float = 0.0) -> Settled:
+        """A `bonus` is added to what everyone expects, and so to their utilities."""
+        respond = self._response(values, start)
+        tolerance = _SETTLED / (100 if nearby else 1)
+        return settle(
+            lambda at: self.peers.others(respond(at + bonus)), start, tolerance, _MOST_ROUNDS, _NEARBY * nearby
+        )
+
+    def rivals(self, values: Array, expected: Array) -> int:
+        """How many groups would settle elsewhere, had all their members once chosen alike."""
+        peers, elsewhere = self.peers, np.zeros(expected.shape[1], dtype=bool)
+        for j in np.argsort(-expected.sum(axis=1), kind="stable")[:_MOST_EXTREMES]:
+            start = np.zeros_like(expected)
+            start[j] = peers.accompanied
+            found = self.settled(values, start, nearby=True)
+            elsewhere |= np.abs(found.expected - expected).max(axis=0) > _APART
+        return len(np.unique(peers.group[elsewhere]))
+
+    def _response(self, values: Array, start: Array) -> Callable[[Array], Array]:
+        structure = self.inner.structure()
+        if structure.is_panel or structure.is_probit or structure.segments[0].network.is_nested:
+            return lambda expected: self.probabilities(values, expected)
+        # In a plain logit the other terms need be worked out only once.
+        known, strength = self.probabilities(values, start), self.strength(values)
+
+        def respond(expected: Array) -> Array:
+            self._progress.check()
+            odds = known * np.exp(strength * (expected - start))[:, self.peers.member]
+            return odds / np.maximum(odds.sum(axis=0), 1e-300)
+
+        return respond

@@ -1,0 +1,158 @@
+"""Nested pseudo-likelihood: estimate with the expectations held, update them, and repeat until nothing moves."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.estimation.estimates import Estimates
+from core.estimation.likelihood import Likelihood
+from core.estimation.optimiser import Climb, climb
+from core.estimation.summit import confirm
+from core.formula import Array
+from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
+from core.models.utility.endogenous.equilibrium import Settled, Society, settle
+from core.models.utility.endogenous.extended import MOST_COPIES, with_added, written_out
+from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
+from core.models.utility.endogenous.peers import Peers
+from core.models.utility.fitting import fit_utility_model
+from core.results import Problem, Progress
+from core.results.words import count
+from core.spec import Spec
+from core.spec.endogeneity import INFLUENCE
+
+_MOST_ROUNDS = 200
+_EXACT, _SIMULATED = 1e-8, 1e-6  # the most that any expected share may still move
+_TOLERANCE = 1e-6  # of each round's scaled gradient
+_NUDGE = 1e-2  # in standard errors
+_VAGUE = 1.0  # a standard error that spans everything from no influence to a tipping point
+_IDENTIFYING = (
+    "Influence shows only where groups differ in something that moves their members' choices, such as traits or "
+    "travel times. Add such terms, and give the groups no constants of their own."
+)
+
+
+def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress: Progress) -> InfluencedModel:
+    began = time.perf_counter()
+    data = data.repeated(MOST_COPIES) if data.person is None else data
+    peers = Peers(spec, data)
+    # Starting from the choices seen picks the equilibrium that each group is in, should it have several.
+    seen = peers.others(np.arange(len(data.codes))[:, None] == data.chosen)
+    written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
+    inner = fit_utility_model(written, with_added(data, seen[:, peers.member]), progress)
+    society, structure = Society(inner, data, peers, progress), inner.structure()
+
+    reached, found = _fixed_point(society, seen, progress)
+    progress.report("Computing standard errors")
+    likelihood = _likelihood(society, found.expected, progress)
+    reached = climb(likelihood, reached.values, structure.limits, _TOLERANCE, _curvature(likelihood, reached))
+    summit = confirm(likelihood, reached, structure.limits, _TOLERANCE, None, lambda _: None)
+    values, expected, unknown = summit.values, found.expected, np.full_like(summit.covariance, np.nan)
+    estimates = Estimates(structure.names, values, unknown, unknown)
+    unclustered = replace(society.completed(expected), cluster=None)  # the groups have advice of their own
+    problems = list(outcome_problems(structure, unclustered, summit, inner.fit.stability, inner.fit.starts))
+    if not found.converged:
+        cause = f"After {found.rounds} rounds the expected shares and the estimates had not settled."
+        problems = [Problem(cause, _IDENTIFYING)]
+    elif not summit.converged:
+        problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
+    elif np.abs((exact := society.settled(values, expected)).expected - expected).max() > 1e-3:
+        cause = "The estimates put some groups on a tipping point, where the smallest change would move them far away."
+        problems = [Problem(cause, "No errors can be given there. Add terms for what sets those groups apart.")]
+    else:
+        expected, clusters = exact.expected, _clusters(data, peers)
+        estimates = _with_errors(
+            society, replace(estimates, covariance=summit.covariance), expected, clusters, progress
+        )
+        problems += _doubts(society, estimates, expected, int(clusters.max()) + 1)
+
+    fit = replace(
+        inner.fit,
+        log_likelihood=summit.value,
+        converged=not any(problem.severity == "error" for problem in problems),
+        scaled_gradient=summit.gap,
+        seconds=time.perf_counter() - began,
+        stability=None,
+        problems=tuple(dict.fromkeys([*problems, *advice])),
+    )
+    kept = Expectations.of(society, keys_of(spec, society), values, expected)
+    return InfluencedModel.around(spec, inner, estimates, fit, expectations=kept, rounds=found.rounds)
+
+
+def _likelihood(society: Society, expected: Array, progress: Progress, clusters: Array | None = None) -> Likelihood:
+    data = society.completed(expected)
+    return society.inner.assembly(data if clusters is None else replace(data, cluster=clusters)).likelihood(progress)
+
+
+def _curvature(likelihood: Likelihood, earlier: Climb | None) -> Array | None:
+    return None if likelihood.newton or earlier is None else earlier.curvature
+
+
+def _fixed_point(society: Society, start: Array, progress: Progress) -> tuple[Climb, Settled]:
+    inner, limits = society.inner, society.inner.structure().limits
+    climbs: list[Climb] = []
+
+    def step(expected: Array) -> Array:
+        likelihood, last = _likelihood(society, expected, progress), climbs[-1] if climbs else None
+        values = last.values if last else inner.estimates.values
+        reached = climb(likelihood, values, limits, _TOLERANCE, _curvature(likelihood, last))
+        climbs.append(replace(reached, values=limits.nearest(reached.values + reached.step)))
+        progress.report(f"Updating expectations, round {len(climbs)}", value=reached.at.value)
+        return society.peers.others(society.probabilities(climbs[-1].values, expected))
+
+    found = settle(step, start, _SIMULATED if inner.fit.draws else _EXACT, _MOST_ROUNDS)
+    return climbs[-1], found
+
+
+def _clusters(data: ChoiceData, peers: Peers) -> Array:
+    """Each situation's group, where groups that share a person or a cluster count as one."""
+    from scipy.sparse import coo_array, csgraph  # slow to import
+
+    own = np.arange(len(data)) if data.cluster is None else data.cluster
+    size, linked = int(own.max()) + 1, peers.grouped[peers.member]
+    edges = own[linked], size + peers.group[peers.member[linked]]
+    graph = coo_array((np.ones(linked.sum(), dtype=bool), edges), shape=(size + len(peers.keys),) * 2)
+    return np.unique(csgraph.connected_components(graph, directed=False)[1][own], return_inverse=True)[1]
+
+
+def _with_errors(society: Society, held: Estimates, expected: Array, clusters: Array, progress: Progress) -> Estimates:
+    """The sandwich of Aguirregabiria and Mira (2007): the score's slope includes the move of the equilibrium.
+
+    `held` has the covariance that would be right if the expectations were data.
+    """
+    values, points = held.values, replace(held, robust_covariance=held.covariance).neighbours(_NUDGE)
+    likelihood = _likelihood(society, expected, progress, clusters)
+    axes, at, slopes = (points - values).T / _NUDGE, likelihood(values).gradient, np.zeros(points.T.shape)
+    for number, point in enumerate(points):
+        progress.report("Computing standard errors", number / len(points))
+        moved = society.settled(point, expected, nearby=True).expected
+        slopes[:, number] = (at - _likelihood(society, moved, progress)(values).gradient) / _NUDGE
+    root = axes @ np.linalg.inv(np.eye(len(points)) + axes.T @ slopes)
+    bread, groups = root @ axes.T, int(clusters.max()) + 1
+    robust = bread @ likelihood.score_spread(values) @ bread.T * groups / max(groups - 1, 1)
+    if groups < FEWEST_CLUSTERS:  # so few give too low a rank, and often too small an error
+        by_person = bread @ _likelihood(society, expected, progress).score_spread(values) @ bread.T
+        by_person = by_person if np.isfinite(by_person).all() else root @ root.T
+        widening = np.sqrt(np.fmax(np.diag(robust) / np.maximum(np.diag(by_person), 1e-300), 1))
+        robust = by_person * np.outer(widening, widening)
+    return Estimates(held.names, values, root @ root.T, robust)
+
+
+def _doubts(society: Society, estimates: Estimates, expected: Array, clusters: int) -> Iterator[Problem]:
+    values = estimates.values
+    if clusters < FEWEST_CLUSTERS:
+        cause = f"There are only {count(clusters, 'separate group')}, too few to cluster by alone."
+        remedy = "Each robust error is the larger of that by group and that by person, and may still be too small."
+        yield Problem(cause, remedy, "advice")
+    if (error := dict(zip(estimates.names, estimates.errors(), strict=True)).get(INFLUENCE, 0)) > _VAGUE:
+        yield Problem(f"The influence is barely identified: its error is {error:.2g}.", _IDENTIFYING, "advice")
+    if abs(society.strength(values)) < society.unique_below(values):
+        return
+    remedy = "Scenarios follow the equilibrium that is reached from today's shares, and a change may tip a group over."
+    if rivals := society.rivals(values, expected):
+        cause = f"The equilibrium is not unique: {count(rivals, 'group')} could also settle at quite other shares."
+    else:
+        cause = "The influence is strong enough that the equilibrium may not be unique, though no other was found."
+    yield Problem(cause, remedy, "advice")
