@@ -7,6 +7,7 @@ from core.analyses.bootstrap import BOOTSTRAP
 from core.analyses.classes import CLASSES
 from core.analyses.comparison import COMPARISON
 from core.analyses.elasticities import ELASTICITIES
+from core.analyses.endogeneity import ENDOGENEITY
 from core.analyses.estimates import ESTIMATES
 from core.analyses.explain.curves.ale import ALE
 from core.analyses.explain.curves.dependence import DEPENDENCE
@@ -32,7 +33,17 @@ from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.sparsity import SELECTION
 from core.analyses.tastes import PEOPLE, TASTES
 
-ESTIMATION: tuple[Analysis[Any], ...] = (ESTIMATES, SELECTION, NESTS, TASTES, PEOPLE, PERSONAL, CLASSES, BOOTSTRAP)
+ESTIMATION: tuple[Analysis[Any], ...] = (
+    ESTIMATES,
+    SELECTION,
+    *ENDOGENEITY,
+    NESTS,
+    TASTES,
+    PEOPLE,
+    PERSONAL,
+    CLASSES,
+    BOOTSTRAP,
+)
 EXPLANATION: tuple[Analysis[Any], ...] = (
     SHAP,
     PERMUTATION,

@@ -66,6 +66,8 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
 
 
 def _obstacle(model: FittedModel) -> str:
+    if model.spec.model.influence:
+        return "A resample would make people company for their own copies. The robust errors allow for groups."
     return common.not_estimated(model)
 
 

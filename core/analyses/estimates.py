@@ -12,6 +12,7 @@ from core.analyses.learned.overview import overview
 from core.analyses.routes.estimates import route_estimates
 from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Learned
+from core.models.utility.endogenous.extended import ExtendedModel
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
 from core.models.utility.sparse.fitted import SparseModel
@@ -136,13 +137,15 @@ def _method(model: UtilityModel) -> Iterator[str]:
         yield "Maximum likelihood."
     if isinstance(model, SparseModel):
         yield "This is the refit, without a penalty, of the terms that the lasso kept."
+    if isinstance(model, ExtendedModel):
+        yield model.method
     if fit.stability:
         yield f"On {fit.stability.draws:,} fresh draws the log-likelihood is {fit.stability.log_likelihood:,.2f}."
     if fit.starts:
         yield f"{fit.starts[0]} of {fit.starts[1]} random starts reached this optimum."
     if fit.panel:
         yield "The likelihood is of each person's whole sequence of choices."
-    if clusters := data.cluster or data.person:
+    if (clusters := data.cluster or data.person) and not isinstance(model, ExtendedModel):
         yield f"Robust errors are clustered by {listing(clusters)}."
     if data.weight:
         yield f"Weighted by {data.weight}, as {'counts' if data.weight_kind == 'count' else 'a survey weight'}."

@@ -10,6 +10,7 @@ from core.models.learned.fitted import LearnedModel
 from core.models.learned.fitting import fit_learned_model
 from core.models.routes.fitted import RouteModel
 from core.models.utility.diagnosis.examination import examine
+from core.models.utility.endogenous import examine_endogenous, fit_endogenous, restore_endogenous
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
 from core.models.utility.sparse.examination import examine_sparse
@@ -24,6 +25,8 @@ from core.spec import Spec
 
 def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
     """Every problem that can be known without fitting, those of the data included."""
+    if spec.model.influence or spec.model.control:
+        return examine_endogenous(spec, data, progress)
     if spec.model.options.method == "variational":
         return examine_bayesian(spec, data, progress).problems
     if spec.model.options.method == "lasso":
@@ -39,6 +42,8 @@ def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
 
 
 def _estimated(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
+    if spec.model.influence or spec.model.control:
+        return fit_endogenous(spec, data, progress)
     if spec.model.options.method == "variational":
         return fit_bayesian_model(spec, data, progress)
     if spec.model.options.method == "lasso":
@@ -52,6 +57,8 @@ def _estimated(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
 def restore(spec: Spec, stored: Stored) -> FittedModel:
     if spec.setup.network:
         return cast(FittedModel, RouteModel.restored(spec, stored))
+    if spec.model.influence or spec.model.control:
+        return restore_endogenous(spec, stored)
     if spec.model.options.method == "variational":
         return BayesianModel.restored(spec, stored)
     if spec.model.options.method == "lasso":

@@ -32,6 +32,11 @@ def leave_out_trips(spec: Spec, trips: list[str]) -> Spec:
 
 
 @_action
+def set_model(spec: Spec, **changes: Any) -> Spec:
+    return spec.but(model=spec.model.but(**changes))
+
+
+@_action
 def set_note(spec: Spec, name: str, **changes: Any) -> Spec:
     return spec.but(setup=spec.setup.with_note(name, **changes))
 

@@ -51,7 +51,7 @@ class UtilityModel:
     def of(
         cls, structure: Structure, data: ChoiceData, idle: tuple[str, ...], estimates: Estimates, fit: Fit
     ) -> "UtilityModel":
-        levels = levels_in(data, structure.spec.setup, _inputs(structure))
+        levels = levels_in(data, structure.spec.setup, inputs_of(structure))
         facts = _Facts(dict(data.codes), tuple(data.columns), levels, idle, estimates.names, fit)
         return cls(structure.spec, estimates, facts, {data.alternatives: structure})
 
@@ -119,7 +119,7 @@ class UtilityModel:
         return {name: unknown.role for name, (unknown, _) in self.structure().reported.items()}
 
     def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
-        return _inputs(self.structure(data))
+        return inputs_of(self.structure(data))
 
     @property
     def has_utilities(self) -> bool:
@@ -176,7 +176,7 @@ class UtilityModel:
         return None if reached.gap > 1e-3 or running_away else self._table.values(reached.values + reached.step)
 
 
-def _inputs(structure: Structure) -> list[dict[str, bool]]:
+def inputs_of(structure: Structure) -> list[dict[str, bool]]:
     inputs: list[dict[str, bool]] = [{} for _ in structure.alternatives]
     for group in structure.groups:
         read = columns_read(structure, group.formula, *(segment.membership for segment in structure.segments))

@@ -55,6 +55,7 @@ def renamed_alternative(study: Study, name: str, new_name: str) -> Study:
     def carried(model: Model) -> Model:
         nests = {key: nest.but(members=_rekeyed(nest.members, name, new_name)) for key, nest in model.nests.items()}
         targets = _rekeyed(model.calibration, name, new_name)
+        model = model.but(control=model.control and model.control.with_alternative_renamed(name, new_name))
         return model.but(utilities=_rekeyed(model.utilities, name, new_name), nests=nests, calibration=targets)
 
     return _with_models(study, setup.but(alternatives=_rekeyed(setup.alternatives, name, new_name)), carried)
@@ -72,6 +73,7 @@ def without_alternative(study: Study, name: str) -> Study:
                 key: nest.but(members=_without(nest.members, member)) for key, nest in nests.items() if key != member
             }
             gone += [key for key, nest in nests.items() if not nest.members and key not in gone]
+        model = model.but(control=model.control and model.control.with_alternative_renamed(name, None))
         model = pruned(model.but(utilities=_without(model.utilities, name), nests=nests))
         return rebased(Grid.read(model, words)) if setup.alternatives else model
 
@@ -131,7 +133,8 @@ def renamed_attribute(study: Study, name: str, new_name: str) -> Study:
     def carried(model: Model) -> Model:
         owns = {key: name in setup.alternative(key).attributes or key == EVERY_OTHER for key in model.utilities}
         return model.but(
-            utilities={key: rewritten(text) if owns[key] else text for key, text in model.utilities.items()}
+            utilities={key: rewritten(text) if owns[key] else text for key, text in model.utilities.items()},
+            control=model.control and model.control.with_attribute_renamed(name, new_name),
         )
 
     alternatives = {

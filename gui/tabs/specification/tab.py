@@ -19,6 +19,7 @@ from gui.tabs.specification.classes_page import ClassesPage
 from gui.tabs.specification.doctor import DoctorPanel
 from gui.tabs.specification.family_page import FamilyPage
 from gui.tabs.specification.formulas_page import FormulasPage
+from gui.tabs.specification.influence_page import InfluencePage
 from gui.tabs.specification.inputs_page import InputsPage
 from gui.tabs.specification.method_page import MethodPage
 from gui.tabs.specification.nests_page import NestsPage
@@ -35,6 +36,7 @@ _PAGES: tuple[type[SubPage], ...] = (
     NestsPage,
     TastesPage,
     ClassesPage,
+    InfluencePage,
     MethodPage,
 )
 
