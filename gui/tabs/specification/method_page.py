@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton, QStackedWidget
 
 from core.spec.families import Family
 from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.lasso_panel import LassoPanel
 from gui.views.widgets import Card, EmptyState, column, label, tip
 
 _METHODS = {
@@ -13,7 +14,7 @@ _METHODS = {
     "lasso": ("Lasso", "Keeps only the terms that help to predict, even from more terms than choices."),
     "variational": ("Bayesian", "Combines the data with what you believed beforehand."),
 }
-_PANELS: dict[str, type[SubPage]] = {}
+_PANELS: dict[str, type[SubPage]] = {"lasso": LassoPanel}
 
 
 class MethodPage(SubPage):

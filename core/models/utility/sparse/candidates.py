@@ -8,7 +8,7 @@ from core.formula import ONE, derivative, names
 from core.models.utility.kernels.design import Plan
 from core.models.utility.sparse.variables import Variables, plain_plan
 from core.models.utility.structure.structure import Structure
-from core.spec import Spec
+from core.spec import Parameter, Spec
 from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.parameters import mentioned
 
@@ -33,12 +33,13 @@ def candidates(spec: Spec, data: ChoiceData) -> Candidates:
         for number, name in enumerate(variables.names)
         if reads[name] <= {spec.setup.data.alternative} or _marks_one_alternative(variables, number)
     )
-    settings = spec.model.parameters
+    free = (name for name in variables.names if name not in barred)
+    penalised = tuple(name for name in free if not is_exempt(spec.model.parameters[name], name in constants))
+    return Candidates(penalised, barred, constants, bent)
 
-    def is_exempt(name: str) -> bool:
-        return name in barred or (name in constants if settings[name].exempt is None else bool(settings[name].exempt))
 
-    return Candidates(tuple(name for name in variables.names if not is_exempt(name)), barred, constants, bent)
+def is_exempt(settings: Parameter, is_constant: bool) -> bool:
+    return is_constant if settings.exempt is None else settings.exempt
 
 
 def groups_of(spec: Spec, data: ChoiceData) -> dict[str, object]:
