@@ -35,6 +35,8 @@ def diagnose(study: Study, name: str, progress: Progress) -> tuple[Problem, ...]
 
 def review_columns(study: Study, name: str) -> list[Problem]:
     """Traps in the columns that a model reads."""
+    if study.setup.network:
+        return []
     data = study.choices()
     try:
         usage = usage_of(study.spec(name), data)

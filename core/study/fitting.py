@@ -3,13 +3,17 @@
 import functools
 import platform
 from importlib.metadata import version
+from typing import cast
 
 import core
 from core import models
 from core.data.choices import ChoiceData
 from core.data.guess import unanswered
+from core.models.contract import FittedModel
+from core.models.routes.fitting import fit_routes
 from core.results import InputError, Progress
 from core.study.doctor import diagnose, review_columns
+from core.study.routes import route_data
 from core.study.study import Result, Study
 
 _LEARNING = ("torch", "scikit-learn")
@@ -18,10 +22,14 @@ _LEARNING = ("torch", "scikit-learn")
 def estimate(study: Study, name: str, progress: Progress, part: ChoiceData | None = None) -> Result:
     """On all the study's choices, or on a `part`. Raises InputError with everything that stands in the way."""
     progress.report("Preparing the data")
+    if study.setup.network:
+        # It has a specification, a fit and a stored form. What asks for more is refused by `Study.choices`.
+        fitted = cast(FittedModel, fit_routes(study.spec(name), *route_data(study), progress))
+        return Result(fitted, study.digest, library_versions())
     if unanswered(study.survey, study.setup) or any(each.severity == "error" for each in review_columns(study, name)):
         raise InputError(*diagnose(study, name, progress))
     model = models.fit(study.spec(name), study.choices() if part is None else part, progress)
-    return Result(model, study.survey.digest, library_versions(*(_LEARNING if model.fit.training else ())))
+    return Result(model, study.digest, library_versions(*(_LEARNING if model.fit.training else ())))
 
 
 @functools.cache

@@ -1,0 +1,121 @@
+"""The main result of a route model: what it says, the parameter table and the fit."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.analyses import common, goodness
+from core.analyses.routes.shared import route_model
+from core.data.network import Roads, Trips
+from core.formula import Name, derivative, to_text
+from core.models.routes.fitted import RouteModel
+from core.models.routes.terms import Term, offered, parameter_of
+from core.models.routes.utility import Utility
+from core.results import Axis, Chart, Column, Finding, Points, Rule, Table, floats
+from core.results.words import count, listing
+from core.study.routes import route_data
+from core.study.study import Study
+
+
+def route_estimates(study: Study, name: str) -> Finding:
+    model, (roads, trips) = route_model(study, name), route_data(study)
+    fit, utility = model.fit, Utility(model.spec.model, roads)
+    terms = {parameter: term for term in offered(roads) if (parameter := parameter_of(model.spec.model, term))}
+    titles = {
+        each: terms[each].title if each in terms else to_text(derivative(utility.written, each))
+        for each in model.reported.names
+    }
+    parts: list[Table | Chart] = [_parameters(model, titles), _fit(model, len(utility.names), roads, trips)]
+    lines = ["The fit did not converge. These values are only where the search stopped: do not report them."]
+    if fit.converged:
+        parts[1:1] = _plot(model, titles)
+        headline = f"The model converged on {count(fit.observations, 'trip')}, with a log-likelihood of "
+        lines = [f"{headline}{fit.log_likelihood:,.1f} and a rho² of {goodness.rho_squared(fit):z.3f}."]
+        lines += _effects(model, terms)
+    return Finding(model.spec.model.family_name, "\n".join(lines), tuple(parts), " ".join(_method(model)), fit.problems)
+
+
+def _effects(model: RouteModel, terms: dict[str, Term]) -> Iterator[str]:
+    """Each term against the first amount that travellers clearly avoid, which is usually time."""
+    table = model.reported
+    values = dict(zip(table.names, table.values, strict=True))
+    unclear = [name for name, t in zip(table.names, table.values / table.errors(), strict=True) if abs(t) < common.Z]
+    clear = {name: terms[name] for name in table.names if name in terms and name not in unclear}
+    costs = (name for name, term in clear.items() if isinstance(term.factor, Name) and not term.of_turns)
+    if yardstick := next((name for name in costs if values[name] < 0), ""):
+        unit = clear.pop(yardstick).title
+        worths = [
+            f"{_noun(term)} counts as {abs(ratio):.3g} {'more' if ratio > 0 else 'less'}"
+            for name, term in list(clear.items())[:6]
+            for ratio in [values[name] / values[yardstick]]
+        ]
+        yield f"Travellers avoid {unit}." + f" In units of {unit}, {listing(worths)}." * bool(worths)
+    if unclear:
+        yield f"The trips show no clear effect of {listing([terms[n].title if n in terms else n for n in unclear])}."
+
+
+def _noun(term: Term) -> str:
+    usual = {"link": "each further link", "left": "a left turn", "right": "a right turn", "uturn": "a U-turn"}
+    return (
+        f"one more unit of {term.title}"
+        if isinstance(term.factor, Name) and term.title == term.factor.name
+        else usual.get(term.stem, f"“{term.title}”")
+    )
+
+
+def _parameters(model: RouteModel, titles: dict[str, str]) -> Table:
+    columns = (
+        common.PARAMETER,
+        Column("term", "Term", "text", "What the parameter weighs in the utility of the next link."),
+        *(common.ESTIMATE, common.ROBUST),
+        Column("std_err", "Classical s.e.", tip="The estimate's uncertainty if the model is exactly right."),
+        *(common.T, common.P, common.LOW, common.HIGH),
+    )
+    table = model.reported
+    values, robust = table.values, table.errors()
+    t, reach = values / robust, common.Z * robust
+    numbers = values, robust, table.errors(robust=False), t, map(common.p_value, t), values - reach, values + reach
+    rows = tuple(zip(table.names, titles.values(), *map(floats, numbers), strict=True))
+    note = "t, p and the interval use the robust error."
+    note += " A parameter that is fixed, or on a bound, has no error." * bool(model.fit.converged and np.isnan(t).any())
+    return Table("parameters", "Parameters", columns, rows, note)
+
+
+def _plot(model: RouteModel, titles: dict[str, str]) -> list[Chart]:
+    kept = model.reported.errors() > 0
+    values, reach = model.reported.values[kept], common.Z * model.reported.errors()[kept]
+    points = Points(floats(values), floats(range(len(values))), floats(values - reach), floats(values + reach))
+    names = Axis(categories=tuple(title for title, shown in zip(titles.values(), kept, strict=True) if shown))
+    return [Chart("Coefficients, with 95% intervals", Axis("Estimate"), names, (Rule(0), points))] * bool(kept.any())
+
+
+def _fit(model: RouteModel, parameters: int, roads: Roads, trips: Trips) -> Table:
+    fit = model.fit
+    rows = (
+        ("Trips", round(fit.observations), "Observed routes in the fit."),
+        ("Destinations", len(np.unique(trips.destination)), "Nodes at which they end."),
+        ("Links", len(roads.links), "One-way stretches of the network."),
+        ("Turns", len(roads.before), "Permitted moves from one link to the next."),
+        ("Parameters", parameters, "Numbers that were estimated."),
+        ("Log-likelihood, equal shares", fit.null_log_likelihood, "If every next link were equally likely."),
+        ("Log-likelihood, final", fit.log_likelihood, "This model. Nearer to 0 is better."),
+        ("Rho²", goodness.rho_squared(fit), "The gain over equal shares, from 0 to 1."),
+        ("AIC", 2 * parameters - 2 * fit.log_likelihood, "For comparing models on the same trips. Lower is better."),
+        ("BIC", parameters * math.log(fit.observations) - 2 * fit.log_likelihood, "As AIC, but harder on parameters."),
+    )
+    columns = (Column("measure", "Measure", "text"), Column("value", "Value"), Column("meaning", "Meaning", "text"))
+    return Table("fit", "Fit", columns, rows)
+
+
+def _method(model: RouteModel) -> Iterator[str]:
+    network, discount = model.spec.setup.network, model.spec.model.options.discount
+    assert network
+    yield "Maximum likelihood over every possible route. A trip's first link is given, and stopping has utility 0."
+    if discount < 1:
+        yield f"Each further link is discounted by {discount:g}."
+    yield f"Robust errors are clustered by {network.columns.person or 'trip'}."
+    if network.columns.count:
+        yield f"Each path stands for as many trips as {network.columns.count} says."
+    for reason, number in model.fit.left_out.items():
+        yield f"Left out: {number:,} {reason}."

@@ -1,0 +1,101 @@
+"""The likeliest routes between two nodes."""
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.routes import maps
+from core.analyses.routes.shared import amounts, found, route_model
+from core.data.network import Roads, Trips
+from core.models.routes.kernels import load_route_kernels
+from core.models.routes.prediction import Route, likeliest
+from core.results import Axis, Bars, Chart, Column, Finding, InputError, Progress, Table, floats
+from core.results.words import count
+from core.spec.base import Frozen
+from core.study.routes import route_data
+from core.study.study import Study
+
+_MOST_DRAWN = 5
+
+
+class Ends(Frozen):
+    origin: str = Field("", title="From node", description="Where the route starts; by default, where most trips do.")
+    destination: str = Field("", title="To node", description="Where it ends; by default, where most from there do.")
+    routes: int = Field(5, ge=1, le=50, title="Routes", description="How many to list.")
+
+
+def _ends(roads: Roads, trips: Trips, options: Ends) -> tuple[int, int]:
+    """What is not given comes from the commonest journey that fits."""
+    journeys = np.column_stack([roads.tail[trips.origin], trips.destination])
+    for side, text in enumerate((options.origin.strip(), options.destination.strip())):
+        if text:
+            node = found(roads.nodes, [text], "node")[0]
+            fitting = journeys[:, side] == node
+            journeys = journeys[fitting] if fitting.any() else journeys
+            journeys[:, side] = node
+    journeys = journeys[journeys[:, 0] != journeys[:, 1]]
+    if not len(journeys):
+        raise InputError.of("The route would start and end at the same node.", "Choose two nodes.")
+    pairs, times = np.unique(journeys, axis=0, return_counts=True)
+    origin, destination = pairs[np.argmax(times)].tolist()
+    return origin, destination
+
+
+def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Finding:
+    model, (roads, trips) = route_model(study, name), route_data(study)
+    origin, destination = _ends(roads, trips, options)
+    progress.report("Looking for routes")
+    between = f"from node {roads.nodes.names[origin]} to node {roads.nodes.names[destination]}"
+    if not (routes := likeliest(model, roads, origin, destination, options.routes)):
+        raise InputError.of(
+            f"There is no route {between}.", "Choose other nodes, or check the one-way links and turns."
+        )
+    totals, chances = amounts(model, roads), [route.probability for route in routes]
+    columns = (
+        Column("route", "Route", "count"),
+        Column("probability", "Probability", "percent", "The share of travellers who would take exactly this route."),
+        *(Column(f"total_{each}", each, tip=f"The sum of {each} along the route.") for each in totals),
+        Column("links", "Links", "count", "How many links it has."),
+        Column("path", "By way of links", "text", "Its links, in order."),
+    )
+    rows = tuple(
+        (rank, route.probability, *(float(each[route.links].sum()) for each in totals.values()), len(route.links), path)
+        for rank, route in enumerate(routes, 1)
+        for path in [" → ".join(roads.links.names[route.links])]
+    )
+    summary = f"The likeliest route {between} has {count(len(routes[0].links), 'link')}, and {chances[0]:.1%} take it."
+    if len(routes) > 1:
+        summary += f" These {len(routes)} routes together carry {sum(chances):.1%}."
+    method = "Each probability is among all possible routes, loops included. The first link is chosen without a turn."
+    chart = _bars(chances) if roads.places is None else _map(roads, routes[:_MOST_DRAWN], origin, destination)
+    parts = chart, Table("routes", f"Routes {between}", columns, rows)
+    return Finding("Likeliest routes", summary, parts, method + f" {maps.NO_MAP}" * (roads.places is None))
+
+
+def _bars(chances: list[float]) -> Chart:
+    names = Axis(categories=tuple(f"Route {rank + 1}" for rank in range(len(chances))))
+    bars = Bars(floats(range(len(chances))), floats(chances), horizontal=True)
+    return Chart("How likely each route is", Axis("Probability", percent=True), names, (bars,))
+
+
+def _map(roads: Roads, routes: list[Route], origin: int, destination: int) -> Chart:
+    """The likeliest is widest and lowest, so that every route shows where they run together."""
+    layers = [
+        maps.drawn(roads, route.links, 2 * (len(routes) - at) + 0.5, f"Route {at + 1}: {route.probability:.1%}", at)
+        for at, route in enumerate(routes)
+    ]
+    ends = maps.node(roads, origin, "", "ink"), maps.node(roads, destination, "", "ink")
+    return maps.road_map("The likeliest routes", roads, *layers, *ends)
+
+
+LIKELIEST = Analysis(
+    "routes",
+    "Likeliest routes",
+    "Which way do people go between two nodes?",
+    Ends,
+    _likeliest,
+    common.unconverged,
+    reads="routes",
+    load=load_route_kernels,
+)

@@ -1,0 +1,47 @@
+"""Which column of a network's table is which."""
+
+import re
+
+from core.data.survey import Survey
+from core.results import Problem
+from core.results.problem import Problems
+from core.results.words import listing
+from core.spec.network import KEYS, OPTIONAL, NetworkColumns, Role
+
+_LINK = "link linkid linkno edge edgeid arc arcid segment segmentid"
+_USUAL = {  # the likeliest first
+    "link": f"{_LINK} id",
+    "from_node": "fromnode fromnodeid fromnodeno from anode nodea a source u startnode start tail initnode",
+    "to_node": "tonode tonodeid tonodeno to bnode nodeb b target v endnode end head termnode",
+    "trip": "trip tripid tripno path pathid route routeid journey obs id",
+    "path_link": _LINK,
+    "order": "order seq sequence step position",
+    "person": "person personid respondent driver driverid user userid",
+    "count": "count",
+    "from_link": "fromlink fromlinkid fromlinkno iblinkid inlink fromedge from",
+    "to_link": "tolink tolinkid tolinkno oblinkid outlink toedge to",
+    "node": "node nodeid nodeno id n osmid",
+    "x": "x xcoord lon lng long longitude east easting",
+    "y": "y ycoord lat latitude north northing",
+}
+
+
+def guess_columns(table: Survey, role: Role) -> dict[str, str]:
+    """By their names alone. Empty where none is plain."""
+    plain = {re.sub(r"[\W_]", "", name.casefold()): name for name in reversed(table.columns)}
+    return {key: next((plain[name] for name in _USUAL[key].split() if name in plain), "") for key in KEYS[role]}
+
+
+def check_columns(table: Survey, role: Role, columns: NetworkColumns) -> None:
+    problems, guesses = Problems(), guess_columns(table, role)
+    names = {key: getattr(columns, key) for key in KEYS[role]}
+    for key, name in names.items():
+        if name not in table.columns and (name or key not in OPTIONAL):
+            cause = f"{table.name} has no column called {name}." if name else f"No column of {table.name} is {key}."
+            remedy = f'Pick it on the Network tab, or write {key} = "{guesses[key] or "…"}" under [network.columns].'
+            problems.append(Problem(cause, f"{remedy} Its columns are {listing(table.columns)}."))
+        elif name and len(same := [each for each in names if names[each] == name]) > 1:
+            problems.append(Problem(f"In {table.name}, {name} is given as {listing(same)}.", "Pick a column for each."))
+    if not len(table):
+        problems.append(Problem(f"{table.name} has no rows.", "Choose another file."))
+    problems.stop_on_errors()

@@ -1,0 +1,86 @@
+"""What a fitted recursive logit expects on a network: flows on its links, and the likeliest routes."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from core.data.network import Roads, Trips
+from core.formula import Array
+from core.models.routes.fitted import RouteModel
+from core.models.routes.graph import Graph, matrix
+from core.models.routes.utility import Utility
+from core.models.routes.values import Journeys, Values
+from core.results import InputError, Progress
+from core.results.problem import Problems
+
+_ENDLESS = (
+    "At these estimates some trips would never end, since a loop of links costs too little.",
+    "Add a link constant and a U-turn term, or raise the discount towards 1.",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Loading:
+    flows: Array  # of each link
+    stranded: Array  # whether each trip has no route
+
+
+@dataclass(frozen=True, eq=False)
+class Route:
+    links: Array
+    probability: float
+
+
+def _values(model: RouteModel, roads: Roads, origins: Array, destinations: Array) -> Values:
+    utility, graph = Utility(model.spec.model, roads), Graph.of(roads, origins, destinations)
+    estimates = model.values_of(utility.names)
+    Problems(utility.faults(roads, graph.turns, estimates)).stop_on_errors()
+    if values := Values.of(graph, utility.on(roads, graph.turns).at(estimates), model.spec.model.options.discount):
+        return values
+    raise InputError.of(*_ENDLESS)
+
+
+def load(model: RouteModel, roads: Roads, trips: Trips, progress: Progress, closed: Array | None = None) -> Loading:
+    """Each trip sets out on its own first link or, if that is closed, from the node where it starts."""
+    links, origins = len(roads.links), trips.origin.copy()
+    if closed is not None:
+        moved = np.isin(origins, closed)
+        nodes, entry = np.unique(roads.tail[origins[moved]], return_inverse=True)
+        origins[moved], roads = links + entry, roads.with_entries(nodes)
+        roads = roads.with_turns(~np.isin(roads.after, closed))
+    values = _values(model, roads, origins, trips.destination)
+    outlook = values.flows(Journeys(values.graph.number[origins], trips.destination, trips.weight), progress)
+    if not (np.isfinite(outlook.total).all() and outlook.total.min(initial=0) > -1e-6):
+        raise InputError.of(*_ENDLESS)
+    stranded = ~np.isfinite(outlook.value)
+    first = np.bincount(origins, trips.weight * ~stranded, links)[:links]
+    return Loading(first + np.bincount(roads.after[values.graph.turns], outlook.total, links), stranded)
+
+
+def likeliest(model: RouteModel, roads: Roads, origin: int, destination: int, most: int) -> list[Route]:
+    """The likeliest first. Each is the best way on from where it leaves an earlier one."""
+    entry, roads = len(roads.links), roads.with_entries(np.array([origin]))
+    values = _values(model, roads, np.array([entry]), np.array([destination]))
+    graph, policy = values.graph, values.policy(destination)
+    end, stops = len(graph), policy.order[graph.head[policy.order] == destination]
+    possible = policy.chances > 0
+    # A step costs minus its log-probability. Stopping is a step to one more link, `end`.
+    before, after = np.append(graph.before[possible], stops), np.append(graph.after[possible], np.full(len(stops), end))
+    costs = np.maximum(np.append(-np.log(policy.chances[possible]), policy.value[stops]), 1e-300)
+    steps = matrix(before, after, costs, end + 1)
+    rest, following = scipy.sparse.csgraph.dijkstra(steps.T, indices=end, return_predecessors=True)
+    start, links, routes = int(graph.number[entry]), np.argsort(graph.number), list[Route]()
+    waiting: list[tuple[float, list[int], int, int]] = [(rest[start], [], 0, start)] * bool(rest[start] < np.inf)
+    while waiting and len(routes) < most:
+        cost, earlier, shared, link = heapq.heappop(waiting)
+        path = earlier[:shared]
+        while link != end:
+            path.append(link)
+            for at in range(steps.indptr[link], steps.indptr[link + 1]):
+                if (other := int(steps.indices[at])) != following[link] and rest[other] < np.inf:
+                    heapq.heappush(waiting, (cost + steps.data[at] + rest[other] - rest[link], path, len(path), other))
+            link = int(following[link])
+        routes.append(Route(links[path[1:]], float(np.exp(-cost))))
+    return routes

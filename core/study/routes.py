@@ -1,0 +1,41 @@
+"""A route study's network and trips."""
+
+import threading
+from dataclasses import replace
+
+import pandas as pd
+
+from core.data.network import Roads, Trips, roads_of, trips_of
+from core.data.survey import Survey
+from core.models.routes.fitted import RouteModel
+from core.models.routes.prediction import load
+from core.results import InputError, Progress
+from core.results.table import inert
+from core.study.study import Study
+
+_lock = threading.Lock()
+_latest: tuple[object, Roads, Trips] | None = None
+
+
+def route_data(study: Study) -> tuple[Roads, Trips]:
+    """Raises InputError while the tables are incomplete or at odds."""
+    global _latest
+    network = study.setup.network
+    assert network
+    with _lock:
+        key = study.digest, network.essence()
+        if not _latest or _latest[0] != key:
+            roads = roads_of(network, study.tables)
+            if not study.setup.data.file:
+                raise InputError.of("No table of trips is named.", 'Choose one, or add paths = "…" under [network].')
+            _latest = key, roads, trips_of(study.survey, network, roads)
+        return _latest[1:]
+
+
+def predicted_flows(study: Study, name: str, paths: Survey, progress: Progress) -> pd.DataFrame:
+    """A row for each link, in its table's order: how often these trips are expected to use it."""
+    model, (roads, trips) = study.results[name].model, route_data(replace(study, survey=paths))
+    assert isinstance(model, RouteModel)
+    ends = {"from_node": roads.nodes.names[roads.tail], "to_node": roads.nodes.names[roads.head]}
+    names = pd.DataFrame({"link": roads.links.names, **ends}).map(inert)
+    return names.assign(observed=trips.flows(len(names)), predicted=load(model, roads, trips, progress).flows)
