@@ -8,6 +8,8 @@ from core.analyses.people import identified
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.implied import by_person, implied_estimates, population, random_coefficients
+from core.models.utility.variational.fitted import BayesianModel
+from core.models.utility.variational.people import POINTS, personal_posteriors
 from core.results import Axis, Bars, Chart, Column, Finding, Line, Progress, Rule, Table, floats
 from core.results.table import significant
 from core.results.words import count
@@ -43,6 +45,7 @@ def _tastes(study: Study, name: str, options: common.NoOptions, progress: Progre
         f"Coefficients as they enter utility, for {count(len(sample), 'simulated person', 'simulated people')} with "
         "traits drawn from the data. Charts leave out the outer 1% on each side."
     )
+    method += " The population's parameters are at their posterior mean." * isinstance(model, BayesianModel)
     table = Table("tastes", "Random coefficients", columns, tuple(rows))
     return Finding("Taste variation", "\n".join(sentences[:8]), (table, *charts), method)
 
@@ -67,6 +70,8 @@ def histogram(title: str, parameter: str, sample: Array, mean: float) -> Chart:
 def _people(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
     model, data = common.utility_model(study, name), study.choices()
     progress.report("Working out each person's coefficients")
+    if isinstance(model, BayesianModel):
+        return _bayesian_people(study, model, progress)
     blocks, found = zip(*by_person(model, data, progress), strict=True)
     means = {parameter: np.concatenate([each[parameter] for each in found]) for parameter in found[0]}
     keys, ids = identified(study, blocks)
@@ -75,13 +80,34 @@ def _people(study: Study, name: str, options: common.NoOptions, progress: Progre
     table = Table(
         "people", "Each person's coefficients", columns, tuple(zip(*ids, *map(floats, means.values()), strict=True))
     )
+    method = f"Conditional means over the fit's {model.fit.draws:,} draws."
+    return _each_person(means, table, method)
+
+
+def _bayesian_people(study: Study, model: BayesianModel, progress: Progress) -> Finding:
+    blocks, found = zip(*personal_posteriors(model, study.choices(), progress), strict=True)
+    posteriors = {parameter: np.hstack([each[parameter] for each in found]) for parameter in found[0]}
+    columns, cells = identified(study, blocks)
+    for name in posteriors:
+        tip = f"end of the 95% credible interval of this person's {name}."
+        columns += [
+            Column(name, name, tip="This person's posterior mean, given the choices that they made."),
+            Column(f"{name} (low)", f"{name} from", tip=f"The lower {tip}"),
+            Column(f"{name} (high)", f"{name} to", tip=f"The upper {tip}"),
+        ]
+    rows = tuple(zip(*cells, *map(floats, np.vstack(list(posteriors.values()))), strict=True))
+    table = Table("people", "Each person's coefficients, with 95% credible intervals", tuple(columns), rows)
+    method = f"Over {POINTS} draws of the population's parameters, with {model.fit.draws:,} draws of tastes at each."
+    return _each_person({name: posterior[0] for name, posterior in posteriors.items()}, table, method)
+
+
+def _each_person(means: dict[str, Array], table: Table, method: str) -> Finding:
     charts = [histogram(f"Each person's expected {p}", p, mean, float(mean.mean())) for p, mean in means.items()]
     summary = (
         "Each person's choices say something about where they lie in the population. These expected values are "
         "less spread out than true tastes, the more so the fewer choices a person made."
     )
-    method = f"Conditional means over the fit's {model.fit.draws:,} draws. Predictions never use them."
-    return Finding("Each person", summary, (*charts, table), method)
+    return Finding("Each person", summary, (*charts, table), f"{method} Predictions never use them.")
 
 
 def _obstacle(model: FittedModel) -> str:

@@ -1,1 +1,1 @@
-"""Variational Bayes: a full-covariance posterior for the population's parameters, with people's tastes integrated out."""
+"""Variational Bayes: a full-covariance posterior for the population, with each person's tastes integrated out."""

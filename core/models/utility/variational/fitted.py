@@ -1,6 +1,5 @@
 """A random-utility model with a posterior."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 
@@ -72,34 +71,38 @@ class BayesianModel(UtilityModel):
         points = self.posterior_points(_SIMULATED_PREDICTIVE if self.fit.draws else _PREDICTIVE)
         return sum(self.probabilities_at(data, points), np.zeros(1)) / len(points)
 
-    def sample_of(self, formulas: Sequence[Node], posterior: Posterior | None = None) -> Array:
-        """(draws, formulas): formulas of the parameters, at draws from the posterior."""
-        points = (posterior or self.posterior).points(SAMPLE, self.spec.model.options.seed)
-        evaluator = Evaluator(dict(zip(self.estimates.names, points.T, strict=True)).__getitem__)
-        return np.column_stack([np.broadcast_to(evaluator.numbers(formula), SAMPLE) for formula in formulas])
+    @cached_property
+    def _sample(self) -> Array:
+        return self.posterior_points(SAMPLE)
+
+    def sample_of(self, formula: Node, points: Array | None = None) -> Array:
+        """A formula of the parameters, at many draws from the posterior."""
+        columns = dict(zip(self.estimates.names, (self._sample if points is None else points).T, strict=True))
+        return np.broadcast_to(Evaluator(columns.__getitem__).numbers(formula), SAMPLE)
 
     @cached_property
     def reported(self) -> Estimates:
         table = self.structure().reported
-        formulas = [formula for _, formula in table.values()]
-        return summed_up(tuple(table), self.sample_of(formulas), self.sample_of(formulas, self.unwidened))
+        narrow = self.unwidened.points(SAMPLE, self.spec.model.options.seed) if self.inference.widened else None
+        samples = ([self.sample_of(formula, points) for _, formula in table.values()] for points in (None, narrow))
+        return summed_up(tuple(table), *map(np.column_stack, samples))
 
     @cached_property
     def intervals(self) -> dict[str, tuple[float, float]]:
-        """The 95% credible interval of each reported parameter that is not fixed."""
-        table, priors, found = self.structure().reported, self.inference.priors, {}
-        for name, sample in zip(table, self.sample_of([formula for _, formula in table.values()]).T, strict=True):
-            if np.ptp(sample):
-                found[name] = credible_interval(sample, priors.get(name))
+        found = {}
+        for name, (_, formula) in self.structure().reported.items():
+            if np.ptp(sample := self.sample_of(formula)):
+                prior = self.inference.priors.get(name)
+                found[name] = credible_interval(sample, *((prior.lower, prior.upper) if prior else ()))
         return found
 
 
-def credible_interval(sample: Array, prior: Prior | None = None) -> tuple[float, float]:
+def credible_interval(sample: Array, lower: float | None = None, upper: float | None = None) -> tuple[float, float]:
     """The middle 95%; or the 95% next to a bound, where that is shorter, so that a spread can be 0."""
     low, inner_low, inner_high, high = np.quantile(sample, (0.025, 0.05, 0.95, 0.975)).tolist()
     options = [(low, high)]
-    if prior and prior.lower is not None:
-        options.append((prior.lower, inner_high))
-    if prior and prior.upper is not None:
-        options.append((inner_low, prior.upper))
+    if lower is not None:
+        options.append((lower, inner_high))
+    if upper is not None:
+        options.append((inner_low, upper))
     return min(options, key=lambda ends: ends[1] - ends[0])

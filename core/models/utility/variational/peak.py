@@ -20,9 +20,7 @@ class Beliefs:
     def __init__(self, priors: Iterable[Prior]) -> None:
         from scipy.special import log_ndtr
 
-        rows = [(each.mean, each.sd, each.lower, each.upper) for each in priors]
-        self.mean, self.sd, lower, upper = np.array(rows, dtype=float).T
-        self.lower, self.upper = np.where(np.isnan(lower), -np.inf, lower), np.where(np.isnan(upper), np.inf, upper)
+        self.mean, self.sd, self.lower, self.upper = np.array([(each.mean, each.sd, *each.ends) for each in priors]).T
         low, high = (self.lower - self.mean) / self.sd, (self.upper - self.mean) / self.sd
         outer, inner = log_ndtr(np.minimum(high, -low)), log_ndtr(np.minimum(low, -high))
         kept = outer + np.log(-np.expm1(inner - outer))  # the log of the share that lies within the bounds

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -28,6 +29,21 @@ class Prior:
     lower: float | None
     upper: float | None
     is_default: bool
+
+    @property
+    def ends(self) -> tuple[float, float]:
+        return -math.inf if self.lower is None else self.lower, math.inf if self.upper is None else self.upper
+
+    @property
+    def range_text(self) -> str:
+        if self.lower is None:
+            return "" if self.upper is None else f"below {self.upper:.3g}"
+        return f"above {self.lower:.3g}" if self.upper is None else f"{self.lower:.3g} to {self.upper:.3g}"
+
+    def distribution(self) -> Any:
+        from scipy.stats import truncnorm
+
+        return truncnorm(*((end - self.mean) / self.sd for end in self.ends), self.mean, self.sd)
 
 
 def priors_of(structure: Structure, baseline: Baseline, plain: Array, progress: Progress) -> dict[str, Prior]:

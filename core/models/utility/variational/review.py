@@ -11,26 +11,20 @@ from core.models.utility.variational.priors import Prior
 from core.results import Problem, Repair
 from core.results.words import listing
 
-_TELLING_SHARE = 0.2  # of the posterior's precision
+TELLING_SHARE = 0.2  # of the posterior's precision
 _SURPRISING = 3  # prior standard deviations
 
 
 def prior_shares(estimates: Estimates, priors: dict[str, Prior]) -> Array:
     """How much of what the posterior knows about each parameter came from its prior, from 0 to 1."""
-    from scipy.stats import truncnorm
-
-    shares = []
-    for variance, prior in zip(np.diag(estimates.covariance), priors.values(), strict=True):
-        ends = -np.inf if prior.lower is None else prior.lower, np.inf if prior.upper is None else prior.upper
-        narrowing = 1 if np.isinf(ends).all() else truncnorm.var(*(np.array(ends) - prior.mean) / prior.sd)
-        shares.append(min(variance / (narrowing * prior.sd**2), 1))
-    return np.array(shares)
+    before = [each.distribution().var() if each.range_text else each.sd**2 for each in priors.values()]
+    return np.minimum(np.diag(estimates.covariance) / before, 1)
 
 
 def prior_problems(structure: Structure, estimates: Estimates, priors: dict[str, Prior]) -> Iterator[Problem]:
     shares, values = structure.named(prior_shares(estimates, priors)), structure.named(estimates.values)
     shown = {name: prior for name, prior in priors.items() if name in structure.reported}
-    if thin := [name for name, prior in shown.items() if prior.is_default and shares[name] > _TELLING_SHARE]:
+    if thin := [name for name, prior in shown.items() if prior.is_default and shares[name] > TELLING_SHARE]:
         cause = f"The data says little about {listing(thin)}, so the default prior shapes the result."
         yield Problem(cause, "Set a prior from an earlier study, or see how the result moves with another.", "advice")
     far = [name for name, prior in shown.items() if abs(values[name] - prior.mean) > _SURPRISING * prior.sd]

@@ -1,0 +1,1 @@
+"""What is shown of a variational fit: its write-up, its posterior and its ELBO."""
