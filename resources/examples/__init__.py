@@ -24,6 +24,11 @@ EXAMPLES = (
         FOLDER / "travel-mode.toml",
     ),
     Example(
+        "Routes through a town (simulated)",
+        "1,500 made-up car trips through the streets of a town with four bridges.",
+        FOLDER / "town.toml",
+    ),
+    Example(
         "Swissmetro",
         "Train, car or a proposed maglev. Needs your own copy of swissmetro.dat, from the Biogeme site.",
         FOLDER / "swissmetro.toml",
