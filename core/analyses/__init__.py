@@ -27,6 +27,8 @@ from core.analyses.explain.shap.waterfall import SHAP_ROW
 from core.analyses.explain.theory import THEORY
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
+from core.analyses.posterior.densities import POSTERIOR
+from core.analyses.posterior.trace import ELBO
 from core.analyses.reporting import REPORTING
 from core.analyses.routes import ROUTES
 from core.analyses.sensitivity import SENSITIVITY
@@ -36,6 +38,8 @@ from core.analyses.tastes import PEOPLE, TASTES
 ESTIMATION: tuple[Analysis[Any], ...] = (
     ESTIMATES,
     SELECTION,
+    POSTERIOR,
+    ELBO,
     *ENDOGENEITY,
     NESTS,
     TASTES,

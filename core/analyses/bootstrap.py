@@ -8,7 +8,7 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.data.resampling import resampled
-from core.models.contract import FittedModel, Parametric
+from core.models.contract import Bayesian, FittedModel, Parametric
 from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
 from core.results.words import listing
 from core.spec.base import Frozen
@@ -66,6 +66,8 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
 
 
 def _obstacle(model: FittedModel) -> str:
+    if isinstance(model, Bayesian):
+        return "The bootstrap checks the errors of maximum likelihood, and this model has a posterior instead."
     if model.spec.model.influence:
         return "A resample would make people company for their own copies. The robust errors allow for groups."
     return common.not_estimated(model)

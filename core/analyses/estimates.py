@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common, goodness
+from core.analyses import common, goodness, write_up
 from core.analyses.analysis import Analysis
 from core.analyses.effects import Meaning, effect_sentences, meanings, t_ratios
 from core.analyses.learned.overview import overview
+from core.analyses.posterior.overview import posterior_overview
 from core.analyses.routes.estimates import route_estimates
 from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Learned
@@ -16,12 +17,11 @@ from core.models.utility.endogenous.extended import ExtendedModel
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
 from core.models.utility.sparse.fitted import SparseModel
-from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
+from core.models.utility.variational.fitted import BayesianModel
+from core.results import Chart, Column, Finding, Progress, Table, floats
 from core.results.words import count, listing
 from core.study.doctor import review_columns
 from core.study.study import Study
-
-_MOST_PLOTTED = 40
 
 
 def _estimates(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
@@ -29,23 +29,26 @@ def _estimates(study: Study, name: str, options: common.NoOptions, progress: Pro
         return route_estimates(study, name)
     if isinstance(trained := study.results[name].model, Learned):
         return overview(study, name, trained, progress)
+    if isinstance(trained, BayesianModel):
+        return posterior_overview(study, name, trained, progress)
     model, data = common.utility_model(study, name), study.choices()
     progress.report("Writing up the result")
     fit, (shown, roles) = model.fit, implied_estimates(model, data)
-    sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
+    shares, over = write_up.predicted_shares(model, data)
     constants = goodness.constants_only(data)
     meant = meanings(model, data, study.setup, roles)
     parts: list[Table | Chart] = [_table(model, shown, roles, meant)]
-    if fit.converged and (plot := _plot(shown, roles, meant)):
+    intervals = dict(zip(shown.names, map(_interval, shown.names, shown.values, shown.errors()), strict=True))
+    if fit.converged and (plot := write_up.coefficient_plot(shown, roles, meant, intervals)):
         parts.append(plot)
     parts.append(goodness.fit_table(fit, len(model.estimates.names), data, constants))
-    parts += goodness.shares(data, sample.shares(model.probabilities(sample)))
+    parts += shares
 
     lines = [_headline(model, constants)]
     if fit.converged:
         lines += effect_sentences(model, shown, roles, meant)
     lines += _selection(model)
-    method = [*_method(model), f"Predicted shares are over {common.rows_used(sample, data)}."]
+    method = [*_method(model), over]
     problems = (*fit.problems, *review_columns(study, name))
     return Finding(
         model.spec.model.family_name, "\n".join(filter(None, lines)), tuple(parts), " ".join(method), problems
@@ -110,23 +113,6 @@ def _interval(name: str, value: float, error: float) -> tuple[float, float]:
     return value - reach, value + reach
 
 
-def _plot(shown: Estimates, roles: dict[str, str], meant: dict[str, Meaning]) -> Chart | None:
-    errors = shown.errors()
-    kept = [i for i, name in enumerate(shown.names) if errors[i] > 0 and roles[name] not in ("lambda", "error")]
-    kept = [i for i in kept if not meant[shown.names[i]].is_constant] or kept  # constants would dwarf the rest
-    title = "Coefficients, with 95% intervals"
-    if len(kept) > _MOST_PLOTTED:
-        kept = sorted(sorted(kept, key=lambda i: -abs(shown.values[i] / errors[i]))[:_MOST_PLOTTED])
-        title = f"The {_MOST_PLOTTED} clearest coefficients, with 95% intervals"
-    low, high = np.reshape([_interval(shown.names[i], shown.values[i], errors[i]) for i in kept], (-1, 2)).T
-    points = Points(floats(shown.values[kept]), floats(range(len(kept))), floats(low), floats(high))
-    texts = [meant[shown.names[i]].text for i in kept]
-    names = tuple(
-        text if text and texts.count(text) == 1 else shown.names[i] for i, text in zip(kept, texts, strict=True)
-    )
-    return Chart(title, Axis("Estimate"), Axis(categories=names), (Rule(0), points)) if kept else None
-
-
 def _method(model: UtilityModel) -> Iterator[str]:
     fit: Fit = model.fit
     data, options = model.spec.setup.data, model.spec.model.options
@@ -147,10 +133,7 @@ def _method(model: UtilityModel) -> Iterator[str]:
         yield "The likelihood is of each person's whole sequence of choices."
     if (clusters := data.cluster or data.person) and not isinstance(model, ExtendedModel):
         yield f"Robust errors are clustered by {listing(clusters)}."
-    if data.weight:
-        yield f"Weighted by {data.weight}, as {'counts' if data.weight_kind == 'count' else 'a survey weight'}."
-    if fit.left_out:
-        yield "Left out: " + "; ".join(f"{number:,} {reason}" for reason, number in fit.left_out.items()) + "."
+    yield from write_up.sample_sentences(model)
 
 
 ESTIMATES = Analysis("estimates", "Estimates", "What did the model find?", common.NoOptions, _estimates, reads="either")

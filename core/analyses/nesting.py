@@ -5,8 +5,9 @@ import math
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.nest_diagram import nest_diagram
+from core.analyses.posterior import words
 from core.formula import Evaluator, parse
-from core.models.contract import FittedModel
+from core.models.contract import Bayesian, FittedModel
 from core.results import Column, Finding, Progress, Table, floats
 from core.results.words import listing
 from core.study.study import Study
@@ -29,10 +30,14 @@ def _nests(study: Study, name: str, options: common.NoOptions, progress: Progres
         for label, parameter in (by_class or {nest: each.lambda_}).items():
             value, error = values.get(parameter, numbers[each.lambda_]), errors.get(parameter, math.nan)
             t = (value - 1) / error
-            rows.append((label, listing(list(each.members), 6), value, error, t, common.p_value(t)))
-            close += [f"{label} (λ = {value:.2f})"] * (t < -common.Z)
-            loose += [label] * (t >= -common.Z or (value == 1 and parameter in values))
-    columns = (
+            verdict, is_close = (t, common.p_value(t)), t < -common.Z
+            if isinstance(model, Bayesian):
+                verdict = model.intervals.get(parameter, (math.nan, math.nan))
+                is_close = verdict[1] < 1
+            rows.append((label, listing(list(each.members), 6), value, error, *verdict))
+            close += [f"{label} (λ = {value:.2f})"] * is_close
+            loose += [label] * ((error > 0 and not is_close) or (value == 1 and parameter in values))
+    columns: tuple[Column, ...] = (
         Column("nest", "Nest", "text", "A group of alternatives that share something the model does not see."),
         Column("members", "Members", "text"),
         Column("lambda", "λ", tip="1 means no nesting; the nearer to 0, the closer the members are as substitutes."),
@@ -40,6 +45,8 @@ def _nests(study: Study, name: str, options: common.NoOptions, progress: Progres
         Column("t", "t against 1", "fixed", "How many robust standard errors λ lies from 1."),
         Column("p", "p", "p", "How likely so large a t would be if the nest made no difference."),
     )
+    if isinstance(model, Bayesian):
+        columns = (*columns[:3], words.SD, words.LOW, words.HIGH)
     sentences = [f"Members are clearly closer substitutes within {listing(close)}."] * bool(close)
     sentences += [f"The data shows no clear need to nest {listing(loose)}."] * bool(loose)
     texts = {text: f"{number:.2f}" for text, number in numbers.items() if math.isfinite(number)}

@@ -7,6 +7,7 @@ from core.commands.common import Outcome, fitted
 from core.commands.text import finding_text
 from core.models.contract import Learned, Parametric
 from core.models.routes.fitted import RouteModel
+from core.models.utility.variational.fitted import BayesianModel
 from core.project import save_project
 from core.results import Progress, floats
 from core.study.doctor import review_columns
@@ -39,6 +40,10 @@ def estimate(options: Namespace, progress: Progress) -> Outcome:
         "draws": fit.draws or None,
         "left_out": fit.left_out,
     }
+    if isinstance(model, BayesianModel):
+        facts["elbo"] = model.inference.trace[-1]
+        for each, (low, high) in model.intervals.items():
+            parameters[each] |= {"credible_low": low, "credible_high": high}
     if fit.training:
         facts |= {"held_out_cross_entropy": fit.training.held_out, "parameter_count": fit.training.parameters}
     return Outcome(0 if fit.converged else 1, facts, text, problems)

@@ -119,6 +119,10 @@ class Interacting(Anchored, Protocol):
 class Bayesian(Parametric, Protocol):
     """Its `estimates` are a posterior's mean and covariance, and its `probabilities` are at that mean."""
 
+    @property
+    def intervals(self) -> dict[str, tuple[float, float]]:
+        """The 95% credible interval of each reported parameter that is not fixed."""
+
     def posterior_points(self, count: int) -> Array:
         """An even `count` of draws from the posterior, as rows for `probabilities_at`; the same every time."""
 

@@ -22,7 +22,7 @@ def random_coefficients(model: UtilityModel) -> dict[str, Coefficient]:
     return {name: each for segment in model.structure().segments for name, each in segment.random.items()}
 
 
-def _over_people(data: ChoiceData, formula: Node, known: dict[str, float]) -> float:
+def over_people(data: ChoiceData, formula: Node, known: dict[str, float]) -> float:
     """The weighted average of a formula of parameters and traits."""
     values = np.broadcast_to(data.evaluator(given=known).numbers(formula), data.available.shape)
     counted = data.available & np.isfinite(values)
@@ -51,7 +51,7 @@ def implied_estimates(model: UtilityModel, data: ChoiceData) -> tuple[Estimates,
 
     def average(formula: Node) -> float:
         reads_data = not names(formula) <= known.keys()
-        return _over_people(data, formula, known) if reads_data else float(data.evaluator(given=known).numbers(formula))
+        return over_people(data, formula, known) if reads_data else float(data.evaluator(given=known).numbers(formula))
 
     values, jacobian = np.array([average(formula) for _, formula in rows.values()]), np.zeros((len(rows), len(known)))
     position = {name: number for number, name in enumerate(known)}
