@@ -38,7 +38,7 @@ class Welcome(Page):
         layout = column(content, spacing=16)
         layout.addLayout(_masthead())
         layout.addLayout(self._recoveries)
-        layout.addWidget(_DropZone(files.choose_and_open))
+        layout.addWidget(_DropZone(files.choose_and_open, files.start_routes))
         layout.addLayout(lists)
         centred = row(None, content, None)
         centred.setStretch(1, 100)
@@ -92,15 +92,18 @@ def _masthead() -> QHBoxLayout:
 class _DropZone(QFrame):
     """It only invites: a file may be dropped anywhere on the window."""
 
-    def __init__(self, choose: Click) -> None:
+    def __init__(self, choose: Click, start_routes: Click) -> None:
         super().__init__()
         words = column(spacing=2)
         words.addWidget(label("Drop a survey file here", "heading"))
         kinds = "CSV or other text, Excel, Parquet, SPSS or Stata. Or a Whichway project or model file."
         words.addWidget(label(kinds, "muted", wrap=True))
         choice = button("Open a file…", choose, icon="mdi6.folder-open-outline", role="primary")
-        choice.setMinimumSize(140, 36)
-        layout = row(Glyph("mdi6.tray-arrow-down", "accent", 40), words, choice, spacing=18)
+        about = "Model which way people go through a network, from tables of its links and of their trips."
+        routes = button("New route study", start_routes, icon="mdi6.map-marker-path", tooltip=about)
+        for each in (choice, routes):
+            each.setMinimumSize(140, 36)
+        layout = row(Glyph("mdi6.tray-arrow-down", "accent", 40), words, row(choice, routes), spacing=18)
         layout.setStretch(1, 1)
         layout.setContentsMargins(28, 30, 28, 30)
         self.setLayout(layout)

@@ -16,7 +16,7 @@ from gui.frame.menus import add_menus
 from gui.frame.models import ModelActions
 from gui.frame.predictions import PredictionActions
 from gui.frame.status import Status
-from gui.frame.tabs import TABS
+from gui.frame.tabs import ROUTE_TABS, TABS
 from gui.jobs import Job, Jobs
 from gui.tabs.tab import Tab
 from gui.views.widgets import column, finish_typing
@@ -24,7 +24,6 @@ from gui.welcome import Welcome
 
 _GEOMETRY = "window/geometry"
 _SIZE = QSize(1440, 880)
-_NAMES = [entry.name for entry in TABS]
 
 
 class Window(QMainWindow):
@@ -33,6 +32,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.document, self.jobs = document, jobs
         self.tabs: dict[str, Tab] = {}  # those built so far
+        self.entries = TABS  # of the kind of study that is open
         self.files = FileActions(self, document, jobs)
         self.history = History(self, document)
         self.models = ModelActions(self, document, jobs, added=lambda: self.show_tab("specification"))
@@ -42,11 +42,11 @@ class Window(QMainWindow):
         self.estimate_action.triggered.connect(self.estimate)
         self.status = Status(jobs)
         self.setStatusBar(self.status)
-        self._need_study = add_menus(self)
+        self._tab_actions = add_menus(self)
 
         tools = [self.files.save_action, self.history.undo, self.history.redo]
         self.header = Header(document, tools, [self.models.all, self.predictions.all], self.estimate_action)
-        self.header.tabs.currentChanged.connect(lambda number: self.show_tab(_NAMES[number]))
+        self.header.tabs.currentChanged.connect(lambda number: self.show_tab(self.entries[number].name))
         self.welcome = Welcome(self.files)
         self.pages = QStackedWidget()
         self.pages.addWidget(self.welcome)
@@ -74,20 +74,24 @@ class Window(QMainWindow):
             self.showMaximized()
 
     def tab(self, name: str) -> Tab:
-        if name not in self.tabs:
-            tab = self.tabs[name] = TABS[_NAMES.index(name)].load()(self.document, self.jobs)
+        entry = self.entries[self._number(name)]
+        if entry.key not in self.tabs:
+            tab = self.tabs[entry.key] = entry.load()(self.document, self.jobs)
             tab.go_to.connect(self.show_tab)
             tab.estimate_requested.connect(self.estimate)
-            if name == "data":
+            if entry.key == "data":
                 tab.join_requested.connect(self.files.add_join)  # type: ignore[attr-defined]
                 tab.reimport_requested.connect(self.files.reimport)  # type: ignore[attr-defined]
             self.pages.addWidget(tab)
-        return self.tabs[name]
+        return self.tabs[entry.key]
 
     def show_tab(self, name: str) -> Tab:
         self.pages.setCurrentWidget(self.tab(name))
-        self.header.tabs.setCurrentIndex(_NAMES.index(name))
-        return self.tabs[name]
+        self.header.tabs.setCurrentIndex(self._number(name))
+        return self.tab(name)
+
+    def _number(self, name: str) -> int:
+        return [entry.name for entry in self.entries].index(name)
 
     def estimate(self) -> None:
         finish_typing()
@@ -101,13 +105,27 @@ class Window(QMainWindow):
         is_open = self.document.is_open
         self.status.say("")
         self.header.setVisible(is_open)
-        for action in self._need_study:
-            action.setEnabled(is_open)
+        self.estimate_action.setEnabled(is_open)
+        self._show_entries(is_open, of_routes=is_open and self.document.study.setup.network is not None)
         if is_open:
             estimated = self.document.selected in self.document.study.results
             self.show_tab("estimation" if estimated else "data").setFocus()
         else:
             self.pages.setCurrentWidget(self.welcome)
+
+    def _show_entries(self, is_open: bool, of_routes: bool) -> None:
+        entries = ROUTE_TABS if of_routes else TABS
+        if entries is not self.entries:
+            self.entries = entries
+            self.header.show_tabs(entries)
+        for number, action in enumerate(self._tab_actions):
+            action.setVisible(number < len(entries))
+            action.setEnabled(is_open)
+        for action, entry in zip(self._tab_actions, entries, strict=False):
+            action.setText(entry.title)
+            action.setIcon(theme.icon(entry.icon))
+        for action in (*self.predictions.all, self.files.reimport_action, self.files.join_action):
+            action.setVisible(not of_routes)
 
     def _name(self) -> None:
         document, title = self.document, "Whichway"

@@ -11,10 +11,16 @@ from core.models.routes.fitted import RouteModel
 from core.models.routes.prediction import load
 from core.results import InputError, Progress
 from core.results.table import inert
+from core.spec import Setup
+from core.spec.network import Network
 from core.study.study import Study
 
 _lock = threading.Lock()
 _latest: tuple[object, Roads, Trips] | None = None
+
+
+def empty_route_study() -> Study:
+    return Study(Survey(pd.DataFrame({"trip": [], "link": []}, dtype=float), "Routes"), Setup(network=Network()))
 
 
 def route_data(study: Study) -> tuple[Roads, Trips]:

@@ -42,6 +42,7 @@ class FileActions(QObject):
         make = self._action
         self.open_action = make("&Open…", self.choose_and_open, "folder-open-outline", _Key.Open)
         self.import_action = make("Open data with a &preview…", self._choose_and_preview, "", "Ctrl+Shift+O")
+        self.routes_action = make("New route s&tudy", self.start_routes, "map-marker-path")
         self.reimport_action = make("Re-&import the data…", self.reimport, "table-refresh")
         self.join_action = make("&Join another table…", self.add_join, "table-plus", "Ctrl+J")
         self.save_action = make("&Save project", saver.save, "content-save-outline", _Key.Save)
@@ -73,6 +74,7 @@ class FileActions(QObject):
         examples = menu.addMenu("Open an &example")
         for example in EXAMPLES:
             examples.addAction(literal(example.title), partial(self.open_path, example.path))
+        menu.addAction(self.routes_action)
         for group in (
             [self.reimport_action, self.join_action],
             [self.save_action, self.save_as_action, self.save_model_action],
@@ -105,6 +107,9 @@ class FileActions(QObject):
         if path in self.recent.paths and not path.exists():
             self.recent.forget(path)
         self._opener.open(path)
+
+    def start_routes(self) -> None:
+        self._opener.start_routes()
 
     def restore(self, recovery: Recovery) -> None:
         self._opener.restore(recovery)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFileDialog, QWidget
 
 from core.results import Problem
-from core.spec import Join
+from core.spec import Join, Setup
 from gui.views.widgets import Glyph, column, label, row
 from resources import FOLDER
 
@@ -111,6 +111,20 @@ def locate_joins(parent: QWidget, joins: tuple[Join, ...]) -> tuple[Join, ...] |
             return None
         found.append(join.but(file=file))
     return tuple(found)
+
+
+def locate_tables(parent: QWidget, setup: Setup) -> Setup | None:
+    """With the files of its network and its forecasts found."""
+    found: dict[str, str | None] = {}
+
+    def located(file: str) -> str:
+        if file not in found and all(found.values()):
+            found[file] = locate(parent, file)
+        return found.get(file) or file
+
+    network = setup.network and setup.network.with_paths(located)
+    setup = setup.but(network=network, forecast=setup.forecast.with_paths(located))
+    return setup if all(found.values()) else None
 
 
 def last_folder() -> Path:

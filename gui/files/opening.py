@@ -63,6 +63,20 @@ class Opener(QObject):
             load = TableLoad(self._window, self._jobs, _new_study, self._show)
             (load.preview if with_preview else load.start)(path, Reading())
 
+    def start_routes(self) -> None:
+        """A route study with no tables yet: its first tab asks for them."""
+
+        def work(progress: Progress) -> Study:
+            from core.study.routes import empty_route_study
+
+            return empty_route_study()
+
+        def done(study: Study) -> None:
+            if self._saver.may_leave():
+                self._document.open(study)
+
+        self._jobs.start(JOB, work, done, title="Starting a route study")
+
     def restore(self, recovery: Recovery) -> None:
         def done(study: Study) -> None:
             if self._saver.may_leave():
@@ -101,11 +115,15 @@ class Opener(QObject):
             file = dialogs.locate(self._window, data.file)
             if file is None or (joins := dialogs.locate_joins(self._window, data.joins)) is None:
                 return
+            if (located := dialogs.locate_tables(self._window, spec.setup)) is None:
+                return
 
             def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> _Opened:
-                setup = spec.setup.with_data(file=str(file), read=reading, joins=joins)
-                study = Study(_joined(table, joins, progress), setup, {path.stem: spec.model})
-                return _Opened(study, path, table.notes)
+                from core.study.opening import load_tables
+
+                setup = located.with_data(file=str(file), read=reading, joins=joins)
+                survey, tables = _joined(table, joins, progress), load_tables(setup, progress)
+                return _Opened(Study(survey, setup, {path.stem: spec.model}, tables=tables), path, table.notes)
 
             TableLoad(self._window, self._jobs, work, self._show).start(Path(file), data.read)
 

@@ -1,13 +1,13 @@
 """The strip above every tab: the tabs' names, the selected model and its state, and Estimate."""
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
 
 from core.study.study import Study
 from gui import theme
 from gui.document import Document
-from gui.frame.tabs import TABS
+from gui.frame.tabs import TABS, Entry
 from gui.views.widgets import button, icon_button, label, row, set_tone, tip
 
 _Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
@@ -33,11 +33,8 @@ class Header(QFrame):
         super().__init__()
         self._document = document
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False, iconSize=QSize(18, 18))
-        for number, entry in enumerate(TABS):
-            self.tabs.addTab(entry.title)
-            self.tabs.setTabToolTip(number, tip(f"{entry.tip} (Ctrl+{number + 1})"))
         self.tabs.currentChanged.connect(self._colour_icons)
-        self._colour_icons()
+        self.show_tabs(TABS)
 
         self.models = QComboBox(placeholderText="No model yet")
         self.models.setAccessibleName("Model")
@@ -73,8 +70,17 @@ class Header(QFrame):
         self.setLayout(layout)
         document.changed.connect(self._refresh)
 
+    def show_tabs(self, entries: tuple[Entry, ...]) -> None:
+        self._entries = entries
+        with QSignalBlocker(self.tabs):
+            while self.tabs.count():
+                self.tabs.removeTab(0)
+            for number, entry in enumerate(entries):
+                self.tabs.setTabToolTip(self.tabs.addTab(entry.title), tip(f"{entry.tip} (Ctrl+{number + 1})"))
+        self._colour_icons()
+
     def _colour_icons(self) -> None:
-        for number, entry in enumerate(TABS):
+        for number, entry in enumerate(self._entries):
             role = "accent" if number == self.tabs.currentIndex() else "muted"
             self.tabs.setTabIcon(number, theme.icon(entry.icon, role))
 

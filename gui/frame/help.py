@@ -30,7 +30,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     grid = QGridLayout()
     grid.setHorizontalSpacing(40)
     actions = [action for menu in window.menuBar().findChildren(QMenu) for action in menu.actions()]
-    actions = [action for action in actions if not action.shortcut().isEmpty()]
+    actions = [action for action in actions if action.isVisible() and not action.shortcut().isEmpty()]
     for number, action in enumerate(actions):
         half, line = divmod(number, math.ceil(len(actions) / 2))
         keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)

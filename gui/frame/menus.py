@@ -24,7 +24,7 @@ def saved_theme() -> str:
 
 
 def add_menus(window: "Window") -> list[QAction]:
-    """Returns the actions that make sense only while a study is open."""
+    """Returns the actions that show the tabs. The window names them, for the kind of study that is open."""
     bar = window.menuBar()
     file = bar.addMenu("&File")
     window.files.fill_menu(file)
@@ -44,8 +44,8 @@ def add_menus(window: "Window") -> list[QAction]:
 
     view = bar.addMenu("&View")
     tabs = [
-        view.addAction(theme.icon(tab.icon), tab.title, QKeySequence(f"Ctrl+{n}"), partial(window.show_tab, tab.name))
-        for n, tab in enumerate(TABS, 1)
+        view.addAction("", QKeySequence(f"Ctrl+{n + 1}"), lambda n=n: window.show_tab(window.entries[n].name))
+        for n in range(len(TABS))
     ]
     view.addSeparator()
     _add_themes(view.addMenu(theme.icon("mdi6.theme-light-dark"), "&Theme"))
@@ -54,7 +54,7 @@ def add_menus(window: "Window") -> list[QAction]:
     help_menu.addAction("&Keyboard shortcuts", QKeySequence("F1"), partial(show_shortcuts, window))
     about = help_menu.addAction("&About Whichway", partial(show_about, window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
-    return [*tabs, window.estimate_action]
+    return tabs
 
 
 def _add_themes(menu: QMenu) -> None:

@@ -48,8 +48,12 @@ class ModelActions(QObject):
         study = self._document.study
 
         def work(progress: Progress) -> Model:
+            from core.models.routes import terms
             from core.spec.terms import first_model
+            from core.study.routes import route_data
 
+            if study.setup.network:
+                return terms.first_model(route_data(study)[0])
             data = study.choices()
             return first_model(study.setup, data.alternatives, study.survey.columns, data)
 

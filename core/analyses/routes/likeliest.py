@@ -80,13 +80,13 @@ def _bars(chances: list[float]) -> Chart:
 
 
 def _map(roads: Roads, routes: list[Route], origin: int, destination: int) -> Chart:
-    """The likeliest is widest and lowest, so that every route shows where they run together."""
-    layers = [
-        maps.drawn(roads, route.links, 2 * (len(routes) - at) + 0.5, f"Route {at + 1}: {route.probability:.1%}", at)
-        for at, route in enumerate(routes)
-    ]
+    """A route shows where it leaves those that are likelier."""
+    layers, taken = [], np.zeros(0, dtype=int)
+    for at, route in enumerate(routes):
+        own, taken = np.setdiff1d(route.links, taken), np.append(taken, route.links)
+        layers.append(maps.drawn(roads, own, 3 if at else 5, f"Route {at + 1}: {route.probability:.1%}", at))
     ends = maps.node(roads, origin, "", "ink"), maps.node(roads, destination, "", "ink")
-    return maps.road_map("The likeliest routes", roads, *layers, *ends)
+    return maps.road_map("The likeliest route, and where the next ones leave it", roads, *layers, *ends)
 
 
 LIKELIEST = Analysis(

@@ -1,5 +1,6 @@
 """The network drawn where its nodes lie."""
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -14,9 +15,13 @@ _APART = 0.004  # of the map: each direction of a street keeps to its own side
 NO_MAP = "Add a table of nodes with their coordinates to see this on a map."
 
 
-def road_map(title: str, roads: Roads, *layers: Mark) -> Chart:
+def road_map(title: str, roads: Roads, *layers: Mark, pickable: bool = True) -> Chart:
     """The whole network in grey, under the layers. A click picks a link."""
-    return Chart(title, Axis(hidden=True), Axis(hidden=True), (drawn(roads, np.arange(len(roads.links))), *layers))
+    links = np.arange(len(roads.links))
+    assert roads.places is not None
+    known = links[np.isfinite(roads.places[roads.tail] + roads.places[roads.head]).all(axis=1)]
+    base = replace(drawn(roads, known), rows=tuple((known + 1).tolist()) * pickable)
+    return Chart(title, Axis(hidden=True), Axis(hidden=True), (base, *layers))
 
 
 def drawn(
@@ -33,8 +38,8 @@ def drawn(
     aside = np.minimum(_APART * size, np.abs(end - start) / 10) * -1j * np.exp(1j * np.angle(end - start))
     start, end = (start + aside)[known], (end + aside)[known]
     widths = np.broadcast_to(np.round(4 * np.asarray(widths)) / 4, len(links))[known]
-    ends = map(floats, (start.real, start.imag, end.real, end.imag))
-    return Segments(*ends, floats(widths), tuple((links[known] + 1).tolist()), name=name, colour=colour)  # type: ignore[call-arg]
+    x0, y0, x1, y1 = map(floats, (start.real, start.imag, end.real, end.imag))
+    return Segments(x0, y0, x1, y1, floats(widths), name=name, colour=colour)
 
 
 def band(roads: Roads, flows: Array, most: float, name: str, colour: int) -> Segments:

@@ -95,7 +95,9 @@ def _runaways(utility: Utility, likelihood: RouteLikelihood, values: Array) -> I
     """A cost that no trip ever pays has no finite estimate."""
     limits = utility.limits
     for at, (name, slope) in enumerate(zip(utility.names, likelihood.utility.slopes(values).T, strict=True)):
-        free = ((slope >= 0).all() and limits.lower[at] == -np.inf) or ((slope <= 0).all() and limits.upper[at] == np.inf)
+        free = ((slope >= 0).all() and limits.lower[at] == -np.inf) or (
+            (slope <= 0).all() and limits.upper[at] == np.inf
+        )
         if free and slope.any() and not slope[likelihood.made].any():
             cause = f"No trip takes a link or a turn that {name} applies to, so its estimate would be infinite."
             value = _NEVER / float(slope[np.argmax(np.abs(slope))])

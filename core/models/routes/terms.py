@@ -22,7 +22,7 @@ from core.formula import (
     quoted,
     to_text,
 )
-from core.spec import EVERY_OTHER, Model, Options, Parameter
+from core.spec import EVERY_OTHER, Model, Options
 from core.spec.terms.names import fresh, slug
 
 _MOST_CATEGORIES = 12
@@ -102,13 +102,10 @@ def without_term(model: Model, term: Term) -> Model:
     parameter = Name(parameter_of(model, term))
     gone = multiply(parameter, term.factor), multiply(term.factor, parameter)
     rest = [each for each in _addends(model) if each not in gone]
-    return with_formula(model, to_text(add(*rest)) if rest else "", ())
-
-
-def with_formula(model: Model, formula: str, new: tuple[str, ...]) -> Model:
-    """With these further parameters, and without those that it no longer reads."""
-    read, parameters = names(parse(formula or "0")), model.parameters | dict.fromkeys(new, Parameter())
-    return model.but(utilities={EVERY_OTHER: formula}, parameters={n: p for n, p in parameters.items() if n in read})
+    parameters = {
+        name: each for name, each in model.parameters.items() if name != parameter.name or name in names(add(*rest))
+    }
+    return model.but(utilities={EVERY_OTHER: to_text(add(*rest)) if rest else ""}, parameters=parameters)
 
 
 def first_model(roads: Roads) -> Model:

@@ -1,0 +1,1 @@
+"""The tabs that a route study has in place of the usual ones."""

@@ -1,0 +1,122 @@
+"""Where a route study's tables are chosen and checked."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtWidgets import QPushButton
+
+from core.analyses.routes import maps
+from core.models.routes.terms import first_model
+from core.results import Chart, Problem, Progress
+from core.results.words import count, listing
+from core.spec import Model
+from core.spec.network import Role
+from core.study.routes import route_data
+from core.study.study import Study
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.routes.table_card import TableCard, network_of
+from gui.tabs.tab import Tab
+from gui.views.chart import ChartView
+from gui.views.problems import ProblemList
+from gui.views.widgets import GAP, Card, Notice, Page, button, column, row, show_if
+
+_JOB = "review the network"
+_ROLES: tuple[Role, ...] = ("links", "paths", "turns", "nodes")
+_INVITATION = "A route study needs two tables: the links of the network, and the trips that were seen on it."
+
+
+@dataclass(frozen=True)
+class _Review:
+    summary: str
+    advice: tuple[Problem, ...]
+    model: Model
+    map: Chart | None
+
+
+def _review(study: Study, progress: Progress) -> _Review:
+    roads, trips = route_data(study)
+    summary = (
+        f"{count(trips.weight.sum(), 'trip')} to {count(len(np.unique(trips.destination)), 'destination')} can be "
+        f"followed on {count(len(roads.links), 'link')} with {count(len(roads.before), 'turn')}."
+    )
+    chart = None
+    if roads.places is not None:
+        flows = trips.flows(len(roads.links))
+        layer = maps.band(roads, flows, flows.max(), f"Observed trips: the widest is {flows.max():,.0f}", 0)
+        chart = maps.road_map("The network", roads, layer, pickable=False)
+    return _Review(summary, (*roads.problems, *trips.problems), first_model(roads), chart)
+
+
+def point_to_network(tab: Tab) -> None:
+    """A tab that both kinds of study share calls this one Data."""
+    for each in tab.findChildren(QPushButton):
+        if each.text() == "Go to Data":
+            each.setText("Go to Network")
+
+
+class NetworkTab(Tab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs)
+        self._reviewed: object = None
+        self.invitation = Notice(_INVITATION)
+        self.ready = Notice("", "success")
+        self.next = button("Go to Specification", lambda: self.go_to.emit("specification"), role="primary")
+        self.ready.side.addWidget(self.next)
+        self.left_out = Notice("", "advice", "mdi6.filter-outline")
+        self.bring_back = button("Bring them back", self._bring_back)
+        self.left_out.side.addWidget(self.bring_back)
+        self.problems = ProblemList(low=True)
+        self.problems.repair_chosen.connect(document.repair)
+        self.cards = {role: TableCard(document, jobs, role) for role in _ROLES}
+        self.map, self._map_card = ChartView(), Card()
+        self._map_card.body.addWidget(self.map)
+        page = Page()
+        for widget in (self.invitation, self.ready, self.left_out, self.problems):
+            page.body.addWidget(widget)
+        page.body.addLayout(cards := row(spacing=GAP))
+        for card in self.cards.values():
+            cards.addWidget(card, 1)
+        page.body.addWidget(self._map_card)
+        page.body.addStretch(1)
+        column(self).addWidget(page)
+        document.opened.connect(self._forget)
+        self._forget()
+
+    def refresh(self) -> None:
+        study, network = self.document.study, network_of(self.document.study)
+        for card in self.cards.values():
+            card.refresh()
+        self.left_out.text.setText(f"{count(len(network.leave_out), 'trip')} left out: {listing(network.leave_out)}.")
+        show_if(self.left_out, bool(network.leave_out))
+        complete = bool(network.links and study.setup.data.file)
+        self.invitation.setVisible(not complete)
+        if not complete:
+            self._forget()
+        elif self._reviewed != (subject := (study.digest, network, bool(study.models))):
+            self._reviewed = subject
+            self.jobs.start(_JOB, lambda progress: _review(study, progress), self._passed, failed=self._show)
+
+    def _passed(self, review: _Review) -> None:
+        self._show(review.advice, review)
+        study = self.document.study
+        if not study.models and self._reviewed == (study.digest, study.setup.network, False):
+            name = study.unused_name()
+            self.document.amend(study.with_model(name, review.model), name)
+
+    def _show(self, problems: tuple[Problem, ...], review: _Review | None = None) -> None:
+        self.problems.show_problems(problems)
+        self.ready.text.setText(review.summary if review else "")
+        show_if(self.ready, review is not None)
+        self._map_card.setVisible(bool(review and review.map))
+        if review and review.map:
+            self.map.show_chart(review.map)
+
+    def _forget(self) -> None:
+        self._reviewed = None
+        self.jobs.cancel(_JOB)
+        self._show(())
+
+    def _bring_back(self) -> None:
+        study = self.document.study
+        self.document.edit_setup("bring back the trips", study.setup.but(network=network_of(study).but(leave_out=())))

@@ -1,0 +1,113 @@
+"""Flows, routes and scenarios. Links and nodes are picked from a list, or by a click on a map."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QLineEdit
+
+from core.analyses.analysis import Analysis
+from core.analyses.routes import FLOWS, LIKELIEST, SCENARIO
+from core.analyses.routes.shared import as_list, link_cells, listed
+from core.results import Progress
+from core.results.words import count
+from core.study.routes import route_data
+from core.study.study import Result, Study
+from gui import theme
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.results import ResultsTab
+from gui.tabs.routes.network import point_to_network
+from gui.tabs.routes.picker import Picker
+from gui.views.widgets import label
+
+_JOB = "pick from the network"
+_PICKED = {"origin": "Where the route starts", "destination": "Where the route ends", "links": "The links to change"}
+_HINTS = {
+    FLOWS.name: "Click a link on the map to see what closing it would do.",
+    LIKELIEST.name: "Click the map where the route starts, and then where it ends.",
+    SCENARIO.name: "Click a link on the map to add it to the scenario, or to take it out.",
+}
+
+
+class RoutesTab(ResultsTab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs, "mdi6.map-marker-path")
+        point_to_network(self)
+        self._end = "origin"  # that the next click on the map sets
+        self._hint = label("", "muted", wrap=True)
+        self.page.body.insertWidget(0, self._hint)
+        self.view.finding.row_chosen.connect(self._clicked)
+        document.opened.connect(partial(jobs.cancel, _JOB))
+
+    def analyses(self, result: Result) -> Sequence[Analysis]:
+        return FLOWS, LIKELIEST, SCENARIO
+
+    def invitation(self) -> tuple[str, str]:
+        text = "Estimate it to see the flow on each link, the likeliest routes, and what closing a link would do."
+        return f"{self.document.selected} is not estimated yet", text
+
+    def refresh(self) -> None:
+        super().refresh()
+        study = self.document.study
+        has_map = bool(study.setup.network and study.setup.network.nodes) and study.is_current(self.document.selected)
+        self._hint.setText(_HINTS[self.questions.current.name] if has_map else "")
+        self._hint.setVisible(has_map)
+        for option, field in self.view.options.form.fields.items():
+            if option in _PICKED and isinstance(field, QLineEdit) and not field.actions():
+                field.setPlaceholderText("The busiest")
+                action = field.addAction(theme.icon("mdi6.format-list-bulleted"), field.ActionPosition.TrailingPosition)
+                action.setToolTip("Pick from a list")
+                action.triggered.connect(partial(self.pick, option))
+
+    def pick(self, option: str, _: bool = False) -> None:
+        several = option == "links"
+
+        def show(entries: dict[str, str]) -> None:
+            def picked(names: list[str]) -> None:
+                self._set(SCENARIO if several else LIKELIEST, option, as_list(names) if several else names[0])
+
+            Picker(self, _PICKED[option], entries, several, picked).open()
+
+        self.jobs.start(_JOB, partial(_links if several else _nodes, self.document.study), show)
+
+    def _clicked(self, row: int) -> None:
+        study, analysis = self.document.study, self.questions.current
+
+        def done(cells: tuple[str, ...]) -> None:
+            link, start, end = cells
+            if analysis is LIKELIEST:
+                option, self._end = self._end, "destination" if self._end == "origin" else "origin"
+                self._set(LIKELIEST, option, start if option == "origin" else end)
+                return
+            links = listed(self.view.options.form.settings.get("links", "")) if analysis is SCENARIO else []
+            self._set(
+                SCENARIO, "links", as_list([each for each in links if each != link] + [link] * (link not in links))
+            )
+
+        if study.is_current(self.document.selected):
+            self.jobs.start(_JOB, lambda progress: link_cells(route_data(study)[0], np.array(row - 1)), done)
+
+    def _set(self, analysis: Analysis, option: str, value: str) -> None:
+        if result := self.document.study.results.get(self.document.selected):
+            self.view.options.choose(analysis, {**self.view.options.settings(analysis, result), option: value})
+            self.questions.choose(analysis.name)
+
+
+def _links(study: Study, progress: Progress) -> dict[str, str]:
+    roads, trips = route_data(study)
+    flows = trips.flows(len(roads.links))
+    order = np.argsort(-flows, kind="stable")
+    rows = zip(*link_cells(roads, order), flows[order], strict=True)
+    return {link: f"Link {link}, from node {start} to {end}: {count(flow, 'trip')}" for link, start, end, flow in rows}
+
+
+def _nodes(study: Study, progress: Progress) -> dict[str, str]:
+    roads, trips = route_data(study)
+    ends = np.append(roads.tail[trips.origin], trips.destination)
+    uses = np.bincount(ends, np.tile(trips.weight, 2), len(roads.nodes))
+    order = np.argsort(-uses, kind="stable")
+    return {
+        name: f"Node {name}: an end of {count(n, 'trip')}"
+        for name, n in zip(roads.nodes.names[order], uses[order], strict=True)
+    }
