@@ -15,10 +15,13 @@ from core.models.utility.diagnosis.specification import specification_problems, 
 from core.models.utility.structure.nests import idle_nests
 from core.models.utility.structure.structure import Structure
 from core.models.utility.structure.utilities import resolved_utilities
-from core.results import Problem, Progress
+from core.results import Problem, Progress, Repair
 from core.results.problem import Problems
+from core.results.words import count
 from core.spec import Spec
 from core.spec.scope import Scope
+
+_FEW_PARAMETERS = 20  # up to here, it helps more to name those that can't be told apart
 
 
 @dataclass
@@ -63,6 +66,12 @@ def _examine_on_data(exam: Examination, spec: Spec, data: ChoiceData, progress: 
         return
 
     baseline = exam.baseline = Baseline(spec, data, progress)
+    if (size := len(baseline.structure.names)) > max(data.available.sum() - len(data), _FEW_PARAMETERS):
+        cause = f"{count(len(data), 'choice situation')} can't settle {size:,} parameters."
+        lasso = Repair("Use the lasso", "set_options", {"method": "lasso"})
+        remedy = "Remove terms, or let the lasso choose among them."
+        exam.problems.append(Problem(cause, remedy, repairs=(lasso,) * (spec.model.options.method != "lasso")))
+        return
     # What multiplies a draw may count for nothing at the mean and still matter.
     squares = baseline.structure.named(baseline.first_spread[1])
     linear = [
