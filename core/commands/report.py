@@ -19,7 +19,7 @@ def report(options: Namespace, progress: Progress) -> Outcome:
     study, _ = opened(options, progress)
     format_of(study, options.output)  # before the slow part
     study, problems = replace(study, report=_settled(study.report, options)), Problems()
-    if not study.report.items:
+    if not (is_own := bool(study.report.items)):
         study = standard(study, progress, options.model or "")
     elif stale := [f"“{item.heading}”" for item in study.report.items if staleness(study, item)]:
         study, refusals = updated(study, progress)
@@ -28,8 +28,12 @@ def report(options: Namespace, progress: Progress) -> Outcome:
         problems.append(Problem(cause, "Check that your own notes still hold.", "advice"))
     write_report(study, options.output, options.press(), progress)
     names = dict.fromkeys(name for item in study.report.items for name in item.models)
-    failed = [name for name in names if not (study.is_current(name) and study.results[name].model.fit.converged)]
-    if failed := [name for name in failed if name in study.results]:
+    converged = {
+        name: study.results[name].model.fit.converged
+        for name in names
+        if name in study.models and study.is_current(name)
+    }
+    if failed := [name for name in names if not converged.get(name, is_own)]:
         problems.append(Problem(f"There is no converged fit of {listing(failed)}.", "The report says why."))
     facts = {
         "file": str(options.output),

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import Literal
 
 from core.analyses.reporting.privacy import file_name
-from core.report.items import staleness
+from core.report.items import LEFT_OUT, staleness
 from core.results import Chart, Table
 from core.results.words import listing
 from core.study.report import Item
@@ -67,9 +67,12 @@ def blocks_by_item(study: Study) -> list[list[Block]]:
             section = item.title or section
         heading = item.heading if item.models == (section,) else heading_of(study, item)
         own: list[Block] = [Text(heading, "subheading" if item.analysis and section else "heading")] * bool(heading)
+        body = list(_of_finding(item, heading, numbers))
+        if item.finding and item.finding.summary.startswith(LEFT_OUT) and not item.note:  # one line, under no heading
+            own, body = [], [Text(f"Left out: {heading}.{item.finding.summary.removeprefix(LEFT_OUT)}", "small")]
         if reason := staleness(study, item):
             own.append(Text(f"Out of date. {reason}", "warning"))
-        found.append([*own, *_paragraphs(item.note), *_of_finding(item, heading, numbers)])
+        found.append([*own, *_paragraphs(item.note), *body])
     return found
 
 

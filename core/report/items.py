@@ -16,6 +16,7 @@ from core.study.fitting import estimate
 from core.study.report import Item, Report
 from core.study.study import Study
 
+LEFT_OUT = "Left out."  # how the finding of a standard item that does not apply begins
 _CHANGES = {
     "data": "The data has changed.",
     "setup": "The set-up of the data has changed.",
@@ -108,7 +109,7 @@ def computed(study: Study, item: Item, progress: Progress) -> Item:
     except InputError as error:
         if not item.standard:
             raise
-        finding = Finding(analysis.title, f"Left out. {error.problems[0].cause}")
+        finding = Finding(analysis.title, f"{LEFT_OUT} {error.problems[0].cause}")
     if item.standard:
         finding = without_individuals(finding, study.setup)
     return replace(item_of(study, analysis, options, item.models, finding), standard=item.standard).in_words_of(item)
@@ -129,9 +130,9 @@ def _finding(study: Study, analysis: Analysis, options: Frozen, models: tuple[st
 
 def updated(study: Study, progress: Progress) -> tuple[Study, list[Problem]]:
     """With models estimated again as needed. An item that can't be updated stays out of date, with a problem."""
-    stale = {at: item for at, item in enumerate(study.report.items) if staleness(study, item)}
-    needed = dict.fromkeys(name for item in stale.values() for name in item.models)
+    needed = dict.fromkeys(name for item in study.report.items if staleness(study, item) for name in item.models)
     study, refusals = with_fits(study, tuple(needed), progress)
+    stale = {at: item for at, item in enumerate(study.report.items) if staleness(study, item)}  # a fit may add some
     report, problems = study.report, []
     for number, (at, item) in enumerate(stale.items()):
         try:

@@ -7,12 +7,13 @@ from core.analyses import BY_NAME, forecast, routes
 from core.analyses.analysis import Analysis
 from core.analyses.reporting import CARD, EQUATIONS, JOURNAL, SAMPLE
 from core.analyses.reporting.card import comparison
-from core.report.items import closing, computed, with_fits
-from core.results import InputError, Progress
+from core.analyses.reporting.privacy import without_individuals
+from core.report.items import LEFT_OUT, closing, computed, item_of, with_fits
+from core.results import Finding, InputError, Progress
 from core.study.report import Item, Report
 from core.study.study import Study
 
-_WHERE_THEY_APPLY = ("selection", "nests", "tastes", "classes")
+_WHERE_THEY_APPLY = ("selection", "control", "nests", "tastes", "classes")
 _MOST_ELASTICITIES = 6  # alternatives
 
 
@@ -25,11 +26,10 @@ def standard(study: Study, progress: Progress, only: str = "") -> Study:
     study, refusals = with_fits(study, names, progress)
     if len(refusals) == len(names):
         raise next(iter(refusals.values()), InputError.of("There is no model yet.", "Finish setting up the data."))
-    planned = list(_plan(study, names, refusals))
-    items = []
-    for number, item in enumerate(planned):
-        part = progress.part(BY_NAME[item.analysis].title, number, len(planned)) if item.analysis else None
-        items.append(computed(study, item, part) if part else item)
+    items = list(_plan(study, names, refusals))
+    for at, item in enumerate(items):
+        if item.analysis and not item.finding:
+            items[at] = computed(study, item, progress.part(BY_NAME[item.analysis].title, at, len(items)))
     return replace(study, report=_merged(study.report, items))
 
 
@@ -48,7 +48,7 @@ def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError])
     for name in names:
         if several:
             yield Item(title=name, standard=True)
-        yield from [chosen(BY_NAME["estimates"], name)] if name in refusals else _of_model(study, name)
+        yield from [_refused(study, name, refusals[name])] if name in refusals else _of_model(study, name)
     if joint := [each for each in _further(study) if each.of_all_models]:
         yield from [Item(title="Forecasts", standard=True)] * several
         yield from map(chosen, joint)
@@ -56,6 +56,12 @@ def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError])
     for name in names:
         if name not in refusals:
             yield chosen(CARD, name)
+
+
+def _refused(study: Study, name: str, error: InputError) -> Item:
+    finding = Finding("Estimates", f"{LEFT_OUT} {name} could not be estimated. {error.problems[0].cause}")
+    item = item_of(study, BY_NAME["estimates"], None, (name,), without_individuals(finding, study.setup))
+    return replace(item, standard=True)
 
 
 def _of_model(study: Study, name: str) -> Iterator[Item]:

@@ -83,7 +83,7 @@ def _structure(model: Model) -> Rows:
             "Control function",
             f"Utility also has the residual of {model.control.attribute} on {listing(model.control.instruments)}",
         )
-    if shares := model.options.calibration:
+    if shares := model.calibration:
         yield "Calibration", f"Constants are added that give {listing([f'{n} {s:.1%}' for n, s in shares.items()], 12)}"
     for name, parameter in model.parameters.items():
         facts = [

@@ -8,7 +8,9 @@ from core.analyses.explain.groups import SMALL
 from core.results import Chart, Dots, Finding, Rug, Strands, Table
 from core.spec import Setup
 
-_ONE_ROW, _ROWS = re.compile(r"\brow \d[\d,]*\b"), re.compile(r"(?<= rows) \(\d[^)]*\)")  # as `name_rows` has them
+# How messages name records: "row 7", "in trip A12", "2 rows (7 and 12)".
+_ONE = re.compile(r"\b(row) \d+(?:,\d{3})*|(?<=\bin )(trip) .+?(?=[.,](?: |$))")
+_SEVERAL = re.compile(r"(?<=\d )(rows|trips|situations?) \((?!split by|seed )[^)]*\)")
 
 
 def files_of(setup: Setup) -> list[str]:
@@ -35,7 +37,7 @@ def without_individuals(finding: Finding, setup: Setup) -> Finding:
         return text
 
     def plain(text: str) -> str:
-        return _ROWS.sub("", _ONE_ROW.sub("one row", local(text)))
+        return _SEVERAL.sub(r"\1", _ONE.sub(r"one \1\2", local(text)))
 
     parts = list[Table | Chart]()
     for part in finding.parts:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from core.report.blocks import heading_of
-from core.report.items import staleness
+from core.report.items import LEFT_OUT, staleness
 from core.study.study import Study
 from gui import theme
 from gui.views.widgets import Card, icon_button, tip
@@ -47,6 +47,7 @@ class Outline(Card):
             entry.setToolTip(tip(f"Out of date. {reason}" if reason else entry.text()))
             font = entry.font()
             font.setBold(bool(is_section))
+            font.setItalic(bool(item.finding and item.finding.summary.startswith(LEFT_OUT)))
             entry.setFont(font)
         self.list.setCurrentRow(min(max(current, 0), len(items) - 1))
         self.list.blockSignals(False)

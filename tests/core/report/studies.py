@@ -1,0 +1,53 @@
+"""Small studies with reports, and a press that draws nothing."""
+
+from dataclasses import replace
+from functools import cache
+
+from core.analyses import BY_NAME
+from core.report.items import added, item_of
+from core.report.press import Drawing
+from core.report.standard import standard
+from core.results import Progress
+from core.study.report import Item, Report
+from tests.core import kit
+
+PNG = bytes.fromhex(
+    "89504e470d0a1a0a0000000d4948445200000001000000010802000000907753de"
+    "0000000c49444154789c63f8ffff3f0005fe02fe0def46b80000000049454e44ae426082"
+)
+
+
+class BlankPress:
+    def draw(self, chart, look, kinds, progress, alone=False):
+        files = {"png": PNG, "svg": b'<svg xmlns="http://www.w3.org/2000/svg"/>', "pdf": b"%PDF"}
+        return Drawing(6.5, 3, {kind: files[kind] for kind in kinds})
+
+    def pdf(self, blocks, report, progress):
+        return b"%PDF"
+
+
+@cache
+def fitted():
+    return kit.estimated(kit.study_of(kit.logit_survey(150), kit.model_text('person = "id"\ntraits = ["female"]')))
+
+
+@cache
+def usual():
+    return standard(fitted(), Progress())
+
+
+def adding(study, analysis, *models, **options):
+    analysis = BY_NAME[analysis]
+    settings = analysis.parse(options)
+    finding = analysis.run(study, next(iter(models), ""), settings, Progress())
+    return replace(study, report=added(study.report, item_of(study, analysis, settings, models, finding)))
+
+
+def showing(*findings, **settings):
+    """A study whose report is these findings, as if they were its estimates."""
+    items = (item_of(fitted(), BY_NAME["estimates"], None, ("m",), each) for each in findings)
+    return replace(fitted(), report=Report(items=tuple(items), **settings))
+
+
+def with_items(study, *items: Item):
+    return replace(study, report=replace(study.report, items=items))

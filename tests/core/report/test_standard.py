@@ -1,0 +1,130 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.analyses import BY_NAME
+from core.analyses.reporting.privacy import without_individuals
+from core.data.choices import name_rows
+from core.data.network.ids import named
+from core.report.items import stale_problems
+from core.report.standard import standard
+from core.results import Dots, Finding, Problem, Progress, Rug, Strands
+from core.spec import Setup
+from core.spec.file import parse_spec
+from core.study.report import Item
+from tests.core import kit
+from tests.core.models import families
+from tests.core.report.studies import adding, fitted, usual, with_items
+from tests.core.report.test_items import with_fare
+
+
+def found(study, analysis):
+    return next(item.finding for item in study.report.items if item.analysis == analysis)
+
+
+def has_records(study):
+    findings = [item.finding for item in study.report.items if item.finding]
+    marks = [mark for each in findings for chart in each.charts for mark in chart.marks]
+    keys = {column.key for each in findings for table in each.tables.values() for column in table.columns}
+    return any(isinstance(mark, Dots | Strands | Rug) for mark in marks) or bool(keys & {"row", "id"})
+
+
+def test_it_has_the_usual_parts_in_order():
+    study = standard(with_fare(fitted(), 0.8), Progress())
+    order = [item.analysis for item in study.report.items]
+    wanted = ["sample", "equations", "estimates", "elasticities", "shap", "shares", "card"]
+    assert [each for each in order if each in wanted] == wanted and order[-1] == "card"
+    assert "Fare" in found(study, "shares").summary and found(study, "shares").tables
+    assert found(usual(), "shares").summary.startswith("Left out.")
+    assert not has_records(study) and not stale_problems(study)
+
+
+KINDS = {name: families.FAMILIES[name] for name in ("nested", "normal", "classes", "probit")}
+KINDS["trees"] = families.learned_text("tree", learning="depth = 3", modes=families.MODES)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_model_has_one_without_individuals(kind):
+    study = standard(kit.study_of(kit.logit_survey(80, 3, modes=families.MODES), KINDS[kind]), Progress())
+    assert not has_records(study) and found(study, "estimates").tables and found(study, "card").tables
+    if kind == "trees":
+        assert found(study, "elasticities").summary.startswith("Left out. Trees predict in steps")
+
+
+def test_records_are_there_only_when_the_user_added_them():
+    study = adding(usual(), "shap", "m")
+    assert has_records(study) and has_records(standard(study, Progress()))
+    assert not has_records(standard(fitted().with_finding("m", "shap", found(study, "shap")), Progress()))
+
+
+def test_a_tiny_group_is_not_named():
+    frame = kit.logit_survey(100).assign(job=lambda each: np.where(each.id == 7, "Mayor", "Other"))
+    study = standard(kit.study_of(frame, kit.model_text('person = "id"\ntraits = ["job"]')), Progress())
+    assert "Fairness by job" in repr(study.report) and "Mayor" not in repr(study.report)
+
+
+@pytest.mark.parametrize(
+    ("place", "left"),
+    [
+        (name_rows(np.array([1233])), "one row"),
+        (name_rows(np.arange(700, 1900)), "1,200 rows"),
+        (named("trip", np.array(["A 77"])), "one trip"),
+        (named("trip", np.array(["A77", "B77"])), "2 trips"),
+    ],
+)
+def test_messages_name_no_record_and_no_folder(place, left):
+    setup = Setup().with_data(file="C:\\Users\\ann\\survey.csv")
+    problem = Problem(f"It is blank in {place}.", f"Look at {setup.data.file}.")
+    (cleaned,) = without_individuals(Finding("", "", problems=(problem,)), setup).problems
+    assert cleaned.message == f"It is blank in {left}. Look at survey.csv."
+
+
+def test_making_it_again_keeps_the_users_findings_and_words():
+    study = adding(usual(), "marginal_effects", "m")
+    first, *rest = study.report.items
+    study = standard(with_items(study, Item(note="Why"), replace(first, title="Survey"), *rest), Progress())
+    assert [item.heading for item in study.report.items[:2]] == ["", "Survey"]
+    assert [item.analysis for item in study.report.items[-2:]] == ["marginal_effects", "card"]
+    assert len(study.report.items) == len(rest) + 2
+
+
+@pytest.fixture(scope="module")
+def several():
+    short = parse_spec(kit.model_text(term="b_time * time", b_cost=None)).model
+    broken = short.but(utilities={"*": "b_time * nowhere"})
+    study = replace(fitted(), models={"full": fitted().models["m"], "short": short, "broken": broken}, results={})
+    return standard(study, Progress())
+
+
+def test_several_models_stand_side_by_side_as_in_a_journal(several):
+    rows = found(several, "journal").tables["journal"].rows
+    full, at = several.results["full"].model, [row[0] for row in rows].index("b_cost")
+    assert rows[at] == ("b_cost", f"{kit.values(full)['b_cost']:.3f}***", "")
+    assert float(rows[at + 1][1].strip("()")) == pytest.approx(kit.errors(full)["b_cost"], rel=5e-3)
+    fit = {row[0]: row[1:] for row in rows}
+    assert fit["Parameters"] == (4, 3)
+    assert fit["BIC"][0] == pytest.approx(4 * math.log(300) - 2 * full.fit.log_likelihood)
+    ratios = BY_NAME["journal"].run(several, "", BY_NAME["journal"].parse({"brackets": "t"}), Progress())
+    assert (
+        ratios.tables["journal"].rows[at + 1][1] == f"({kit.values(full)['b_cost'] / kit.errors(full)['b_cost']:.2f})"
+    )
+
+
+def test_a_model_that_cannot_be_estimated_is_left_out_with_the_reason(several):
+    (item,) = (item for item in several.report.items if item.models == ("broken",))
+    assert "nowhere" in item.finding.summary and "broken (not estimated)" in found(several, "journal").summary
+    assert [item.models for item in several.report.items[-2:]] == [("full",), ("short",)]
+
+
+def test_the_card_and_the_summary_give_the_datas_own_figures():
+    frame = kit.logit_survey(150).assign(w=lambda each: each.income)
+    study = standard(kit.study_of(frame, kit.model_text('person = "id"\nkeep = "id < 120"\nweight = "w"')), Progress())
+    card = dict(row for table in found(study, "card").tables.values() for row in table.rows)
+    assert card["Hash of the data"].startswith(study.survey.digest) and card["In the fit"] == "240 choices"
+    assert card["Left out"] == "60 rows that fail the filter id < 120" and f"numpy {np.__version__}" in card["Versions"]
+    assert "never becomes more likely" in card["Theory check"] and "b_time * time" in card["Utilities"]
+    kept = frame[(frame.id < 120) & (frame.av_c == 1)]
+    means = {row[0]: row[1] for row in found(study, "sample").tables["amounts"].rows}
+    assert means["time (c)"] == pytest.approx(np.average(kept.time_c, weights=kept.w))

@@ -1,0 +1,128 @@
+import docx
+import pytest
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QFileDialog
+
+from gui.files import dialogs
+
+
+@pytest.fixture
+def tab(window, estimated, settle):
+    """With the estimates and the equations in it."""
+    estimated.view.finding.add.click()
+    tab = window.show_tab("report")
+    pick(tab.add, "Equations")
+    settle()
+    return tab
+
+
+@pytest.fixture(autouse=True)
+def targets(monkeypatch, tmp_path):
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
+
+
+def pick(button, text):
+    next(action for action in button.menu().actions() if action.text().startswith(text)).trigger()
+
+
+def headings(document):
+    return [item.heading for item in document.study.report.items]
+
+
+def test_from_a_fitted_model_through_a_fare_scenario_to_a_word_file(window, estimated, document, settle, tmp_path):
+    forecast = window.show_tab("forecast")
+    settle()
+    if not document.study.setup.forecast.scenarios:
+        forecast.builder.start.click()
+    forecast.questions.choose("shares")
+    settle()
+    shown = forecast.view.finding
+    shown.add.click()
+    assert shown.add.text() == "In the report" and document.is_modified
+    tab = window.show_tab("report")
+    tab.standard.click()
+    settle()
+    pick(tab.export, "Word")
+    settle()
+    word = docx.Document(tmp_path / "out.docx")
+    found = [each.text for each in word.paragraphs if each.style.name == "Heading 1"]
+    assert found.count(shown.finding.title) == 1 and found[-1] == "Model card" and tab.saved.isVisible()
+    assert shown.finding.summary.splitlines()[0] in [each.text for each in word.paragraphs]
+    cells = {cell.text for table in word.tables for row in table.rows for cell in row.cells}
+    first = next(iter(shown.finding.tables.values())).texts()[0]
+    assert {text for text in first if text[:1].isdigit()} <= cells and any("%" in text for text in first)
+    assert len(word.inline_shapes) == sum(len(each.finding.charts) for each in document.study.report.items)
+
+
+def test_items_are_reordered_removed_and_brought_back(tab, document, qtbot):
+    assert headings(document) == ["Multinomial logit", "Equations"]
+    tab.outline.list.setCurrentRow(0)
+    tab.outline.down.trigger()
+    assert headings(document) == ["Equations", "Multinomial logit"] and tab.outline.list.currentRow() == 1
+    tab.outline.list.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)  # as a drag does
+    qtbot.waitUntil(lambda: headings(document)[0] == "Multinomial logit")
+    tab.outline.remove.trigger()
+    assert headings(document) == ["Equations"]
+    document.undo()
+    assert [tab.outline.list.item(at).text() for at in range(2)] == ["Multinomial logit", "Equations"]
+
+
+def test_the_users_words_reach_the_preview_and_the_file(tab, document, qtbot, settle, tmp_path):
+    def retype(field, text):
+        field.selectAll()
+        qtbot.keyClicks(field, text)
+        qtbot.keyClick(field, Qt.Key_Return)
+
+    tab.outline.list.setCurrentRow(0)
+    qtbot.waitUntil(lambda: tab.preview.is_complete)
+    blocks = len(tab.preview.pages.places)
+    retype(tab.settings.name, "Fares & <b>")
+    retype(tab.editor.heading, "Base model")
+    retype(tab.editor.captions["table parameters 1"], "What people weigh")
+    tab.editor.ticks["table fit 1"].click()
+    qtbot.waitUntil(lambda: tab.preview.is_complete)
+    assert len(tab.preview.pages.places) == blocks - 1
+    pick(tab.add, "Note")
+    qtbot.waitUntil(tab.editor.note.hasFocus)
+    qtbot.keyClicks(tab.editor.note, "Still being typed")
+    pick(tab.export, "Web")
+    settle()
+    page = (tmp_path / "out.html").read_text("utf-8")
+    places = [page.index(text) for text in ("<h1>Fares &amp; &lt;b&gt;", "Table 1. What people weigh", "Still being")]
+    assert places == sorted(places) and ">Base model</h2>" in page and "Adjusted rho" not in page
+
+
+def test_a_stale_report_is_exported_only_once_it_is_up_to_date(window, tab, document, settle, tmp_path, monkeypatch):
+    document.edit_setup("filter", document.study.setup.with_data(keep="individual <= 150"))
+    assert tab.stale.isVisible() and "set-up" in tab.stale.text.text()
+    assert not window.show_tab("estimation").view.finding.add.isEnabled()
+    window.show_tab("report")
+    for answer in (dialogs.CANCEL, "Bring up to date"):
+        assert not list(tmp_path.iterdir())
+        monkeypatch.setattr(dialogs, "ask", lambda *_, answer=answer: answer)
+        pick(tab.export, "Web")
+        settle()
+    assert "converged on 150 choices" in (tmp_path / "out.html").read_text("utf-8")
+    assert document.study.is_current(document.selected) and not tab.stale.isVisible()
+
+
+def test_every_format_is_written_by_a_worker_and_can_be_cancelled(tab, jobs, settle, tmp_path):
+    pick(tab.export, "PDF")
+    assert jobs.running and not tab.export.isEnabled()
+    tab.busy.cancel.click()
+    settle()
+    assert not list(tmp_path.iterdir())
+    for kind in ("PDF", "Excel", "All charts"):
+        pick(tab.export, kind)
+        settle()
+    assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF") and (tmp_path / "out.xlsx").is_file()
+    assert len(list(tmp_path.glob("Figure 0[12] *"))) == 6
+
+
+def test_an_edit_made_while_the_standard_report_is_assembled_is_kept(tab, document, settle):
+    tab.standard.click()
+    tab.editor.heading.setText("Mine")
+    tab.editor.heading.editingFinished.emit()
+    settle()
+    assert "Mine" in headings(document) and headings(document)[-1] == "Model card"
