@@ -18,7 +18,7 @@ from core.analyses import BY_NAME
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
-from gui.render import export
+from gui.render.export import Picture
 
 MODELS = {
     "ASU-DNN as published": ("asu_dnn", "paper", ()),
@@ -49,7 +49,7 @@ def rows(folder):
                 for row in study.choices().rows[INSTANCES] + 1:
                     charts[f"lime-{row}"] = found("lime", row=row, alternative="swissmetro").charts[0]
                 for kind, chart in charts.items():
-                    (folder / f"{family}-{kind}.png").write_bytes(export.png(chart))
+                    (folder / f"{family}-{kind}.png").write_bytes(Picture(chart).png())
         yield [title, *(f"{each[0]:.0%} ({min(each):.0%}–{max(each):.0%})" for each in zip(*figures, strict=True))]
 
 

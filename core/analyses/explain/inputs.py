@@ -64,7 +64,8 @@ class Inputs(Sequence[Input]):
         self._items = _with_regimes(model, training, setup, _found(model, training, setup, set(among)))
         # A model that reads a pass's price gets one wherever the pass is held, whatever the input is set to.
         self.priced = [(each, each.regime) for each in self._items if each.regime and each.regime.typical]
-        self.complete = len(among) in (0, len(training.codes))  # whether they are all that the model reads
+        self.among = list(among or range(len(training.codes)))
+        self.complete = len(self.among) == len(training.codes)  # whether they are all that the model reads
         self._traits = set(setup.data.traits)
         marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
         order = marks.argsort()  # searching in order is several times quicker
@@ -115,17 +116,24 @@ class Inputs(Sequence[Input]):
             for test, some in labels.items()
         )
 
-    def build(self, data: ChoiceData, values: Array, situations: Array | None = None) -> ChoiceData:
-        """`data`, or these situations of it (repeats make copies), with the inputs set to (inputs, copies) values."""
-        base = data if situations is None else data.take(situations)
+    def build(
+        self, data: ChoiceData, values: Array, situations: Array | None = None, only: Array | None = None
+    ) -> ChoiceData:
+        """`data`, or these situations of it (repeats make copies), with the inputs set to (inputs, copies) values.
+
+        `only` keeps some of the alternatives, in order, which must include those explained.
+        """
+        places = np.arange(len(data.codes)) if only is None else only
+        some = data if only is None else _of_alternatives(data, only)
+        base = some if situations is None else some.take(situations)
         if self.priced:
-            plain, values = self._built(data, base, values), values.copy()
+            plain, values = self._built(some, base, values, places), values.copy()
             for (each, regime), own in zip(self.priced, self.prices(base), strict=True):
                 price = np.where(np.isnan(own), regime.typical, own)
                 np.copyto(values[self._items.index(each)], price, where=regime.holds(plain, each))
-        return self._built(data, base, values)
+        return self._built(some, base, values, places)
 
-    def _built(self, data: ChoiceData, base: ChoiceData, values: Array) -> ChoiceData:
+    def _built(self, data: ChoiceData, base: ChoiceData, values: Array, places: Array) -> ChoiceData:
         numbers: dict[str, list[int]] = {}
         for number, each in enumerate(self._items):
             numbers.setdefault(each.column, []).append(number)
@@ -136,9 +144,9 @@ class Inputs(Sequence[Input]):
             first, found = self._items[numbers[name][0]], values[numbers[name][0]]
             original = data.columns[name]
             if first.by_cell:
-                cells = base.columns[name]
+                cells, owners = base.columns[name], [self._items[number].readers[0] for number in numbers[name]]
                 found = np.array(cells.codes if first.labels and isinstance(cells, Labels) else numeric(cells), float)
-                found[[self._items[number].readers[0] for number in numbers[name]]] = values[numbers[name]]
+                found[np.searchsorted(places, owners)] = values[numbers[name]]
             if first.labels and isinstance(original, Labels):
                 return replace(original, codes=np.nan_to_num(found, nan=-1).astype(int))
             return found
@@ -180,6 +188,17 @@ def table_rows(data: ChoiceData) -> Array:
     if data.rows.ndim == 1:
         return data.rows
     return np.where(data.rows < 0, data.rows.max(), data.rows).min(axis=0)
+
+
+def _of_alternatives(data: ChoiceData, only: Array) -> ChoiceData:
+    def cells(values: Array | Labels) -> Array | Labels:
+        return values[only] if values.ndim == 2 else values
+
+    codes = {data.alternatives[j]: data.codes[data.alternatives[j]] for j in only}
+    columns = Columns(tuple(data.columns), lambda name: cells(data.columns[name]))
+    return replace(
+        data, codes=codes, columns=columns, available=data.available[only], rows=np.asarray(cells(data.rows))
+    )
 
 
 def _with_regimes(model: FittedModel, data: ChoiceData, setup: Setup, found: list[Input]) -> list[Input]:

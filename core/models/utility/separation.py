@@ -42,6 +42,10 @@ class Separation:
     terms: Callable[[ChoiceData], Array]  # (alternatives, terms, situations)
     links: tuple[Link, ...] = ()  # with none, each term is an ensemble member's utility in a plain logit
 
+    @property
+    def is_logit(self) -> bool:
+        return not any(link.is_nested or link.classes or link.basis.size > 1 for link in self.links)
+
 
 def separation(structure: Structure, values: Array, draws: int) -> Separation | None:
     """None for a probit, whose simulator is all of its time, and where draws and data can't be pulled apart."""

@@ -92,7 +92,7 @@ def _trace(method: Method, study: Study, name: str, options: Options, progress: 
         among = explained(data)
         j = views.position(data, options.alternative, among)
         passes = 1 if method == "saliency" else options.background * (2 * steps + 2)
-        size = min(common.affordable(model, data, passes, _BUDGET, fewest=40), _MOST_ROWS)
+        size = min(common.affordable(model, data, passes, _BUDGET, fewest=20), _MOST_ROWS)
         rows = common.sampled(data.take(np.flatnonzero(data.available[j])), size, model.spec.model.options.seed)
         if not len(rows):
             raise InputError.of(f"{data.alternatives[j]} is never available.", "Choose another alternative.")

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.analyses.explain.inputs import Background, Inputs
 from core.data.choices import ChoiceData
+from core.estimation.pool import WORKERS, each
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.learned.encoder import Features
@@ -41,20 +42,23 @@ class Tracer:
         self._torch, self._network = gradients, gradients.network_of(model)
         self._model, self._inputs, self._j, self._method, self._steps = model, inputs, j, method, steps
         self._encoder = model.encoder(inputs.training)
+        self._spreads = [spread(inputs, number) for number in range(len(inputs))]
 
     def growing(self, rows: ChoiceData, background: Background, progress: Progress) -> Iterator[Array]:
         """For ever more of the rows."""
         settings, parts = self._model.spec.model.settings, []
-        each = self._encoder.size + len(rows.codes) * settings.members * settings.width
-        for some in batches(len(rows), each * len(background.weights), _ROOM // min(self._steps, 5)):
-            progress.report("Tracing the network", some.start / len(rows))
-            with np.errstate(all="ignore"):
-                trace = self._saliency if self._method == "saliency" else self._from_baselines
-                parts.append(trace(rows.take(some), background))
-            if not np.isfinite(parts[-1]).all():
+        lanes, units = len(background.weights), len(rows.codes) * settings.members * settings.width
+        is_local = self._method == "saliency"  # only the encoder then sees the baselines
+        size = self._encoder.size * lanes + units * (1 if is_local else lanes)
+        trace = self._saliency if is_local else self._from_baselines
+        pieces = batches(len(rows), size, _ROOM // min(self._steps, 5))
+        for first in range(0, len(pieces), WORKERS):
+            progress.report("Tracing the network", first / len(pieces))
+            parts += each(lambda some: trace(rows.take(some), background), pieces[first : first + WORKERS], progress)
+            if not np.isfinite(found := np.concatenate(parts, axis=-1)).all():
                 cause = "This mixes the values of different rows, and for some mixtures a formula has no value."
                 raise InputError.of(cause, "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).")
-            yield np.concatenate(parts, axis=-1)
+            yield found
 
     def base(self, rows: ChoiceData, background: Background) -> Array:
         """Each row's mean probability at the baselines, with its own choice set."""
@@ -102,7 +106,7 @@ class Tracer:
                 others = flat(self._reader(rows, copies)(np.where(only, start, end)))
                 changes.append(flat(here) - background.weights @ others.reshape(len(rows), len(background.weights), -1))
             else:
-                step = only * _NUDGE * spread(inputs, number)
+                step = only * _NUDGE * self._spreads[number]
                 up, down = (replace(inputs.build(rows, own + sign * step), held=held) for sign in (1, -1))
                 changes.append((flat(self._encoder.features(up)) - flat(self._encoder.features(down))) / (2 * _NUDGE))
         return np.einsum("lnf,inf->lin", slopes, np.array(changes))

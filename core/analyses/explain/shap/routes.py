@@ -6,13 +6,15 @@ output, averaged over the background. An input for which a row has only a placeh
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
+from scipy.special import softmax
 
 from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.shap.zones import Zones
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Anchored, FittedModel
@@ -32,17 +34,26 @@ class Game:
     def members(self) -> int:
         return self.model.fit.training.members if self.model.fit.training else 1
 
-    def outputs(self, data: ChoiceData) -> Array:
-        """(alternatives, layers, situations): the model's, and then each member's of an ensemble. 0 if unavailable."""
+    @cached_property
+    def zones(self) -> Zones | None:
+        separation = None if self.inputs.complete else self.model.separable(self.inputs.training)
+        return Zones(self.model.spec, self.inputs, self._scores) if separation and separation.is_logit else None
+
+    def outputs(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
+        """(explained alternatives, layers, copies): the model's, and then each member's. 0 if unavailable."""
         self.progress.check()
-        if self.members == 1 and not self.on_utility:
-            return self.model.probabilities(data)[:, None]
-        scores = with_mean(self.model.member_scores(data))
-        if self.on_utility:
-            return np.where(data.available[:, None], scores, 0)
-        scores = np.where(data.available[:, None], scores, -np.inf)
-        scores = np.exp(scores - scores.max(axis=0))
-        return scores / scores.sum(axis=0)
+        among = self.inputs.among
+        if self.zones:
+            scores, among = self.zones.scores(rows, values, situations), list(range(len(among)))
+        elif self.members == 1 and not self.on_utility:
+            return self.model.probabilities(self.inputs.build(rows, values, situations))[among, None]
+        else:
+            copies = self.inputs.build(rows, values, situations)
+            scores = np.where(copies.available[:, None], self._scores(copies), -np.inf)
+        return (np.where(np.isneginf(scores), 0, scores) if self.on_utility else softmax(scores, axis=0))[among]
+
+    def _scores(self, data: ChoiceData) -> Array:
+        return with_mean(self.model.member_scores(data))
 
 
 class Route(Protocol):
@@ -50,7 +61,7 @@ class Route(Protocol):
     predictions: float  # about how many it makes for a row and a background row
 
     def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, Array | float]:
-        """(rows, layers, alternatives, inputs and then the base), and the first layer's sampling variance.
+        """(rows, layers, explained alternatives, inputs and then the base), and the first layer's sampling variance.
 
         Both add up over parts of a background.
         """
@@ -67,8 +78,7 @@ class Crossing(NamedTuple):
 
 
 def crossed(
-    predict: Callable[[ChoiceData], Array],
-    inputs: Inputs,
+    predict: Callable[[ChoiceData, Array, Array], Array],
     rows: ChoiceData,
     sides: tuple[Array, Array],
     masks: Array,
@@ -91,7 +101,7 @@ def crossed(
         held += len(firsts) * len(lanes)
         if held * len(rows.codes) >= _AT_ONCE or number == len(masks):
             values, situations = (np.hstack([each[part] for each in waiting]) for part in range(2))
-            found = predict(inputs.build(rows, values, situations))
+            found = predict(rows, values, situations)
             for _, copies, places, lane_places in waiting:
                 part, found = found[..., : len(copies)], found[..., len(copies) :]
                 yield Crossing(part.reshape(*part.shape[:2], places.max() + 1, -1), places, lane_places)
@@ -124,7 +134,7 @@ class Kernel:
             some = rows.take(np.flatnonzero(kind_of == kind))
             explainer = KernelExplainer(partial(self._worth, some, background), np.zeros((1, len(used))))
             values = np.vstack([explainer.shap_values(1.0 * used, l1_reg=0), explainer.expected_value])
-            found.append(values.T.reshape(len(some), -1, len(rows.codes), len(values)))
+            found.append(values.T.reshape(len(some), -1, len(self.game.inputs.among), len(values)))
         return np.concatenate(found)[kind_of.argsort(kind="stable").argsort()], 0.0
 
     def _worth(self, rows: ChoiceData, background: Background, coalitions: Array) -> Array:
@@ -135,7 +145,7 @@ class Kernel:
         sides = inputs.values(rows), background.values
         worth = [
             (each.outputs @ np.bincount(each.background, background.weights))[..., each.rows].T
-            for each in crossed(self.game.outputs, inputs, rows, sides, coalitions > 0, settings)
+            for each in crossed(self.game.outputs, rows, sides, coalitions > 0, settings)
         ]
         return np.reshape(worth, (len(coalitions), -1))
 
@@ -160,8 +170,7 @@ class SampledOrders:
         sums, variances = [], []
         for row in range(len(rows)):
             values = np.where(masks & used[row], own[row], background.values[:, None, None, None])
-            copies = inputs.build(rows, values.reshape(len(inputs), -1), np.full(masks[0].size, row))
-            found = self.game.outputs(copies).swapaxes(0, 1)
+            found = self.game.outputs(rows, values.reshape(len(inputs), -1), np.full(masks[0].size, row)).swapaxes(0, 1)
             forwards, backwards = np.moveaxis(found.reshape(*found.shape[:2], *masks.shape[1:]), 2, 0)
             gains = np.take_along_axis(np.diff(forwards - backwards, axis=2) / 2, turns[None, None], axis=2)
             sums.append(np.concatenate([gains, forwards[:, :, :1]], axis=2).mean(axis=3) @ weights)

@@ -69,13 +69,13 @@ class Separable:
 
     def _tabulated(self, rows: ChoiceData, own: Array, other: Array) -> tuple[Array, Array, Array]:
         """Each part with the others at an anchor. All but the first are less the utility at the anchor itself."""
-        inputs, anchor = self.game.inputs, other[:, :1]
-        offered, prices = replace(rows, available=np.ones_like(rows.available)), inputs.prices(rows)
-        (level,) = crossed(self._terms, inputs, offered, (own, anchor), np.zeros((1, len(own)), bool), prices)
+        anchor, prices = other[:, :1], self.game.inputs.prices(rows)
+        offered = replace(rows, available=np.ones_like(rows.available))
+        (level,) = crossed(self._terms, offered, (own, anchor), np.zeros((1, len(own)), bool), prices)
         tables, at_row, at_background, start = [], [], [], 0
         for number, (has, masks) in enumerate(self._masks):
             sides = np.where(has[:, None], own, anchor), np.where(has[:, None], other, anchor)
-            for outputs, places, lanes in crossed(self._terms, inputs, offered, sides, masks, prices):
+            for outputs, places, lanes in crossed(self._terms, offered, sides, masks, prices):
                 if number:
                     outputs = outputs - level.outputs[:, :, level.rows[first_in_group(places)]]
                 tables.append(outputs.reshape(*outputs.shape[:2], -1))
@@ -85,9 +85,9 @@ class Separable:
         terms = np.ascontiguousarray(np.concatenate(tables, axis=2).swapaxes(0, 1))
         return terms, np.stack(at_row, axis=1), np.array(at_background)
 
-    def _terms(self, data: ChoiceData) -> Array:
+    def _terms(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
         self.game.progress.check()
-        terms = self._separation.terms(data)
+        terms = self._separation.terms(self.game.inputs.build(rows, values, situations))
         return terms if self._separation.links else with_mean(terms)
 
 

@@ -4,6 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
@@ -52,26 +53,36 @@ class Attribution:
     rows: ChoiceData
     scale: str
     background: int  # its true size
-    sums: Array  # (rows, the model and then any members, alternatives, inputs and then the base)
-    errors: Array | None  # (rows, alternatives, inputs): standard errors, where the values are sampled
+    sums: Array  # (rows, the model and then any members, explained alternatives, inputs and then the base)
+    variances: Array | None  # where the values are sampled
 
-    @property
+    def _widened(self, found: Array) -> Array:
+        """To every alternative, along the second axis. Those not explained have 0."""
+        wide = np.zeros((len(found), len(self.rows.codes), *found.shape[2:]))
+        wide[:, self.inputs.among] = found
+        return wide
+
+    @cached_property
+    def errors(self) -> Array | None:
+        return None if self.variances is None else self._widened(np.sqrt(self.variances))
+
+    @cached_property
     def values(self) -> Array:
         """(rows, alternatives, inputs)"""
-        return self.sums[:, 0, :, :-1]
+        return self._widened(self.sums[:, 0, :, :-1])
 
     @property
     def base(self) -> Array:
-        return self.sums[:, 0, :, -1]
+        return self._widened(self.sums[:, 0, :, -1])
 
     @property
     def on_probability(self) -> bool:
         return self.scale == "probability"
 
-    @property
+    @cached_property
     def mass(self) -> Array:
         """(layers, alternatives, inputs): the weighted mean of |SHAP|."""
-        return np.average(np.abs(self.sums[..., :-1]), axis=0, weights=self.rows.weight + 1e-300)
+        return self._widened(np.average(np.abs(self.sums[..., :-1]), axis=0, weights=self.rows.weight + 1e-300))
 
     def amount(self, value: float) -> str:
         return f"{100 * value:.1f} percentage points" if self.on_probability else f"{value:.3g}"
@@ -83,10 +94,11 @@ class Attribution:
             f"weighted background of {count(self.background, 'training row')} (seed {self.inputs.seed}). Each row "
             "keeps its own choice set, and placeholders of unavailable alternatives are not in the background."
         )
-        if self.errors is not None:
+        if self.variances is not None:
+            errors = np.sqrt(self.variances)
             text += (
                 f" With {len(self.inputs)} inputs, the orders in which they join are sampled: a value's standard error "
-                f"is {self.errors.mean():.2g} on average and {self.errors.max():.2g} at most."
+                f"is {errors.mean():.2g} on average and {errors.max():.2g} at most."
             )
         if not self.inputs.complete:
             text += f" Only the {_ZONES} most chosen alternatives are explained; the others stay as in each row."
@@ -121,13 +133,13 @@ def of_sample(
     known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
     if key not in known:
         route, background = best_route(model, inputs, size, scale, progress), inputs.background(size)
-        cost = _cost(route, len(background.weights))
-        sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / cost, *_ROWS), inputs.seed)
-        show = write_up if progress.watched and cost * len(sample) > 2 * _GLANCE else None
+        work = cost(route, len(background.weights))
+        sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / work, *_ROWS), inputs.seed)
+        show = write_up if progress.watched and work * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
             quick, few = SampledOrders(route.game, 2), inputs.background(min(size, 6))
-            rough_rows = int(np.clip(_GLANCE / _cost(quick, len(few.weights)), 5, 100))
+            rough_rows = int(np.clip(_GLANCE / cost(quick, len(few.weights)), 5, 100))
             rough = attribute(quick, common.sampled(sample, rough_rows, inputs.seed), few)
             progress.show(show(rough))
         for found in _growing(route, sample, background):
@@ -149,7 +161,7 @@ def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progre
     general = Kernel(game) if few else SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
     if separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
         route = Separable(game, separation)
-        if few or _cost(route, 1) <= _PATIENCE * _cost(general, 1):
+        if few or cost(route, 1) <= _PATIENCE * cost(general, 1):
             return route
     return general
 
@@ -159,21 +171,20 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
     return found
 
 
-def _cost(route: Route, size: int) -> float:
+def cost(route: Route, size: int) -> float:
     """Of one row against a background of this size."""
-    inputs = route.game.inputs
-    prediction = len(inputs.training.codes) * route.game.model.effort + len(inputs)
-    if not isinstance(route, Separable):
-        return size * route.predictions * prediction
-    return size * (route.predictions * prediction + route.combining)
+    game, copies = route.game, route.predictions
+    cells = game.zones.cells(copies) if game.zones else copies * len(game.inputs.training.codes)
+    combining = route.combining if isinstance(route, Separable) else 0
+    return size * (cells * game.model.effort + copies * len(game.inputs) + combining)
 
 
 def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
-    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / _cost(route, size)), 1)
+    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / cost(route, size)), 1)
     lanes = [Background(*(each[..., at : at + _LANES] for each in background)) for at in range(0, size, _LANES)]
-    sums, errors = [], []
+    sums, variances = [], []
     for first in range(0, len(rows), step):
         game.progress.report("Working out SHAP values", first / len(rows))
         some = rows.take(slice(first, first + step))
@@ -181,9 +192,11 @@ def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator
         unread = ~game.inputs.used(some).T
         found[..., :-1] = np.where(unread[:, None, None], 0, found[..., :-1])  # they are 0 but for rounding
         sums.append(found)
-        errors += [np.sqrt(variance)] if np.ndim(variance) else []
+        variances += [variance] if np.ndim(variance) else []
         done = rows.take(slice(first + step))
-        yield Attribution(game.inputs, done, scale, size, np.concatenate(sums), np.vstack(errors) if errors else None)
+        yield Attribution(
+            game.inputs, done, scale, size, np.concatenate(sums), np.vstack(variances) if variances else None
+        )
 
 
 def _summed(route: Route, rows: ChoiceData, lanes: list[Background]) -> tuple[Array, Array]:

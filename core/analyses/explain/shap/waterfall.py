@@ -6,7 +6,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
 from core.analyses.explain.shap.routes import SampledOrders
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, best_route, inputs_of
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, best_route, cost, inputs_of
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
@@ -27,7 +27,7 @@ def _waterfall(study: Study, name: str, options: Options, progress: Progress) ->
     one, row, j, among = views.person(data, options.row, options.alternative)
     inputs = inputs_of(study, name, among)
     route = best_route(model, inputs, options.background, options.scale, progress)
-    if progress.watched and route.predictions * options.background * len(data.codes) * model.effort > _SLOW:
+    if progress.watched and cost(route, options.background) > _SLOW:
         progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))
     return _finding(attribute(route, one, inputs.background(options.background)), row, j)
 

@@ -72,16 +72,24 @@ def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: boo
             softmax(priors.reshape(link.classes, -1), np.empty(slots * size))
         worth[:] = 0
         for i in range(size if draws > 1 else 1):
+            skipped = idle[i] if draws > 1 else always
             for batch in range(batches):
                 if draws > 1:
                     weight = tables.weights[i] / (batches * draws)
-                    _spread(lookup, idle[i], sums, link.basis[batch], priors[link.number], weight, i, lanes)
+                    _spread(lookup, skipped, sums, link.basis[batch], priors[link.number], weight, i, lanes)
                 else:
                     _weigh(priors[link.number], tables.weights, lanes.weights)
-                _add_worths(lookup, link.graph, lanes, available, idle[i] if draws > 1 else always, on_probability)
-                worth += lanes.worth
+                if (
+                    on_probability
+                    and len(link.graph.lambdas) == 1
+                    and _exponentiated(lookup, lanes, available, skipped)
+                ):
+                    _logit(lookup, lanes, available, skipped)
+                else:
+                    _linked(lookup, link.graph, lanes, available, skipped, on_probability)
+                _add_worths(lanes.worth, skipped, worth)
         for j in range(alternatives):
-            for result in range(out.shape[2]):
+            for result in range(out.shape[2] * available[j]):
                 out[row, j, result] = _dot(worth[j], lookup.shares[result])
     return out
 
@@ -130,28 +138,51 @@ def _spread(
 
 
 @kernel
-def _add_worths(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int, on_probability: bool) -> None:
-    """Fills `lanes.worth`. A plain logit takes each slot's exponential once; any other link goes through its graph."""
-    utilities, work, lead = lanes.utilities, lanes.work, np.argmax(available)
-    tabulated = on_probability and len(graph.lambdas) == 1 and _exponentiated(lookup, lanes, available, idle)
-    scale = work.reach[0]
+def _linked(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int, on_probability: bool) -> None:
+    """Fills `lanes.worth` for the coalitions with no idle input, through the graph of nests."""
+    work, lead = lanes.work, np.argmax(available)
     for coalition, slots in enumerate(lookup.slots):
         if coalition & idle:
-            for j in range(len(slots)):
-                lanes.worth[j, coalition] = lanes.worth[j, coalition & ~idle]
             continue
-        weights = lanes.weights[slots[lead]]
-        if tabulated:
-            _denominators(utilities, slots, available, weights, scale)
-        elif on_probability:
-            for j in range(len(slots)):
-                node, utility, absence = work.worth[j], utilities[slots[j]], 0.0 if available[j] else ABSENT
-                for i in range(len(node)):
-                    node[i] = utility[i] + absence
+        for j in range(len(slots)):
+            node, utility = work.worth[j], lanes.utilities[slots[j]]
+            for i in range(len(node)):
+                node[i] = utility[i] if available[j] else ABSENT
+        if on_probability:
             gev_shares(graph, work)
         for j in range(len(slots)):
-            found = work.flow[j] if on_probability and not tabulated else utilities[slots[j]]
-            lanes.worth[j, coalition] = _dot(found, scale if tabulated else weights) if available[j] else 0.0
+            found = work.flow[j] if on_probability else work.worth[j]
+            lanes.worth[j, coalition] = _dot(found, lanes.weights[slots[lead]]) if available[j] else 0.0
+
+
+@inner
+def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
+    """The same for a plain logit, from each slot's exponential."""
+    exponentials, scale, lead = lanes.utilities, lanes.work.reach[0], 0
+    while not available[lead]:
+        lead += 1
+    for coalition in range(len(lookup.slots)):
+        if coalition & idle:
+            continue
+        slots = lookup.slots[coalition]
+        first, weights = exponentials[slots[lead]], lanes.weights[slots[lead]]
+        for i in range(len(scale)):
+            scale[i] = first[i]
+        for j in range(lead + 1, len(slots)):
+            row = exponentials[slots[j]]
+            for i in range(len(scale) if available[j] else 0):
+                scale[i] += row[i]
+        for i in range(len(scale)):
+            scale[i] = weights[i] / scale[i]
+        for j in range(len(slots)):
+            lanes.worth[j, coalition] = _dot(exponentials[slots[j]], scale) if available[j] else 0.0
+
+
+@inner
+def _add_worths(found: Array, idle: int, worth: Array) -> None:
+    for j in range(len(worth)):
+        for coalition in range(worth.shape[1]):
+            worth[j, coalition] += found[j, np.uint64(coalition & ~idle)]
 
 
 @inner
@@ -171,17 +202,6 @@ def _exponentiated(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -
         for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle and not wide else 0):
             row[i] = exp(row[i] - top[i])
     return not wide
-
-
-@inner
-def _denominators(exponentials: Array, slots: Array, available: Array, weights: Array, scale: Array) -> None:
-    scale[:] = 0
-    for j in range(len(slots)):
-        row = exponentials[slots[j]]
-        for i in range(len(row) if available[j] else 0):
-            scale[i] += row[i]
-    for i in range(len(scale)):
-        scale[i] = weights[i] / scale[i]
 
 
 @inner

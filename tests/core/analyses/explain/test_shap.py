@@ -7,7 +7,7 @@ import shap
 
 from core.analyses import BY_NAME
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.shap.routes import Kernel, SampledOrders
+from core.analyses.explain.shap.routes import Game, Kernel, SampledOrders
 from core.analyses.explain.shap.separable import Separable
 from core.analyses.explain.shap.values import attribute, best_route, inputs_of
 from core.commands.cli import run
@@ -226,6 +226,24 @@ def test_many_alternatives_are_sampled_and_add_up(zones, explained):
     assert finding.charts[0].y.categories[-1] == "9 other" or zones == 24
     assert_adds_up(finding)
     assert found("shap_row", study, background=10).charts and found("theory", study, rows=5, background=10).charts
+
+
+@pytest.mark.parametrize("family", ["logit", "asu_dnn", "tastenet"])
+@pytest.mark.parametrize("scale", ["probability", "utility"])
+def test_zones_that_are_not_explained_count_through_their_logsum(family, scale):
+    modes = ("c", *(f"z{number}" for number in range(23)))  # c is not always there
+    tables = (
+        f'[alternatives."*"]\nutility = "b_time * time + b_cost * cost / income + asc_c"\n[model]\nfamily = "{family}"'
+    )
+    tables += "\n[learning]\nepochs = 2\nwidth = 4\nmembers = 2"
+    text = kit.model_text('traits = ["income"]', tables=tables, modes=("z3",), long=True, asc_c="")
+    text = text.replace("utility =", 'attributes = { time = "time", cost = "cost" }\nutility =')
+    study = kit.estimated(kit.study_of(kit.as_long(kit.logit_survey(60, modes=modes), modes), text))
+    inputs, rows = inputs_of(study, "m", [0, 5, 9, 23]), study.choices().take(slice(8))
+    quick, whole = (Game(study.results["m"].model, inputs, scale == "utility", Progress()) for _ in range(2))
+    vars(whole)["zones"] = None
+    one, other = (attribute(SampledOrders(game, 2), rows, inputs.background(4)).sums for game in (quick, whole))
+    assert quick.zones and one == pytest.approx(other, abs=1e-10)
 
 
 def test_the_ranking_has_a_range_across_members_and_retrainings(survey):
