@@ -14,6 +14,7 @@ from torch.overrides import TorchFunctionMode
 from core.formula import Array
 from core.models.learned.encoder import Features
 from core.models.learned.fitted import LearnedModel
+from core.models.learned.networks.l_mnl import LearningLogit
 from core.models.learned.networks.learner import NetworkPredictor
 from core.models.learned.networks.network import Network
 
@@ -33,7 +34,7 @@ def flat(features: Features) -> Array:
 
 def saliency(network: Network, at: Features, j: int) -> Array:
     leaves = _leaves(network, at)
-    return _slopes(_chances(network, leaves, j), leaves)
+    return _slopes(network, _chances(network, leaves, j), leaves)
 
 
 def integrated(network: Network, start: Features, end: Features, j: int, steps: int) -> Array:
@@ -59,7 +60,7 @@ def deeplift(network: Network, start: Features, end: Features, j: int, nodes: in
         _chances(network, _leaves(network, start), j)
         rule.recording = False
         chances = _chances(network, leaves, j)
-    return _slopes(chances, leaves)
+    return _slopes(network, chances, leaves)
 
 
 def _leaves(network: Network, features: Features) -> Features:
@@ -74,13 +75,13 @@ def _chances(network: Network, batch: Features, j: int) -> Tensor:
     return scores.masked_fill(~batch.available[:, :1], -1e30).softmax(dim=0)[j]
 
 
-def _slopes(chances: Tensor, leaves: Features) -> Array:
+def _slopes(network: Network, chances: Tensor, leaves: Features) -> Array:
     def by_member(target: Tensor) -> Array:
         found = torch.autograd.grad(target.sum(), leaves[:-1], retain_graph=True, materialize_grads=True)
         return torch.cat([each.detach().movedim(0, 2).flatten(2) for each in found], dim=-1).numpy()
 
     # One pass serves all the members, unless they read each other's inputs, as those of L-MNL do.
-    if len(chances) > 1 and not by_member(chances[-1])[:-1].any():
+    if len(chances) > 1 and not isinstance(network, LearningLogit):
         return np.concatenate([by_member(chances[0]).sum(axis=0, keepdims=True), by_member(chances[1:])])
     return np.array([by_member(each).sum(axis=0) for each in chances])
 
