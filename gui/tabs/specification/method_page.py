@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QStackedWidget
 
 from core.spec.families import Family
@@ -39,7 +40,7 @@ class MethodPage(SubPage):
             about = label(meaning, "muted", wrap=True)
             about.setContentsMargins(23, 0, 0, 0)
             choices.addWidget(choice, 0, at)
-            choices.addWidget(about, 1, at)
+            choices.addWidget(about, 1, at, Qt.AlignmentFlag.AlignTop)
             choices.setColumnStretch(at, 1)
         card = Card()
         card.body.setContentsMargins(16, 10, 16, 10)

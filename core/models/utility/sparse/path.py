@@ -15,7 +15,7 @@ from core.results.words import count
 from core.spec.sparsity import Sparsity
 
 _STEPS = 80
-_EXACT, _ROUGH = 1e-9, 1e-3  # in log-likelihood: for the path that is shown, and for the folds
+_EXACT, _ROUGH, _REFIT = 1e-9, 1e-2, 1e-3  # in log-likelihood: the path that is shown; a fold's path; its refits
 _FEWEST_WATCHED = 64
 _REFIT_RIDGE = 1e-3  # in log-likelihood: it only keeps a refit finite where a fold's terms are collinear or separate
 _HOPELESS, _BEYOND_BEST = 3, 20  # the path ends once it is so many errors worse than its best, with so many more terms
@@ -65,7 +65,7 @@ class _Fold(_Walk):
         training = weight * ~held_out
         super().__init__(problem, training, share, _ROUGH)
         self.held_out, self._ridge = held_out, _REFIT_RIDGE / training.sum()
-        self.refit, self.history = Descent(problem, training, _ROUGH), list[Array]()
+        self.refit, self.history = Descent(problem, training, _REFIT), list[Array]()
 
     def go_to(self, penalty: float) -> None:
         super().go_to(penalty)
