@@ -3,6 +3,8 @@
 from core.data.choices import ChoiceData
 from core.data.review import Term, Usage
 from core.formula import Labels, addends
+from core.models.contract import FittedModel
+from core.models.utility.sparse.fitted import SparseModel
 from core.models.utility.structure.utilities import resolved_utilities
 from core.spec import Setup, Spec
 from core.spec.scope import Scope
@@ -16,6 +18,11 @@ def usage_of(spec: Spec, data: ChoiceData) -> Usage:
     if family.learned:
         terms += [*attribute_terms(spec.setup, data), *_trait_terms(spec.setup, data)]
     return Usage(data, spec.setup, terms)
+
+
+def usage_in(model: FittedModel, data: ChoiceData) -> Usage:
+    """A lasso no longer reads the terms that it dropped."""
+    return usage_of(model.structure(data).spec if isinstance(model, SparseModel) else model.spec, data)
 
 
 def attribute_terms(setup: Setup, data: ChoiceData) -> list[Term]:

@@ -1,6 +1,7 @@
 """A column that is the sum of others. Unlinked, a change to a part never reaches the total."""
 
 from collections.abc import Iterator
+from functools import cache
 
 import numpy as np
 
@@ -22,11 +23,16 @@ def sum_problems(usage: Usage, reader: TableReader) -> Iterator[Problem]:
     rows = np.broadcast_to(sample.rows, sample.available.shape)
     used = np.unique(rows[sample.available])
     table = np.array([numeric(reader.columns[name][used]) for name in names])
+
+    @cache
+    def table_of(*group: int) -> Array:
+        here = np.searchsorted(used, np.unique(rows[list(group)][sample.available[list(group)]]))
+        return table[:, here[:: max(len(here) // _ROWS, 1)]]
+
     for total in (name for name in usage.amounts if name in names and name not in usage.setup.variables):
         positions = usage.amounts[total]
         for group in [[position] for position in positions] if by_alternative else [positions]:
-            here = np.searchsorted(used, np.unique(rows[group][sample.available[group]]))
-            found = _parts(table[:, here[:: max(len(here) // _ROWS, 1)]], names.index(total))
+            found = _parts(table_of(*group), names.index(total))
             if (parts := tuple(names[number] for number in found)) and (holds := _where_exact(usage, total, parts)):
                 yield _problem(usage, total, parts, holds)
                 break
@@ -35,7 +41,7 @@ def sum_problems(usage: Usage, reader: TableReader) -> Iterator[Problem]:
 def _parts(table: Array, whole: int) -> list[int]:
     """Two or more rows of the table that add up to its row `whole`."""
     total = table[whole]
-    if len(np.unique(total)) < 10:
+    if (total < -_ROUNDING).any() or len(np.unique(total)) < 10:
         return []
     fits = ((table >= 0) & (table <= total + _ROUNDING * min(np.ptp(total), 1))).all(axis=1) & table.any(axis=1)
     within = np.setdiff1d(np.flatnonzero(fits), whole)
