@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QGridLayout, QRadioButton, QStackedWidget
 from core.spec.families import Family
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.lasso_panel import LassoPanel
+from gui.tabs.specification.priors import PriorsPanel
 from gui.views.widgets import Card, EmptyState, column, label, tip
 
 _METHODS = {
     "likelihood": ("Maximum likelihood", "The usual way: every term stays, and the data alone sets its coefficient."),
     "lasso": ("Lasso", "Keeps only the terms that help to predict, even from more terms than choices."),
-    "variational": ("Bayesian", "Combines the data with what you believed beforehand."),
+    "variational": ("Bayesian", "Variational Bayes: adds what you believed beforehand, and gives credible intervals."),
 }
-_PANELS: dict[str, type[SubPage]] = {"lasso": LassoPanel}
+_PANELS: dict[str, type[SubPage]] = {"lasso": LassoPanel, "variational": PriorsPanel}
 
 
 class MethodPage(SubPage):

@@ -38,7 +38,13 @@ class Prior:
     def range_text(self) -> str:
         if self.lower is None:
             return "" if self.upper is None else f"below {self.upper:.3g}"
-        return f"above {self.lower:.3g}" if self.upper is None else f"{self.lower:.3g} to {self.upper:.3g}"
+        return f"above {self.lower:.3g}" if self.upper is None else f"between {self.lower:.3g} and {self.upper:.3g}"
+
+    def likely(self) -> tuple[float, float]:
+        """The middle 95%."""
+        if not self.range_text:
+            return self.mean - 1.96 * self.sd, self.mean + 1.96 * self.sd
+        return self.distribution().interval(0.95)
 
     def distribution(self) -> Any:
         from scipy.stats import truncnorm

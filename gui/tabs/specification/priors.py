@@ -1,0 +1,178 @@
+"""The priors of a Bayesian fit: how wide the defaults are, and one of the user's own for any parameter."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
+
+from core.models.utility.variational.fitting import priors_for
+from core.models.utility.variational.priors import Prior, setting_of
+from core.results import InputError, Problem, Progress
+from core.results.table import significant
+from core.spec import Model
+from core.spec.terms import wording
+from core.study.study import Study
+from gui import compiler, theme
+from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.fields import Choice, Entry, Fields, Outline, SidePanel, number, section
+from gui.views.widgets import GAP, Card, EmptyState, button, label, row, tip
+
+_SCALES = {1.0: "Narrow", 2.5: "Weakly informative", 5.0: "Wide", 10.0: "Very wide"}
+_SCALE = (
+    "The standard deviation of every default prior, on a scale where 1 means that a typical difference in a term "
+    "changes utility by 1."
+)
+_MEAN = "The value that you would expect before seeing this data, in the parameter's own units."
+_SD = "How unsure you are of that value: the larger, the less the prior counts."
+_HEADINGS = {
+    "Parameter": "",
+    "Term": "What the parameter weighs.",
+    "Mean": _MEAN,
+    "S.d.": _SD,
+    "Likely range": "The prior gives this range a probability of 95%.",
+}
+
+
+@dataclass(frozen=True)
+class _Row:
+    prior: Prior
+    likely: tuple[float, float]
+    origin: str
+    is_spread: bool
+    owner: str  # the declared parameter that holds its settings
+    prefix: str  # of their keys
+
+
+def _rows(study: Study, name: str, progress: Progress) -> dict[str, _Row]:
+    model = study.models[name]
+    compiler.wait_for(model, progress)
+    exam, _, priors = priors_for(study.spec(name), study.choices(), progress.quiet())
+    assert exam.structure
+    return {
+        key: _Row(priors[key], priors[key].likely(), each.origin, each.role == "spread", *setting_of(model, key, each))
+        for key, each in exam.structure.unknowns.items()
+        if each.role != "correlation"  # these share their spread's
+    }
+
+
+class PriorsPanel(SubPage):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__(bench)
+        self._rows: dict[str, _Row] = {}
+        self._subject: tuple[object, ...] = ()
+        self.list = Outline("Priors", list(_HEADINGS))
+        for at, meaning in enumerate(_HEADINGS.values()):
+            self.list.headerItem().setToolTip(at, tip(meaning))
+        self.list.currentItemChanged.connect(self._show_current)
+        card = Card("Priors", "What is believed about each parameter before the data is seen, as a bell curve.")
+        self.scale = Choice(self._set_scale)
+        self.scale.setAccessibleName("Width of the default priors")
+        self.scale.setToolTip(tip(_SCALE))
+        self.scale.setMinimumWidth(220)
+        card.header.addLayout(row(label("Defaults are", "muted", tooltip=_SCALE), self.scale))
+        card.body.addWidget(self.list)
+
+        self.entries = {key: Entry(partial(self._enter, key)) for key in ("mean", "sd")}
+        fields = Fields()
+        fields.add("Prior mean", self.entries["mean"], _MEAN)
+        fields.add("Prior s.d.", self.entries["sd"], _SD)
+        self._note = label("", "caption", wrap=True)
+        self.reset = button("Use the default", self._reset, icon="mdi6.restore")
+        advice = "The defaults only rule out absurd values, whatever the units. Give your own if an earlier study "
+        advice += "says what to expect: its estimate as the mean, and about twice its standard error as the s.d."
+        self._panel = SidePanel()
+        hint = [section("When to change it"), label(advice, "caption", wrap=True)]
+        self._panel.fill([fields, self._note, row(self.reset, None), *hint])
+
+        self.waiting = EmptyState("mdi6.chart-bell-curve", "Working out the priors…")
+        self._work = QWidget()
+        self._work.setLayout(row(card, self._panel, spacing=GAP))
+        self._stack = QStackedLayout(self)
+        self._stack.addWidget(self.waiting)
+        self._stack.addWidget(self._work)
+
+    def load(self) -> None:
+        study, name, model = self.bench.document.study, self.bench.document.selected, self.bench.model
+        scale = model.options.prior_scale
+        self.scale.offer({at: f"{_SCALES.get(at, 'Your own')} ({at:g})" for at in sorted({*_SCALES, scale})}, scale)
+        self._show_current()
+        if (subject := (study.survey, study.setup, model)) != self._subject:
+            work = partial(_rows, study, name)
+            self.bench.jobs.start(
+                "specification: priors", work, self._show, failed=self._refuse, cancelled=self._forget
+            )
+            self._subject = subject  # only now, since cancelling the job before it forgets
+
+    def _forget(self) -> None:
+        self._subject = ()
+
+    def _refuse(self, problems: Sequence[Problem]) -> None:
+        self.waiting.say("The priors can't be set yet", "Solve the problems below first.")
+        self._stack.setCurrentWidget(self.waiting)
+
+    def _show(self, rows: dict[str, _Row]) -> None:
+        grid, current = self.bench.grid, self._current()
+        terms = {name: wording.title(grid, term) for term in grid.terms for name in grid.parameters(term)}
+        with QSignalBlocker(self.list):
+            if list(rows) != list(self._rows):
+                self.list.clear()
+                items = {name: QTreeWidgetItem(self.list, [name]) for name in rows}
+                self.list.setCurrentItem(items.get(current) or next(iter(items.values())))
+            for at, each in enumerate(rows.values()):
+                item, prior = self.list.invisibleRootItem().child(at), each.prior
+                term = "Spread of " * each.is_spread + terms.get(each.origin, each.origin * each.is_spread)
+                likely = " to ".join(map(significant, each.likely))
+                for column, text in enumerate((term, significant(prior.mean), significant(prior.sd), likely), 1):
+                    item.setText(column, text)
+                    item.setToolTip(column, tip(text))
+                item.setIcon(0, theme.icon("mdi6.minus") if prior.is_default else theme.icon("mdi6.pencil", "accent"))
+        self._rows = rows
+        self._show_current()
+        self._stack.setCurrentWidget(self._work)
+
+    def _current(self) -> str:
+        item = self.list.currentItem()
+        return item.text(0) if item else ""
+
+    def _show_current(self) -> None:
+        parameters, each = self.bench.model.parameters, self._rows.get(self._current())
+        if not each:
+            return
+        self._panel.title.setText(self._current())
+        given = {key: getattr(parameters.get(each.owner), each.prefix + key, None) for key in self.entries}
+        for key, entry in self.entries.items():
+            if not entry.isModified():  # the user may be typing as a job ends
+                entry.show_number(given[key])
+            entry.setPlaceholderText("Default" + f", {significant(getattr(each.prior, key))}" * (given[key] is None))
+        self.reset.setEnabled(any(value is not None for value in given.values()))
+        notes = [f"1 on the standardised scale is {significant(each.prior.unit)} here."]
+        notes += [f"The prior is kept {each.prior.range_text}."] * bool(each.prior.range_text)
+        is_logged = each.origin in parameters and "lognormal" in (parameters[each.origin].distribution or "")
+        self._note.setText(" ".join(notes + ["These values are of the coefficient's logarithm."] * is_logged))
+
+    def _set_scale(self, scale: float) -> None:
+        self.bench.edit("change the default priors", lambda: self.bench.model.with_options(prior_scale=scale))
+
+    def _enter(self, key: str, text: str) -> None:
+        self._edit(lambda: {key: _checked(key, number(text))})
+
+    def _reset(self) -> None:
+        self._edit(lambda: dict.fromkeys(self.entries))
+
+    def _edit(self, values: Callable[[], Mapping[str, float | None]]) -> None:
+        each = self._rows[self._current()]
+
+        def changed() -> Model:
+            return self.bench.model.with_parameter(each.owner, **{each.prefix + k: v for k, v in values().items()})
+
+        self.bench.edit(f"change the prior of {self._current()}", changed)
+
+
+def _checked(key: str, value: float | None) -> float | None:
+    if value is not None and abs(value) > 1e12:
+        raise InputError.of(f"{value:g} is too large for a prior.", "Rescale the column, or leave the field blank.")
+    if value is not None and key == "sd" and value < 1e-12:
+        raise InputError.of("A prior's standard deviation must be above 0.", "To hold the parameter still, fix it.")
+    return value
