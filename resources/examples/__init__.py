@@ -29,6 +29,11 @@ EXAMPLES = (
         FOLDER / "town.toml",
     ),
     Example(
+        "A small pilot, Bayesian (simulated)",
+        "Only 50 made-up commuters: a mixed logit that leans on priors, with credible intervals.",
+        FOLDER / "pilot.toml",
+    ),
+    Example(
         "Swissmetro",
         "Train, car or a proposed maglev. Needs your own copy of swissmetro.dat, from the Biogeme site.",
         FOLDER / "swissmetro.toml",
