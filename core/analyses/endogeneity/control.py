@@ -113,7 +113,7 @@ def _verdict(model: ControlledModel, p: float) -> str:
         return "The residual's coefficient is not estimated, so there is no test of endogeneity."
     chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
     if p < 0.05:
-        return f"{model.attribute} is clearly endogenous ({chance}): it goes with something unseen that sways choices."
+        return f"The data clearly shows that {model.attribute} is endogenous ({chance}): it goes with something unseen."
     return f"There is no clear sign that {model.attribute} is endogenous ({chance}), so the plain model may do."
 
 
@@ -134,7 +134,7 @@ def _instruments(model: ControlledModel) -> str:
     if least < WEAK:
         return f"The instruments are weak: {figure}, under {WEAK}. Do not rely on the correction, or on the test."
     return (
-        f"The instruments are strong: {figure}, over {WEAK}. That they sway choices only by way of "
+        f"The instruments are strong: {figure}, and under {WEAK} would be weak. That they sway choices only by way of "
         f"{model.attribute} is your assumption, which these figures can't confirm."
     )
 

@@ -87,7 +87,7 @@ def multipliers(society: Society, values: Array, expected: Array, shown: list[in
     today = data.shares(society.probabilities(values, expected))
     for number, j in enumerate(shown if strength else ()):
         bonus = (np.arange(len(today)) == j)[:, None] * _BONUS / strength
-        after = society.settled(values, expected, nearby=True, bonus=bonus).expected
+        after = society.nudged(values, expected, bonus)
         direct, total = (
             data.shares(society.probabilities(values, each + bonus))[j] - today[j] for each in (expected, after)
         )

@@ -13,9 +13,10 @@ from core.models.utility.fitted import UtilityModel
 from core.results import Progress
 from core.spec.endogeneity import INFLUENCE
 
-_SETTLED, _MOST_ROUNDS = 1e-9, 2000
+_SETTLED, _MOST_ROUNDS = 1e-10, 2000
 _NEARBY = 1e-4  # of the first move, for a point whose difference from a known one is all that matters
-_APART = 0.01  # two equilibria, in some share
+_APART = 0.03  # two equilibria, in some share
+_STRAIGHT, _LEAP = 0.98, 0.01  # the squared cosine between two moves; the longest leap, in any share
 _MOST_EXTREMES = 6
 
 
@@ -26,7 +27,7 @@ class Settled(NamedTuple):
 
 
 def settle(step: Callable[[Array], Array], start: Array, tolerance: float, most: int, relative: float = 0) -> Settled:
-    """Round by round, as people would adjust. Steps get shorter where they overshoot."""
+    """Round by round, as people would adjust. Steps get shorter where they overshoot, and longer where they creep."""
     at, last, pace = start, np.zeros_like(start), 1.0
     for number in range(1, most + 1):
         move = step(at) - at
@@ -34,8 +35,12 @@ def settle(step: Callable[[Array], Array], start: Array, tolerance: float, most:
         tolerance = max(tolerance, relative * gap) if number == 1 else tolerance
         if not gap > tolerance:
             return Settled(at + move, number, bool(np.isfinite(gap)))
-        pace /= 2 if np.vdot(move, last) < -0.5 * np.vdot(last, last) and pace > 0.1 else 1
-        at, last = at + pace * move, move
+        along, before, now = np.vdot(move, last), np.vdot(last, last), np.vdot(move, move)
+        pace /= 2 if along < -0.5 * before and pace > 0.1 else 1
+        if 0 < along < before and along**2 > _STRAIGHT * before * now:  # the moves to come are a geometric series
+            at, last = at + pace * move * np.clip(_LEAP / gap, 1, before / (before - along)), np.zeros_like(move)
+        else:
+            at, last = at + pace * move, move
     return Settled(at, most, False)
 
 
@@ -70,23 +75,28 @@ class Society:
         apart = np.linalg.norm(factor[:, None] - factor, axis=2)[np.triu_indices(len(factor), 1)]
         return float(np.sqrt(np.pi / 2) * apart.min())
 
-    def settled(self, values: Array, start: Array, nearby: bool = False, bonus: Array | float = 0.0) -> Settled:
+    def settled(self, values: Array, start: Array, relative: float = 0, bonus: Array | float = 0.0) -> Settled:
         """A `bonus` is added to what everyone expects, and so to their utilities."""
         respond = self._response(values, start)
-        tolerance = _SETTLED / (100 if nearby else 1)
-        return settle(
-            lambda at: self.peers.others(respond(at + bonus)), start, tolerance, _MOST_ROUNDS, _NEARBY * nearby
-        )
+        return settle(lambda at: self.peers.others(respond(at + bonus)), start, _SETTLED, _MOST_ROUNDS, relative)
+
+    def nudged(self, values: Array, expected: Array, bonus: Array | float = 0.0) -> Array:
+        """The equilibrium after a tiny change, for slopes. A group that it would tip over has none, and is held."""
+        found = self.settled(values, expected, _NEARBY, bonus).expected
+        return np.where(np.isin(self.peers.group, self.apart(found, expected)), expected, found)
+
+    def apart(self, one: Array, other: Array) -> Array:
+        """The groups for which these are different equilibria."""
+        return np.unique(self.peers.group[np.abs(one - other).max(axis=0) > _APART])
 
     def rivals(self, values: Array, expected: Array) -> int:
         """How many groups would settle elsewhere, had all their members once chosen alike."""
-        peers, elsewhere = self.peers, np.zeros(expected.shape[1], dtype=bool)
+        elsewhere: set[int] = set()
         for j in np.argsort(-expected.sum(axis=1), kind="stable")[:_MOST_EXTREMES]:
             start = np.zeros_like(expected)
-            start[j] = peers.accompanied
-            found = self.settled(values, start, nearby=True)
-            elsewhere |= np.abs(found.expected - expected).max(axis=0) > _APART
-        return len(np.unique(peers.group[elsewhere]))
+            start[j] = self.peers.accompanied
+            elsewhere.update(self.apart(self.settled(values, start, _NEARBY).expected, expected))
+        return len(elsewhere)
 
     def _response(self, values: Array, start: Array) -> Callable[[Array], Array]:
         structure = self.inner.structure()

@@ -155,7 +155,7 @@ class SettledModel(InfluencedModel):
         if np.array_equal(values, self.estimates.values):
             return self.expectations
         if values.tobytes() not in self._at_points:
-            expected = self.people.settled(values, self.expected, nearby=True).expected
+            expected = self.people.nudged(values, self.expected)
             self._at_points[values.tobytes()] = Expectations.of(self.people, self.members, values, expected)
         return self._at_points[values.tobytes()]
 

@@ -1,5 +1,6 @@
 """Nested pseudo-likelihood: estimate with the expectations held, update them, and repeat until nothing moves."""
 
+import contextlib
 import time
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,20 +15,22 @@ from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
 from core.models.utility.endogenous.equilibrium import Settled, Society, settle
-from core.models.utility.endogenous.extended import MOST_COPIES, with_added, written_out
+from core.models.utility.endogenous.extended import MOST_COPIES, bare, with_added, written_out
 from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
 from core.models.utility.endogenous.peers import Peers
+from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
-from core.results import Problem, Progress
+from core.results import InputError, Problem, Progress
 from core.results.words import count
 from core.spec import Spec
 from core.spec.endogeneity import INFLUENCE
 
-_MOST_ROUNDS = 200
+_MOST_ROUNDS = 400
 _EXACT, _SIMULATED = 1e-8, 1e-6  # the most that any expected share may still move
 _TOLERANCE = 1e-6  # of each round's scaled gradient
 _NUDGE = 1e-2  # in standard errors
-_VAGUE = 1.0  # a standard error that spans everything from no influence to a tipping point
+_VAGUE = 0.5  # a standard error whose interval spans everything from no influence to a tipping point
+_HOPELESS = 10 * _VAGUE
 _IDENTIFYING = (
     "Influence shows only where groups differ in something that moves their members' choices, such as traits or "
     "travel times. Add such terms, and give the groups no constants of their own."
@@ -38,13 +41,10 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
     began = time.perf_counter()
     data = data.repeated(MOST_COPIES) if data.person is None else data
     peers = Peers(spec, data)
-    # Starting from the choices seen picks the equilibrium that each group is in, should it have several.
-    seen = peers.others(np.arange(len(data.codes))[:, None] == data.chosen)
-    written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
-    inner = fit_utility_model(written, with_added(data, seen[:, peers.member]), progress)
+    inner, start = _first_fit(spec, data, peers, progress)
     society, structure = Society(inner, data, peers, progress), inner.structure()
 
-    reached, found = _fixed_point(society, seen, progress)
+    reached, found = _fixed_point(society, start, progress)
     progress.report("Computing standard errors")
     likelihood = _likelihood(society, found.expected, progress)
     reached = climb(likelihood, reached.values, structure.limits, _TOLERANCE, _curvature(likelihood, reached))
@@ -58,15 +58,13 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
         problems = [Problem(cause, _IDENTIFYING)]
     elif not summit.converged:
         problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
-    elif np.abs((exact := society.settled(values, expected)).expected - expected).max() > 1e-3:
-        cause = "The estimates put some groups on a tipping point, where the smallest change would move them far away."
-        problems = [Problem(cause, "No errors can be given there. Add terms for what sets those groups apart.")]
     else:
-        expected, clusters = exact.expected, _clusters(data, peers)
-        estimates = _with_errors(
-            society, replace(estimates, covariance=summit.covariance), expected, clusters, progress
-        )
-        problems += _doubts(society, estimates, expected, int(clusters.max()) + 1)
+        exact, clusters = society.settled(values, expected).expected, _clusters(data, peers)
+        tipping = society.apart(exact, expected)
+        expected = np.where(np.isin(peers.group, tipping), expected, exact)
+        held = replace(estimates, covariance=summit.covariance)
+        estimates = _with_errors(society, held, expected, clusters, progress)
+        problems += _doubts(society, estimates, expected, int(clusters.max()) + 1, len(tipping))
 
     fit = replace(
         inner.fit,
@@ -79,6 +77,20 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
     )
     kept = Expectations.of(society, keys_of(spec, society), values, expected)
     return InfluencedModel.around(spec, inner, estimates, fit, expectations=kept, rounds=found.rounds)
+
+
+def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> tuple[UtilityModel, Array]:
+    """From the choices seen, which picks the equilibrium that each group is in, should it have several."""
+    written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
+    start = peers.others(np.arange(len(data.codes))[:, None] == data.chosen)
+    with contextlib.suppress(InputError):
+        return fit_utility_model(written, with_added(data, start[:, peers.member]), progress), start
+    # The others' choices give away one's own where groups always agree, or have constants of their own.
+    start = peers.others(fit_utility_model(bare(spec), data, progress).probabilities(data))
+    try:
+        return fit_utility_model(written, with_added(data, start[:, peers.member]), progress), start
+    except InputError as error:
+        raise InputError.of("The influence is not identified in this model.", _IDENTIFYING) from error
 
 
 def _likelihood(society: Society, expected: Array, progress: Progress, clusters: Array | None = None) -> Likelihood:
@@ -127,7 +139,7 @@ def _with_errors(society: Society, held: Estimates, expected: Array, clusters: A
     axes, at, slopes = (points - values).T / _NUDGE, likelihood(values).gradient, np.zeros(points.T.shape)
     for number, point in enumerate(points):
         progress.report("Computing standard errors", number / len(points))
-        moved = society.settled(point, expected, nearby=True).expected
+        moved = society.nudged(point, expected)
         slopes[:, number] = (at - _likelihood(society, moved, progress)(values).gradient) / _NUDGE
     root = axes @ np.linalg.inv(np.eye(len(points)) + axes.T @ slopes)
     bread, groups = root @ axes.T, int(clusters.max()) + 1
@@ -140,14 +152,21 @@ def _with_errors(society: Society, held: Estimates, expected: Array, clusters: A
     return Estimates(held.names, values, root @ root.T, robust)
 
 
-def _doubts(society: Society, estimates: Estimates, expected: Array, clusters: int) -> Iterator[Problem]:
+def _doubts(society: Society, estimates: Estimates, expected: Array, clusters: int, tipping: int) -> Iterator[Problem]:
     values = estimates.values
     if clusters < FEWEST_CLUSTERS:
         cause = f"There are only {count(clusters, 'separate group')}, too few to cluster by alone."
         remedy = "Each robust error is the larger of that by group and that by person, and may still be too small."
         yield Problem(cause, remedy, "advice")
-    if (error := dict(zip(estimates.names, estimates.errors(), strict=True)).get(INFLUENCE, 0)) > _VAGUE:
-        yield Problem(f"The influence is barely identified: its error is {error:.2g}.", _IDENTIFYING, "advice")
+    error = dict(zip(estimates.names, estimates.errors(), strict=True)).get(INFLUENCE, 0)
+    if error > _HOPELESS:
+        yield Problem(f"The influence is not identified: its error is {error:,.0f}.", _IDENTIFYING)
+        return
+    if error > _VAGUE:
+        yield Problem(f"The influence is only weakly identified: its error is {error:.2g}.", _IDENTIFYING, "advice")
+    if tipping:
+        cause = f"The estimates put {count(tipping, 'group')} on a tipping point between two equilibria."
+        yield Problem(cause, "The errors take the expectations there as given.", "advice")
     if abs(society.strength(values)) < society.unique_below(values):
         return
     remedy = "Scenarios follow the equilibrium that is reached from today's shares, and a change may tip a group over."

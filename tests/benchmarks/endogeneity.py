@@ -1,0 +1,98 @@
+"""Social influence and control functions: bias and interval coverage over simulated surveys, and timings.
+
+python tests/benchmarks/endogeneity.py [coverage|timings] [surveys]
+"""
+
+import sys
+
+from measuring import ROOT, estimate, figures, print_table
+
+sys.path.insert(0, str(ROOT))
+
+
+def coverage(surveys):
+    import numpy as np
+
+    from tests.core import kit
+    from tests.core.endogenous import PERSON, control_text, influence_text, priced, zoned
+
+    def row(title, simulate, text, truth, data=""):
+        found, lost = [], 0
+        for seed in range(surveys):
+            frame = simulate(seed)
+            plain, model = kit.fit(frame, kit.model_text(data)), kit.fit(frame, text(data))
+            lost += not model.fit.converged
+            pairs = (plain, "b_cost"), (model, "b_cost"), (model, truth[0])
+            found += [[(kit.values(m)[name], kit.errors(m)[name]) for m, name in pairs]] * model.fit.converged
+        (values, errors), true = np.transpose(found), np.array([-0.6, -0.6, truth[1]])[:, None]
+        covered = (np.abs(values - true) < 1.96 * errors).mean(axis=1)
+        cells = [f"{mean:.2f}, {share:.0%}" for mean, share in zip(values.mean(axis=1), covered, strict=True)]
+        return [title, *cells[:2], f"{truth[1]:g}", cells[2], str(lost)]
+
+    def influence(title, strength=1.5, data="", **more):
+        truth = "b_influence", strength
+        return row(title, lambda seed: zoned(seed=seed, strength=strength, **more), influence_text, truth, data)
+
+    def control(title, pull=0.8, data="", **more):
+        def text(data):
+            return control_text(data).replace("resamples = 40", "")
+
+        return row(title, lambda seed: priced(seed=seed, pull=pull, **more), text, ("b_residual_a", pull), data)
+
+    def rows():
+        yield influence("Influence, 100 zones of 20", zones=100)
+        yield influence("the same, with a shock to each zone", zones=100, shock=0.4)
+        yield influence("the same, with no influence", 0, zones=100)
+        yield influence("the same, with several equilibria", 3, zones=100)
+        yield influence("Influence, 15 zones of 100", zones=15, size=100)
+        yield influence("Influence, 300 couples, 3 choices each", data=PERSON, zones=300, size=2, tasks=3)
+        yield control("Control, 1,500 people")
+        yield control("the same, with no endogeneity", 0)
+        yield control("the same, with F near 10", instrument=0.1)
+        yield control("Control, 400 people, 4 choices each", data=PERSON, people=400, tasks=4)
+
+    header = ["Survey", "Plain `b_cost`", "Corrected `b_cost`", "True added coefficient", "Its estimate", "Failed"]
+    print_table(f"Mean estimate, and coverage of 95% intervals, over {surveys} surveys", header, rows())
+
+
+def timings():
+    import tempfile
+    from pathlib import Path
+
+    from tests.core.endogenous import PERSON, control_text, influence_text, priced, zoned
+    from tests.core.models.families import NEST, NORMAL
+
+    def rows(folder):
+        for name in ("neighbours", "fares"):
+            yield [f"The example {name}", *timed(ROOT / "resources" / "examples" / f"{name}.toml")]
+        data, many = f'file = "survey.csv"\n{PERSON}', tuple("abcdefghij")
+        mixed = {"tables": "[model]\ndraws = 500", "b_time": NORMAL}
+        for title, frame, text in (
+            ("Influence, 200,000 choices", zoned(2000, 100), influence_text(data)),
+            (
+                "Influence, 20,000 choices, 10 alternatives",
+                zoned(400, 50, modes=many),
+                influence_text(data, modes=many),
+            ),
+            ("Influence, nested, 20,000 choices", zoned(400, 50), influence_text(data, NEST, l="")),
+            ("Influence, mixed, 1,000 people × 5", zoned(100, 10, 5), influence_text(data, **mixed)),
+            ("Control, 100,000 choices", priced(100_000), control_text(data)),
+            ("Control, mixed, 1,000 people × 5", priced(1000, 5), control_text(data, **mixed)),
+        ):
+            frame.to_csv(folder / "survey.csv", index=False)
+            (folder / "model.toml").write_text(text.replace("resamples = 40", ""))
+            yield [title, *timed(folder / "model.toml")]
+
+    def timed(model):
+        return figures(estimate(model, runs=2), "seconds", "wall")
+
+    with tempfile.TemporaryDirectory() as folder:
+        print_table("Seconds", ["Model", "Fit", "Whole command"], rows(Path(folder)))
+
+
+if __name__ == "__main__":
+    wanted = sys.argv[1:2] or ["coverage", "timings"]
+    if "coverage" in wanted:
+        coverage(int(sys.argv[2]) if sys.argv[2:] else 200)
+    if "timings" in wanted:
+        timings()

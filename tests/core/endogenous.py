@@ -1,0 +1,79 @@
+"""Surveys with social influence, or an endogenous cost, made without the engine."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import softmax
+
+from tests.core import kit
+
+INFLUENCE = '[influence]\ngroup = "zone"\n'
+CONTROL = '[control]\nattribute = "cost"\ninstruments = "tax"\nresamples = 40\n'
+PERSON = 'person = "id"'
+
+
+def others(frame, chances, weight=None):
+    """For each row, the mean of (alternatives, rows) chances over the other people in its zone."""
+    rows = pd.DataFrame(chances.T, index=frame.index)
+    people, zones = rows.groupby(frame["id"]).mean(), frame.groupby("id")["zone"].first()
+    weights = frame.assign(one=1.0).groupby("id")[weight or "one"].mean()
+    own = people.mul(weights, axis=0)
+    rest = weights.groupby(zones).transform("sum") - weights
+    means = (own.groupby(zones).transform("sum") - own).div(rest.where(rest > 1e-9), axis=0)
+    return means.fillna(0).loc[frame["id"]].to_numpy().T
+
+
+def logit(frame, scores, modes=kit.MODES):
+    return softmax(np.where([frame[f"av_{mode}"] == 1 for mode in modes], scores, -np.inf), axis=0)
+
+
+def equilibrium(frame, scores, strength, modes=kit.MODES, weight=None):
+    """What each row expects of the others."""
+    expected = np.zeros_like(scores)
+    for _ in range(1000):
+        earlier, expected = expected, others(frame, logit(frame, scores + strength * expected, modes), weight)
+        if np.abs(expected - earlier).max() < 1e-11:
+            return expected
+    raise AssertionError("no equilibrium")
+
+
+def zoned(zones=60, size=20, tasks=1, strength=1.5, seed=0, modes=kit.MODES, shock=0.0):
+    """Costs differ mostly between zones, so a plain logit takes the multiplier for part of their effect."""
+    frame, random = kit.attributes(zones * size, tasks, seed, modes)
+    frame["zone"] = frame["id"] // size
+    for mode in modes:
+        frame[f"cost_{mode}"] = 0.2 * frame[f"cost_{mode}"] + random.uniform(0, 4, zones)[frame["zone"]]
+    scores = kit.utilities(frame, modes)
+    scores += strength * equilibrium(frame, scores, strength, modes)
+    scores += shock * random.normal(size=(len(modes), zones))[:, frame["zone"]]
+    return kit.with_choices(frame, scores + random.gumbel(size=scores.shape), modes)
+
+
+def priced(people=1500, tasks=1, seed=0, modes=kit.MODES, pull=0.8, instrument=1.0):
+    """Each cost has a part that also raises utility, by `pull`, and is not in the data."""
+    frame, random = kit.attributes(people, tasks, seed, modes)
+    unseen = random.normal(size=(len(modes), people)).repeat(tasks, axis=1)
+    for mode, quality in zip(modes, unseen, strict=True):
+        frame[f"tax_{mode}"] = random.uniform(0, 3, len(frame))
+        frame[f"cost_{mode}"] = 4 + instrument * frame[f"tax_{mode}"] - 0.3 * frame[f"time_{mode}"] + quality
+    scores = kit.utilities(frame, modes) + pull * unseen
+    return kit.with_choices(frame, scores + random.gumbel(size=scores.shape), modes)
+
+
+def with_tax(text, modes=kit.MODES):
+    for mode in modes:
+        text = text.replace(f'cost = "cost_{mode}"', f'cost = "cost_{mode}", tax = "tax_{mode}"')
+    return text
+
+
+def influence_text(data="", tables="", **more):
+    return kit.model_text(data, tables=INFLUENCE + tables, **more)
+
+
+def control_text(data="", tables="", modes=kit.MODES, **more):
+    return with_tax(kit.model_text(data, tables=CONTROL + tables, modes=modes, **more), modes)
+
+
+def priced_long(wide, modes=kit.MODES):
+    long = kit.as_long(wide, modes)
+    taxes = wide.set_index(["id", "task"])[[f"tax_{mode}" for mode in modes]].set_axis(modes, axis=1).stack()
+    return long.assign(tax=taxes.loc[pd.MultiIndex.from_frame(long[["id", "task", "mode"]])].to_numpy())
