@@ -34,6 +34,16 @@ EXAMPLES = (
         FOLDER / "pilot.toml",
     ),
     Example(
+        "Following the neighbours (simulated)",
+        "1,900 made-up commuters in 90 zones lean towards what those around them do.",
+        FOLDER / "neighbours.toml",
+    ),
+    Example(
+        "Fares that hide quality (simulated)",
+        "2,000 made-up trips where better services cost more, corrected with an instrument.",
+        FOLDER / "fares.toml",
+    ),
+    Example(
         "Swissmetro",
         "Train, car or a proposed maglev. Needs your own copy of swissmetro.dat, from the Biogeme site.",
         FOLDER / "swissmetro.toml",

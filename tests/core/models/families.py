@@ -68,6 +68,14 @@ FAMILIES = {
     "probit": text(tables=DRAWS + 'family = "probit"'),
 }
 
+# These work out a term of their own in the fit, so they are fitted and not merely given values.
+CONTROL = '[control]\nattribute = "cost"\ninstruments = "income"\nresamples = 20\n'
+EXTENDED = {
+    "influence": kit.model_text(modes=MODES, tables='[influence]\ngroup = ["task", "female"]', b_influence="fixed = 1"),
+    "control": text(tables=CONTROL),
+    "nested control": text(tables=CONTROL + NEST, l="fixed = 0.7"),
+}
+
 LEARNED = [name for name, family in TITLES.items() if family.learned]
 
 

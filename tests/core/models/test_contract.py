@@ -14,7 +14,7 @@ from core.models.utility.fitted import UtilityModel
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from tests.core import kit
-from tests.core.models.families import FAMILIES, LEARNED, MODES, learned_text
+from tests.core.models.families import EXTENDED, FAMILIES, LEARNED, MODES, learned_text
 
 FRAME = kit.logit_survey(30, 5, modes=MODES).assign(n=lambda frame: 1 + frame.task % 3)
 FRAME.loc[FRAME.av_c == 0, ["time_c", "cost_c"]] = np.nan
@@ -63,13 +63,14 @@ def test_the_logit_hessian_equals_finite_differences():
 
 
 def trained(family):
-    study = kit.estimated(kit.study_of(FRAME, learned_text(family, learning="epochs = 10\nmembers = 2", modes=MODES)))
+    text = EXTENDED.get(family) or learned_text(family, learning="epochs = 10\nmembers = 2", modes=MODES)
+    study = kit.estimated(kit.study_of(FRAME, text))
     return study.results["m"].model, study.choices()
 
 
-@pytest.mark.parametrize("family", [*FAMILIES, *LEARNED])
+@pytest.mark.parametrize("family", [*FAMILIES, *LEARNED, *EXTENDED])
 def test_probabilities(family):
-    model, data = trained(family) if family in LEARNED else model_of(FAMILIES[family])
+    model, data = model_of(FAMILIES[family]) if family in FAMILIES else trained(family)
     probabilities = model.probabilities(data)
     np.testing.assert_allclose(probabilities.sum(axis=0), 1, rtol=1e-12)
     assert ((probabilities > 0) == data.available).all()
