@@ -30,13 +30,17 @@ class RouteLikelihood(Likelihood):
         self._owner, self._share = trips.trip[steps], np.where(first, 1, 1 - discount)[steps]
         link, weight = graph.number[trips.link[steps]], self._share * trips.weight[self._owner]
         self._journeys = Journeys(link, trips.destination[self._owner], weight)
+        self._latest: tuple[object, Evaluation] = None, Evaluation(np.nan, np.zeros(0))
 
     def values(self, values: Array) -> Values | None:
         return Values.of(self.graph, self.utility.at(values), self.discount)
 
     def __call__(self, values: Array, informed: bool = False) -> Evaluation:
-        value, gradient, scores = self._evaluated(values, informed)
-        return Evaluation(value, gradient, None if scores is None else (scores.T * self._trips.weight) @ scores)
+        if self._latest[0] != (asked := (values.tobytes(), informed)):  # the checks ask where the search does
+            value, gradient, scores = self._evaluated(values, informed)
+            information = None if scores is None else (scores.T * self._trips.weight) @ scores
+            self._latest = asked, Evaluation(value, gradient, information)
+        return self._latest[1]
 
     def score_spread(self, values: Array) -> Array:
         scores, trips = self._evaluated(values, True)[2], self._trips

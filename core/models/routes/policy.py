@@ -41,7 +41,9 @@ class Policy:
     def slopes(self, attributes: Array) -> Array:
         """(links, kinds): how the values change as each attribute of (turns, kinds) is added to the utility."""
         graph = self.graph
-        gains = np.stack([np.bincount(graph.before, self.chances * each, len(graph)) for each in attributes.T], 1)
+        gains = np.zeros((len(graph), attributes.shape[1]))
+        for kind, attribute in enumerate(attributes.T):
+            gains[:, kind] = np.bincount(graph.before, self.chances * attribute, len(graph))
         return kernels.accumulate(graph.starts, graph.after, self.discount * self.chances, gains, self.order, 0.0)
 
     def flows(self, links: Array, trips: Array) -> Array:

@@ -1,0 +1,122 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.analyses import BY_NAME
+from core.results import InputError, Progress, Segments
+from core.study.opening import open_model_file
+from tests.core import networks as kit
+
+FIXED = {"b_time": "fixed = -1.5", "b_link": "fixed = -0.3"}
+UTILITY = kit.link_utility(-1.5, -0.3)
+HEAD = dict(zip(kit.LINKS.link, kit.LINKS.to_node, strict=True))
+JOURNEYS = [(route[0], HEAD[route[-1]]) for route in map(str.split, kit.ROUTES)]
+
+
+@pytest.fixture
+def study(tmp_path):
+    return kit.estimated(kit.study_of(tmp_path, kit.UTILITY, "", FIXED))
+
+
+@pytest.fixture(scope="module")
+def town():
+    return kit.estimated(open_model_file(kit.TOWN))
+
+
+def run(study, name, **settings):
+    return BY_NAME[name].run(study, next(iter(study.models)), BY_NAME[name].parse(settings), Progress())
+
+
+def by_link(finding, column):
+    return {row["link"]: row[column] for row in finding.tables["flows"].records() if row[column]}
+
+
+def test_flows_are_sums_over_every_route(study):
+    finding = run(study, "flows")
+    assert by_link(finding, "predicted") == pytest.approx(kit.enumerated_flows(kit.LINKS, UTILITY, JOURNEYS))
+    assert by_link(finding, "observed") == kit.paths().link.value_counts().to_dict()
+
+
+def test_discounted_flows_follow_the_discounted_choices(tmp_path):
+    study = kit.study_of(tmp_path, kit.UTILITY, "[model]\ndiscount = 0.6", FIXED, paths=kit.paths(["in oa ad"]))
+    chances, here, flows = kit.discounted_chances(kit.LINKS, UTILITY, "d", 0.6), pd.Series({"in": 1.0}), pd.Series()
+    steps = pd.DataFrame(chances).drop(index=[None, np.nan], errors="ignore").fillna(0)
+    for _ in range(80):
+        flows, here = flows.add(here, fill_value=0), steps @ here.reindex(steps.columns, fill_value=0)
+    assert by_link(run(kit.estimated(study), "flows"), "predicted") == pytest.approx(flows[flows > 0].to_dict())
+
+
+def test_at_the_estimates_predicted_and_observed_totals_agree(town):
+    flows = pd.DataFrame(run(town, "flows").tables["flows"].records())
+    times = (
+        pd.read_csv(kit.TOWN.parent / "town-links.csv", dtype={"link": str}).set_index("link").time[flows.link].values
+    )
+    assert flows.predicted @ times == pytest.approx(flows.observed @ times)
+    assert flows.predicted.sum() == pytest.approx(flows.observed.sum())
+
+
+def test_the_likeliest_routes_are_those_of_the_enumeration(study):
+    every = sorted(kit.enumerated(kit.LINKS, UTILITY, "in", "d").items(), key=lambda item: -item[1])[:5]
+    rows = run(study, "routes", origin="o", destination="D").tables["routes"].records()
+    assert [row["path"] for row in rows] == [" → ".join(route[1:]) for route, _ in every]
+    assert [row["probability"] for row in rows] == pytest.approx([probability for _, probability in every])
+    assert rows[0]["total_time"] == 2.5
+
+
+def test_slowing_a_link_is_the_model_on_the_slower_network(study):
+    finding = run(study, "link_scenario", links="ob", action="slow", percent=50)
+    wanted = kit.enumerated_flows(kit.LINKS, UTILITY | {"ob": -1.5 * 3 - 0.3}, JOURNEYS)
+    found = by_link(finding, "scenario")
+    assert len(found) > 3 and found == pytest.approx({link: wanted[link] for link in found})
+    times = dict(zip(kit.LINKS.link, kit.LINKS.time, strict=True)) | {"ob": 3}
+    assert finding.tables["totals"].rows[0][2] == pytest.approx(sum(times[link] * wanted[link] for link in wanted))
+
+
+def test_a_trip_whose_first_link_is_closed_starts_from_its_node(study):
+    journeys = [("in", node) for _, node in JOURNEYS]  # `in` leads to where `oa` and `ob` start
+    wanted = kit.enumerated_flows(kit.LINKS[kit.LINKS.link != "ob"], UTILITY, journeys)
+    finding = run(study, "link_scenario", links="ob")
+    found = by_link(finding, "scenario")
+    assert "ob" not in found and len(found) > 3 and not finding.problems
+    assert found == pytest.approx({link: wanted[link] for link in found})
+
+
+def test_trips_with_no_route_left_are_named_and_left_out_of_both_totals(study):
+    finding = run(study, "link_scenario", links="ad, bd")
+    assert "No route is left for 7 trips (1, 2, 3, 4, 5, 6 and 8)" in finding.problems[0].cause
+    today = sum(kit.enumerated_flows(kit.LINKS, UTILITY, [("oa", "b")]).values())
+    assert finding.tables["totals"].rows[-1][1:3] == pytest.approx((today, 2))
+
+
+def test_both_ways_closes_the_opposite_link(study):
+    rows = run(study, "link_scenario", links="ad", both_ways=True).tables["flows"].records()
+    assert [(row["link"], row["scenario"]) for row in rows[:2]] == [("ad", 0), ("da", 0)]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "words"),
+    [
+        ("routes", {"origin": "q"}, "no node called q"),
+        ("routes", {"origin": "x", "destination": "d"}, "no route from node x to node d"),
+        ("routes", {"origin": "d", "destination": "d"}, "same node"),
+        ("link_scenario", {"links": "oa, nope"}, "no link called nope"),
+        ("link_scenario", {"action": "slow", "attribute": "toll"}, "no toll to raise"),
+        ("busiest_links", {}, "No link was used by 30"),
+        ("elasticities", {}, "this is a study of routes"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_in_words(study, name, settings, words):
+    with pytest.raises(InputError, match=words):
+        run(study, name, **settings)
+
+
+@pytest.mark.parametrize("name", ["flows", "routes", "link_scenario"])
+def test_there_is_a_map_where_there_are_coordinates(town, study, name):
+    base = run(town, name).charts[0].marks[0]
+    assert isinstance(base, Segments) and base.rows == tuple(range(1, 535))
+    assert "coordinates" in run(study, name).method
+
+
+def test_a_report_shows_no_link_that_few_used(town):
+    finding, busy = run(town, "busiest_links"), sum(n >= 30 for n in by_link(run(town, "flows"), "observed").values())
+    assert min(by_link(finding, "observed").values()) >= 30 and 0 < len(finding.charts[0].marks[1].x0) <= busy
