@@ -69,6 +69,8 @@ def _finding(
     method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {uncertainty.method(few, data)}"
     summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
     summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
+    if model.spec.model.influence:
+        summary += " They come before people follow each other: a scenario adds the social multiplier."
     return Finding("Elasticities", summary, (chart, table), method)
 
 

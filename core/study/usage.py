@@ -4,6 +4,7 @@ from core.data.choices import ChoiceData
 from core.data.review import Term, Usage
 from core.formula import Labels, addends
 from core.models.contract import FittedModel
+from core.models.utility.endogenous.stages import instrument_terms
 from core.models.utility.sparse.fitted import SparseModel
 from core.models.utility.structure.utilities import resolved_utilities
 from core.spec import Setup, Spec
@@ -15,6 +16,8 @@ def usage_of(spec: Spec, data: ChoiceData) -> Usage:
     if family.uses_utilities:
         utilities = resolved_utilities(spec, Scope(spec.setup, data.columns), data.alternatives)
         terms += [(group.positions, term) for group in utilities for term in addends(group.formula)]
+    if spec.model.control:
+        terms += instrument_terms(spec, data)
     if family.learned:
         terms += [*attribute_terms(spec.setup, data), *_trait_terms(spec.setup, data)]
     return Usage(data, spec.setup, terms)
