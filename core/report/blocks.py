@@ -1,6 +1,5 @@
 """A report as a run of blocks with numbered captions, which every format prints in its own way."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,7 +15,6 @@ from core.study.study import Study
 
 Role = Literal["title", "heading", "subheading", "body", "warning", "small"]
 
-_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # no XML file can hold these
 _MOST_ROWS, _FIRST_ROWS = 500, 40
 
 
@@ -103,7 +101,3 @@ def abridged(table: Table) -> Table:
         return table
     note = f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The report's Excel file has them all."
     return replace(table, rows=table.rows[:_FIRST_ROWS], note=f"{table.note} {note}".strip())
-
-
-def printable(text: str) -> str:
-    return _CONTROLS.sub(" ", text)

@@ -18,9 +18,9 @@ from core.results import Cell, Column, Progress, Table
 MAKER = "Written by Whichway"  # in the file's properties, so that it is never taken for someone's data
 _HEAD = 3  # the row of a table's headings, from 0
 _MOST_ROWS = 1_048_576 - _HEAD - 1
-_WORDS_WIDTH = 110  # characters
+_WORDS_WIDTH, _WIDEST, _PER_EM = 110, 70, 1.9  # characters
 _SHOWN = re.compile(r"(?P<before>\(?)(?P<number>-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?P<after>%?\)?\**)")
-_TEXTS = {
+_TEXTS: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 16},
     "heading": {"bold": True, "font_size": 13, "font_color": "#1d3f73"},
     "subheading": {"bold": True, "font_color": "#1d3f73"},
@@ -46,12 +46,14 @@ def excel_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawi
     book.set_properties({"title": title[:255], "comments": MAKER})
     words = book.add_worksheet("Report")
     words.hide_gridlines(2)
+    words.fit_to_pages(1, 0)
     words.set_column(0, 0, _WORDS_WIDTH)
     row = 0
     for number, block in enumerate(blocks):
         progress.report("Writing the workbook", number / len(blocks))
         if isinstance(block, Text):
             row += "heading" in block.role
+            _make_room(words, row, [block.text], _WORDS_WIDTH)
             words.write_string(
                 row, 0, block.text, book.look(text_wrap=True, valign="top", **_TEXTS.get(block.role, {}))
             )
@@ -70,11 +72,14 @@ def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing],
     sheet.write_string(0, 0, f"{exhibit.label}. {exhibit.caption}", book.look(bold=True, font_size=13))
     sheet.write_string(1, 0, f"{exhibit.heading}. {table.note} {cut}".strip(), book.look(**_TEXTS["small"]))
     sheet.freeze_panes(_HEAD + 1, 0)
+    sheet.fit_to_pages(1, 0)
+    for row, values in enumerate(table.rows[:_MOST_ROWS], _HEAD + 1):
+        _make_room(sheet, row, [value for value in values if _wraps(value)], _WIDEST)
     for at, column in enumerate(table.columns):
         progress.check()
         cells = [row[at] for row in table.rows[:_MOST_ROWS]]
         widest = max(map(rough_width, [column.label, *map(column.text, cells[:200])]))
-        sheet.set_column(at, at, min(max(1.9 * widest + 2, 10), 70))
+        sheet.set_column(at, at, min(max(_PER_EM * widest + 2, 10), _WIDEST))
         align = "left" if column.style == "text" else "right"
         sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, align=align))
         for row, value in enumerate(cells, _HEAD + 1):
@@ -84,6 +89,17 @@ def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing],
         sheet.insert_image(_HEAD + 1, len(table.columns) + 1, "chart.png", picture)
 
 
+def _wraps(value: Cell) -> bool:
+    return isinstance(value, str) and (len(value) > _WIDEST or "\n" in value)
+
+
+def _make_room(sheet: Worksheet, row: int, texts: list, width: int) -> None:
+    """LibreOffice does not fit a row to its wrapped text."""
+    heights = (sum(1 + _PER_EM * rough_width(line) // width for line in text.splitlines()) for text in texts)
+    if (lines := max(heights, default=1)) > 1:
+        sheet.set_row(row, min(15 * lines, 409))
+
+
 def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, value: Cell) -> None:
     """A number keeps every digit, and looks as it does in the window. So does one with stars or brackets."""
     is_text = isinstance(value, str)
@@ -91,9 +107,7 @@ def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, val
         return
     shown = _SHOWN.fullmatch(column.text(value))
     if is_text and (column.style == "text" or not shown or "%" in shown["after"]):
-        sheet.write_string(
-            row, at, value, book.look(valign="top", text_wrap=len(str(value)) > 70 or "\n" in str(value))
-        )
+        sheet.write_string(row, at, value, book.look(valign="top", text_wrap=_wraps(value)))
         return
     pattern = "0.000"  # a p that reads "< 0.001"
     if shown:

@@ -2,7 +2,8 @@
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from core.report.blocks import Exhibit, Text, abridged, printable
+from core.report.blocks import Exhibit, Text, abridged
+from core.report.press import printable
 from resources import FOLDER
 
 TEMPLATES = Environment(

@@ -1,13 +1,13 @@
 """The numbers behind a chart, as a table with a row for each thing that it draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import fields
 from itertools import zip_longest
 
 from core.results import Axis, Bars, Cell, Cells, Chart, Column, Links, Mark, Rule, Strands, Surface, Table
 from core.results.chart import Series
 
-Record = dict[str, Cell]
+Record = Mapping[str, Cell]
 
 _FIELDS = {"x": "x", "y": "y", "low": "From", "high": "To", "shades": "Shade", "rows": "Row", "texts": "Text"}
 

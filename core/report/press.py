@@ -13,6 +13,8 @@ if TYPE_CHECKING:  # saving one chart needs no more of a report than this file
 
 Kind = Literal["svg", "png", "pdf"]
 
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")  # no XML file can hold these
+
 TEXT_WIDTH = 6.5  # inches
 PAPERS = {"A4": (8.27, 11.69), "Letter": (8.5, 11.0)}
 
@@ -34,3 +36,7 @@ class Press(Protocol):
 def stem(title: str) -> str:
     """For a file's name on any system."""
     return " ".join(re.sub(r"[^\w,()-]", " ", title).split())[:60].strip() or "Result"
+
+
+def printable(text: str) -> str:
+    return _CONTROLS.sub(" ", text)

@@ -13,7 +13,7 @@ from core.results import Finding, InputError, Progress
 from core.study.report import Item, Report
 from core.study.study import Study
 
-_WHERE_THEY_APPLY = ("selection", "control", "nests", "tastes", "classes")
+_WHERE_THEY_APPLY = ("selection", "influence", "control", "nests", "tastes", "classes")
 _MOST_ELASTICITIES = 6  # alternatives
 
 

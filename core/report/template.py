@@ -85,8 +85,8 @@ def blank(report: Report) -> tuple[Document, dict[str, str]]:
 
 def _plain(report: Report) -> Document:
     document = docx.Document()
-    for style in [each for each in document.styles if each.name != "Footer" and not each.element.default]:
-        style.delete()
+    for style in [each for each in document.styles if each.name.lower().removesuffix(" char") in _STYLES.values()]:
+        style.delete()  # for ours
     for key, link in list(document.part.package.rels.items()):
         if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
             del document.part.package.rels[key]

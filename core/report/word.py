@@ -13,10 +13,10 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Emu, Inches
 
-from core.report.blocks import Block, printable
+from core.report.blocks import Block
 from core.report.columns import panels
 from core.report.markup import TEMPLATES
-from core.report.press import TEXT_WIDTH, Drawing
+from core.report.press import TEXT_WIDTH, Drawing, printable
 from core.report.template import blank
 from core.study.report import Report
 

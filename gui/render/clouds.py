@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.results import Axis, Dots, Rug, Strands
 from core.results.swarm import swarm
-from gui.render.heat import draw_key, grey_ramp
+from gui.render.heat import draw_key
 from gui.render.scales import Span, ticks
 from gui.render.sheet import NO_PEN, Sheet, blend, pen
 
@@ -75,7 +75,7 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
         y = y + swarm(x, y, _SWARM_REACH * sheet.plot.height() / (sheet.y_span.high - sheet.y_span.low))
     values = np.array(mark.shades)[known] if mark.shades else np.full(len(x), np.nan)
     shaded, shades = np.isfinite(values), np.full(len(x), -1)
-    ramp = grey_ramp if sheet.is_grey else _shade
+    ramp = partial(blend, "#c8c8c8", "#000000") if sheet.is_grey else _shade
     if shaded.any():
         low, high = (0, 1) if mark.key_ends else (values[shaded].min(), values[shaded].max())
         scale = Span(low, high if high > low else low + 1)

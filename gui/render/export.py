@@ -7,6 +7,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from core.report.press import printable
 from core.results import Chart
 from core.study.report import ChartSize, Look
 from gui.render.figure import PLOT_HEIGHT, Figure
@@ -38,7 +39,7 @@ class Picture:
     """A chart laid out for export. One that stands `alone` has its title and a margin."""
 
     def __init__(self, chart: Chart, look: Look = _USUAL, alone: bool = True) -> None:
-        preset, self._title, self._margin = SIZES[look.size], chart.title, 12 if alone else 3
+        preset, self._title, self._margin = SIZES[look.size], printable(chart.title), 12 if alone else 3
         self._scale = preset.scale
         while True:  # smaller lettering, if tighter rows are not enough
             width, tallest = (

@@ -1,6 +1,7 @@
 """Heat maps, and the key to any scale of colours."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
@@ -65,16 +66,12 @@ def draw_surface(sheet: Sheet, mark: Surface) -> None:
     x, y = (
         np.concatenate([at[:1], (at[1:] + at[:-1]) / 2, at[-1:]]).tolist() for at in (sheet.x(mark.x), sheet.y(mark.y))
     )
-    depth = grey_ramp if sheet.is_grey else _depth
+    depth = partial(blend, "#f4f4f4", "#606060") if sheet.is_grey else _depth  # black dots may lie on it
     for row, column in zip(*np.nonzero(np.isfinite(values)), strict=True):
         # Each cell runs on under the next, so that no viewer shows seams.
         cell = QRectF(QPointF(x[column], y[row + 1] - 1), QPointF(x[column + 1] + 1, y[row]))
         sheet.scene.addRect(cell & sheet.plot, NO_PEN, depth(float(scale.fraction(values[row, column]))))
     draw_key(sheet, scale, depth, ticks(Axis(percent=mark.percent), scale, 6), mark.key)
-
-
-def grey_ramp(fraction: float) -> QColor:
-    return blend("#d0d0d0", "#000000", fraction)
 
 
 def _depth(fraction: float) -> QColor:

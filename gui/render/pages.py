@@ -8,7 +8,7 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from core.report.blocks import Block, Role, Text, abridged, printable
+from core.report.blocks import Block, Role, Text, abridged
 from core.report.columns import Panel, panels
 from core.report.press import PAPERS, TEXT_WIDTH
 from core.results import Chart, Table
@@ -100,7 +100,7 @@ class Pages:
             yield from self._table(block.part, block.label)
 
     def _paragraph(self, words: str, lettering: Type, colour: str, above: int, holds: bool) -> Iterator[Strip]:
-        lines = lettering.paragraph(printable(words), _WIDTH).lines or ("",)
+        lines = lettering.paragraph(words, _WIDTH).lines or ("",)
         for number, line in enumerate(lines):
             strip = self._words(lettering.paragraph(line, 2 * _WIDTH), colour)
             is_edge = len(lines) > 1 and number in (0, len(lines) - 2)  # no line stands alone on a page
@@ -127,9 +127,7 @@ class Pages:
     def _row(self, panel: Panel, cells: Sequence[str], is_head: bool, over: str, under: str) -> Strip:
         """`over` and `under` are the colours of its rules, if it has any."""
         lettering, widths = self._type(_CELL, is_head), [share * _WIDTH for share in panel.widths]
-        blocks = [
-            lettering.paragraph(printable(c), width - 2 * _PADDING) for c, width in zip(cells, widths, strict=True)
-        ]
+        blocks = [lettering.paragraph(c, width - 2 * _PADDING) for c, width in zip(cells, widths, strict=True)]
         height = max(lettering.line, *(block.height for block in blocks)) + 6
 
         def paint(painter: QPainter) -> None:

@@ -6,6 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from core.report.press import printable
+
 _LONGEST = 300  # characters; more than this is no label
 
 
@@ -25,7 +27,7 @@ class Type:
         return self.paragraph(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", width)
 
     def paragraph(self, text: str, width: float) -> "Block":
-        lines = [line for part in text.splitlines() for line in self._wrapped(part, width)]
+        lines = [line for part in printable(text).splitlines() for line in self._wrapped(part, width)]
         return Block(self, tuple(lines), tuple(map(self.metrics.horizontalAdvance, lines)))
 
     def _wrapped(self, text: str, width: float) -> list[str]:

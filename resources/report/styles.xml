@@ -1,7 +1,7 @@
 {# For a Word file that lacks them. Sizes are in half points, and spaces in twentieths of a point. #}
 {% macro style(name, paragraph, run, built_in=True) %}
 <w:style w:type="paragraph" w:styleId="{{ name | title | replace(' ', '') }}"{% if not built_in %} w:customStyle="1"{% endif %}>
-<w:name w:val="{{ name }}"/><w:basedOn w:val="{{ normal }}"/><w:qFormat/>
+<w:name w:val="{{ name }}"/><w:basedOn w:val="{{ normal }}"/><w:next w:val="{{ normal }}"/><w:qFormat/>
 <w:pPr>{{ paragraph | safe }}</w:pPr><w:rPr>{{ run | safe }}</w:rPr>
 </w:style>
 {% endmacro %}

@@ -11,6 +11,7 @@ from core.spec import Setup
 # How messages name records: "row 7", "in trip A12", "2 rows (7 and 12)".
 _ONE = re.compile(r"\b(row) \d+(?:,\d{3})*|(?<=\bin )(trip) .+?(?=[.,](?: |$))")
 _SEVERAL = re.compile(r"(?<=\d )(rows|trips|situations?) \((?!split by|seed )[^)]*\)")
+_PERSONAL = ("people", "profiles")  # a class profile has a row for each category, however few are in it
 
 
 def files_of(setup: Setup) -> list[str]:
@@ -25,7 +26,7 @@ def file_name(file: str) -> str:
 def _lists_people(table: Table, setup: Setup) -> bool:
     keys = {column.key for column in table.columns}
     has_ids = not keys.isdisjoint(setup.data.person + setup.data.situation) and len(table.rows) >= SMALL
-    return table.name == "people" or "row" in keys or has_ids
+    return table.name in _PERSONAL or "row" in keys or has_ids
 
 
 def without_individuals(finding: Finding, setup: Setup) -> Finding:

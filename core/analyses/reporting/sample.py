@@ -69,7 +69,7 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
 def _of_routes(study: Study) -> Finding:
     roads, trips = route_data(study)
     total = float(trips.weight.sum())
-    rows = (
+    rows: tuple[tuple[Cell, ...], ...] = (
         ("Trips", round(total)),
         *[("People", len(np.unique(each))) for each in [trips.person] if each is not None],
         ("Destinations", len(np.unique(trips.destination))),

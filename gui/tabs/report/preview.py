@@ -1,8 +1,9 @@
 """The report's pages, as the PDF has them."""
 
+from functools import partial
 from itertools import accumulate
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
@@ -30,7 +31,8 @@ class Preview(QAbstractScrollArea):
         self._pictures: dict[tuple[int, Look], tuple[Chart, Picture]] = {}  # the chart is held, to keep its id
         self._painted: dict[int, QImage | None] = {}  # None while it is being painted
         self._stale: dict[int, QImage | None] = {}
-        self._laying, self._painting = Progress(), Progress()
+        self._work = {"laying": Progress(), "painting": Progress()}
+        self.destroyed.connect(partial(_cancel, self._work))
         self._wanted: int | None = None
         self.is_complete = True
         self.setAccessibleName("Preview")
@@ -41,11 +43,14 @@ class Preview(QAbstractScrollArea):
     def show_report(self, study: Study) -> None:
         self.stop()
         self.is_complete = False
-        self._start(self._laid_out(study), self._laying)
+        self._start(self._laid_out(study), self._work["laying"])
 
     def stop(self) -> None:
-        self._laying.cancel()
-        self._laying = Progress()
+        self._restart("laying")
+
+    def _restart(self, work: str) -> None:
+        self._work[work].cancel()
+        self._work[work] = Progress()
 
     def scroll_to(self, item: int) -> None:
         self._wanted = None if self.is_complete else item
@@ -53,8 +58,8 @@ class Preview(QAbstractScrollArea):
             self.verticalScrollBar().setValue(round(self._starts[item] * self._step) - 2 * _GAP if item else 0)
 
     def _start(self, steps: Steps[None], progress: Progress) -> None:
-        self.destroyed.connect(progress.cancel)
-        press().start(steps, progress).add_done_callback(lambda outcome: outcome.result())
+        # A fault is raised from the event loop, where the window reports it.
+        press().start(steps, progress).add_done_callback(lambda outcome: QTimer.singleShot(0, outcome.result))
 
     def _laid_out(self, study: Study) -> Steps[None]:
         earlier, pictures = self._pictures, {}
@@ -83,8 +88,8 @@ class Preview(QAbstractScrollArea):
         return round(self.pages.size.height() * self._scale) + _GAP if self.pages else 1
 
     def _fit(self) -> None:
-        self._painting.cancel()
-        self._painting, self._stale, self._painted = Progress(), self._painted, {}
+        self._restart("painting")
+        self._stale, self._painted = self._painted, {}
         bar, height = self.verticalScrollBar(), self.viewport().height()
         bar.setPageStep(height)
         bar.setMaximum(max(len(self.pages.pages) * self._step - height - _GAP, 0) if self.pages else 0)
@@ -110,7 +115,7 @@ class Preview(QAbstractScrollArea):
                 painter.fillRect(place, Qt.GlobalColor.white)
                 if page not in self._painted:
                     self._painted[page] = None
-                    self._start(self._paint(self.pages, page), self._painting)
+                    self._start(self._paint(self.pages, page), self._work["painting"])
                 if image := self._painted[page] or self._stale.get(page):  # the earlier one, so that nothing flickers
                     painter.drawImage(place.topLeft(), image)
                 painter.drawRect(place.adjusted(0, 0, -1, -1))
@@ -126,3 +131,8 @@ class Preview(QAbstractScrollArea):
         near = {other: each for other, each in self._painted.items() if abs(other - page) <= _KEPT // 2}
         self._painted = near | {page: image}
         self.viewport().update()
+
+
+def _cancel(work: dict[str, Progress]) -> None:
+    for progress in work.values():
+        progress.cancel()

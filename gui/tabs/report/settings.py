@@ -31,7 +31,8 @@ class Settings(Card):
         self.name.setAccessibleName("Title of the report")
         self.name.editingFinished.connect(lambda: self._change("retitle the report", title=self.name.text().strip()))
         self.sizes = self._menu("Chart size", "How wide each chart is drawn.", {n: s.title for n, s in SIZES.items()})
-        self.grey = QCheckBox("Greyscale", toolTip=tip("Charts use greys, dashes and hatching in place of colours."))
+        self.grey = QCheckBox("Greyscale")
+        self.grey.setToolTip(tip("Charts use greys, dashes and hatching in place of colours."))
         self.sizes.activated.connect(self._restyle)
         self.grey.clicked.connect(self._restyle)
         self.paper = self._menu("Paper", "The size of a page, unless a template sets it.", {n: n for n in PAPERS})
@@ -58,7 +59,8 @@ class Settings(Card):
         self.plain.setVisible(bool(report.template))
 
     def _menu(self, name: str, tooltip: str, entries: dict) -> Menu:
-        menu = Menu(toolTip=tip(tooltip))
+        menu = Menu()
+        menu.setToolTip(tip(tooltip))
         menu.setAccessibleName(name)
         for value, text in entries.items():
             menu.addItem(text, value)

@@ -42,6 +42,7 @@ class ReportTab(Tab):
         super().__init__(document, jobs)
         self.work, self.settings = Work(self, document, jobs), Settings(document, jobs)
         self.outline, self.editor, self.preview = Outline(), Editor(), Preview()
+        self._at = 0  # the selected item
         self._written = Path()
         make = partial(button, "Standard report", self.work.make_standard, icon="mdi6.auto-fix", tooltip=_STANDARD)
         self.standard, self.start = make(), make(role="primary")
@@ -84,7 +85,6 @@ class ReportTab(Tab):
         jobs.changed.connect(self._show_progress)
         jobs.stepped.connect(self._show_progress)
         document.opened.connect(partial(self._tell, (), None))
-        self._at = 0
 
     @property
     def _report(self) -> Report:

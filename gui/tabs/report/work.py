@@ -69,6 +69,7 @@ class Work(QObject):
             return change(before, progress)
 
         def done(outcome: tuple[Study, list[Problem]]) -> None:
+            finish_typing()
             (after, problems), now = outcome, self._document.study
             for name in now.models.keys() & after.results.keys():
                 if not now.is_current(name) and (fitted := now.with_result(name, after.results[name])).is_current(name):

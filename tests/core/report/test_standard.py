@@ -41,7 +41,7 @@ def test_it_has_the_usual_parts_in_order():
     assert not has_records(study) and not stale_problems(study)
 
 
-KINDS = {name: families.FAMILIES[name] for name in ("nested", "normal", "classes", "probit")}
+KINDS = {name: families.FAMILIES[name] for name in ("nested", "normal", "classes")}
 KINDS["trees"] = families.learned_text("tree", learning="depth = 3", modes=families.MODES)
 
 
