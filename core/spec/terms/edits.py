@@ -31,12 +31,26 @@ def added(grid: Grid, term: Term, each: bool = False, columns: Iterable[str] | N
 
     By default it enters wherever it can, but for the base when `each` alternative has its own coefficient.
     """
+    namer = Namer(grid)
+    term = _new_row(grid, term, each, columns, namer, _stems(grid))
+    return grid.written([term, *grid.terms] if term.is_constant else [*grid.terms, term], namer.new)
+
+
+def added_all(grid: Grid, rows: Iterable[tuple[Term, bool]]) -> Model:
+    """As `added` with each term and its `each`, in one pass, for there may be thousands."""
+    namer, stems = Namer(grid), _stems(grid)
+    new = [_new_row(grid, term, each, None, namer, stems) for term, each in rows]
+    constants, others = ([term for term in new if term.is_constant == first] for first in (True, False))
+    return grid.written([*constants, *grid.terms, *others], namer.new)
+
+
+def _new_row(grid: Grid, term: Term, each: bool, columns: Iterable[str] | None, namer: Namer, stems: set[str]) -> Term:
     assert term.variable is not None
     if columns is None:
         columns = [column for column in grid.columns if not each or column != grid.base] or grid.columns
     if grid.money and not term.is_constant:
         term = replace(term, shape=replace(term.shape, money=grid.money))
-    namer, start = Namer(grid), _unused_stem(grid, term)
+    start = _unused_stem(term, stems)
     common = () if each else namer.coefficients(start, term.shape)
     variable, cells = term.variable or ONE, {}
     for column in columns:
@@ -46,8 +60,7 @@ def added(grid: Grid, term: Term, each: bool = False, columns: Iterable[str] | N
     if not cells:
         remedy = "Give an alternative its own utility, or set the attribute for all in the Data tab."
         raise InputError.of("No utility can use this term: some alternatives lack the attribute.", remedy)
-    term = replace(term, cells=cells)
-    return grid.written([term, *grid.terms] if term.is_constant else [*grid.terms, term], namer.new)
+    return replace(term, cells=cells)
 
 
 def removed(grid: Grid, term: Term) -> Model:
@@ -67,7 +80,7 @@ def ticked(grid: Grid, term: Term, column: str, variable: Node | None = None) ->
     if others and sharing(grid, term) == "shared":
         coefficients = others[0].coefficients
     else:
-        start = stem(term) if others else _unused_stem(grid, term)
+        start = stem(term) if others else _unused_stem(term, _stems(grid))
         coefficients = namer.coefficients(suffixed(start, own_group(column)), term.shape)
     cells = {**term.cells, column: Cell(variable, coefficients, term.interactions)}
     return grid.replaced(term, replace(term, cells=cells), namer.new)
@@ -131,10 +144,13 @@ def _check_readable(grid: Grid, columns: Iterable[str], node: Node) -> None:
             raise InputError.of(cause, "Untick that alternative first.")
 
 
-def _unused_stem(grid: Grid, term: Term) -> str:
+def _stems(grid: Grid) -> set[str]:
+    return {stem(each) for each in grid.terms if each.cells and not each.is_formula}
+
+
+def _unused_stem(term: Term, used: set[str]) -> str:
     """b_time; for a second row of time, b_time_log or b_time_business, or until it differs, b_time_extra."""
     start = natural_stem(term)
-    used = {stem(each) for each in grid.terms if each.cells and not each.is_formula}
     return start if start not in used else suffixed(start, _difference(term) or "extra")
 
 

@@ -21,6 +21,8 @@ def as_family(grid: Grid, family: FamilyName) -> Model:
     if family == grid.model.options.family:
         return grid.model
     model = as_probit(grid) if family == "probit" else grid.model.with_options(family=family)
+    if model.family.learned:
+        model = model.with_options(method="likelihood")
     if model.family.uses_utilities and not model.utilities:
         first = first_model(grid.words.setup, grid.words.alternatives, grid.words.columns)
         model = first.but(options=model.options, learning=model.learning)

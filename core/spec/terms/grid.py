@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from core.formula import ONE, ZERO, Call, Name, Node, add, multiply, names, to_text
 from core.spec.model import Model, Parameter
@@ -75,12 +76,12 @@ class Grid:
         known = all(name in self.words.columns or name in setup.variables for name in lacking)
         return known and column not in self.unreadable
 
-    @property
+    @cached_property
     def money(self) -> str:
         """The cost coefficient, if the model is in willingness-to-pay space."""
         return next((term.shape.money for term in self.terms if term.shape.money), "")
 
-    @property
+    @cached_property
     def base(self) -> str:
         """The column that the constants are measured from."""
         constants = [term for term in self.terms if term.is_constant and not self.is_error_component(term)]

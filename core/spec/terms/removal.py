@@ -17,6 +17,8 @@ def without_columns(model: Model, gone: Set[str]) -> Model:
     changed = model.but(
         utilities={key: _without(text, gone) for key, text in model.utilities.items()},
         classes={key: each.but(membership=_without(each.membership, gone)) for key, each in model.classes.items()},
+        influence=model.influence and model.influence.without(gone),
+        control=model.control and model.control.without(gone),
     )
     for name, shift in shifts.items():
         changed = changed.with_parameter(name, shift=None if shift == "0" else shift)

@@ -22,10 +22,11 @@ def distributed(model: Model, name: str, distribution: Distribution | None, side
     side = (side or old.side or "negative") if distribution == "truncated_normal" else None
     model = model.with_parameter(name, distribution=distribution, side=side)
     if distribution is None:
-        model = model.with_parameter(name, shift=None)
+        model = model.with_parameter(name, shift=None, spread_prior_mean=None, spread_prior_sd=None)
     if (old.distribution in _ON_LOG_SCALE) != (distribution in _ON_LOG_SCALE):
         # They were given for the coefficient and would now hold its logarithm, or the reverse.
-        model = model.with_parameter(name, start=None, lower=None, upper=None, fixed=None)
+        priors = "prior_mean", "prior_sd", "spread_prior_mean", "spread_prior_sd"
+        model = model.with_parameter(name, **dict.fromkeys(("start", "lower", "upper", "fixed", *priors)))
     return pruned(model)
 
 

@@ -1,6 +1,6 @@
 """The grid's rows in words, with the labels and units of the set-up."""
 
-from core.formula import ONE, Call, Name, Node, Number, Text, literal, to_text
+from core.formula import ONE, Call, Name, Node, Number, Text, literal, names, to_text
 from core.results.words import count
 from core.spec.setup import EVERY_OTHER, Setup
 from core.spec.terms.grid import Grid
@@ -27,6 +27,13 @@ def spoken(node: Node, setup: Setup) -> str:
             return setup.label(name)
         case Call(op, (Name(name), Number(value) | Text(value))) if op in COMPARISONS:
             return f"{setup.label(name)} {COMPARISONS[op]} {level_text(value)}"
+        case Call("in", (Name(name), *options)) if not any(map(names, options)):
+            levels = (level_text(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
+            return f"{setup.label(name)} is {' or '.join(levels)}"
+        case Call("max", (Call("+", (Name(name), Number(shift))), Number(0.0))):
+            return f"{setup.label(name)} beyond {literal(-shift)}"
+        case Call("min", (Name(name), Number(cap))):
+            return f"{setup.label(name)} up to {literal(cap)}"
     return to_text(node)
 
 
@@ -62,7 +69,7 @@ def details(grid: Grid, term: Term) -> str:
 
 
 def interaction_text(node: Node, setup: Setup) -> str:
-    return f"{'when' if isinstance(node, Call) and node.op in COMPARISONS else '×'} {spoken(node, setup)}"
+    return f"{'when' if isinstance(node, Call) and node.op in (*COMPARISONS, 'in') else '×'} {spoken(node, setup)}"
 
 
 def column_title(grid: Grid, column: str) -> str:

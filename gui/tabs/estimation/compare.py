@@ -49,6 +49,7 @@ class CompareView(Tab):
         key = COMPARISON.key(COMPARISON.parse(self.form.settings))
         finding = None if running else study.joint_finding(key)
         self.finding.show_finding(finding)
+        self.finding.offer(self.document, COMPARISON, COMPARISON.parse(self.form.settings))
         self.form.setEnabled(not running)
         self.form.fields["held_out"].setEnabled(self.form.settings.get("folds", 1) == 1)
         self.problems.show_problems(self._refusal[1] if self._refusal[0] is study else ())

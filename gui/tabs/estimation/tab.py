@@ -25,6 +25,7 @@ from gui.views.widgets import MARGIN, Card, Page, button, label, row, tip
 _FRAME_MS = 100
 _LOG_LIKELIHOOD = "How well the model accounts for the choices made: the nearer to zero, the better."
 _CROSS_ENTROPY = "How surprised the model is by the average choice: lower is better."
+_ELBO = "The evidence lower bound: the higher it is, the nearer the fitted distribution is to the true posterior."
 _VIEWS = (
     ("This model", "mdi6.chart-bell-curve-cumulative", "The results of the selected model."),
     ("Compare models", "mdi6.scale-balance", "All the project's models, scored on the same held-out people."),
@@ -132,6 +133,8 @@ class EstimationTab(ResultsTab):
         if model.family.learned:
             measure = f"{'Held-out' if model.settings.early_stopping else 'Training'} cross-entropy"
             step, meaning = "Check during training", _CROSS_ENTROPY
+        elif model.options.method == "variational":
+            measure, meaning = "ELBO", _ELBO
         lowest = f", lowest so far {min(values):.3f}" if values and model.family.learned else ""
         self._latest.setText(f"{measure} {values[-1]:,.3f}{lowest}" if values else "")
         self._latest.setToolTip(tip(meaning))
