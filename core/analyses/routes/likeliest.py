@@ -47,7 +47,7 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
     origin, destination = _ends(roads, trips, options)
     progress.report("Looking for routes")
     between = f"from node {roads.nodes.names[origin]} to node {roads.nodes.names[destination]}"
-    if not (routes := likeliest(model, roads, origin, destination, options.routes)):
+    if not (routes := likeliest(model, roads, origin, destination, options.routes, progress)):
         raise InputError.of(
             f"There is no route {between}.", "Choose other nodes, or check the one-way links and turns."
         )

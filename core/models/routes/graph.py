@@ -10,6 +10,7 @@ import scipy
 
 from core.data.network import Roads
 from core.formula import Array
+from core.models.routes.soft import Pattern
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +46,23 @@ class Graph:
         """Where each link's turns begin."""
         return np.searchsorted(self.before, np.arange(len(self) + 1))
 
-    @cached_property
-    def backwards(self) -> scipy.sparse.csr_array:
-        return matrix(self.after, self.before, 1.0, len(self))
+    def by_link(self, entries: Array) -> scipy.sparse.csr_array:
+        """(links, turns): it sums over the turns that leave each link."""
+        return scipy.sparse.csr_array((entries, np.arange(len(entries)), self.starts), (len(self), len(entries)))
 
-    def leading_to(self, node: int) -> Array:
-        """The links from which a node can be reached, the nearest first."""
-        return reached(self.backwards, np.flatnonzero(self.head == node))
+    @cached_property
+    def entering(self) -> tuple[Array, Array]:
+        """The turns in the order of the links that they enter, and before that where each link's begin."""
+        turns = np.argsort(self.after, kind="stable")
+        return np.searchsorted(self.after[turns], np.arange(len(self) + 1)), turns
+
+    @cached_property
+    def pattern(self) -> Pattern:
+        """Where the factors have entries, from those of a random walk, in which none is too small to see."""
+        factors = triangles(factorise(self.matrix(0.999 / np.diff(self.starts)[self.before])))
+        filled = (abs(factors[0]) + abs(factors[1])).tocsr().sorted_indices()
+        diagonal = np.flatnonzero(filled.indices == np.repeat(np.arange(len(self)), np.diff(filled.indptr)))
+        return filled.indptr.astype(np.int64), diagonal, filled.indices.astype(np.uint32)
 
 
 def matrix(rows: Array, columns: Array, entries: Array | float, size: int) -> scipy.sparse.csr_array:
@@ -59,7 +70,7 @@ def matrix(rows: Array, columns: Array, entries: Array | float, size: int) -> sc
 
 
 def reached(steps: scipy.sparse.csr_array, sources: Array) -> Array:
-    """The sources and all that lies beyond them, the nearest first."""
+    """The sources and all that lies beyond them."""
     size, ends = steps.shape[0], np.append(steps.indices, sources)
     rooted = scipy.sparse.csr_array(
         (np.ones(len(ends)), ends, np.append(steps.indptr, len(ends))), (size + 1, size + 1)
@@ -73,3 +84,11 @@ def factorise(steps: scipy.sparse.csr_array, ordering: str = "NATURAL") -> scipy
     return scipy.sparse.linalg.splu(
         system, ordering, diag_pivot_thresh=0, relax=1, panel_size=1, options={"SymmetricMode": True}
     )
+
+
+def triangles(factors: scipy.sparse.linalg.SuperLU) -> tuple[scipy.sparse.csc_array, scipy.sparse.csc_array]:
+    """L and U in the matrix's own order, since SuperLU may shuffle rows that are independent."""
+    back = factors.perm_c
+    if (np.diff(back) == 1).all():
+        return factors.L, factors.U
+    return factors.L[back][:, back], factors.U[back][:, back]

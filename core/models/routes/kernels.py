@@ -1,13 +1,12 @@
-"""The compiled loops of the recursive logit."""
+"""The compiled loops for destinations that share one factorisation."""
 
 import numpy as np
 
-from core.estimation.compiled import exp, kernel, log
+from core.estimation.compiled import kernel
 from core.formula import Array
+from core.models.routes import soft
 
 LANES = 32  # destinations that are solved side by side
-_MOST_SWEEPS = 100_000
-_SETTLED = 1e-13
 
 
 @kernel
@@ -47,56 +46,17 @@ def paired(before: Array, after: Array, left: Array, right: Array) -> Array:
     return out
 
 
-@kernel
-def improve(
-    starts: Array, after: Array, utility: Array, stops: Array, discount: float, order: Array, value: Array, out: Array
-) -> Array:
-    """One sweep of soft value iteration into `out`, which may be `value` itself. Returns each turn's chance."""
-    chances = np.zeros(len(utility))
-    for link in order:
-        top = 0.0 if stops[link] else -np.inf
-        for turn in range(starts[link], starts[link + 1]):
-            chances[turn] = utility[turn] + discount * value[after[turn]]
-            top = max(top, chances[turn])
-        total = exp(-top) if stops[link] else 0.0
-        for turn in range(starts[link], starts[link + 1]):
-            chances[turn] = exp(chances[turn] - top)
-            total += chances[turn]
-        for turn in range(starts[link], starts[link + 1]):
-            chances[turn] /= total
-        out[link] = top + log(total)
-    return chances
-
-
-@kernel
-def accumulate(starts: Array, after: Array, chances: Array, gains: Array, order: Array, precision: float) -> Array:
-    """What is gathered from each link onwards: x = gains + chances @ x, with gains of (links, kinds)."""
-    x, total = np.zeros(gains.shape), np.empty(gains.shape[1])
-    for _ in range(_MOST_SWEEPS):
-        change, size = np.zeros(len(total)), np.zeros(len(total))
-        for link in order:
-            for kind in range(len(total)):
-                total[kind] = gains[link, kind]
-            for turn in range(starts[link], starts[link + 1]):
-                for kind in range(len(total)):
-                    total[kind] += chances[turn] * x[after[turn], kind]
-            for kind in range(len(total)):
-                change[kind] += abs(total[kind] - x[link, kind])
-                size[kind] += abs(total[kind])
-                x[link, kind] = total[kind]
-        if not (change > max(precision, _SETTLED) * size).any():
-            break
-    return x
-
-
 def load_route_kernels() -> None:
     """On a network with no links, so that compiling or loading them is not timed as part of a fit."""
     import scipy.sparse.csgraph
     import scipy.special  # noqa: F401
 
     turns, numbers, lanes, places = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, LANES)), np.zeros(0, np.uint32)
+    stops, pattern = lanes > 0, (turns, turns, places)
     substitute(places, places, numbers, numbers, True, lanes)
     onward(turns, turns, numbers, lanes, lanes)
     paired(turns, turns, lanes, lanes)
-    improve(turns, turns, numbers, np.zeros(0, bool), 1.0, turns, numbers, numbers)
-    accumulate(turns, turns, numbers, lanes, turns, 0.0)
+    soft.first_guess(turns, turns, turns, numbers, 1.0, stops, lanes)
+    soft.improve(turns, turns, numbers, 1.0, stops, lanes, lanes, lanes)
+    soft.eliminate(pattern, turns, turns, lanes, 1.0, lanes)
+    soft.solve(pattern, lanes, True, lanes)

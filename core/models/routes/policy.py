@@ -1,55 +1,57 @@
-"""One destination's values by soft value iteration. It works in logs, so it can discount and never underflows."""
+"""Values by soft value iteration, with Newton's steps. It works in logs, so it can discount and never underflows."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
 from core.formula import Array
-from core.models.routes import kernels
-from core.models.routes.graph import Graph, factorise
+from core.models.routes import soft
+from core.models.routes.graph import Graph
+from core.results import Progress
 
-_MOST_ROUNDS = 200
+_MOST_ROUNDS = 100
 _SETTLED = 1e-13
-_ROUGH = 1e-2
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
+    """Arrays have a lane for each of a few destinations."""
+
     graph: Graph
-    discount: float
     value: Array  # of each link: the expected utility of the rest of the trip; -inf if it can't be finished
     chances: Array  # of each turn, given the link before it
-    order: Array  # the links that have a value, the best first
+    _factors: Array
 
     @classmethod
-    def of(cls, graph: Graph, utility: Array, discount: float, node: int) -> "Policy":
-        """Between sweeps, the current choices are followed to their end, which saves most of the logarithms."""
-        order, stops, value = graph.leading_to(node), graph.head == node, np.full(len(graph), -np.inf)
-        sweep = partial(kernels.improve, graph.starts, graph.after, utility, stops, discount)
-        sweep(order, value, value)
-        better, gap = value.copy(), np.zeros((len(graph), 1))
+    def of(cls, graph: Graph, utility: Array, discount: float, nodes: Array, progress: Progress) -> "Policy":
+        stops = graph.head[:, None] == np.resize(nodes, soft.LANES)
+        value, gap, chances = np.empty(stops.shape), np.empty(stops.shape), np.empty((len(utility), soft.LANES))
+        factors = np.empty((len(graph.pattern[2]), soft.LANES))
+        soft.first_guess(*graph.entering, graph.before, utility, discount, stops, value)
+        size = np.abs(value[value > -np.inf]).max(initial=1)
         for _ in range(_MOST_ROUNDS):
-            order = order[np.argsort(-value[order], kind="stable")]
-            chances = sweep(order, value, better)
-            gap[order, 0] = better[order] - value[order]
-            if not np.abs(gap).max() > _SETTLED * np.abs(value[order]).max(initial=1):
+            progress.check()
+            soft.improve(graph.starts, graph.after, utility, discount, stops, value, chances, gap)
+            soft.eliminate(graph.pattern, graph.starts, graph.after, chances, discount, factors)
+            if not max(gap.max(), -gap.min()) > _SETTLED * size:
                 break
-            value += kernels.accumulate(graph.starts, graph.after, discount * chances, gap, order, _ROUGH)[:, 0]
-        return cls(graph, discount, value, chances, order)
+            soft.solve(graph.pattern, factors, False, gap)
+            value += gap
+        return cls(graph, value, chances, factors)
 
-    def slopes(self, attributes: Array) -> Array:
-        """(links, kinds): how the values change as each attribute of (turns, kinds) is added to the utility."""
-        graph = self.graph
-        gains = np.zeros((len(graph), attributes.shape[1]))
-        for kind, attribute in enumerate(attributes.T):
-            gains[:, kind] = np.bincount(graph.before, self.chances * attribute, len(graph))
-        return kernels.accumulate(graph.starts, graph.after, self.discount * self.chances, gains, self.order, 0.0)
+    def at(self, links: Array, lanes: Array) -> Array:
+        return self.value[links, lanes]
 
-    def flows(self, links: Array, trips: Array) -> Array:
-        """How often each turn is made by so many trips from these links. NaN if they would wander for ever."""
-        try:
-            factors = factorise(self.graph.matrix(self.chances))
-        except RuntimeError:
-            return np.full(len(self.chances), np.nan)
-        return factors.solve(np.bincount(links, trips, len(self.graph)), "T")[self.graph.before] * self.chances
+    def slopes(self, attribute: Array, links: Array, lanes: Array) -> Array:
+        """How the values change as this attribute of the turns is added to their utility."""
+        change = self.graph.by_link(attribute) @ self.chances
+        soft.solve(self.graph.pattern, self._factors, False, change)
+        return change[links, lanes]
+
+    def flows(self, links: Array, lanes: Array, trips: Array) -> Array:
+        """How often each turn is made by so many trips from these links. No later step counts for less here."""
+        graph, factors, visits = self.graph, np.empty(self._factors.shape), np.zeros(self.value.shape)
+        soft.eliminate(graph.pattern, graph.starts, graph.after, self.chances, 1.0, factors)
+        np.add.at(visits, (links, lanes), trips)
+        soft.solve(graph.pattern, factors, True, visits)
+        return np.einsum("tl,tl->t", visits[graph.before], self.chances)

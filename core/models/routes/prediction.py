@@ -10,6 +10,7 @@ from core.data.network import Roads, Trips
 from core.formula import Array
 from core.models.routes.fitted import RouteModel
 from core.models.routes.graph import Graph, matrix
+from core.models.routes.policy import Policy
 from core.models.routes.utility import Utility
 from core.models.routes.values import Journeys, Values
 from core.results import InputError, Progress
@@ -59,16 +60,21 @@ def load(model: RouteModel, roads: Roads, trips: Trips, progress: Progress, clos
     return Loading(first + np.bincount(roads.after[values.graph.turns], outlook.total, links), stranded)
 
 
-def likeliest(model: RouteModel, roads: Roads, origin: int, destination: int, most: int) -> list[Route]:
+def likeliest(
+    model: RouteModel, roads: Roads, origin: int, destination: int, most: int, progress: Progress
+) -> list[Route]:
     """The likeliest first. Each is the best way on from where it leaves an earlier one."""
     entry, roads = len(roads.links), roads.with_entries(np.array([origin]))
     values = _values(model, roads, np.array([entry]), np.array([destination]))
-    graph, policy = values.graph, values.policy(destination)
-    end, stops = len(graph), policy.order[graph.head[policy.order] == destination]
-    possible = policy.chances > 0
+    graph, policy = (
+        values.graph,
+        Policy.of(values.graph, values.utility, values.discount, np.array([destination]), progress),
+    )
+    end, stops, chances = len(graph), np.flatnonzero(graph.head == destination), policy.chances[:, 0]
+    possible = chances > 0
     # A step costs minus its log-probability. Stopping is a step to one more link, `end`.
     before, after = np.append(graph.before[possible], stops), np.append(graph.after[possible], np.full(len(stops), end))
-    costs = np.maximum(np.append(-np.log(policy.chances[possible]), policy.value[stops]), 1e-300)
+    costs = np.maximum(np.append(-np.log(chances[possible]), policy.value[stops, 0]), 1e-300)
     steps = matrix(before, after, costs, end + 1)
     rest, following = scipy.sparse.csgraph.dijkstra(steps.T, indices=end, return_predecessors=True)
     start, links, routes = int(graph.number[entry]), np.argsort(graph.number), list[Route]()

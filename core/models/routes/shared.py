@@ -13,8 +13,9 @@ import scipy
 
 from core.formula import Array
 from core.models.routes import kernels
-from core.models.routes.graph import Graph, factorise
+from core.models.routes.graph import Graph, factorise, triangles
 
+_SAFE = 1e250  # beyond this either way, exp(value) may have lost its digits
 _Triangle = tuple[Array, Array, Array, Array, bool]  # as `kernels.substitute` takes it
 
 
@@ -39,37 +40,47 @@ class Factors:
             return None
         if factors is None or (factors.perm_r != factors.perm_c).any() or not (factors.U.diagonal() > 0).all():
             return None
-        back = factors.perm_c  # SuperLU may shuffle independent rows
-        if (back != np.arange(len(back))).any():
-            return cls(graph, odds, factors.L[back][:, back], factors.U[back][:, back])
-        return cls(graph, odds, factors.L, factors.U)
+        return cls(graph, odds, *triangles(factors))
 
     @cached_property
-    def _direct(self) -> tuple[_Triangle, _Triangle]:
+    def direct(self) -> tuple[_Triangle, _Triangle]:
         return _triangle(self.lower, False), _triangle(self.upper, True)
 
     @cached_property
-    def _transposed(self) -> tuple[_Triangle, _Triangle]:
+    def transposed(self) -> tuple[_Triangle, _Triangle]:
         return _triangle(self.upper.T, False), _triangle(self.lower.T, True)
 
-    def sums(self, nodes: Array) -> Array:
-        """z of (links, LANES): for each of these destinations, exp(utility) summed over all routes to it."""
+    def sums(self, nodes: Array) -> Sums:
+        """For these destinations, in ascending order."""
         z = np.zeros((len(self.graph), kernels.LANES))
         ending = np.flatnonzero(np.isin(self.graph.head, nodes))
         z[ending, np.searchsorted(nodes, self.graph.head[ending])] = 1
-        return _solved(self._direct, z)
+        if not _solved(self.direct, z).max() < _SAFE:
+            z[:, ~(z.max(axis=0) < _SAFE)] = 0
+        return Sums(self, z)
 
-    def slopes(self, z: Array, attribute: Array) -> Array:
-        """How z changes as this attribute of the turns is added to their utility."""
-        change = np.zeros(z.shape)
-        kernels.onward(self.graph.before, self.graph.after, self.odds * attribute, z, change)
-        return _solved(self._direct, change)
 
-    def flows(self, z: Array, links: Array, lanes: Array, trips: Array) -> Array:
-        """How often each turn is made by so many trips from these links. One solve, however many parameters."""
-        visits = np.zeros(z.shape)
-        np.add.at(visits, (links, lanes), trips / z[links, lanes])
-        return self.odds * kernels.paired(self.graph.before, self.graph.after, _solved(self._transposed, visits), z)
+@dataclass(frozen=True, eq=False)
+class Sums:
+    factors: Factors
+    z: Array  # (links, LANES): exp(utility) summed over all routes to each destination
+
+    def at(self, links: Array, lanes: Array) -> Array:
+        """The values; -inf where z is out of range."""
+        return np.log(np.where(self.z[links, lanes] > 1 / _SAFE, self.z[links, lanes], 0))
+
+    def slopes(self, attribute: Array, links: Array, lanes: Array) -> Array:
+        """How the values change as this attribute of the turns is added to their utility."""
+        factors, change = self.factors, np.zeros(self.z.shape)
+        kernels.onward(factors.graph.before, factors.graph.after, factors.odds * attribute, self.z, change)
+        return _solved(factors.direct, change)[links, lanes] / self.z[links, lanes]
+
+    def flows(self, links: Array, lanes: Array, trips: Array) -> Array:
+        """How often each turn is made by so many trips from these links."""
+        factors, visits = self.factors, np.zeros(self.z.shape)
+        np.add.at(visits, (links, lanes), trips / self.z[links, lanes])
+        _solved(factors.transposed, visits)
+        return factors.odds * kernels.paired(factors.graph.before, factors.graph.after, visits, self.z)
 
 
 def _triangle(factor: scipy.sparse.sparray, is_upper: bool) -> _Triangle:

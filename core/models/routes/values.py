@@ -1,19 +1,21 @@
 """The value function at one set of utilities, for many journeys. Destinations go a block at a time."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from core.estimation.pool import each
 from core.formula import Array
+from core.models.routes import kernels, soft
 from core.models.routes.graph import Graph
-from core.models.routes.kernels import LANES
 from core.models.routes.policy import Policy
-from core.models.routes.shared import Factors
+from core.models.routes.shared import Factors, Sums
 from core.results import Progress
 
-_SAFE = 1e250  # beyond this either way, exp(value) may have lost its digits
+Solution = Sums | Policy
+_Work = Callable[[Solution, Array, Array], Array]  # given some journeys, and their lanes
 _AT_ONCE = 32  # blocks whose results are held before they are added up
 
 
@@ -48,75 +50,47 @@ class Values:
         factors = Factors.of(graph, utility)
         return factors and cls(graph, utility, discount, factors)
 
-    def policy(self, node: int) -> Policy:
-        return Policy.of(self.graph, self.utility, self.discount, node)
-
     def flows(self, journeys: Journeys, progress: Progress) -> Outlook:
-        value, total = np.empty(len(journeys.link)), np.zeros(len(self.utility))
+        def work(solution: Solution, which: Array, lanes: Array) -> Array:
+            return solution.flows(journeys.link[which], lanes, journeys.weight[which])
 
-        def together(factors: Factors, z: Array, which: Array, lanes: Array) -> Array:
-            return factors.flows(z, journeys.link[which], lanes, journeys.weight[which])
-
-        def alone(policy: Policy, which: Array) -> Array:
-            which = which[np.isfinite(value[which])]
-            return policy.flows(journeys.link[which], journeys.weight[which]) if len(which) else total * 0
-
-        return Outlook(
-            value, sum(self._solved(journeys, value, together, alone, progress, "Loading the network"), total)
-        )
+        return Outlook(*self._summed(journeys, work, len(self.utility), progress, "Sending the trips through"))
 
     def gradient(self, journeys: Journeys, attributes: Array, singly: bool, progress: Progress) -> Outlook:
         """`attributes` is (turns, kinds). Each journey's own slopes are given only if asked for `singly`."""
-        value, kinds = np.empty(len(journeys.link)), attributes.shape[1]
-        slopes = np.zeros((len(value), kinds))
+        slopes = np.zeros((len(journeys.link), attributes.shape[1]))
 
-        def together(factors: Factors, z: Array, which: Array, lanes: Array) -> Array:
+        def work(solution: Solution, which: Array, lanes: Array) -> Array:
             links, weight = journeys.link[which], journeys.weight[which]
-            if not singly:
-                return factors.flows(z, links, lanes, weight) @ attributes
-            for kind in range(kinds):
-                slopes[which, kind] = factors.slopes(z, attributes[:, kind])[links, lanes] / z[links, lanes]
+            if self.discount == 1 and not singly:  # one solve, however many parameters
+                return solution.flows(links, lanes, weight) @ attributes
+            for kind, attribute in enumerate(attributes.T):
+                slopes[which, kind] = solution.slopes(attribute, links, lanes)
             return weight @ slopes[which]
 
-        def alone(policy: Policy, which: Array) -> Array:
-            slopes[which] = policy.slopes(attributes)[journeys.link[which]]
-            return journeys.weight[which] @ slopes[which]
+        return Outlook(*self._summed(journeys, work, attributes.shape[1], progress), slopes if singly else None)
 
-        total = sum(self._solved(journeys, value, together, alone, progress), np.zeros(kinds))
-        return Outlook(value, total, slopes if singly else None)
+    def _summed(
+        self, journeys: Journeys, work: _Work, size: int, progress: Progress, message: str = ""
+    ) -> tuple[Array, Array]:
+        """The journeys' values, and the sum of the work. What the shared factors can't hold is solved in logs."""
+        value, total = np.full(len(journeys.link), -np.inf), np.zeros(size)
+        in_logs = partial(Policy.of, self.graph, self.utility, self.discount, progress=progress)
+        shared = [(self.factors.sums, kernels.LANES)] if self.factors else []
+        for solve, width in (*shared, (in_logs, soft.LANES)):
 
-    def _solved(
-        self,
-        journeys: Journeys,
-        value: Array,
-        together: Callable[[Factors, Array, Array, Array], Array],
-        alone: Callable[[Policy, Array], Array],
-        progress: Progress,
-        message: str = "",
-    ) -> Iterator[Array]:
-        """Fills in `value`, and gives a sum for each block. What the shared factors can't hold is solved alone."""
-        nodes, ranks = np.unique(journeys.node, return_inverse=True)
-        width = LANES if self.factors else 1
+            def block(which: Array, solve: Callable[[Array], Solution] = solve) -> Array:
+                nodes, lanes = np.unique(journeys.node[which], return_inverse=True)
+                solution = solve(nodes)
+                value[which] = solution.at(journeys.link[which], lanes)
+                known = np.isfinite(value[which])
+                return work(solution, which[known], lanes[known])
 
-        def block(first: int) -> Array:
-            which, sums = np.flatnonzero((ranks >= first) & (ranks < first + width)), []
-            if self.factors:
-                z, lanes = self.factors.sums(nodes[first : first + width]), ranks[which] - first
-                own = z[journeys.link[which], lanes]
-                huge = ~(z.max(axis=0) < _SAFE) if not z.max() < _SAFE else np.zeros(LANES, dtype=bool)
-                z[:, huge], safe = 0, (own > 1 / _SAFE) & ~huge[lanes]
-                value[which[safe]] = np.log(own[safe])
-                sums.append(together(self.factors, z, which[safe], lanes[safe]))
-                which = which[~safe]
-            for rank in np.unique(ranks[which]):
-                progress.check()
-                policy, bound = self.policy(nodes[rank]), which[ranks[which] == rank]
-                value[bound] = policy.value[journeys.link[bound]]
-                sums.append(alone(policy, bound))
-            return np.sum(sums, axis=0)
-
-        firsts = range(0, len(nodes), width)
-        for start in range(0, len(firsts), _AT_ONCE):
-            if message:
-                progress.report(message, start / len(firsts))
-            yield from each(block, firsts[start : start + _AT_ONCE], progress)
+            waiting = np.flatnonzero(~np.isfinite(value))
+            number = np.unique(journeys.node[waiting], return_inverse=True)[1] // width
+            blocks = [waiting[number == at] for at in range(number.max(initial=-1) + 1)]
+            for start in range(0, len(blocks), _AT_ONCE):
+                if message:
+                    progress.report(message, start / len(blocks))
+                total += sum(each(block, blocks[start : start + _AT_ONCE], progress))
+        return value, total
