@@ -69,7 +69,8 @@ def details(grid: Grid, term: Term) -> str:
 
 
 def interaction_text(node: Node, setup: Setup) -> str:
-    return f"{'when' if isinstance(node, Call) and node.op in (*COMPARISONS, 'in') else '×'} {spoken(node, setup)}"
+    is_test = isinstance(node, Call) and node.op in (*COMPARISONS, "in")
+    return f"{'when' if is_test else '×'} {spoken(node, setup)}"
 
 
 def column_title(grid: Grid, column: str) -> str:
