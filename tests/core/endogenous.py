@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from tests.core import kit
@@ -11,15 +12,18 @@ CONTROL = '[control]\nattribute = "cost"\ninstruments = "tax"\nresamples = 40\n'
 PERSON = 'person = "id"'
 
 
-def others(frame, chances, weight=None):
-    """For each row, the mean of (alternatives, rows) chances over the other people in its zone."""
-    rows = pd.DataFrame(chances.T, index=frame.index)
-    people, zones = rows.groupby(frame["id"]).mean(), frame.groupby("id")["zone"].first()
-    weights = frame.assign(one=1.0).groupby("id")[weight or "one"].mean()
-    own = people.mul(weights, axis=0)
-    rest = weights.groupby(zones).transform("sum") - weights
-    means = (own.groupby(zones).transform("sum") - own).div(rest.where(rest > 1e-9), axis=0)
-    return means.fillna(0).loc[frame["id"]].to_numpy().T
+def averaging(frame, weight=None):
+    """A function that gives each row the mean of (alternatives, rows) chances over the other people in its zone."""
+    rows, person = np.arange(len(frame)), pd.factorize(frame["id"])[0]
+    share = np.asarray(frame[weight] if weight else 1) / np.bincount(person)[person]  # a person has one weight
+    zone, own = (csr_array((np.ones(len(rows)), (rows, each))) for each in (pd.factorize(frame.zone)[0], person))
+
+    def total(values):
+        weighted = values.T * share[:, None]
+        return (zone @ (zone.T @ weighted) - own @ (own.T @ weighted)).T
+
+    rest = total(np.ones((1, len(rows))))
+    return lambda chances: total(chances) / np.where(rest > 1e-9, rest, np.inf)
 
 
 def logit(frame, scores, modes=kit.MODES):
@@ -28,9 +32,9 @@ def logit(frame, scores, modes=kit.MODES):
 
 def equilibrium(frame, scores, strength, modes=kit.MODES, weight=None):
     """What each row expects of the others."""
-    expected = np.zeros_like(scores)
-    for _ in range(1000):
-        earlier, expected = expected, others(frame, logit(frame, scores + strength * expected, modes), weight)
+    expected, others = np.zeros_like(scores), averaging(frame, weight)
+    for _ in range(20_000):
+        earlier, expected = expected, others(logit(frame, scores + strength * expected, modes))
         if np.abs(expected - earlier).max() < 1e-11:
             return expected
     raise AssertionError("no equilibrium")

@@ -11,7 +11,7 @@ from core.models.contract import FittedModel
 from core.models.utility.endogenous.controlled import ControlledModel, owners_of
 from core.models.utility.endogenous.stages import WEAK, Regression, Stage
 from core.models.utility.fitted import UtilityModel
-from core.results import Axis, Bars, Chart, Column, Finding, Progress, Rule, Table, floats
+from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
 from core.results.table import significant
 from core.results.words import listing
 from core.spec.terms import Grid, Vocabulary
@@ -53,14 +53,17 @@ def _control(study: Study, name: str, options: common.NoOptions, progress: Progr
     assert isinstance(model, ControlledModel)
     plain, (statistic, df, p) = without_term(model, data, progress), _wald(model)
     reading = "Endogenous: keep the correction" if p < 0.05 else "No clear endogeneity"
-    parts = (
+    parts: tuple[Table | Chart, ...] = (
         Table("instruments", "Strength of the instruments", _STRENGTH, tuple(map(_strength, model.stages))),
         Table("endogeneity", "Test of endogeneity", _TEST, ((statistic, df, p, reading if df else "–"),)),
         beside(model, plain, "With and without the correction", _RESCALED),
-        _chart(model),
         _first_stage(model),
     )
-    lines = [_verdict(model, p) + _shift(model, plain, data), _instruments(model)]
+    lines = [_verdict(model, p), _instruments(model)]
+    if weighing := _coefficient(model.control.attribute, plain, data):
+        before, after = (significant(_estimate(weighing, each)[0]) for each in (plain, model))
+        lines[0] += f" Without the correction {weighing} is {before}, and with it {after}."
+        parts = (_chart(weighing, (plain, model)), *parts)
     setup = study.setup.data
     method = (
         "The first stage is weighted least squares over the available alternatives, with errors and F clustered by "
@@ -80,11 +83,16 @@ def _strength(stage: Stage) -> tuple[str | float, ...]:
     return owners_of(stage), fit.cells, fit.r_squared, fit.partial_r_squared, fit.f, fit.p, reading
 
 
-def _chart(model: ControlledModel) -> Chart:
-    values = floats(_regression(stage).f for stage in model.stages)
-    bars = Bars(floats(range(len(values))), values, 0.5, True, texts=tuple(f"{value:,.0f}" for value in values))
-    owners = Axis(categories=tuple(map(owners_of, model.stages)))
-    return Chart(f"The instruments' F: under {WEAK} is weak", Axis("F"), owners, (bars, Rule(WEAK)))
+def _chart(name: str, models: tuple[UtilityModel, UtilityModel]) -> Chart:
+    values, errors = np.transpose([_estimate(name, model) for model in models])
+    points = Points(floats(values), (0.0, 1.0), floats(values - common.Z * errors), floats(values + common.Z * errors))
+    sides = Axis(categories=("Without the correction", "With it"))
+    return Chart(f"{name}, with 95% intervals", Axis("Estimate"), sides, (Rule(0), points))
+
+
+def _estimate(name: str, model: UtilityModel) -> tuple[float, float]:
+    at = model.reported.names.index(name)
+    return model.reported.values[at], model.reported.errors()[at]
 
 
 def _first_stage(model: ControlledModel) -> Table:
@@ -109,6 +117,8 @@ def _wald(model: ControlledModel) -> tuple[float, int, float]:
 
 
 def _verdict(model: ControlledModel, p: float) -> str:
+    if all(_regression(stage).f < WEAK for stage in model.stages):
+        return f"These instruments can't show whether {model.attribute} is endogenous."
     if np.isnan(p):
         return "The residual's coefficient is not estimated, so there is no test of endogeneity."
     chance = "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
@@ -117,22 +127,19 @@ def _verdict(model: ControlledModel, p: float) -> str:
     return f"There is no clear sign that {model.attribute} is endogenous ({chance}), so the plain model may do."
 
 
-def _shift(model: ControlledModel, plain: UtilityModel, data: ChoiceData) -> str:
-    """The correction's effect on the first coefficient that weighs the attribute."""
+def _coefficient(attribute: str, plain: UtilityModel, data: ChoiceData) -> str:
+    """The first that weighs the attribute, if one does so plainly."""
     grid = Grid.read(plain.spec.model, Vocabulary(plain.spec.setup, data.alternatives, data.columns))
     cells = (cell for term in grid.terms for cell in term.cells.values())
-    own = (name for cell in cells if model.control.attribute in names(cell.variable) for name in cell.coefficients)
-    before, after = (dict(zip(each.reported.names, each.reported.values, strict=True)) for each in (plain, model))
-    if not plain.fit.converged or not (name := next((each for each in own if each in before), "")):
-        return ""
-    return f" Without the correction {name} is {significant(before[name])}, and with it {significant(after[name])}."
+    own = (name for cell in cells if attribute in names(cell.variable) for name in cell.coefficients)
+    return next((name for name in own if plain.roles.get(name) == "coefficient" and plain.fit.converged), "")
 
 
 def _instruments(model: ControlledModel) -> str:
     least = min(_regression(stage).f for stage in model.stages)
     figure = f"{'the lowest ' * (len(model.stages) > 1)}F is {least:,.1f}"
     if least < WEAK:
-        return f"The instruments are weak: {figure}, under {WEAK}. Do not rely on the correction, or on the test."
+        return f"The instruments are weak: {figure}, under {WEAK}. Do not rely on the correction."
     return (
         f"The instruments are strong: {figure}, and under {WEAK} would be weak. That they sway choices only by way of "
         f"{model.attribute} is your assumption, which these figures can't confirm."

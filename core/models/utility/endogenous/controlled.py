@@ -16,6 +16,7 @@ from core.models.contract import Stored
 from core.models.utility.diagnosis.cells import blank_cells
 from core.models.utility.endogenous.extended import (
     MOST_COPIES,
+    UNEXPLAINED,
     ExtendedModel,
     aligned,
     origin_of,
@@ -93,7 +94,7 @@ class ControlledModel(ExtendedModel):
 
     def through_both_stages(self, data: ChoiceData, progress: Progress, curvature: Array | None = None) -> Array | None:
         """The estimates on similar data, starting from these; None if there is no optimum."""
-        completed = with_added(data, residuals(self.as_fitted, self.stages, data, afresh=True))
+        completed = with_added(data, UNEXPLAINED, residuals(self.as_fitted, self.stages, data, afresh=True))
         likelihood, limits = self.inner.assembly(completed).likelihood(progress), self.structure().limits
         reached = climb(likelihood, self.estimates.values, limits, _NEAR, None if likelihood.newton else curvature)
         running_away = (np.abs(reached.step) > self.estimates.errors(robust=False)).any()
@@ -153,7 +154,7 @@ def fit_controlled(
 
     began, people = time.perf_counter(), data.repeated(MOST_COPIES) if data.cluster is None else data
     stages = tuple(Sample(spec, stage, people).regressed() for stage in stages)
-    completed = with_added(data, residuals(spec, stages, data))
+    completed = with_added(data, UNEXPLAINED, residuals(spec, stages, data))
     inner = fit_utility_model(written_out(spec, coefficients_of(stages)), completed, progress)
     model = ControlledModel.around(spec, inner, inner.estimates, inner.fit, stages=stages)
     problems, estimates, refits = [*_weak(model), *inner.fit.problems, *advice], inner.estimates, []

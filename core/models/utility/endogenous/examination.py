@@ -84,9 +84,10 @@ def _group_problems(spec: Spec, data: ChoiceData) -> Iterator[Problem]:
     peers = Peers(spec, data)
     if (groups := len(np.unique(peers.group[peers.accompanied]))) < 2:
         fact = f"Everyone with company has the same {group}" if groups else f"No two people have the same {group}"
-        yield Problem(
-            f"{fact}, so influence is not identified.", "Pick a column that makes many groups of two or more."
-        )
+        remedy = "Pick a column that makes many groups of two or more."
+        if set(columns) >= set(setup.data.person) > set():
+            remedy = f"{listing(setup.data.person)} is also set as the person. If it is a group, make it the cluster."
+        yield Problem(f"{fact}, so influence is not identified.", remedy)
         return
     if (blank := ~peers.grouped[peers.member]).any():
         formula = " or ".join(f"missing({quoted(name)})" for name in columns)

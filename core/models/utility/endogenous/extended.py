@@ -18,7 +18,7 @@ from core.results import Problem
 from core.spec import Parameter, Spec
 from core.spec.endogeneity import is_added
 
-ADDED = "(the added term)"  # the column that holds the variable
+EXPECTED, UNEXPLAINED = "(expected share of the others)", "(first-stage residual)"  # columns that hold the variable
 MOST_COPIES = 200_000  # up to which counts are written out as people
 
 
@@ -28,17 +28,21 @@ def bare(spec: Spec) -> Spec:
     return spec.but(model=spec.model.but(parameters=parameters, influence=None, control=None))
 
 
+def column_of(spec: Spec) -> str:
+    return UNEXPLAINED if spec.model.control else EXPECTED
+
+
 def written_out(spec: Spec, coefficients: Mapping[str, str]) -> Spec:
     """An ordinary model, in which each of these utilities has the term with this coefficient."""
-    model = spec.model
-    extended = {key: f"({model.utility(key)}) + {name} * {quoted(ADDED)}" for key, name in coefficients.items()}
+    model, column = spec.model, quoted(column_of(spec))
+    extended = {key: f"({model.utility(key)}) + {name} * {column}" for key, name in coefficients.items()}
     parameters = {name: model.parameters.get(name, Parameter()) for name in coefficients.values()}
     changes = {"utilities": model.utilities | extended, "parameters": model.parameters | parameters}
     return spec.but(model=model.but(influence=None, control=None, **changes))
 
 
-def with_added(data: ChoiceData, values: Array) -> ChoiceData:
-    columns = Columns((*data.columns, ADDED), lambda name: values if name == ADDED else data.columns[name])
+def with_added(data: ChoiceData, column: str, values: Array) -> ChoiceData:
+    columns = Columns((*data.columns, column), lambda name: values if name == column else data.columns[name])
     return replace(data, columns=columns)
 
 
@@ -92,13 +96,14 @@ class ExtendedModel(UtilityModel):
         return UtilityModel(written_out(self.spec, self.coefficients), self.estimates, self._facts)
 
     def completed(self, data: ChoiceData) -> ChoiceData:
-        return with_added(data, self.added(data))
+        return with_added(data, column_of(self.spec), self.added(data))
 
     def structure(self, data: ChoiceData | None = None) -> Structure:
         return self.inner.structure(data)
 
     def inputs(self, data: ChoiceData) -> list[dict[str, bool]]:
-        return [{name: kind for name, kind in read.items() if name != ADDED} for read in self.inner.inputs(data)]
+        own = column_of(self.spec)
+        return [{name: kind for name, kind in read.items() if name != own} for read in self.inner.inputs(data)]
 
     def member_scores(self, data: ChoiceData) -> Array:
         return self.inner.member_scores(self.completed(data))
@@ -107,7 +112,7 @@ class ExtendedModel(UtilityModel):
         return None
 
     def check(self, data: ChoiceData) -> list[Problem]:
-        problems = self.inner.check(with_added(data, np.zeros(len(data))))
+        problems = self.inner.check(with_added(data, column_of(self.spec), np.zeros(len(data))))
         return problems or self._check_origin(origin_of(data)[0], data)
 
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:

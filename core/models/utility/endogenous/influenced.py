@@ -1,7 +1,7 @@
 """A fitted model of social influence. It keeps what each member expected, and holds that when it predicts."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -11,7 +11,7 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.endogenous.equilibrium import Society
-from core.models.utility.endogenous.extended import ExtendedModel, aligned, origin_of, with_added
+from core.models.utility.endogenous.extended import EXPECTED, ExtendedModel, aligned, origin_of, with_added
 from core.models.utility.endogenous.peers import BLANK, Peers, columns_behind, group_keys, member_keys
 from core.models.utility.fitted import UtilityModel
 from core.results import InputError, Problem, Progress
@@ -111,6 +111,9 @@ class InfluencedModel(ExtendedModel):
         more |= {"as_fitted": self.as_fitted, "rounds": self.rounds}
         return SettledModel.around(self.spec, self, self.estimates, self.fit, expectations=kept, **more)
 
+    def resettled(self, data: ChoiceData) -> Self:
+        return replace(self, expectations=self.in_equilibrium(data, data).expectations)
+
     def refit(self, data: ChoiceData, progress: Progress) -> None:
         """A resample of people would make them company for their own copies."""
 
@@ -148,7 +151,7 @@ class SettledModel(InfluencedModel):
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         for values in points:
             yield from self.inner.probabilities_at(
-                with_added(data, self._looked_up(self._at(values), data)), values[None]
+                with_added(data, EXPECTED, self._looked_up(self._at(values), data)), values[None]
             )
 
     def _at(self, values: Array) -> Expectations:

@@ -15,7 +15,7 @@ from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
 from core.models.utility.endogenous.equilibrium import Settled, Society, settle
-from core.models.utility.endogenous.extended import MOST_COPIES, bare, with_added, written_out
+from core.models.utility.endogenous.extended import EXPECTED, MOST_COPIES, bare, with_added, written_out
 from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
 from core.models.utility.endogenous.peers import Peers
 from core.models.utility.fitted import UtilityModel
@@ -54,7 +54,7 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
     unclustered = replace(society.completed(expected), cluster=None)  # the groups have advice of their own
     problems = list(outcome_problems(structure, unclustered, summit, inner.fit.stability, inner.fit.starts))
     if not found.converged:
-        cause = f"After {found.rounds} rounds the expected shares and the estimates had not settled."
+        cause = f"After {found.rounds} rounds the estimates had not settled: the influence may not be identified."
         problems = [Problem(cause, _IDENTIFYING)]
     elif not summit.converged:
         problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
@@ -84,11 +84,11 @@ def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -
     written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
     start = peers.others(np.arange(len(data.codes))[:, None] == data.chosen)
     with contextlib.suppress(InputError):
-        return fit_utility_model(written, with_added(data, start[:, peers.member]), progress), start
+        return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.
     start = peers.others(fit_utility_model(bare(spec), data, progress).probabilities(data))
     try:
-        return fit_utility_model(written, with_added(data, start[:, peers.member]), progress), start
+        return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
     except InputError as error:
         raise InputError.of("The influence is not identified in this model.", _IDENTIFYING) from error
 

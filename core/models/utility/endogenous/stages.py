@@ -119,6 +119,15 @@ def owned(spec: Spec, alternatives: Sequence[str]) -> dict[str, tuple[int, ...]]
     return {owner: tuple(positions) for owner, positions in members.items()}
 
 
+def instrument_terms(spec: Spec, data: ChoiceData) -> Iterator[tuple[tuple[int, ...], Node]]:
+    """Each instrument, with the alternatives that have it, for the checks on columns."""
+    assert spec.model.control
+    scope = Scope(spec.setup, data.columns)
+    for owner, positions in owned(spec, data.alternatives).items():
+        known = (name for name in spec.model.control.instruments if name in scope.known(owner))
+        yield from ((positions, scope.resolve(quoted(name), name, owner)) for name in known)
+
+
 def reads(scope: Scope, owner: str, formula: Node, name: str) -> bool:
     """Whether a formula of an alternative has this attribute or column in it, under any name."""
     known = set(scope.known(owner))

@@ -157,7 +157,7 @@ def test_richer_families_reach_a_fixed_point(tables, declared):
     study = kit.estimated(kit.study_of(PANEL, influence_text(PERSON, tables, **declared)))
     model, data = study.results["m"].model, study.choices()
     assert model.fit.converged and kit.errors(model)["b_influence"] > 0
-    np.testing.assert_allclose(model.added(data), endogenous.others(PANEL, model.probabilities(data)), atol=1e-7)
+    np.testing.assert_allclose(model.added(data), endogenous.averaging(PANEL)(model.probabilities(data)), atol=1e-7)
 
 
 def test_it_says_when_there_are_other_equilibria():
