@@ -114,6 +114,9 @@ class Interacting(Anchored, Protocol):
         Raises InputError if they never settle.
         """
 
+    def resettled(self, data: ChoiceData) -> FittedModel:
+        """After its constants have changed: a model to keep, with expectations where they now settle on its data."""
+
 
 @runtime_checkable
 class Bayesian(Parametric, Protocol):
