@@ -8,7 +8,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
 from core.formula import Array
-from core.models.contract import FittedModel, Parametric
+from core.models.contract import Bayesian, FittedModel, Parametric
 from core.models.utility.fitted import UtilityModel
 from core.results import Column, Finding, Progress
 from core.results.words import count
@@ -28,8 +28,8 @@ ROBUST = Column(
 )
 T = Column("t", "t", "fixed", "The estimate in robust standard errors; beyond ±2 it is clearly not zero.")
 P = Column("p", "p", "p", "How likely so large a t would be if there were truly no effect.")
-LOW = Column("low", "95% from", tip="The lower end of the 95% confidence interval.")
-HIGH = Column("high", "95% to", tip="The upper end of the 95% confidence interval.")
+LOW = Column("low", "95% from", tip="The lower end of the 95% interval.")
+HIGH = Column("high", "95% to", tip="The upper end of the 95% interval.")
 CROSS_ENTROPY = Column(
     "cross_entropy", "Cross-entropy", tip="How surprised the model is by the average choice: lower is better."
 )
@@ -118,6 +118,8 @@ class Uncertainty:
     def method(self, few: ChoiceData, data: ChoiceData) -> str:
         if not self._model:
             return "There are no intervals for a learned model."
+        if isinstance(self._model, Bayesian):
+            return f"95% credible intervals are from the posterior's covariance, over {rows_used(few, data)}."
         return f"95% intervals are by the delta method with robust errors, over {rows_used(few, data)}."
 
     def error(self, results: Iterable[Array]) -> Array:

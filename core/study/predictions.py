@@ -1,28 +1,73 @@
-"""A fitted model's probabilities for every situation of a table."""
+"""A fitted model's probabilities for every situation of a table, or of a scenario."""
 
+import numpy as np
 import pandas as pd
 
-from core.data.prepare import for_prediction
-from core.data.review import code_problems
+from core.data.choices import ChoiceData
+from core.data.guess.words import IDENTIFIER, hints, unused
+from core.data.keys import distinct, spelled
 from core.data.survey import Survey
-from core.models.contract import FittedModel
-from core.results import Problem
-from core.results.problem import Problems
+from core.data.table import TableReader
+from core.models.contract import Bayesian, FittedModel
+from core.models.preferences import logsums
+from core.results import Problem, Progress
 from core.results.table import inert
-from core.study.usage import usage_of
+from core.spec import Setup
+from core.spec.forecast import Scenario
+from core.study.scenarios.future import future_of
+from core.study.scenarios.population import readable
+from core.study.study import Study
+
+Predictions = tuple[pd.DataFrame, tuple[Problem, ...]]
 
 
-def predictions(model: FittedModel, survey: Survey) -> tuple[pd.DataFrame, tuple[Problem, ...]]:
-    """A row for each situation, in the table's order, and any advice. The table needs no choices."""
-    data = for_prediction(survey, model.spec.setup, model.codes)
-    problems = Problems([*data.problems, *model.check(data)])
-    problems.stop_on_errors()
-    problems += code_problems(usage_of(model.spec, data))
-    if data.stranded.any():
-        cause = f"No alternative is available in {data.where(data.stranded)}."
-        problems.append(Problem(cause, "Every probability there is 0.", "advice"))
-    problems.stop_on_errors()
-    return pd.DataFrame(model.probabilities(data).T, columns=list(data.alternatives)), tuple(problems)
+def predictions(model: FittedModel, survey: Survey, detailed: bool = False) -> Predictions:
+    """A row for each situation, in the table's order, and any advice. If `detailed`, with ids and logsums."""
+    data, problems = readable(model, survey)
+    table = _detailed(model, data, survey) if detailed else _probabilities(model, data)
+    return table, (*problems, *_stranded(data))
+
+
+def scenario_predictions(study: Study, name: str, title: str, scenario: Scenario, progress: Progress) -> Predictions:
+    """For the situations that the scenario's shares are of. Σ weight × probability gives its totals."""
+    future = future_of(study, name, scenario, title, progress)
+    progress.report(f"Predicting {title}")
+    table = _detailed(future.after.model, future.after.data, future.people.survey)
+    table[unused("weight", table.columns)] = future.people.expansion
+    return table, (*future.people.advice, *_stranded(future.after.data))
+
+
+def _probabilities(model: FittedModel, data: ChoiceData) -> pd.DataFrame:
+    found = model.predictive(data) if isinstance(model, Bayesian) else model.probabilities(data)
+    return pd.DataFrame(found.T, columns=list(data.alternatives))
+
+
+def _detailed(model: FittedModel, data: ChoiceData, survey: Survey) -> pd.DataFrame:
+    table = _probabilities(model, data)
+    rows = np.atleast_2d(np.where(data.rows >= 0, data.rows, len(survey))).min(axis=0)
+    reader = TableReader(survey, model.spec.setup)
+    for name in reversed(_identifiers(model.spec.setup, reader, data)):
+        positions, found = distinct(reader.column(name)[rows])
+        texts = np.array([*(inert(spelled(value)) for value in found), ""], dtype=object)
+        table.insert(0, unused(name, table.columns), texts[positions])
+    table.insert(0, unused("row", [*table.columns]), rows + 1)
+    if (found_logsums := logsums(model, data)) is not None:
+        table[unused("logsum", table.columns)] = found_logsums
+    return table
+
+
+def _identifiers(setup: Setup, reader: TableReader, data: ChoiceData) -> list[str]:
+    """Those of the set-up that the table has, and any other column that is named like an id."""
+    declared = [*setup.data.cluster, *setup.data.person, *setup.data.situation]
+    named = [name for name in reader.survey.columns if hints(name, IDENTIFIER) and data.columns[name].ndim == 1]
+    return [name for name in dict.fromkeys([*declared, *named]) if name in reader.scope.known()]
+
+
+def _stranded(data: ChoiceData) -> list[Problem]:
+    if not data.stranded.any():
+        return []
+    cause = f"No alternative is available in {data.where(data.stranded)}."
+    return [Problem(cause, "Every probability there is 0.", "advice")]
 
 
 def predictions_csv(table: pd.DataFrame) -> str:

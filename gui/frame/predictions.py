@@ -1,5 +1,7 @@
 """Saves the selected model's choice probabilities, for the study's data or for another file."""
 
+import re
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +23,7 @@ from gui.jobs import Jobs
 if TYPE_CHECKING:
     from core.data.files import Imported
     from core.data.survey import Survey
+    from core.study.predictions import Predictions
 
 
 class PredictionActions(QObject):
@@ -54,29 +57,46 @@ class PredictionActions(QObject):
             TableLoad(self._window, self._jobs, joined, partial(self._save, study, name)).start(path, Reading())
 
     def _save(self, study: Study, name: str, survey: "Survey") -> None:
-        suggested = dialogs.last_folder() / f"{Path(survey.name).stem} predictions.csv"
-        if not (path := dialogs.choose_target(self._window, "Save the predictions", suggested)):
-            return
+        def work(progress: Progress) -> "Predictions":
+            from core.study.predictions import predictions
 
-        def work(progress: Progress) -> tuple[int, tuple[Problem, ...]]:
-            from core.analyses.common import unconverged
-            from core.project.atomic import replacing
-            from core.study.predictions import predictions, predictions_csv
+            return predictions(study.results[name].model, survey, detailed=True)
 
-            if path.resolve() == Path(study.setup.data.file).resolve():
-                raise InputError.of(f"{path.name} is the study's own data.", "Choose another name.")
-            model = study.results[name].model
-            if reason := unconverged(model):
-                raise InputError.of(reason)
-            table, advice = predictions(model, survey)
-            with replacing(path, progress) as draft:
-                draft.write_text(predictions_csv(table), encoding="utf-8-sig")
-            return len(table), advice
+        save_predictions(self._window, self._jobs, study, name, Path(survey.name).stem, work, self.said.emit)
 
-        def done(outcome: tuple[int, tuple[Problem, ...]]) -> None:
-            self.said.emit(f"Saved the probabilities of {count(outcome[0], 'situation')} in {path.name}.")
-            if outcome[1]:
-                dialogs.tell(self._window, f"{path.name} is saved, but take care", outcome[1])
 
-        failed = partial(dialogs.tell, self._window, "The predictions were not saved")
-        self._jobs.start(f"predict {path}", work, done, title=f"Predicting with {name}", failed=failed)
+def save_predictions(
+    window: QWidget,
+    jobs: Jobs,
+    study: Study,
+    name: str,
+    stem: str,
+    predict: Callable[[Progress], "Predictions"],
+    say: Callable[[str], object],
+) -> None:
+    """Asks where, and then predicts and writes on a worker."""
+    suggested = dialogs.last_folder() / re.sub(r"[^\w%+. -]", "_", f"{stem} predictions.csv")
+    if not (path := dialogs.choose_target(window, "Save the predictions", suggested)):
+        return
+
+    def work(progress: Progress) -> tuple[int, tuple[Problem, ...]]:
+        from core.analyses.common import unconverged
+        from core.project.atomic import replacing
+        from core.study.predictions import predictions_csv
+
+        if path.resolve() in (Path(file).resolve() for file in (study.setup.data.file, *study.setup.tables)):
+            raise InputError.of(f"{path.name} is the study's own data.", "Choose another name.")
+        if reason := unconverged(study.results[name].model):
+            raise InputError.of(reason)
+        table, advice = predict(progress)
+        with replacing(path, progress) as draft:
+            draft.write_text(predictions_csv(table), encoding="utf-8-sig")
+        return len(table), advice
+
+    def done(outcome: tuple[int, tuple[Problem, ...]]) -> None:
+        say(f"Saved the probabilities of {count(outcome[0], 'situation')} in {path.name}.")
+        if outcome[1]:
+            dialogs.tell(window, f"{path.name} is saved, but take care", outcome[1])
+
+    failed = partial(dialogs.tell, window, "The predictions were not saved")
+    jobs.start(f"predict {path}", work, done, title=f"Predicting with {name}", failed=failed)

@@ -1,0 +1,162 @@
+"""Where demand moves from and to, the arc elasticity of each change, and what people would spend."""
+
+import contextlib
+from collections.abc import Iterator
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.forecast import futures as shared
+from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, OfScenarios
+from core.analyses.forecast.intervals import Intervals, weights_by
+from core.analyses.forecast.money import Money, in_money
+from core.formula import Array
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Progress, Table, floats
+from core.results.words import count, listing
+from core.study.scenarios.effects import effect_of
+from core.study.scenarios.future import Future, settled
+from core.study.scenarios.world import World
+from core.study.study import Study
+
+Row = tuple[Cell, ...]
+_MOST_FLOWS = 15
+
+
+def flows(future: Future) -> Array:
+    """(from, to), with "no alternative" last. In each situation, losses go to the gains in proportion."""
+    before, after = (np.vstack([w.model.probabilities(w.data), w.data.stranded]) for w in (future.before, future.after))
+    gains, losses = np.maximum(after - before, 0), np.maximum(before - after, 0)
+    return losses * (future.people.expansion / np.maximum(gains.sum(axis=0), 1e-300)) @ gains.T
+
+
+def _diversion(study: Study, name: str, options: OfScenarios, progress: Progress) -> Finding:
+    futures, problems = shared.futures_of(study, name, options.scenario, progress)
+    today = shared.today_of(study, name, progress)
+    intervals = Intervals(today.after.model, 1 + sum(1 + 2 * len(each.steps) for each in futures), progress)
+    sentences, moves, charts, arcs = list[str](), list[Row](), list[Chart](), list[Row]()
+    for future in futures:
+        progress.report(f"Following the demand in {future.name}")
+        sentence, rows = _moves(future)
+        sentences.append(sentence)
+        moves += rows
+        if rows:
+            names, at = tuple(f"{row[1]} to {row[2]}" for row in rows[:8]), floats(range(len(rows[:8])))
+            bars = Bars(
+                at, floats(row[3] for row in rows[:8]), 0.7, True, texts=tuple(f"{row[4]:.0%}" for row in rows[:8])
+            )
+            across = Axis(shared.choices_label(today))
+            charts.append(Chart(f"{future.name}: where demand moves", across, Axis(categories=names), (bars,)))
+        arcs += _arcs(study, World(study.results[name].model, study.choices()), future, intervals, progress)
+    tables = [Table("diversion", "Where demand moves", (SCENARIO, *_move_columns(today)), tuple(moves))] * bool(moves)
+    tables += [Table("arc_elasticities", "Arc elasticities", _ARC, tuple(arcs), _ARC_NOTE)] * bool(arcs)
+    with contextlib.suppress(InputError):  # where there is no money
+        sentence, table = _revenue(study, [today, *futures], intervals)
+        sentences, tables = [*sentences, sentence], [*tables, table]
+    method = (
+        "In each situation, the probability that alternatives lose is shared among those that gain, in proportion. "
+        f"{shared.totals_note([today, *futures])} {intervals.method(today.after.data)}"
+    )
+    return Finding("Where demand moves", "\n".join(sentences), (*charts, *tables), method, tuple(problems))
+
+
+def _move_columns(today: Future) -> tuple[Column, ...]:
+    return (
+        Column("from", "From", "text"),
+        Column("to", "To", "text"),
+        Column("total", shared.choices_label(today), "fixed" if today.people.is_sample else "count"),
+        Column("share", "Of all that move", "percent", "This flow's part of all the choices that change."),
+    )
+
+
+def _moves(future: Future) -> tuple[str, list[tuple[str, str, str, float, float]]]:
+    if not future.steps:
+        return f"{future.name} changes nothing for the same people, so nobody's move can be followed.", []
+    found, names = flows(future), (*future.after.data.alternatives, NO_ALTERNATIVE)
+    total, everyone = float(found.sum()), future.people.expansion.sum()
+    if total < 1e-9 * everyone:
+        return f"{future.name}: nobody moves.", []
+    pairs = zip(*np.unravel_index(np.argsort(-found, axis=None)[:_MOST_FLOWS], found.shape), strict=True)
+    rows = [(future.name, names[i], names[j], float(found[i, j]), float(found[i, j] / total)) for i, j in pairs]
+    gains, losses = found.sum(axis=0), found.sum(axis=1)
+    lead = int(np.argmax(np.maximum(gains, losses)))
+    others, verb = (found[:, lead], "gains from") if gains[lead] >= losses[lead] else (found[lead], "loses to")
+    parts = [f"{names[j]} ({others[j] / others.sum():.0%})" for j in np.argsort(-others)[:3] if others[j] > 0]
+    moved = f"{count(round(total), 'choice')} ({total / everyone:.1%})"
+    return f"{future.name}: {moved} would change; {names[lead]} {verb} {listing(parts)}.", [
+        r for r in rows if r[4] > 1e-6
+    ]
+
+
+_ARC = (
+    SCENARIO,
+    Column("change", "Change", "text"),
+    common.ALTERNATIVE,
+    Column(
+        "elasticity", "Arc elasticity", tip="The % change in demand over that in the attribute, at their midpoints."
+    ),
+    common.LOW,
+    common.HIGH,
+    Column("log_elasticity", "Log form", tip="The change in the logarithm of demand, over that of the attribute."),
+)
+_ARC_NOTE = "Each is for the people who pass the change's filter, with the scenario's earlier changes already made."
+
+
+def _arcs(study: Study, today: World, future: Future, intervals: Intervals, progress: Progress) -> Iterator[Row]:
+    for number, step in enumerate(future.steps):
+        effect = effect_of(step, today, study.setup)
+        if not (effect.before * effect.after >= 0 and effect.before != effect.after):
+            continue
+        size, weights = len(step.after.data.codes), weights_by(future.people.expansion * step.group.any(axis=0))
+        start = step.before if number else step.before.with_available(future.before.data.available[:size])
+        worlds = (settled(start, each, progress) for each in (start, step.after))
+        before, after = (intervals.means(world, weights)[:, 0, 0] for world in worlds)
+        with np.errstate(all="ignore"):  # where there is no demand, or no price
+            rise = (effect.after - effect.before) / (effect.after + effect.before)
+            arcs = intervals.of((after - before) / (after + before) / rise)
+            logs = np.log(after[0] / before[0]) / np.log(np.divide(effect.after, effect.before))
+        shown = np.argsort(-np.abs(after[0] - before[0]), kind="stable")[: common.MOST_SHOWN]
+        for j in sorted(shown):
+            log = float(logs[j]) if effect.before * effect.after else None
+            yield future.name, effect.words, step.after.data.alternatives[j], *floats(arcs[:, j]), log
+
+
+def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple[str, Table]:
+    rows, usual, money = list[Row](), dict[str, Array](), Money.of(futures[0].after, study.setup)
+    best = 0.0, ""
+    for future in futures:
+        world, expansion = future.after, future.people.expansion
+        paid = Money.of(world, study.setup).paid(world)
+        stack = intervals.means(world, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
+        own = dict(zip(world.data.alternatives, stack.T, strict=True))
+        usual = usual or own
+        changes = {name: intervals.of(each - usual.get(name, 0)) for name, each in own.items()}
+        priced = [name for name, each in own.items() if each[0] or changes[name][0]]
+        for name in sorted(priced, key=lambda name: -usual.get(name, own[name])[0])[: common.MOST_SHOWN]:
+            change = floats(changes[name]) if own is not usual else (None,) * 3
+            rows.append((future.name, name, float(intervals.of(own[name])[0]), *change))
+            named = any(name in each.alternatives for each in future.scenario.changes)
+            if (size := abs(changes[name][0]) * (1e6 if named else 1)) > best[0]:
+                by = f"{'rises' if changes[name][0] > 0 else 'falls'} by {in_money(abs(changes[name][0]), money.unit)}"
+                best = size, f"In {future.name}, spending on {name} {by}."
+    columns = (
+        Column("revenue", f"Spent, {money.unit}", "count", "The cost of each choice times its probability, summed."),
+        Column("change", "Change", "count", "The difference from today."),
+        Column("change_low", "95% from", "count", common.LOW.tip),
+        Column("change_high", "95% to", "count", common.HIGH.tip),
+    )
+    note = f"What people pay in {money.label}: an operator's revenue, where that is a fare. {money.guess}"
+    title = "Revenue" + " (sample only)" * futures[0].people.is_sample
+    return best[1], Table("revenue", title, (SCENARIO, common.ALTERNATIVE, *columns), tuple(rows), note.strip())
+
+
+DIVERSION = Analysis(
+    "diversion",
+    "Where demand moves",
+    "Who loses what the winner gains?",
+    OfScenarios,
+    _diversion,
+    common.unconverged,
+    {"scenario": shared.scenario_menu},
+    basis=shared.basis,
+)

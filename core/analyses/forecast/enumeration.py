@@ -1,0 +1,56 @@
+"""Shares of today and of each scenario on one list of alternatives, with their changes and intervals."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.explain.groups import Groups
+from core.analyses.forecast.futures import NO_ALTERNATIVE
+from core.analyses.forecast.intervals import Intervals, group_means, weights_by
+from core.formula import Array
+from core.results import Progress
+from core.study.scenarios.future import Future
+
+
+class Enumeration:
+    """Arrays are (futures, 3, groups, alternatives): a value and its interval, for everyone and then each segment."""
+
+    def __init__(self, futures: Sequence[Future], segments: Sequence[Groups], progress: Progress) -> None:
+        """Today comes first."""
+        model = futures[0].after.model
+        self.futures, self.intervals = futures, Intervals(model, len(futures), progress)
+        names = dict.fromkeys(name for each in futures for name in each.after.data.alternatives)
+        self.names = (*names, *[NO_ALTERNATIVE] * any(each.after.data.stranded.any() for each in futures))
+        stacks, sizes = [], []
+        for number, future in enumerate(futures):
+            progress.report(f"Predicting {future.name}", number / len(futures))
+            weights = weights_by(future.people.expansion, segments[number] if segments else None)
+            own, data = self.intervals.means(future.after, weights)[:, 0], future.after.data
+            stack = np.zeros((*own.shape[:2], len(self.names)))
+            stack[..., [self.names.index(name) for name in data.alternatives]] = own
+            if len(self.names) > len(names):
+                stack[..., -1] = group_means(weights, data.stranded * 1.0)
+            stacks.append(stack)
+            sizes.append(weights.sum(axis=1))
+        if model.offsets:  # today's overall shares are known, so only changes are uncertain
+            known = (stacks[0] - stacks[0][0])[:, :1]
+            stacks = [stack - known for stack in stacks]
+        self.sizes = np.array(sizes)[:, None, :, None]
+        self.shares = np.clip([self.intervals.of(stack) for stack in stacks], 0, 1)
+        self.changes = np.array([self.intervals.of(stack - stacks[0]) for stack in stacks])
+        self.totals = np.where(self.sizes > 0, self.shares * self.sizes, 0)
+
+    def moved_most(self, most: int = common.MOST_SHOWN) -> list[int]:
+        """In their own order."""
+        moves = np.abs(self.changes[:, 0, 0]).max(axis=0) + 1e-9 * self.shares[0, 0, 0]
+        return sorted(np.argsort(-moves, kind="stable")[:most].tolist())
+
+    def listed(self, number: int) -> list[int]:
+        """Another scenario's new alternative is left out."""
+        known = {*self.futures[0].after.data.codes, *self.futures[number].after.data.codes}
+        return [j for j, name in enumerate(self.names) if name in known or self.shares[number, 0, 0, j] > 0]
+
+
+def points(change: float | Array) -> str:
+    return f"{100 * float(change):+z.1f}".replace("-", "−")

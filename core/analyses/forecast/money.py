@@ -1,0 +1,104 @@
+"""Which of a model's amounts are money, and how sums of it are worded."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.analyses.explain.groups import picked
+from core.formula import Array
+from core.results import InputError
+from core.results.words import listing
+from core.spec import Setup
+from core.study.scenarios.amounts import Amount, amounts, felt
+from core.study.scenarios.effects import number
+from core.study.scenarios.world import World
+from core.study.study import Study
+
+MARK = "Mark it in the Data tab, or under [columns] in the model file."
+_PER_HOUR = {
+    3600: r"s|secs?|seconds?|sekunden|secondes|segundos|秒",
+    60: r"mins?|minutes?|minuten|minutos|minuti|分|分钟|分間",
+    1: r"h|hrs?|hours?|std|stunden|heures?|horas?|uur|時間|小时",
+    1 / 24: r"days?",
+}
+_HUNDREDTHS = {
+    r"(euro ?|€ ?)(cents?|ct)": "euros",
+    r"(us|u\.s\.|dollar) ?cents?|¢": "dollars",
+    r"cents?|ct": "dollars or euros",
+    r"p|pence|pennies": "pounds",
+    r"rappen|centimes": "francs",
+}
+
+
+def units_per_hour(unit: str) -> float | None:
+    """Of a unit of time, such as "minutes" or "10 min"."""
+    for many, words in _PER_HOUR.items():
+        if found := re.fullmatch(rf"([1-9]\d*)?\s*(?:{words})\.?", unit.strip().casefold()):
+            return many / float(found[1] or 1)
+    return None
+
+
+def in_money(value: float, unit: str) -> str:
+    """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros)."""
+    if unit in ("£", "$", "€", "¥"):
+        return f"{'−' * (value < 0)}{unit}{f'{abs(value):,.2f}' if 0.1 <= abs(value) < 1000 else number(abs(value))}"
+    whole = next((name for words, name in _HUNDREDTHS.items() if re.fullmatch(words, unit.casefold())), "")
+    return f"{number(value)} {unit}".replace("-", "−", 1) + f" ({value / 100:,.2f} {whole})" * (
+        bool(whole) and abs(value) >= 1
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Money:
+    costs: list[Amount]
+    is_chosen: bool  # whether the user has named the one cost that measures money
+
+    @classmethod
+    def of(cls, world: World, setup: Setup, chosen: str = "") -> "Money":
+        found = amounts(world, setup)
+        if chosen:
+            picked(chosen, {each.name: each for each in found}, "amount in the model")
+        costs = [each for each in found if (each.name == chosen if chosen else each.kind == "cost")]
+        if not costs:
+            cause = "The model reads nothing that is marked as a cost, so it has no measure of money."
+            raise InputError.of(cause, f"If it does read one, choose it as the cost. Or {MARK[0].lower()}{MARK[1:]}")
+        if len(units := list(dict.fromkeys(each.unit for each in costs if each.unit))) > 1:
+            raise InputError.of(f"The costs have different units: {listing(units)}.", "Choose one as the cost.")
+        return cls(costs, bool(chosen))
+
+    @property
+    def label(self) -> str:
+        return listing(list(dict.fromkeys(each.label for each in self.costs)), 4)
+
+    @property
+    def unit(self) -> str:
+        return next((each.unit for each in self.costs if each.unit), f"units of {self.costs[0].name}")
+
+    @property
+    def guess(self) -> str:
+        """A sentence, if names alone say which they are."""
+        guessed = list(dict.fromkeys(each.name for each in self.costs if each.is_guess and not self.is_chosen))
+        return f"Money is taken to be {listing(guessed)}, by name alone." * bool(guessed)
+
+    def paid(self, world: World) -> Array:
+        """(alternatives, situations): all that choosing each would cost."""
+        found = np.zeros(world.data.available.shape)
+        for each in self.costs:
+            values = world.values(each.name, each.positions)
+            found += np.where(felt(world, each.name, each.positions), np.nan_to_num(values), 0)
+        return found
+
+
+def cost_menu(study: Study, name: str) -> dict[str, str]:
+    found = amounts(World(study.results[name].model, study.choices()), study.setup)
+    costs = sorted(found, key=lambda each: each.kind != "cost")
+    return {"": "Automatic", **{each.name: each.label for each in costs if each.kind != "time"}}
+
+
+def gripping(world: World, found: list[Amount]) -> tuple[World, list[dict[int, str]]]:
+    """A world in which a column moves each amount one for one, and that column for each of its alternatives."""
+    levers = [world.levers(each.name, each.positions) for each in found]
+    for lever in (lever for own in levers for lever in own):
+        world = world.gripping(lever)
+    return world, [{j: lever.handle for lever, among in own.items() for j in among} for own in levers]

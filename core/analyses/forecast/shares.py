@@ -1,0 +1,180 @@
+"""Shares and totals under each scenario, by sample enumeration."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain.groups import Groups
+from core.analyses.forecast import futures as shared
+from core.analyses.forecast.changes import changes_table
+from core.analyses.forecast.enumeration import Enumeration, points
+from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, floats
+from core.results.words import count
+from core.study.scenarios.future import Future
+from core.study.study import Study
+
+SHARE = (
+    Column("share", "Share", "percent", "The weighted average of everyone's probability of choosing it."),
+    Column("low", "95% from", "percent", common.LOW.tip),
+    Column("high", "95% to", "percent", common.HIGH.tip),
+)
+CHANGE = (
+    Column("change", "Change", "percent", "The difference from today's share, in percentage points."),
+    Column("change_low", "95% from", "percent", common.LOW.tip),
+    Column("change_high", "95% to", "percent", common.HIGH.tip),
+)
+_LEAST_DIRECT = 1e-4  # a change in share, under which a multiplier would be noise
+
+
+class Options(BySegment, OfScenarios):
+    pass
+
+
+def _shares(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    scenarios, problems = shared.futures_of(study, name, options.scenario, progress)
+    futures = [shared.today_of(study, name, progress), *scenarios]
+    segments = shared.segments_of(study, futures, options.segment) if options.segment else []
+    found = Enumeration(futures, segments, progress)
+    sentences = [_sentence(found, number) for number in range(1, len(futures))]
+    parts: list[Table | Chart] = [_chart(found), *_tables(found), changes_table(study, name, scenarios)]
+    if segments:
+        parts[3:3] = _by_segment(found, segments[0])
+    if social := [each for each in scenarios if each.interacts and each.steps]:
+        sentence, table = _multipliers(social)
+        sentences, parts = [*sentences, sentence], [*parts, table]
+    data = futures[0].after.data
+    method = f"Sample enumeration over all {count(len(data), 'situation')}. {found.intervals.method(data)}"
+    method += " Today's shares are taken as known, since the model is calibrated." * bool(
+        futures[0].after.model.offsets
+    )
+    summary = "\n".join([*sentences, shared.totals_note(futures)])
+    return Finding(
+        "Shares and totals", summary, tuple(parts), method, (*problems, *shared.advice_on(study, name, scenarios))
+    )
+
+
+def _sentence(found: Enumeration, number: int) -> str:
+    (change, low, high), title = found.changes[number, :, 0], found.futures[number].name
+    real = np.where([name != NO_ALTERNATIVE for name in found.names], np.abs(change), 0)
+    named = {name for each in found.futures[number].scenario.changes for name in each.alternatives}
+    j = int(np.argmax(real * [2 if name in named else 1 for name in found.names]))
+    if np.abs(change).max() < 5e-7:
+        return f"{title}: no share changes."
+    interval = f", 95% interval {points(low[j])} to {points(high[j])}" if high[j] > low[j] else ""
+    before, after = found.shares[[0, number], 0, 0, j]
+    text = f"{title}: {found.names[j]} goes from {before:.1%} to {after:.1%} ({points(change[j])} points{interval})."
+    if change[rival := int(np.argmax(real * (change * change[j] < 0)))] * change[j] < 0:
+        text += (
+            f" In turn, {found.names[rival]} {'loses' if change[j] > 0 else 'gains'} {100 * abs(change[rival]):.1f}."
+        )
+    if found.names[-1] == NO_ALTERNATIVE and (stranded := found.shares[number, 0, 0, -1]):
+        text += f" In {stranded:.1%} of choices no alternative is left."
+    return text
+
+
+def grouped_bars(title: str, names: Sequence[str], series: Sequence[tuple[str, np.ndarray]]) -> Chart:
+    """Shares side by side, with the first series in grey. Each is (3, alternatives)."""
+    width, marks = 0.8 / len(series), list[Bars]()
+    for number, (name, (values, _, _)) in enumerate(series):
+        positions = floats(np.arange(len(names)) + (number - (len(series) - 1) / 2) * width)
+        texts = tuple(f"{value:.1%}" for value in values)
+        bars = Bars(
+            positions,
+            floats(values),
+            0.92 * width,
+            True,
+            texts=texts,
+            name=name,
+            colour=number - 1 if number else "muted",
+        )
+        marks.append(bars)
+    return Chart(title, Axis("Predicted share", percent=True), Axis(categories=tuple(names)), tuple(marks))
+
+
+def _chart(found: Enumeration) -> Chart:
+    shown = found.moved_most(max(36 // len(found.futures), 3))[: common.MOST_SHOWN]
+    series = [(each.name, shares[:, 0, shown]) for each, shares in zip(found.futures, found.shares, strict=True)]
+    title = "Predicted shares" + " of the alternatives that move most" * (len(shown) < len(found.names))
+    return grouped_bars(title, [found.names[j] for j in shown], series)
+
+
+def change_cells(found: Enumeration, number: int, group: int, j: int) -> tuple[Cell, ...]:
+    changes = floats(found.changes[number, :, group, j]) if number else (None,) * 3
+    return (*floats(found.shares[number, :, group, j]), *changes)
+
+
+def _tables(found: Enumeration) -> Iterator[Table]:
+    cells = [(number, j) for number in range(len(found.futures)) for j in found.listed(number)]
+    keys, totals = [(found.futures[number].name, found.names[j]) for number, j in cells], found.totals[:, :, 0]
+    rows = tuple((*key, *change_cells(found, number, 0, j)) for key, (number, j) in zip(keys, cells, strict=True))
+    yield Table("shares", "Shares", (SCENARIO, common.ALTERNATIVE, *SHARE, *CHANGE), rows)
+    columns = (
+        Column("total", shared.choices_label(found.futures[0]), "count", "How many times it would be chosen."),
+        Column("low", "95% from", "count", common.LOW.tip),
+        Column("high", "95% to", "count", common.HIGH.tip),
+        Column("change", "Change", "count", "The difference from today's total."),
+    )
+    rows = tuple(
+        (*key, *floats(totals[number, :, j]), float(totals[number, 0, j] - totals[0, 0, j]) if number else None)
+        for key, (number, j) in zip(keys, cells, strict=True)
+    )
+    yield Table("totals", "Totals", (SCENARIO, common.ALTERNATIVE, *columns), rows, shared.totals_note(found.futures))
+
+
+def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
+    lead, shown, marks = found.moved_most(1)[0], found.moved_most(), list[Points]()
+    for number, future in enumerate(found.futures[1:]):
+        change, low, high = map(floats, found.changes[number + 1, :, 1:, lead])
+        at = floats(np.arange(len(change)) + (number - (len(found.futures) - 2) / 2) * 0.6 / len(found.futures))
+        marks.append(Points(change, at, low, high, name=future.name, colour=number))
+    across = Axis("Change in share, in points", percent=True)
+    title = f"Change in the share of {found.names[lead]}, by {groups.label}"
+    rows = tuple(
+        (future.name, group, found.names[j], *change_cells(found, number, g, j), float(found.totals[number, 0, g, j]))
+        for number, future in enumerate(found.futures)
+        for g, group in enumerate(groups.names, 1)
+        for j in found.listed(number)
+        if j in shown and found.sizes[number, 0, g, 0] > 0
+    )
+    total = Column("total", shared.choices_label(found.futures[0]), "count")
+    columns = (SCENARIO, Column("segment", groups.label, "text"), common.ALTERNATIVE, *SHARE, *CHANGE, total)
+    chart = Chart(title, across, Axis(groups.label, groups.names), (Rule(0), *marks))
+    return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
+
+
+def _multipliers(futures: Sequence[Future]) -> tuple[str, Table]:
+    rows = []
+    for future in futures:
+        before, after = future.before, future.after
+        usual = before.data.shares(before.model.probabilities(before.data))
+        direct, total = (after.data.shares(each.model.probabilities(after.data)) - usual for each in (before, after))
+        ratio = total / np.where(np.abs(direct) < _LEAST_DIRECT, np.nan, direct)
+        rows += zip(
+            [future.name] * len(total), after.data.alternatives, *map(floats, (direct, total, ratio)), strict=True
+        )
+    columns = (
+        Column("direct", "Direct change", "percent", "The change in share if nobody reacted to the others."),
+        Column("total", "With influence", "percent", "The change once everyone has reacted to everyone else."),
+        Column("multiplier", "Multiplier", "fixed", "The change with influence, over the direct change."),
+    )
+    title, name, _, _, multiplier = max(rows, key=lambda row: abs(row[2]))
+    sentence = (
+        f"People follow each other, which multiplies the direct change for {name} by {multiplier:.2f} in {title}."
+    )
+    table = Table("multipliers", "The social multiplier", (SCENARIO, common.ALTERNATIVE, *columns), tuple(rows))
+    return sentence * bool(np.isfinite(multiplier)), table
+
+
+SHARES = Analysis(
+    "shares",
+    "Shares and totals",
+    "How many would choose each alternative?",
+    Options,
+    _shares,
+    common.unconverged,
+    {"scenario": shared.scenario_menu, "segment": shared.segment_menu},
+    basis=shared.basis,
+)

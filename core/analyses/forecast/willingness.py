@@ -1,0 +1,218 @@
+"""The value of time, and willingness to pay for the other attributes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain.groups import Groups, grouped
+from core.analyses.forecast.futures import BySegment, segment_menu
+from core.analyses.forecast.money import Money, cost_menu, in_money, units_per_hour
+from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer
+from core.analyses.forecast.slopes import Member, Slopes, without_money
+from core.analyses.tastes import histogram
+from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
+from core.results.words import listing
+from core.study.scenarios.amounts import amounts
+from core.study.scenarios.effects import number
+from core.study.scenarios.world import World
+from core.study.study import Study
+
+_MOST_AMOUNTS, _MOST_IN_WORDS = 40, 4
+_ATTRIBUTE = (Column("attribute", "Attribute", "text"), Column("alternatives", "For", "text"))
+_UNIT = Column("unit", "Unit", "text")
+
+
+class Options(BySegment):
+    cost: str = Field("", title="Money is", description="The cost that measures money; by default each one's own.")
+    time_unit: Literal["minutes", "hours", "seconds"] | None = Field(
+        None, title="Time is in", description="For a time that has no unit in the Data tab."
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class Worth:
+    label: str
+    whose: str
+    money: str
+    per: str
+    factor: float  # from the data's unit to `per`
+    is_time: bool
+    members: list[Member]
+    ratios: list[Ratio]  # for everyone, and then for each class
+
+    @property
+    def unit(self) -> str:
+        return f"{self.money} per {self.per}"
+
+    def named(self, ratio: Ratio) -> tuple[str, str]:
+        return self.label, self.whose + f", class {ratio.group}" * bool(ratio.group)
+
+    def figures(self, ratio: Ratio) -> tuple[float, ...]:
+        reach = common.Z * ratio.error
+        found = (ratio.value, ratio.error, ratio.value - reach, ratio.value + reach, *ratio.simulated)
+        return floats(self.factor * each for each in found)
+
+
+def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress: Progress) -> Iterator[Worth]:
+    slopes, data = valuer.slopes, valuer.slopes.world.data
+    shown = common.largest(data, 20)
+    members = [(n, j) for n in range(count) for j in slopes.amounts[n].positions if j in shown]
+    for own in valuer.alike(members):
+        found = list(dict.fromkeys(slopes.amounts[n] for n, _ in own))
+        amount, label = found[0], listing(list(dict.fromkeys(each.label for each in found)), 3)
+        progress.report(f"Valuing {label}")
+        names = list(dict.fromkeys(data.alternatives[j] for _, j in own))
+        hourly = units_per_hour(amount.unit or (options.time_unit or "") * (amount.kind == "time"))
+        per = "hour" if hourly else amount.unit or f"unit of {amount.name}"
+        whose = "all" if len(names) == len(shown) else listing(names, 3)
+        if ratios := list(valuer.ratios(own, np.ones(len(data), dtype=bool))):
+            yield Worth(
+                label, whose, slopes.money.unit, per, hourly or 1, amount.kind == "time" or bool(hourly), own, ratios
+            )
+
+
+def _willingness(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    world = World(study.results[name].model, study.choices())
+    money = Money.of(world, study.setup, options.cost)
+    valued = [each for each in amounts(world, study.setup) if each not in money.costs and each.kind != "cost"]
+    valued = sorted(valued, key=lambda each: each.kind != "time")[:_MOST_AMOUNTS]
+    valuer = Valuer(Slopes(world, money, valued), progress)
+    if not (worths := list(_worths(study, valuer, len(valued), options, progress))):
+        raise InputError.of("The model reads no attribute besides cost.", "Add a time, or another, to a utility.")
+    refusals = dict.fromkeys(each.ratios[0].refusal for each in worths if each.ratios[0].refusal)
+    remedy = "A ratio to it would mean nothing. Check the cost's data and its term, or choose another cost."
+    problems = [Problem(f"No value can be measured in {money.label}: {why}.", remedy, "advice") for why in refusals]
+    if all(ratio.refusal for each in worths for ratio in each.ratios):
+        raise InputError(*(Problem(each.cause, each.remedy) for each in problems))
+
+    given = [each for each in worths if not each.ratios[0].refusal]
+    main = [each for each in given if each.is_time] or given
+    sentences = [_sentence(each, valuer) for each in main[:_MOST_IN_WORDS]]
+    sentences = sentences or ["There is a figure only for some classes, and so none for everyone."]
+    guessed = list(dict.fromkeys(each.name for each in valued if each.is_guess))
+    sentences.append(f"{money.guess} {f'Time is taken to be {listing(guessed)}.' * bool(guessed)}".strip())
+    if wrong := [each.label for each in main if each.is_time and each.ratios[0].value < 0]:
+        cause = f"The value of {listing(wrong)} is negative: in this model, people like more of it."
+        problems.append(Problem(cause, "Do not use it for appraisal. Check that term.", "advice"))
+
+    parts: list[Table | Chart] = [_table(worths, valuer)]
+    if options.segment and main:
+        parts += _by_segment(main[:_MOST_IN_WORDS], grouped(world.data, study.setup, options.segment), valuer)
+    parts += _spread(worths, main)
+    return Finding("Value of time", "\n".join(filter(None, sentences)), tuple(parts), _method(valuer), tuple(problems))
+
+
+def _sentence(worth: Worth, valuer: Valuer) -> str:
+    ratio = worth.ratios[0]
+    value, _, low, high, *simulated = worth.figures(ratio)
+    low, high = simulated if valuer.intervals.is_posterior else (low, high)
+    average = "" if ratio.spread is None else " to the median person" if ratio.is_median else " on average"
+    subject = worth.label + f" ({worth.whose})" * (worth.whose != "all")
+    text = f"{'Saving' if worth.is_time or value > 0 else 'Having more'} {subject} is worth "
+    text += f"{in_money(value if worth.is_time else abs(value), worth.money)} per {worth.per}{average}"
+    low, high = (low, high) if worth.is_time or value > 0 else (-high, -low)
+    text += f" (95% interval {number(low)} to {number(high)})." if high > low else "."
+    if worth.is_time and worth.per.startswith("unit of"):
+        text += f" No unit is declared for that time: if it is minutes, this is {number(60 * value)} per hour."
+    if ratio.spread is not None:
+        text += f" Nine in ten lie between {listing([number(worth.factor * each) for each in ratio.spread[[0, -1]]])}."
+    return text + f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
+
+
+def _figures(valuer: Valuer) -> dict[int, Column]:
+    """By their place among a worth's figures."""
+    tip = "What people would pay for one unit less; if it is negative, for one unit more."
+    found = {0: Column("value", "Value", tip=tip)}
+    if valuer.intervals.is_posterior:
+        return found | {4: common.LOW, 5: common.HIGH}
+    tip = "The interval from drawing the parameters many times (Krinsky and Robb), which allows for skew."
+    more = (
+        Column("robust_std_err", "Robust s.e.", tip="Its uncertainty, by the delta method."),
+        common.LOW,
+        common.HIGH,
+        Column("simulated_low", "Simulated from", tip=tip),
+        Column("simulated_high", "Simulated to", tip=tip),
+    )
+    return found | dict(enumerate(more * valuer.has_errors, 1))
+
+
+def _table(worths: list[Worth], valuer: Valuer) -> Table:
+    columns = _figures(valuer)
+    rows = tuple(
+        (*each.named(ratio), each.unit, *(each.figures(ratio)[at] for at in columns))
+        for each in worths
+        for ratio in each.ratios
+    )
+    medians = any(ratio.is_median and ratio.spread is not None for each in worths for ratio in each.ratios)
+    note = "Where people differ, the value is their " + ("median." if medians else "weighted mean.")
+    note *= any(ratio.spread is not None for each in worths for ratio in each.ratios)
+    return Table("values", "Willingness to pay", (*_ATTRIBUTE, _UNIT, *columns.values()), rows, note)
+
+
+def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
+    rows = tuple(
+        (*each.named(ratio), *floats(each.factor * np.append(ratio.spread, ratio.mean)), ratio.negative)
+        for each in worths
+        for ratio in each.ratios
+        if ratio.spread is not None
+    )
+    columns = (
+        *(Column(f"p{100 * at:.0f}", f"{at:.0%}", tip=f"{at:.0%} of people lie below it.") for at in LEVELS),
+        Column("mean", "Mean", tip="There is none where the effect of cost can come near zero."),
+        Column("negative", "Negative", "percent", "The share of people who would pay for more of it."),
+    )
+    if rows:
+        yield Table("quantiles", "How it differs between people", (*_ATTRIBUTE, *columns), rows)
+    for each in main[:2]:
+        if (sample := each.ratios[0].sample) is not None and len(np.unique(sample)) > 20:
+            chart = histogram(
+                f"Value of {each.label} ({each.whose})",
+                each.unit,
+                each.factor * sample,
+                each.factor * each.ratios[0].mean,
+            )
+            marks = tuple(mark for mark in chart.marks if not np.isnan(getattr(mark, "x", 0)).any())
+            yield Chart(chart.title, chart.x, chart.y, marks)
+
+
+def _by_segment(worths: list[Worth], groups: Groups, valuer: Valuer) -> Iterator[Table | Chart]:
+    columns, rows, drawn = _figures(valuer), list[tuple[Cell, ...]](), np.full((len(groups.names), 6), np.nan)
+    for each in worths:
+        for g, group in enumerate(groups.names):
+            if ratio := next(valuer.ratios(each.members, groups.of == g), None):
+                rows.append((each.label, each.whose, group, *(each.figures(ratio)[at] for at in columns)))
+                drawn[g] = each.figures(ratio) if each is worths[0] else drawn[g]
+    points = Points(floats(drawn[:, 0]), floats(range(len(drawn))), floats(drawn[:, 4]), floats(drawn[:, 5]))
+    first, segment = worths[0], Column("segment", groups.label, "text")
+    everyone = Rule(first.factor * first.ratios[0].value, label="everyone")
+    title = f"Value of {first.label} ({first.whose}), by {groups.label}"
+    yield Chart(title, Axis(first.unit, covers=(0,)), Axis(groups.label, groups.names), (everyone, points))
+    note = "Segments differ only where the model lets them. A dash means that cost has no clear effect there."
+    yield Table("segments", f"Value by {groups.label}", (*_ATTRIBUTE, segment, *columns.values()), tuple(rows), note)
+
+
+def _method(valuer: Valuer) -> str:
+    text = "The slope of utility in each attribute over its slope in cost, wherever the alternative is available."
+    if not valuer.slopes.preferences:
+        text = "The change in each alternative's log odds for a small rise in its attribute, over that for its cost."
+    if valuer.intervals.is_posterior:
+        return f"{text} Values are posterior medians, with 95% credible intervals from {SIMULATED:,} draws."
+    if not valuer.has_errors:
+        return f"{text} This model has no standard errors, so there are no intervals."
+    return f"{text} Intervals use robust errors: by the delta method, and simulated from {SIMULATED:,} draws."
+
+
+WILLINGNESS = Analysis(
+    "value_of_time",
+    "Value of time",
+    "What would people pay to save an hour?",
+    Options,
+    _willingness,
+    without_money,
+    {"segment": segment_menu, "cost": cost_menu},
+)

@@ -1,0 +1,1 @@
+"""A scenario, worked out into the data and the model that it would give."""

@@ -1,0 +1,172 @@
+"""What each change does to the data, and where a scenario asks more of the model than it knows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.data.keys import spelled
+from core.formula import Array, names
+from core.results import Problem
+from core.results.words import count, listing
+from core.spec import Setup
+from core.spec.forecast import Change
+from core.study.scenarios.amounts import amounts, felt, mean, note_of
+from core.study.scenarios.changes import Step, readers
+from core.study.scenarios.future import Future
+from core.study.scenarios.world import World
+from core.study.usage import usage_in
+
+_MOST_DISTINCT = 20  # alternatives that each have a range of their own
+
+
+@dataclass(frozen=True, eq=False)
+class Effect:
+    words: str
+    unit: str
+    positions: list[int]  # of the named alternatives, those that read it, if any does
+    cells: Array  # where it was made and is felt
+    before: float = np.nan  # weighted means over those cells
+    after: float = np.nan
+    advice: tuple[Problem, ...] = ()
+
+    @property
+    def situations(self) -> int:
+        return int(self.cells.any(axis=0).sum())
+
+
+def number(value: float) -> str:
+    """For a sentence."""
+    return f"{value:z,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
+
+
+def in_words(change: Change, setup: Setup, unit: str = "") -> str:
+    named, value = listing(change.alternatives), change.value or 0.0
+    subject = setup.label(change.attribute) + f" of {named}" * bool(named)
+    if change.action == "withdraw":
+        words = f"Withdraw {named}"
+    elif change.action == "introduce":
+        words = f"Add {named}, modelled on {change.like}"
+    elif change.action == "set" or isinstance(value, str):
+        words = f"{subject} becomes {spelled(value)} {unit}"
+    elif change.action == "scale":
+        words = f"{subject} {'falls' if value < 1 else 'rises'} by {number(abs(value - 1) * 100)}%"
+    else:
+        words = f"{subject} {'falls' if value < 0 else 'rises'} by {number(abs(value))} {unit}"
+    return words.strip() + f", where {change.where}" * bool(change.where)
+
+
+def effect_of(step: Step, today: World, setup: Setup) -> Effect:
+    """`today` holds the data that the model was fitted on."""
+    change, world, advice = step.change, step.after, list[Problem]()
+    if not step.cells.any():
+        advice.append(_advice("It reaches nobody.", "Check its filter, and where the alternative is available."))
+    if not change.is_of_attribute:
+        return Effect(in_words(change, setup), "", step.positions, step.cells, advice=(*advice, *_assumed(step, today)))
+    name, levers = change.attribute, world.levers(change.attribute, step.positions)
+    reading = {j for lever in levers for j in readers(world, lever)}
+    positions = [j for j in step.positions if j in reading] or step.positions
+    cells = step.cells & felt(step.before, name, positions)
+    if not reading or (change.alternatives and reading.isdisjoint(step.positions) and setup.data.is_long):
+        whose = f" for {listing(change.alternatives)}" * bool(reading)
+        advice.append(_advice(f"The model never reads {name}{whose}, so no utility changes.", "Add it to the model."))
+    elif reading.isdisjoint(step.positions):
+        cause = f"The model never reads {name} for {listing(change.alternatives)}."
+        advice.append(
+            _advice(cause, f"It reads it for {listing([world.data.alternatives[j] for j in sorted(reading)])}.")
+        )
+    else:
+        advice += [*beyond(today, world, setup, name, positions, cells), *_bypassed(step.before, name, positions)]
+    unit = note_of(step.before, setup, name, world.data.alternatives[positions[0]]).unit
+    before, after = (mean(each.values(name, positions), cells, world.data.weight) for each in (step.before, world))
+    return Effect(in_words(change, setup, unit), unit, positions, cells, before, after, tuple(advice))
+
+
+def _advice(cause: str, remedy: str = "") -> Problem:
+    return Problem(cause, remedy, "advice")
+
+
+def _assumed(step: Step, today: World) -> Iterator[Problem]:
+    change, model = step.change, step.after.model.spec.model
+    if change.action == "introduce":
+        name = change.alternatives[0]
+        nested = any(change.like in nest.members for nest in model.nests.values())
+        cause = f"{name} is taken to be liked as {change.like} is: it has the same constant and tastes"
+        if nested:
+            yield _advice(f"{cause}, and joins its nest.", "Only its attributes tell it apart.")
+        else:
+            remedy = f"If it would draw mostly on {change.like}, its share is overstated."
+            yield _advice(f"{cause}, and competes with it as an unrelated alternative would.", remedy)
+    elif model.family.learned and not model.family.takes_zones:
+        known = dict(zip(today.data.alternatives, today.data.available, strict=True))
+        if always := [name for name in change.alternatives if name in known and known[name].all()]:
+            yield _advice(f"The model never saw a choice without {listing(always)}.", "Check it against a logit.")
+
+
+def _bypassed(world: World, name: str, positions: list[int]) -> Iterator[Problem]:
+    """Where the model also reads a formula's ingredients by another way, which a change to the formula misses."""
+    for lever, among in world.levers(name, positions).items():
+        if lever.kind != "column":
+            gripped = world.gripping(lever)
+            usage = usage_in(gripped.model, gripped.data)
+            terms = [names(term) for owners, term in usage.terms if not set(among).isdisjoint(owners)]
+            direct = frozenset().union(*(read for read in terms if lever.handle not in read))
+            ingredients = frozenset().union(*map(names, gripped.formulas(name, among))) - set(world.setup.data.traits)
+            if missed := sorted(direct & ingredients & usage.amounts.keys()):
+                cause = f"The model also reads {listing(missed)} other than through {name}, and that does not change."
+                yield _advice(cause, f"To change both, change {listing(missed)}.")
+
+
+def beyond(
+    today: World, world: World, setup: Setup, name: str, positions: Sequence[int], cells: Array
+) -> Iterator[Problem]:
+    """How far the values in these cells leave the range of each alternative's own in the estimation data."""
+    surveyed = today.data.alternatives
+    parents = {j: world.like.get(world.data.alternatives[j], world.data.alternatives[j]) for j in positions}
+    homes = {j: surveyed.index(parent) for j, parent in parents.items() if parent in surveyed}
+    if not homes or not today.levers(name, list(homes.values())):
+        return
+    known, values = today.values(name, list(homes.values())), world.values(name, positions)
+    seen = felt(today, name, list(homes.values())) & np.isfinite(known)
+    pooled = len(homes) < len(positions) or len(surveyed) > _MOST_DISTINCT
+    own = [homes.get(j, 0) for j in range(len(values))]
+    for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):
+        ends = np.max(sign * known, axis=1, where=seen, initial=-np.inf)
+        ends = np.full(len(values), ends.max()) if pooled else ends[own]
+        excess = np.where(cells & np.isfinite(values), sign * values - ends[:, None], 0)
+        if (outside := (excess > 1e-9 * np.abs(ends[:, None])).any(axis=0)).any():
+            j, furthest = np.unravel_index(excess.argmax(), excess.shape)
+            unit = note_of(today, setup, name, parents[int(j)]).unit
+            ratio = f" ({excess.max() / abs(ends[j]):.0%})" if ends[j] else ""
+            subject = setup.label(name) + f" of {world.data.alternatives[j]}" * (name not in setup.data.traits)
+            yield _advice(
+                f"{subject} leaves the range of the estimation data in {count(outside.sum(), 'situation')} "
+                f"({outside.mean():.1%}): it reaches {f'{number(values[j, furthest])} {unit}'.strip()}, which is "
+                f"{number(excess.max())}{ratio} {side} the {limit} seen, {number(sign * ends[j])}.",
+                "There the forecast is an extrapolation.",
+            )
+
+
+def overall_advice(future: Future, today: World, setup: Setup) -> Iterator[Problem]:
+    """What belongs to no single change."""
+    before, after = future.before.data, future.after.data
+    yield from future.people.advice
+    if future.scenario.file:
+        for each in amounts(future.before, setup):
+            cells = felt(future.before, each.name, each.positions)
+            yield from beyond(today, future.before, setup, each.name, each.positions, cells)
+    opening = future.steps[0].before.data.available if future.steps else before.available
+    for j, name in enumerate(future.people.data.alternatives):
+        for words, cells in (
+            ("gains", opening[j] & ~before.available[j]),
+            ("loses", ~opening[j] & before.available[j]),
+        ):
+            if cells.any():
+                cause = f"The availability of {name} follows the changes: it {words} {count(cells.sum(), 'situation')}."
+                yield _advice(
+                    cause, "Check that its attributes there are real, and not placeholders." * (words == "gains")
+                )
+    if (stranded := after.stranded).any():
+        share = after.weight[stranded].sum() / after.weight.sum()
+        cause = f"No alternative is left in {count(stranded.sum(), 'situation')} ({share:.1%} of choices)."
+        yield _advice(cause, "They are counted under “No alternative”.")

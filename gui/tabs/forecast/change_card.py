@@ -1,0 +1,161 @@
+"""One change of a scenario: what, to which alternatives, by how much and for whom."""
+
+import math
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
+
+from core.analyses.forecast.glance import Catalogue
+from core.results.words import count, listing
+from core.spec.forecast import Change
+from core.study.scenarios.effects import Effect, number
+from gui.tabs.data.dialogs import ask_condition
+from gui.tabs.data.editor import Editor
+from gui.tabs.data.menus import Menu
+from gui.tabs.data.recipes import in_words
+from gui.tabs.forecast.amount import AmountField
+from gui.views.option_lists import Ticks
+from gui.views.widgets import Card, Notice, button, icon_button, label, literal, row, tip
+
+_ACTIONS = {"scale": "Scale", "add": "Add to", "set": "Set"}
+_FILTER = "Make the change only for some people or trips, judged on the data before any change."
+
+
+class Alternatives(Ticks):
+    def __init__(self) -> None:
+        super().__init__("Alternatives", "Tick those that the change is for.", {}, ())
+        self.setAccessibleName("Alternatives")
+
+    def show_entries(self, menu: dict[str, str], value: object) -> None:  # type: ignore[override]
+        super().show_entries(menu, value)
+        self.setText(literal(_shortened(listing(self.value, 3) or "all alternatives", 26)))
+
+
+def _shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+class ChangeCard(Card):
+    edited = Signal(object)  # the change as it now is
+    moved = Signal(object)  # the same, while the slider is held
+
+    def __init__(self, editor: Editor) -> None:
+        super().__init__()
+        self._editor, self._usual = editor, math.nan
+        self.change: Change
+        self._catalogue: Catalogue
+        self._introduced: dict[str, str] = {}
+        self.verb, self._of, self._modelled = label("", "strong"), label("of", "muted"), label("modelled on", "muted")
+        self.action = Menu("Kind of change", "Scale by a percentage, add an amount, or set one value.", 6)
+        self.action.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.attribute = Menu("Attribute", "What changes. All that is worked out from it follows.", 14)
+        self.alternatives, self.name, self.like = Alternatives(), QLineEdit(), Menu("Modelled on", characters=10)
+        self.name.setAccessibleName("Name of the new alternative")
+        self.amount, self.category = AmountField(), Menu("Category")
+        self.filter = button("", self._ask_filter, icon="mdi6.filter-outline", role="flat", tooltip=_FILTER)
+        self.everyone = button("Remove the filter", lambda: self._set(where=None), role="flat")
+        self.remove = icon_button("mdi6.close", "Remove this change")
+        self.means, self.advice = label("", "muted", wrap=True), Notice(tone="advice")
+        self.advice.hide()
+        self.fields = [self.action, self.attribute, self.alternatives, self.name, self.like, self.remove]
+        self.fields += [self.amount.slider, self.amount.box, self.category, self.filter, self.everyone]
+        top = row(self.verb, self.action, self.attribute, self._of, self.alternatives, self.name, self._modelled)
+        top.addWidget(self.like)
+        top.addStretch(0)
+        top.addWidget(self.remove)
+        self.body.addLayout(top)
+        self.body.addWidget(self.amount)
+        self.body.addWidget(self.category)
+        self.body.addLayout(row(self.filter, self.everyone, None))
+        self.body.addWidget(self.means)
+        self.body.addWidget(self.advice)
+
+        self.action.picked.connect(self._set_action)
+        self.attribute.picked.connect(self._set_attribute)
+        self.alternatives.edited.connect(lambda names: self._set(alternatives=tuple(names or ())))
+        self.name.editingFinished.connect(self._set_name)
+        self.like.picked.connect(lambda name: self._set(like=name))
+        self.category.picked.connect(lambda value: self._set(value=value))
+        self.amount.edited.connect(lambda value: self._set(value=value))
+        self.amount.moved.connect(lambda value: self.moved.emit(self.change.but(value=value)))
+
+    def load(self, change: Change, catalogue: Catalogue, introduced: dict[str, str]) -> None:
+        """`introduced` are the scenario's earlier new alternatives, each with the one that it is modelled on."""
+        self.change, self._catalogue, self._introduced = change, catalogue, introduced
+        is_new, is_text = change.action == "introduce", change.attribute in catalogue.categories
+        self.verb.setText("Add" if is_new else "Withdraw")
+        self.action.offer({"set": "Set"} if is_text else _ACTIONS, change.action)
+        self.attribute.offer(catalogue.labels, change.attribute)
+        self.alternatives.show_entries({each: each for each in self._owners(change.attribute)}, change.alternatives)
+        self.name.setText("".join(change.alternatives[:1]))
+        self.like.offer({each: each for each in self._owners("")}, change.like)
+        self.category.offer({each: each for each in catalogue.categories.get(change.attribute, ())}, change.value)
+        if change.is_of_attribute and not isinstance(change.value, str):
+            self.amount.load(change.action, change.value or 0.0)
+        whom = f"Only where {in_words(change.where)}" if change.where else "For everyone"
+        self.filter.setText(literal(_shortened(whom, 56)))
+        self.filter.setToolTip(tip(whom if change.where else _FILTER))
+        shown = {
+            (self.action, self.attribute, self._of): change.is_of_attribute,
+            (self.verb,): not change.is_of_attribute,
+            (self.name, self._modelled, self.like): is_new,
+            (self.alternatives,): not is_new,
+            (self.amount,): change.is_of_attribute and not is_text,
+            (self.category,): is_text,
+            (self.everyone,): bool(change.where),
+        }
+        for widgets, is_shown in shown.items():
+            for widget in widgets:
+                widget.setVisible(is_shown)
+
+    def describe(self, effect: Effect | None) -> None:
+        text = ""
+        if effect:
+            text = f"It reaches {count(effect.situations, 'situation')}."
+            if math.isfinite(effect.before):
+                before, after = (f"{number(each)} {effect.unit}".strip() for each in (effect.before, effect.after))
+                text = f"The mean goes from {before} to {after}, over {count(effect.situations, 'situation')}."
+                self._usual = effect.before
+                self.amount.scale_to(effect.before, effect.unit)
+        self.means.setText(text)
+        self.advice.text.setText("\n".join(each.message for each in effect.advice) if effect else "")
+        self.advice.setVisible(bool(effect and effect.advice))
+
+    def _owners(self, attribute: str) -> list[str]:
+        owners = list(self._catalogue.owners.get(attribute, self._catalogue.alternatives))
+        for name, like in self._introduced.items():
+            owners += [name] * (like in owners)
+        return owners
+
+    def _set(self, **changes: object) -> None:
+        self.edited.emit(self.change.but(**changes))
+
+    def _set_action(self, action: str) -> None:
+        usual = float(f"{self._usual:.2g}") if math.isfinite(self._usual) else 0.0
+        if action != self.change.action:
+            self._set(action=action, value={"scale": 1.0, "add": 0.0, "set": usual}[action])
+
+    def _set_attribute(self, attribute: str) -> None:
+        """A column is at first changed for all, since it may well be another alternative's."""
+        change, owners = self.change, self._owners(attribute)
+        if attribute == change.attribute:
+            return
+        stay = attribute in self._editor.setup.attribute_names or self._editor.setup.data.is_long
+        named = tuple(each for each in change.alternatives if each in owners and (stay or each in self._introduced))
+        if categories := self._catalogue.categories.get(attribute):
+            self._set(attribute=attribute, alternatives=(), action="set", value=categories[0])
+        elif isinstance(change.value, str):
+            self._set(attribute=attribute, alternatives=named, action="scale", value=1.0)
+        else:
+            self._set(attribute=attribute, alternatives=named)
+
+    def _set_name(self) -> None:
+        name = self.name.text().strip()
+        if name and name not in (*self._owners(""), *self.change.alternatives):
+            self._set(alternatives=(name,))
+        else:
+            self.name.setText("".join(self.change.alternatives[:1]))
+
+    def _ask_filter(self) -> None:
+        lead = "Make this change only where…"
+        ask_condition(self, self._editor, lead, self.change.where or "", lambda text: self._set(where=text))

@@ -1,0 +1,52 @@
+"""Scenarios are built on the first page, and the others say what they would do."""
+
+from collections.abc import Sequence
+
+from core.analyses.analysis import Analysis
+from core.analyses.forecast import CALIBRATE, FORECAST, SCENARIOS
+from core.analyses.forecast.calibrate import with_calibrated
+from core.analyses.forecast.futures import OfScenarios
+from core.data.guess.words import unused
+from core.study.study import Result
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.tabs.forecast.builder import Builder
+from gui.tabs.results import ResultsTab
+from gui.views.widgets import button, row, show_if
+
+_KEEP = "Add a copy of this model with these constants. It needs no estimating, and the original stays as it is."
+
+
+class ForecastTab(ResultsTab):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs, "mdi6.chart-timeline-variant")
+        self.builder = Builder(document, jobs)
+        self.beside_questions.addWidget(self.builder, 1)
+        self.keep = button("Keep as a new model", self._keep, icon="mdi6.plus", role="primary", tooltip=_KEEP)
+        self.page.body.insertLayout(1, row(self.keep, None))
+        self.questions.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))
+
+    def analyses(self, result: Result) -> Sequence[Analysis]:
+        return FORECAST
+
+    def invitation(self) -> tuple[str, str]:
+        text = f"Estimate {self.document.selected}, then come back to cut a fare, close a road or add a service."
+        return "Nothing to forecast with yet", text
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        lacking = issubclass(analysis.options, OfScenarios) and not self.document.study.setup.forecast.scenarios
+        building = analysis is SCENARIOS or lacking
+        show_if(self.page, not building)
+        show_if(self.builder, building)
+        if building:
+            self.builder.refresh()
+            return
+        super().show_analysis(analysis)
+        finding, current = self.view.finding.finding, self.document.study.is_current(self.document.selected)
+        show_if(self.keep, analysis is CALIBRATE and current and bool(finding and finding.attached))
+
+    def _keep(self) -> None:
+        study, name, finding = self.document.study, self.document.selected, self.view.finding.finding
+        assert finding
+        new_name = unused(f"{name} calibrated", study.models)
+        self.document.edit(f"calibrate {name}", with_calibrated(study, name, finding, new_name), new_name)
