@@ -25,6 +25,7 @@ from core.analyses.explain.shap.dependence import SHAP_DEPENDENCE
 from core.analyses.explain.shap.overview import SHAP
 from core.analyses.explain.shap.waterfall import SHAP_ROW
 from core.analyses.explain.theory import THEORY
+from core.analyses.forecast import FORECAST
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
 from core.analyses.posterior.densities import POSTERIOR
@@ -72,4 +73,6 @@ EXPLANATION: tuple[Analysis[Any], ...] = (
     CAM,
     GRAD_CAM,
 )
-BY_NAME = {analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *ROUTES, *REPORTING, COMPARISON)}
+BY_NAME = {
+    analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *FORECAST, *ROUTES, *REPORTING, COMPARISON)
+}

@@ -22,6 +22,8 @@ def _parser() -> argparse.ArgumentParser:
     estimate.add_argument("--save", type=Path, metavar="PROJECT", help="save the study and the result")
     predict = commands.add_parser("predict", help="print each situation's probabilities as CSV")
     predict.add_argument("--on", type=Path, metavar="FILE", help="the data to predict; by default the model's own")
+    predict.add_argument("--ids", action="store_true", help="add each situation's ids and logsum")
+    predict.add_argument("--scenario", metavar="NAME", help="predict this scenario, with ids, logsums and weights")
     analyse = commands.add_parser("analyse", help="run an analysis, such as elasticities")
     analyse.add_argument("analysis", metavar="NAME")
     analyse.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", dest="settings")

@@ -2,10 +2,11 @@
 
 from argparse import Namespace
 
+from core.analyses.forecast.futures import scenarios_of
 from core.commands.common import Outcome, fitted, unconverged
 from core.data.files import load_survey
-from core.results import Progress
-from core.study.predictions import predictions, predictions_csv
+from core.results import InputError, Progress
+from core.study.predictions import predictions, predictions_csv, scenario_predictions
 from core.study.routes import predicted_flows
 
 
@@ -19,7 +20,12 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
     if study.setup.network:
         flows = predicted_flows(study, name, survey, progress)
         return Outcome(0, {"flows": flows.to_dict("records")}, predictions_csv(flows))
-    table, problems = predictions(model, survey)
+    if (title := options.scenario) and options.on:
+        raise InputError.of("A scenario can't be combined with --on.", "Name the file in the scenario.")
+    if title:
+        table, problems = scenario_predictions(study, name, title, scenarios_of(study, title)[title], progress)
+    else:
+        table, problems = predictions(model, survey, options.ids)
     if options.json:
         return Outcome(0, {"probabilities": table.to_dict("records")}, "", problems)
     return Outcome(0, {}, predictions_csv(table), problems)

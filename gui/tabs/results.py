@@ -42,7 +42,8 @@ class ResultsTab(Tab):
         self.results = QWidget()
         layout = column(self.results, spacing=0)
         layout.addWidget(self._banner)
-        layout.addLayout(row(self.questions, self.page, spacing=0), 1)
+        self.beside_questions = row(self.questions, self.page, spacing=0)
+        layout.addLayout(self.beside_questions, 1)
 
         self.stack = QStackedLayout(self)
         self.stack.addWidget(self.empty)
@@ -60,13 +61,16 @@ class ResultsTab(Tab):
         if result := study.results.get(name):
             self._banner.setVisible(not study.is_current(name))
             self.questions.show_analyses(self.analyses(result))
-            self.view.show_analysis(self.questions.current)
+            self.show_analysis(self.questions.current)
         else:
             no_model = "There is no model yet", "Finish setting up the data, and a first model will be ready."
             self.empty.say(*self.invitation() if name else no_model)
             self._estimate.setVisible(bool(name))
             self._set_up.setVisible(not name)
         self.stack.setCurrentWidget(self.results if result else self.empty)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self.view.show_analysis(analysis)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self.page.keyPressEvent(event)  # Page Down scrolls the result, wherever the focus is

@@ -1,6 +1,7 @@
 """The options of one analysis for one fit. It remembers what the user chose for each analysis."""
 
 import json
+import re
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -12,6 +13,8 @@ from gui.findings import EARLIER, wording
 from gui.jobs import Jobs
 from gui.views.options import Menus, OptionsForm
 from gui.views.widgets import Card
+
+_BASIS = re.compile(r" #\w+$")  # the end of a key
 
 
 class OptionsCard(Card):
@@ -30,7 +33,7 @@ class OptionsCard(Card):
 
     def settings(self, analysis: Analysis, result: Result) -> dict[str, Any]:
         """At first those of the latest finding, so that a project opens on what was last computed."""
-        keys = (key.removeprefix(EARLIER).partition(" ") for key in reversed(list(result.findings)))
+        keys = (_BASIS.sub("", key.removeprefix(EARLIER)).partition(" ") for key in reversed(list(result.findings)))
         latest: dict[str, Any] = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
         return self._chosen.get(analysis.name, latest)
 
@@ -46,7 +49,7 @@ class OptionsCard(Card):
             build(menus)
             self.changed.emit()
 
-        if self._subject != (subject := (analysis.name, result.model, wording(study.setup))):
+        if self._subject != (subject := (analysis.name, result.model, wording(study.setup), analysis.basis(study))):
             self._subject, self._linked = subject, ()
             self._jobs.cancel(self._job)
             self._jobs.cancel(self._job + " linked")
