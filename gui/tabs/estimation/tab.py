@@ -16,6 +16,7 @@ from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.estimation.compare import CompareView
 from gui.tabs.estimation.fits import Attempt, Fits
+from gui.tabs.estimation.improve import ImproveView
 from gui.tabs.results import ResultsTab
 from gui.views.busy import BusyCard
 from gui.views.chart import Canvas
@@ -29,6 +30,7 @@ _ELBO = "The evidence lower bound: the higher it is, the nearer the fitted distr
 _VIEWS = (
     ("This model", "mdi6.chart-bell-curve-cumulative", "The results of the selected model."),
     ("Compare models", "mdi6.scale-balance", "All the project's models, scored on the same held-out people."),
+    ("Improve this model", "mdi6.auto-fix", "The terms that the selected logit lacks, found with a learned model."),
 )
 
 
@@ -68,6 +70,10 @@ class EstimationTab(ResultsTab):
 
         self.compare = CompareView(document, jobs)
         self.stack.addWidget(self.compare)
+        self.improve = ImproveView(document, jobs)
+        self.improve.estimate_requested.connect(self.estimate_requested)
+        self.improve.made.connect(self._show_estimates)
+        self.stack.addWidget(self.improve)
         self.bar = QTabBar(expanding=False, usesScrollButtons=False)
         self.bar.setAccessibleName("What to show")
         for title, icon, about in _VIEWS:
@@ -81,9 +87,12 @@ class EstimationTab(ResultsTab):
     def estimate(self) -> None:
         if self.document.selected:
             self.fits.start()
-            self.bar.setCurrentIndex(0)
-            self.questions.choose(ESTIMATION[0].name)
-            self.page.verticalScrollBar().setValue(0)
+            self._show_estimates()
+
+    def _show_estimates(self) -> None:
+        self.bar.setCurrentIndex(0)
+        self.questions.choose(ESTIMATION[0].name)
+        self.page.verticalScrollBar().setValue(0)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return [analysis for analysis in ESTIMATION if not analysis.obstacle(result.model)]
@@ -97,7 +106,7 @@ class EstimationTab(ResultsTab):
 
     def refresh(self) -> None:
         if self.bar.currentIndex():
-            self.stack.setCurrentWidget(self.compare)
+            self.stack.setCurrentWidget((self.compare, self.improve)[self.bar.currentIndex() - 1])
             return
         attempt = self.fits.attempt
         if attempt is None:

@@ -1,0 +1,161 @@
+"""From a fitted logit to its proposals: chosen on the training people, and checked as models of everyone."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from itertools import chain
+
+import numpy as np
+
+from core import models
+from core.analyses.advisor.candidates import Sweep
+from core.analyses.advisor.cells import Cells
+from core.analyses.advisor.giveaways import gives_away
+from core.analyses.advisor.monotone import Watch
+from core.analyses.advisor.reference import learned_reference, suggestions
+from core.analyses.advisor.roles import Roles
+from core.analyses.advisor.scores import Features
+from core.analyses.advisor.search import Search
+from core.analyses.advisor.stage import Stage
+from core.analyses.advisor.step import Step
+from core.analyses.advisor.tastes import varied
+from core.analyses.advisor.variables import variables_of
+from core.data import splits
+from core.data.choices import ChoiceData
+from core.formula import Array, names
+from core.models.contract import FittedModel
+from core.models.utility.fitted import UtilityModel
+from core.results import InputError, Problem, Progress
+from core.spec import Setup
+from core.spec.terms import Grid, Vocabulary
+from core.study.holdout import Split, scores
+
+_MOST_CELLS = 600_000  # alternatives × situations that terms are chosen on
+_BLUNTER = 0.002  # cross-entropy that varying tastes may cost the training predictions, and still be ranked
+
+
+@dataclass(frozen=True, eq=False)
+class Advice:
+    start: Step
+    ranked: list[Step]  # each builds on the one before
+    optional: list[Step]  # tastes that vary, but would not sharpen predictions
+    held_out: ChoiceData
+    learned: FittedModel | None
+    learned_shares: Array | None  # on the training people
+    candidates: int
+    giveaways: list[str]
+    wrong: list[str]  # times and costs that attract in the user's model, and still do
+    problems: tuple[Problem, ...]
+
+
+def advise(
+    model: UtilityModel,
+    setup: Setup,
+    data: ChoiceData,
+    split: Split,
+    most: int,
+    bar: Collection[str],
+    progress: Progress,
+) -> Advice:
+    """`setup` is today's, with its labels and roles."""
+    progress.report("Looking at the columns")
+    whole = as_it_stands(model, setup, data, progress)
+    roles, grid = whole.watch.roles, whole.features.cells.grid
+    divided, (mask,) = split.divide(data)
+    training = _affordable(splits.part(divided, ~mask), split.seed)
+    cells = Cells(grid, training)
+    start = Step(
+        Stage.fitted(whole.stage.structure.spec, training, whole.stage.known, progress), Features(cells), whole.watch
+    )
+    barred = frozenset().union(*(names(roles.meaning(name)) for name in bar))
+    variables = variables_of(roles, whole.features.cells, barred - roles.read)
+    telling = [each for each in variables if gives_away(each, cells, start.stage.probabilities)]
+    told = frozenset().union(*(each.columns for each in telling if len(each.columns) == 1))
+    variables = [each for each in variables if each not in telling and each.columns.isdisjoint(told)]
+
+    learned, shares, problems = None, None, list[Problem]()
+    try:
+        learned = learned_reference(variables, cells, split.seed, progress.part("the learned model"))
+        shares = learned.probabilities(training)
+    except InputError as error:
+        problems.append(Problem(f"No learned model could be trained. {error.problems[0].cause}", "", "advice"))
+    variables = [each for each in variables if each.columns.isdisjoint(barred)]
+    suggested = [] if shares is None else suggestions(variables, start.features, start.stage.probabilities, shares)
+    search = Search(Sweep(variables, grid, setup.data.traits), suggested, most, progress)
+    audit = _Audit(start, whole, most, progress)
+    audit.take(search.path(start))
+    audit.confirm()
+    optional = audit.vary(barred)
+    wrong = whole.watch.wrong(whole.rises) & whole.watch.wrong(audit.wholes[-1].rises)
+    held_out, giveaways = splits.part(divided, mask), list(dict.fromkeys(each.name for each in telling))
+    found = learned, shares, len(search.candidates), giveaways, sorted(wrong), tuple(problems)
+    return Advice(start, audit.steps[1:], optional, held_out, *found)
+
+
+def as_it_stands(model: UtilityModel, setup: Setup, data: ChoiceData, progress: Progress) -> Step:
+    """The fitted model on all the people. A lasso is the ordinary model of what it kept."""
+    spec = model.structure().spec.but(setup=setup)
+    grid = Grid.read(spec.model, Vocabulary(setup, data.alternatives, data.columns))
+    known = dict(zip(model.estimates.names, model.estimates.values.tolist(), strict=True))
+    return Step(Stage.fitted(spec, data, known, progress), Features(Cells(grid, data)), Watch(Roles(grid, data)))
+
+
+def _affordable(data: ChoiceData, seed: int) -> ChoiceData:
+    share = _MOST_CELLS / data.available.size
+    return data if share >= 1 else splits.part(data, splits.held_out(data, share, seed))
+
+
+class _Audit:
+    """What the user gets is fitted on everyone, so each model on the way must keep the rules there too."""
+
+    def __init__(self, start: Step, whole: Step, most: int, progress: Progress) -> None:
+        self.steps, self.wholes = [start], [whole]
+        self._most, self._progress = most, progress
+
+    def take(self, path: list[Step]) -> None:
+        """Once one is struck out, those after it are added afresh."""
+        for number, (before, step) in enumerate(zip([self.steps[0], *path], path, strict=False)):
+            assert step.candidate
+            self._progress.report("Checking the advice on everyone", number / len(path))
+            here = self.steps[-1]
+            self._first_of(
+                chain([step] * (here is before), here.onward(step.candidate, step.p, self._most, self._progress))
+            )
+            here.release()
+
+    def confirm(self) -> None:
+        """By the estimator itself, from a cold start, unless that would take a long simulation."""
+        while self.steps[1:] and not self.steps[-1].stage.structure.is_panel and not self._is_estimable():
+            del self.steps[-1], self.wholes[-1]
+
+    def vary(self, barred: frozenset[str]) -> list[Step]:
+        """Takes in the tastes that vary, and returns those that would blunt its predictions."""
+        last, optional = self.steps[-1], list[Step]()
+        for step in varied(last, barred, self._progress) if last.added < self._most else ():
+            if optional or _loss(step) > _loss(last) + _BLUNTER or not self._first_of([step]):
+                optional.append(step)
+            if step.added >= self._most:
+                break
+        return optional
+
+    def _first_of(self, options: Iterable[Step]) -> bool:
+        last = self.wholes[-1]
+        for step in options:
+            stage = last.stage.then(step.stage.model, self._progress, step.stage.known)
+            whole = replace(last, stage=stage, start=self.wholes[0], candidate=step.candidate)
+            if stage.converged and last.allows(whole):
+                self.steps.append(step)
+                self.wholes.append(whole)
+                return True
+        return False
+
+    def _is_estimable(self) -> bool:
+        stage = self.wholes[-1].stage
+        try:
+            fitted = models.fit(stage.structure.spec, stage.data, self._progress.quiet())
+        except InputError:
+            return False
+        return fitted.fit.converged and bool(np.isclose(fitted.fit.log_likelihood, stage.log_likelihood, 0, 0.05))
+
+
+def _loss(step: Step) -> float:
+    return scores(step.stage.data, step.stage.probabilities).cross_entropy

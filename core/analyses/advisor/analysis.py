@@ -1,0 +1,234 @@
+"""The advisor's finding: what a model leaves on the table, and the terms that would win it back."""
+
+import importlib
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.advisor import pictures, search, tastes, wording
+from core.analyses.advisor.advice import Advice, advise
+from core.analyses.advisor.offers import Offer
+from core.analyses.advisor.step import Step
+from core.analyses.analysis import Analysis
+from core.analyses.explain.groups import Averages
+from core.formula import Array
+from core.models.contract import FittedModel
+from core.models.utility.fitted import UtilityModel
+from core.results import Axis, Chart, Column, Finding, InputError, Line, Points, Problem, Progress, Table, floats
+from core.results.words import count, listing, suggestion
+from core.spec import Model
+from core.spec.base import Frozen, Names
+from core.spec.terms.tastes import distributed
+from core.study.holdout import Split, losses
+from core.study.study import Study
+
+_LEAST_GAP = 0.002  # of cross-entropy, below which a share of it means nothing
+_COLUMNS = (
+    Column("rank", "Rank", "count", "Its place in the order in which terms were added."),
+    Column("proposal", "Proposal", "text"),
+    Column("parameters", "Added", "count", "The parameters added by this proposal and all before it."),
+    Column("p", "p", "p", "How likely so strong a sign would be, on the training people, if this one term were idle."),
+    Column("gain", "Gain", "fixed", "The rise in the log-likelihood of people who played no part in choosing it."),
+    common.CROSS_ENTROPY,
+)
+
+
+class AdviceOptions(Frozen):
+    terms: int = Field(20, ge=1, le=100, title="Most parameters", description="The most that the advice may add.")
+    bar: Names = Field((), title="Barred columns", description="No proposal may read the columns that are ticked.")
+    held_out: float = Field(
+        0.2,
+        ge=0.05,
+        le=0.5,
+        title="Held out",
+        description="The share of people who are kept aside to measure the gain.",
+    )
+    seed: int = Field(1, ge=0, title="Seed", description="Decides who is held out.")
+
+
+@dataclass(frozen=True, eq=False)
+class _Scored:
+    """A step on the held-out people."""
+
+    step: Step
+    losses: Array
+    loss: float
+    log_likelihood: float
+
+
+def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress) -> Finding:
+    known = _columns(study, name)
+    if unknown := [each for each in options.bar if each not in known]:
+        raise InputError(
+            *(Problem(f"{each} is not a column, so it can't be barred.", suggestion(each, known)) for each in unknown)
+        )
+    setup, split = study.setup, Split(options.held_out, seed=options.seed)
+    bar = [text for each in options.bar for text in _formulas(study, each)]
+    advice = advise(common.utility_model(study, name), setup, study.choices(), split, options.terms, bar, progress)
+    progress.report("Scoring the advice on the held-out people")
+    held = advice.held_out
+    scored = [_scored(step, advice, progress) for step in (advice.start, *advice.ranked, *advice.optional)]
+    path, learned = scored[: len(advice.ranked) + 1], None
+    if advice.learned:
+        learned = float(np.average(losses(held, advice.learned.probabilities(held)), weights=held.weight))
+
+    rows, cards, offers = [], [], []
+    for number, (before, after) in enumerate(pairwise(scored), start=1):
+        step, is_ranked, gain = after.step, number < len(path), after.log_likelihood - before.log_likelihood
+        sentence = wording.sentence(before.step, step)
+        rows.append((number if is_ranked else None, sentence, step.added, step.p, gain, after.loss))
+        card = pictures.picture(f"{number}. {sentence}", before.step, step, advice.learned_shares)
+        cards.append(replace(card, beside=number % 2 == 0))
+        size = step.added - before.step.added
+        gained = (
+            f"Held-out log-likelihood {gain:+,.1f}, for {count(size, 'parameter') if size else 'no new parameter'}."
+        )
+        gained += " It would not sharpen predictions, so it is not among the best." * (not is_ranked)
+        together = step.stage.model if is_ranked else None
+        offers.append(
+            Offer(sentence=sentence, gain=gained, alone=_alone(step), together=together, parameters=step.added)
+        )
+    note = "Terms were selected on the training people. Each is scored on the held-out people, given those before it."
+    parts = [_curve(path, learned), *cards, Table("proposals", "Proposals", _COLUMNS, tuple(rows), note)] * bool(rows)
+    return Finding(
+        "Improve this model",
+        "\n".join(_summary(advice, path, learned)),
+        (*parts, _accuracy(path, learned)),
+        _method(advice, options),
+        (*advice.problems, *_cautions(advice, study)),
+        attached=tuple(offer.model_dump_json(exclude_defaults=True) for offer in offers),
+    )
+
+
+def _scored(step: Step, advice: Advice, progress: Progress) -> _Scored:
+    held, stage = advice.held_out, step.stage
+    lost = losses(held, stage.predicted(held))
+    total = (
+        stage.likelihood(held, progress)(stage.reached.values).value
+        if stage.structure.is_panel
+        else -lost @ held.fit_weight
+    )
+    return _Scored(step, lost, float(np.average(lost, weights=held.weight)), float(total))
+
+
+def _alone(step: Step) -> Model:
+    assert step.start and step.edit
+    start, name = step.start, step.edit.parameter
+    if step.candidate is None:
+        return distributed(start.stage.model, name, step.stage.model.parameters[name].distribution).with_parameter(
+            name, selected=True
+        )
+    ways = list(start.ways(step.candidate))
+    return next((each for each in ways if each.way == step.edit.way), ways[0]).model
+
+
+def _summary(advice: Advice, path: list[_Scored], learned: float | None) -> Iterator[str]:
+    first, last = path[0], path[-1]
+    gap = 0.0 if learned is None else first.loss - learned
+    if learned is not None:
+        verdict = f"It leaves {gap:.4f} on the table." if gap > _LEAST_GAP else "The learned model does no better."
+        scores = f"this model's cross-entropy is {first.loss:.4f}, and a learned model's is {learned:.4f}"
+        yield f"On held-out people {scores}. {verdict}"
+    if last is first:
+        found = "The advisor found nothing to add to the utilities" if advice.optional else "The advisor found nothing"
+        yield f"{found}: of {count(advice.candidates, 'candidate')}, none beats chance and keeps the rules."
+        return
+    gain = first.loss - last.loss
+    error = float(Averages(advice.held_out, np.ones(len(first.losses), bool)).error(first.losses - last.losses))
+    text = f"{count(len(path) - 1, 'proposal')}, adding {count(last.step.added, 'parameter')}, "
+    text += f"{'take' if path[2:] else 'takes'} it to {last.loss:.4f}, a gain of {gain:z.4f} ± {common.Z * error:.4f}."
+    if gap > _LEAST_GAP and gain > 0:
+        text += f" That closes {gain / gap:.0%} of the gap." if gain < gap else " That closes the whole gap."
+    yield text
+
+
+def _curve(path: list[_Scored], learned: float | None) -> Chart:
+    x, y = floats(each.step.added for each in path), floats(each.loss for each in path)
+    marks: list[Line | Points] = [Line(x, y, name=pictures.ADVISED), Points(x, y)]
+    if learned is not None:
+        colour = pictures.COLOURS[pictures.LEARNED]
+        marks.insert(0, Line((0.0, max(x[-1], 1.0)), (learned, learned), name=pictures.LEARNED, colour=colour))
+    axes = Axis("Parameters added"), Axis("Held-out cross-entropy")
+    return Chart("Accuracy against terms added: lower is better", *axes, tuple(marks))
+
+
+def _accuracy(path: list[_Scored], learned: float | None) -> Table:
+    rows = [
+        (pictures.LOGIT, 0, path[0].loss),
+        *[(pictures.ADVISED, path[-1].step.added, path[-1].loss)] * bool(path[1:]),
+    ]
+    columns = Column("model", "Model", "text"), Column("parameters", "Parameters added", "count"), common.CROSS_ENTROPY
+    reference = [(pictures.LEARNED, None, learned)] * (learned is not None)
+    return Table("accuracy", "On the held-out people", columns, (*rows, *reference))
+
+
+def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
+    if told := list(map(study.setup.label, advice.giveaways)):
+        yield Problem(f"{listing(told)} seems to give away the choice, so no proposal reads it.", "", "advice")
+    if wrong := list(map(study.setup.label, advice.wrong)):
+        cause = f"In your own model, more {listing(wrong)} makes an alternative more attractive."
+        yield Problem(cause, "No proposal could put that right: remove the term, or bound it at 0.", "advice")
+
+
+def _method(advice: Advice, options: AdviceOptions) -> str:
+    training, held = advice.start.stage.data, advice.held_out
+    learned = (
+        f" The learned model is {advice.learned.spec.model.family_name.lower()}, on the same training side."
+        if advice.learned
+        else ""
+    )
+    return (
+        f"Terms were chosen on {count(training.observations, 'choice')} and scored on {held.observations:,.0f} others, "
+        f"split by {'situation' if held.cluster is None else 'person'} (seed {options.seed}).{learned} "
+        f"{count(advice.candidates, 'candidate')} had score tests with clustered errors. If the model is already "
+        f"right, the chance of any advice is at most {search.FIRST_LEVEL + tastes.LEVEL:.1%}. "
+        "Every model on the way was refitted on everyone, and checked for times and costs that attract."
+    )
+
+
+def _columns(study: Study, name: str) -> dict[str, str]:
+    names = dict.fromkeys([*study.setup.attribute_names, *study.setup.variables, *study.survey.columns])
+    return {each: f"{label} ({each})" if (label := study.setup.label(each)) != each else each for each in names}
+
+
+def _formulas(study: Study, name: str) -> list[str]:
+    """An attribute stands for a column of each alternative."""
+    return [each.attributes[name] for each in study.setup.alternatives.values() if name in each.attributes] or [name]
+
+
+def _obstacle(fitted: FittedModel) -> str:
+    model = fitted.spec.model
+    if model.options.family != "logit":
+        return f"The advisor improves logits, and this model's family is {model.family_name}."
+    if (
+        model.options.method == "variational"
+        or model.influence
+        or model.control
+        or not isinstance(fitted, UtilityModel)
+    ):
+        return "The advisor needs a logit fitted by maximum likelihood, without social influence or a control function."
+    return common.unconverged(fitted)
+
+
+def _roles(study: Study) -> str:
+    """What changes the advice without changing the fit."""
+    data, kinds = study.setup.data, [name for name, note in study.setup.columns.items() if note.kind]
+    return repr([sorted(each) for each in (data.traits, data.categorical, data.less_is_better, kinds)])
+
+
+ADVICE = Analysis(
+    "advice",
+    "Improve this model",
+    "Which terms would make it more accurate?",
+    AdviceOptions,
+    _advice,
+    _obstacle,
+    menus={"bar": _columns},
+    slow=True,
+    basis=_roles,
+    load=lambda: importlib.import_module("sklearn.ensemble"),
+)

@@ -1,0 +1,151 @@
+"""What the file's columns are: whose attribute, a time or a cost, or something that no utility should read."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from core.data.choices import ChoiceData
+from core.data.guess import words as hint
+from core.data.keys import distinct, first_in_group
+from core.formula import Array, Call, Labels, Name, Node, names, quantities, walk
+from core.spec.terms import Grid
+
+_MOST_CODES = 30  # a column of whole numbers with more values than this may be an id
+_ID_WORDS = (hint.IDENTIFIER, hint.PERSON, hint.HOUSEHOLD, hint.SITUATION, hint.CATEGORY, hint.ALTERNATIVE)
+
+
+class Roles:
+    """A utility is named by its column in the grid. Nothing here looks at the choices."""
+
+    def __init__(self, grid: Grid, data: ChoiceData) -> None:
+        self.grid, self.data, self.setup = grid, data, grid.words.setup
+        self.utilities = tuple(key for key, alternatives in grid.columns.items() if alternatives)
+        scope = grid.words.scope
+        self._traits = {node.name for name in self.setup.data.traits if isinstance(node := self.meaning(name), Name)}
+        self._declared: dict[str, set[str]] = {}
+        self._readers: dict[str, set[str]] = {}
+        self.read: set[str] = set()  # by the model
+        self._named_after: dict[str, set[str]] = {column: {column} for column in data.columns}
+        for key in self.utilities:
+            for alternative in grid.columns[key][:_MOST_CODES]:
+                utility = scope.resolve(grid.model.utility(alternative) or "0", "", alternative, grid.model.parameters)
+                self.read |= names(utility).difference(grid.model.parameters)
+                for column in self.read.intersection(quantities(utility)):
+                    self._readers.setdefault(column, set()).add(key)
+                for name, text in self.setup.alternative(alternative).attributes.items():
+                    for column in self._amounts(name, self.meaning(text)):
+                        self._declared.setdefault(column, set()).add(key)
+        for name in self.setup.variables:
+            self._amounts(name, self.meaning(name))
+
+    def meaning(self, name: str) -> Node:
+        return self.grid.words.scope.column(name, name)
+
+    def _amounts(self, name: str, node: Node) -> set[str]:
+        """A time's parts are times too; the income that divides a cost is not a cost."""
+        found = set(quantities(node)) - self._traits
+        for column in found - _divisors(node):
+            self._named_after[column].add(name)
+        return found
+
+    @cached_property
+    def falling(self) -> frozenset[str]:
+        """Times and costs: marked as such, or named so."""
+        marked = {*self.setup.data.less_is_better, *(name for name, note in self.setup.columns.items() if note.kind)}
+        own = {word for alternative in self.data.alternatives[:_MOST_CODES] for word in hint.words(alternative)}
+
+        def is_named_so(name: str) -> bool:
+            return bool(hint.kind_of("_".join(word for word in hint.words(name) if word not in own)))
+
+        return frozenset(
+            column
+            for column, known_as in self._named_after.items()
+            if known_as & marked
+            or (any(map(is_named_so, known_as)) and self._is_amount(column) and len(self._distinct(column)[1]) > 2)
+        )
+
+    def owners(self, column: str) -> frozenset[str] | None:
+        """The utilities that may read it; None for a trait, which any may."""
+        everyone, falls = frozenset(self.utilities), column in self.falling
+        declared, readers = self._declared.get(column, set()), self._readers.get(column, set())
+        if self.data.columns[column].ndim == 2:
+            return everyone
+        if column in self._traits and not falls:
+            return None
+        if declared:
+            return frozenset(declared) if falls or declared != everyone else None
+        named = frozenset(key for key, marks in self._marks.items() if marks & set(hint.canonical(hint.words(column))))
+        if falls:
+            return named | readers or (None if column in self._traits else frozenset())
+        if hint.hints(column, hint.PERSONAL):
+            return None
+        is_lone = len(readers) == 1 < len(everyone) and len(self._distinct(column)[1]) > 2
+        return named or (frozenset(readers) if is_lone and not self._is_personal(column) else None)
+
+    def stem(self, name: str, key: str) -> hint.Words:
+        """The same for TRAIN_HE and SM_HE."""
+        return tuple(word for word in hint.canonical(hint.words(name)) if word not in self._marks[key])
+
+    @cached_property
+    def _marks(self) -> dict[str, set[str]]:
+        """The words that only one alternative has, in its name or in all of its own columns: SM in SM_TT and SM_CO."""
+        found = {}
+        for key in self.utilities:
+            alone = [column for column, keys in (self._readers | self._declared).items() if keys == {key}]
+            own = [column for column in alone if column in self.falling or column in self._declared] or alone
+            spelled = [set(hint.canonical(hint.words(column))) for column in own]
+            common = set.intersection(*spelled) if spelled else set()
+            found[key] = set(hint.canonical(hint.words(key))) | {word for word in common if not hint.kind_of(word)}
+        return {key: own.difference(*(found[other] for other in found if other != key)) for key, own in found.items()}
+
+    @cached_property
+    def forbidden(self) -> frozenset[str]:
+        """The choice, ids, weights and availability: as the set-up names them, and by their looks."""
+        data, scope = self.setup.data, self.grid.words.scope
+        texts = [data.choice, data.alternative, data.weight, *data.person, *data.cluster, *data.situation]
+        found = set().union(*(names(self.meaning(text)) for text in texts if text))
+        for name, alternative in self.setup.alternatives.items():
+            if isinstance(offered := scope.column(alternative.available or "1", "", name), Name):
+                found.add(offered.name)
+        return frozenset(found.union(filter(self._looks_forbidden, self.data.columns)))
+
+    def _looks_forbidden(self, column: str) -> bool:
+        if column in self.read or column in self._declared or column in self.falling:
+            return False
+        undeclared = column not in self._traits
+        if undeclared and any(hint.hints(column, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
+            return True
+        if undeclared and np.ptp(self.data.weight) and np.array_equal(self.data.columns[column], self.data.weight):
+            return True
+        positions, found = self._distinct(column)
+        if len(found) <= _MOST_CODES or not self._is_amount(column) or (np.array(found, dtype=float) % 1).any():
+            return False
+        is_named = any(hint.hints(column, each) for each in _ID_WORDS) and not hint.hints(column, hint.PERSONAL)
+        units = len(positions) if self.data.person is None else self.data.person.max() + 1
+        is_in_order = bool((np.diff(positions) >= 0).all()) and len(found) > units / 10
+        return (is_named and undeclared) or is_in_order or len(found) in (units, len(positions))
+
+    def _is_amount(self, column: str) -> bool:
+        values = self.data.columns[column]
+        return column not in self.setup.data.categorical and not isinstance(values, Labels)
+
+    def _distinct(self, column: str) -> tuple[Array, list[float | str]]:
+        values = self.data.columns[column]
+        return distinct(values[self.data.available] if values.ndim == 2 else values)
+
+    def _is_personal(self, column: str) -> bool:
+        """Whether people make several choices, and it never changes between them."""
+        person, positions = self.data.person, self._distinct(column)[0]
+        if person is None or person.max() + 1 > len(person) / 2:
+            return hint.hints(column, hint.CATEGORY)
+        return bool((positions == positions[first_in_group(person)][person]).all())
+
+    def joint_owners(self, columns: Iterable[str]) -> frozenset[str] | None:
+        """For a formula of these columns."""
+        found = [each for each in map(self.owners, columns) if each is not None]
+        return frozenset.intersection(*found) if found else None
+
+
+def _divisors(node: Node) -> set[str]:
+    return {name for each in walk(node) if isinstance(each, Call) and each.op == "/" for name in names(each.args[1])}

@@ -1,0 +1,133 @@
+"""The traits and attributes that advice may be made of."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from functools import reduce
+
+import numpy as np
+
+from core.analyses.advisor.cells import Cells
+from core.analyses.advisor.roles import Roles
+from core.data.guess import words as hint
+from core.data.keys import distinct
+from core.formula import Array, Call, Labels, Name, Node, multiply, names, quantities, walk
+from core.formula.tree import TESTS
+from core.spec.terms.term import Level
+
+MOST_LEVELS = 30
+_FEW = 12  # values, at which an amount may be a set of categories too
+_NO_ANSWER = (-1, -7, -8, -9, *(sign * (10**d - less) for d in range(2, 8) for less in (1, 2, 3) for sign in (-1, 1)))
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    nodes: dict[str, Node]  # by utility: an attribute that several share may be another column in each
+    is_trait: bool
+    columns: frozenset[str]  # of the file
+    levels: tuple[Level, ...] = ()  # all its values, if they are few
+    amounts: Array = field(default_factory=lambda: np.zeros(0))  # its values in order; none if they are only codes
+    falls: bool = False  # it is a time or a cost
+
+    @property
+    def is_amount(self) -> bool:
+        return bool(len(self.amounts))
+
+
+def variables_of(roles: Roles, cells: Cells, barred: Collection[str]) -> list[Variable]:
+    """Traits, each utility's attributes, and then the attributes that utilities have in common."""
+    setup = roles.setup
+    usable = {
+        name: roles.joint_owners(columns)
+        for name in dict.fromkeys([*setup.data.traits, *setup.variables, *roles.data.columns])
+        if (columns := names(roles.meaning(name))) and columns.isdisjoint({*roles.forbidden, *barred})
+    }
+    traits = [name for name, owners in usable.items() if owners is None and name not in setup.attribute_names]
+    found = [_variable(roles, cells, name, dict.fromkeys(roles.utilities, Name(name)), True) for name in traits]
+    families: dict[object, dict[str, tuple[str, Node]]] = {}
+    for key in roles.utilities:
+        for name, node in _attributes(roles, cells, key, [n for n, owners in usable.items() if key in (owners or ())]):
+            is_allowed = names(cells.meaning(node, key)).isdisjoint({*roles.forbidden - roles.read, *barred})
+            if is_allowed and (variable := _variable(roles, cells, name, {key: node}, False)):
+                found.append(variable)
+                for family in (name, roles.stem(name, key), *_coefficients(cells, key, node)):
+                    families.setdefault(family, {}).setdefault(key, (name, node))
+    for members in dict.fromkeys(tuple(each.items()) for each in families.values() if len(each) > 1):
+        own = [name for _, (name, _) in members]
+        name = own[0] if len(set(own)) == 1 else "_".join(roles.stem(own[0], members[0][0])) or own[0]
+        found.append(_variable(roles, cells, name, {key: node for key, (_, node) in members}, False))
+    return [each for each in found if each]
+
+
+def _attributes(roles: Roles, cells: Cells, key: str, owned: list[str]) -> Iterator[tuple[str, Node]]:
+    """Those of the set-up, those that the utility reads, and others unless they lie behind one of these."""
+    grid = cells.grid
+    written = [
+        (*term.shape.values(cell.variable), *cell.interactions, term.shape.divisor)
+        for term in grid.terms
+        if (cell := term.cells.get(key))
+    ]
+    read = {name for factors in written for factor in factors for name in names(factor)}
+    seen, behind = set[Node](), set[str]()
+    declared = grid.attributes(key)
+    for name in [*declared, *sorted(owned, key=lambda each: each not in read)]:
+        meaning = cells.meaning(Name(name), key)
+        amounts = {column for column in quantities(meaning) if roles.owners(column) is not None}
+        if meaning not in seen and (name in declared or name in read or not amounts & behind):
+            seen.add(meaning)
+            behind |= amounts
+            uses = [each for each in written if any(amounts & names(cells.meaning(f, key)) for f in each)]
+            yield name, _gated(Name(name), uses, grid.model.parameters)
+
+
+def _gated(plain: Name, uses: list[tuple[Node, ...]], parameters: Collection[str]) -> Node:
+    """Where the model only ever reads fare * (pass == 0), so does the advice."""
+    first = uses[0] if uses else ()
+    common = [each for each in first if isinstance(each, Call) and all(each in use for use in uses)]
+    common = [each for each in common if names(each).isdisjoint(parameters)]
+    tests = [each for each in common if each.op in TESTS and plain.name not in names(each)]
+    inner = (each for each in common if plain.name in quantities(each) and any(map(_is_where, walk(each))))
+    return reduce(multiply, tests, next(filter(_is_where, inner), plain))
+
+
+def _is_where(node: Node) -> bool:
+    return isinstance(node, Call) and node.op == "where"
+
+
+def _coefficients(cells: Cells, key: str, node: Node) -> Iterator[tuple[str, ...]]:
+    for term in cells.grid.terms:
+        cell = None if term.is_formula else term.cells.get(key)
+        if cell and cells.product(key, cell.variable, *cell.interactions) == cells.product(key, node):
+            yield "coefficient", *cell.coefficients
+
+
+def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_trait: bool) -> Variable | None:
+    """None if it has blanks or codes for no answer, never varies, or has too many categories."""
+    meanings = [meaning for key, node in nodes.items() for meaning in cells.meanings(node, key)]
+    columns = frozenset().union(*map(names, meanings))
+    parts = [cells.offered(node, key) for key, node in nodes.items()]
+    if is_trait:
+        parts = [cells.data.evaluator().value(meanings[0])]  # type: ignore[list-item]
+    counted = [distinct(part) for part in parts]
+    levels = sorted({level for _, found in counted for level in found}, key=lambda each: (isinstance(each, str), each))
+    if len(levels) < 2 or any((positions < 0).any() for positions, _ in counted):
+        return None
+    falls = any(column in roles.falling for meaning in meanings for column in quantities(meaning))
+    marked = {name, *(each.name for each in meanings if isinstance(each, Name))} & set(roles.setup.data.categorical)
+    is_code = is_trait and 2 < len(levels) <= MOST_LEVELS and hint.hints(name, hint.CATEGORY)
+    if marked or any(isinstance(part, Labels) for part in parts) or (is_code and not columns & roles.read):
+        is_usable = len(levels) <= MOST_LEVELS and not falls
+        return Variable(name, nodes, is_trait, columns, tuple(levels)) if is_usable else None
+    amounts = np.sort(np.concatenate(parts))
+    unanswered = all(roles.setup.note(column).missing is None for column in columns) and not columns <= roles.read
+    if not np.isfinite(amounts).all() or (unanswered and _has_codes(np.array(levels, dtype=float))):
+        return None
+    return Variable(name, nodes, is_trait, columns, tuple(levels) * (len(levels) <= _FEW), amounts, falls)
+
+
+def _has_codes(levels: Array) -> bool:
+    """A lone -99 below the real values, or a 999 far above them."""
+    codes, real = levels[np.isin(levels, _NO_ANSWER)], levels[~np.isin(levels, _NO_ANSWER)]
+    if not len(real) or np.isin(levels, (-1, 0, 1)).all():
+        return False
+    return bool((real[0] >= 0 and (codes < 0).any()) or (codes > 3 * abs(real[-1])).any())

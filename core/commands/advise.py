@@ -1,0 +1,41 @@
+"""Writes a model file with the advisor's terms added."""
+
+from argparse import Namespace
+from zipfile import is_zipfile
+
+from core.analyses.advisor.analysis import ADVICE
+from core.analyses.advisor.offers import offers_in
+from core.commands.common import Outcome, fitted, unconverged
+from core.commands.text import finding_text
+from core.project.model_file import free_data_path, save_model_file, source_problem
+from core.results import InputError, Progress
+
+
+def advise(options: Namespace, progress: Progress) -> Outcome:
+    given = {"terms": options.terms, "bar": options.bar, "held_out": options.held_out, "seed": options.seed}
+    settings = ADVICE.parse({key: value for key, value in given.items() if value is not None})
+    if options.output and options.output.resolve() == options.file.resolve():
+        raise InputError.of(
+            f"{options.output.name} is the model that is being advised.", "Give the new one another name."
+        )
+    study, name = fitted(options, progress)
+    if not (fit := study.results[name].model.fit).converged:
+        return unconverged(fit.problems)
+    finding = ADVICE.run(study, name, settings, progress)
+    ranked = [offer for offer in offers_in(finding) if offer.together]
+    if options.output:
+        advised = study.with_model(
+            name, next((each.together for each in ranked[::-1] if each.together), study.models[name])
+        )
+        # A project may outlive its data file, and then the data is written out too.
+        is_lost = is_zipfile(options.file) and source_problem(study, progress)
+        save_model_file(advised, name, options.output, free_data_path(options.output) if is_lost else None, progress)
+    facts = {
+        "summary": finding.summary,
+        "method": finding.method,
+        "seconds": finding.seconds,
+        "parameters_added": ranked[-1].parameters if ranked else 0,
+        "problems": [problem.message for problem in finding.problems],
+        "tables": {name: table.records() for name, table in finding.tables.items()},
+    }
+    return Outcome(0, facts, finding_text(finding), finding.problems)

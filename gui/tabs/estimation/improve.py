@@ -1,0 +1,113 @@
+"""Improve this model: the advisor's proposals for the selected model, and the new model that applying them makes."""
+
+from PySide6.QtCore import Signal
+
+from core.analyses.advisor.analysis import ADVICE
+from core.analyses.advisor.offers import applied
+from core.results import Problem
+from core.spec import Model
+from core.study.study import Result
+from gui.document import Document
+from gui.jobs import Job, Jobs
+from gui.tabs.estimation.cards import AdviceCards
+from gui.tabs.tab import Tab
+from gui.views.analysis import AnalysisView
+from gui.views.busy import BusyCard
+from gui.views.problems import ProblemList
+from gui.views.widgets import MARGIN, EmptyState, Page, button, column, discard
+
+_JOB = "apply advice"
+_ICON = "mdi6.auto-fix"
+_ABOUT = (
+    "The advisor holds this model against a learned one, and proposes the terms that it lacks: thresholds, curves, "
+    "interactions, nests and more. They are chosen on some of the people, and judged on the rest."
+)
+
+
+class ImproveView(Tab):
+    made = Signal()  # a new model, which is now the selected one
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document, jobs)
+        self._refusal: tuple[object, tuple[Problem, ...]] = (None, ())  # a finding, and why it was not applied
+        self.view = AnalysisView(document, jobs)
+        self.view.outdated.connect(self.invalidate)
+        self.cards, plain = AdviceCards(jobs), self.view.finding
+        self.cards.applied.connect(self._apply)
+        self.view.layout().replaceWidget(plain, self.cards)  # type: ignore[union-attr]
+        self.view.finding = self.cards
+        discard(plain)
+        self.busy = BusyCard(lambda: jobs.cancel(_JOB))
+        self.problems = ProblemList()
+        self.run = button("Improve this model", self._ask, icon=_ICON, role="primary")
+        self.estimate = button("Estimate", self.estimate_requested.emit, icon="mdi6.play", role="primary")
+        self.empty = EmptyState(_ICON, "", "", self.run, self.estimate)
+        self.page = Page()
+        self.page.body.setContentsMargins(MARGIN, 8, MARGIN, MARGIN)
+        for widget in (self.busy, self.problems, self.view):
+            self.page.body.addWidget(widget)
+        self.page.body.addWidget(self.empty, 100)
+        self.page.body.addStretch(1)
+        column(self).addWidget(self.page)
+        jobs.stepped.connect(self._show_progress)
+        document.opened.connect(lambda: jobs.cancel(_JOB))
+
+    def refresh(self) -> None:
+        study, name = self.document.study, self.document.selected
+        result = study.results.get(name)
+        reason = ADVICE.obstacle(result.model) if result else ""
+        self.view.setVisible(bool(result) and not reason)
+        if result and not reason:
+            self.view.show_analysis(ADVICE)
+        self.busy.hide()
+        if running := self.jobs.running.get(_JOB):
+            self._show_progress(running)
+        self.problems.show_problems(self._refusal[1] if self._refusal[0] is self.cards.finding else ())
+        is_current = bool(result) and study.is_current(name)
+        is_waiting = is_current and not reason and self.view.run.isVisibleTo(self.view)
+        is_empty = is_waiting or bool(reason) or not result or not (is_current or self.cards.finding)
+        self.empty.setVisible(is_empty)
+        if is_empty:
+            self.view.notice.hide()
+        self.run.setVisible(is_waiting)
+        self.estimate.setVisible(bool(name) and not is_current and not reason)
+        if not name:
+            self.empty.say("There is no model yet", "Finish setting up the data, and a first model will be ready.")
+        elif reason:
+            self.empty.say(f"There is no advice for {name}", reason)
+        else:
+            self.empty.say(f"What does {name} miss?" if is_current else f"Estimate {name} first", _ABOUT)
+
+    def _ask(self) -> None:
+        self.view.show_analysis(ADVICE, asked=True)
+        self.invalidate()
+
+    def _apply(self, model: Model, suffix: str) -> None:
+        study, name, finding = self.document.study, self.document.selected, self.cards.finding
+
+        def done(result: Result) -> None:
+            now, new = self.document.study, f"{name} {suffix}"
+            new = now.unused_name(new) if new in now.models else new
+            self.document.edit(f"add {new}", now.with_model(new, model).with_result(new, result), select=new)
+            self.made.emit()
+
+        def failed(problems: tuple[Problem, ...]) -> None:
+            self._refusal = finding, problems
+            self.invalidate()
+
+        self._refusal = None, ()
+        self.jobs.cancel(_JOB)
+        self.jobs.start(
+            _JOB,
+            lambda progress: applied(study, name, model, progress),
+            done,
+            title="Estimating the advised model",
+            failed=failed,
+            cancelled=self.invalidate,
+        )
+        self.page.verticalScrollBar().setValue(0)
+        self.invalidate()
+
+    def _show_progress(self, job: Job) -> None:
+        if job.key == _JOB:
+            self.busy.show_step(job.title, job.step)
