@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from core.analyses.advisor.analysis import ADVICE
 from core.analyses.analysis import Analysis
 from core.analyses.bootstrap import BOOTSTRAP
 from core.analyses.classes import CLASSES
@@ -74,5 +75,6 @@ EXPLANATION: tuple[Analysis[Any], ...] = (
     GRAD_CAM,
 )
 BY_NAME = {
-    analysis.name: analysis for analysis in (*ESTIMATION, *EXPLANATION, *FORECAST, *ROUTES, *REPORTING, COMPARISON)
+    analysis.name: analysis
+    for analysis in (*ESTIMATION, *EXPLANATION, *FORECAST, *ROUTES, *REPORTING, COMPARISON, ADVICE)
 }

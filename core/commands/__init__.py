@@ -1,3 +1,3 @@
 """The command line."""
 
-COMMANDS = ("estimate", "predict", "analyse", "report")
+COMMANDS = ("estimate", "predict", "analyse", "advise", "report")

@@ -27,6 +27,14 @@ def _parser() -> argparse.ArgumentParser:
     analyse = commands.add_parser("analyse", help="run an analysis, such as elasticities")
     analyse.add_argument("analysis", metavar="NAME")
     analyse.add_argument("--set", action="append", default=[], metavar="OPTION=VALUE", dest="settings")
+    advise = commands.add_parser("advise", help="find the terms that a logit lacks, and write it with them added")
+    advise.add_argument("-o", "--output", type=Path, metavar="NEW.toml", help="the advised model's file")
+    advise.add_argument("--terms", type=int, metavar="N", help="the most parameters to add; 20 by default")
+    advise.add_argument(
+        "--bar", action="append", metavar="COLUMN", help="no proposal may read it; give it once for each"
+    )
+    advise.add_argument("--held-out", type=float, metavar="SHARE", help="of the people, to measure the gain on")
+    advise.add_argument("--seed", type=int, help="decides who is held out")
     report = commands.add_parser("report", help="write a project's own report, or else the standard one")
     kinds = "a .docx, .pdf, .html or .xlsx file, or a folder for the charts"
     report.add_argument("-o", "--output", type=Path, required=True, metavar="FILE", help=kinds)
@@ -36,7 +44,7 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument("--size", choices=("column", "page", "slide"), help="of the charts")
     report.add_argument("--grey", action="store_true", help="charts that read in black and white")
     report.add_argument("--paper", choices=("A4", "Letter"))
-    for command in (report, estimate, predict, analyse):
+    for command in (report, estimate, predict, analyse, advise):
         command.add_argument("file", type=Path, metavar="MODEL", help="a model file or a project")
         command.add_argument("--data", type=Path, metavar="FILE", help="use this in place of the model's data file")
         command.add_argument("--model", metavar="NAME", help="which of a project's models")
