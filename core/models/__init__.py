@@ -17,7 +17,8 @@ from core.models.utility.sparse.examination import examine_sparse
 from core.models.utility.sparse.fitted import SparseModel
 from core.models.utility.sparse.fitting import fit_sparse_model
 from core.models.utility.variational.fitted import BayesianModel
-from core.models.utility.variational.fitting import examine_bayesian, fit_bayesian_model
+from core.models.utility.variational.fitting import fit_bayesian_model
+from core.models.utility.variational.preparation import examine_bayesian
 from core.models.warm import load_kernels
 from core.results import Problem, Progress
 from core.spec import Spec
