@@ -32,7 +32,7 @@ class Groups:
 
 
 def with_unit(number: str, unit: str) -> str:
-    """As people write it: £5.3, £59,000 for 59 in "£1,000", £4 per hour, 59 × 100 CHF and 12 min."""
+    """As people write it: £5.30, £59,000 for 59 in "£1,000", £4 per hour, 59 × 100 CHF and 12 min."""
     sign, multiple, rest = _UNIT.fullmatch(unit.strip()).groups(default="")  # type: ignore[union-attr]
     if multiple and not sign:
         return f"{number} × {unit.strip()}"
@@ -41,7 +41,15 @@ def with_unit(number: str, unit: str) -> str:
     minus, size = "-" * number.startswith("-"), number.lstrip("-")
     if multiple:
         size = amount(float(size.replace(",", "")) * float(multiple.replace(",", "")))
-    return f"{minus}{sign}{size}{rest}"
+    pence = "0" * (len(size.partition(".")[2]) == 1 and not rest[:1].isalpha())
+    return f"{minus}{sign}{size}{pence}{rest}"
+
+
+def between(low: float, high: float, unit: str) -> str:
+    """Above one value and up to another; either may be infinite."""
+    ends = (("over", low), ("up to", high))
+    limits = (f"{word} {with_unit(amount(end), unit)}" for word, end in ends if np.isfinite(end))
+    return " and ".join(limits) or "any value"
 
 
 def picked(key: str, offered: Mapping[str, T], what: str) -> T:

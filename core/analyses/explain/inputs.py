@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.analyses.explain.groups import with_unit
 from core.analyses.explain.regimes import Regime, regimes
 from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
@@ -50,6 +51,10 @@ class Input(Variable):
             return self.labels[int(value)]
         return f"{value:.0f}" if float(value).is_integer() else significant(value).rstrip("0").rstrip(".")
 
+    def words(self, value: float) -> str:
+        """The same, with its unit."""
+        return with_unit(self.text(value), self.unit * (not self.categorical and not np.isnan(value)))
+
 
 class Background(NamedTuple):
     values: Array  # (inputs, rows)
@@ -67,10 +72,8 @@ class Inputs(Sequence[Input]):
         self.among = list(among or range(len(training.codes)))
         self.complete = len(self.among) == len(training.codes)  # whether they are all that the model reads
         self._traits = set(setup.data.traits)
-        marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
-        order = marks.argsort()  # searching in order is several times quicker
-        ranks = order.argsort()
-        self._donors = [self._donated(each, marks[order])[ranks] for each in self._items]
+        self._marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
+        self._donors: dict[str, tuple[Array, Array]] = {}
         self._idle_blanks = {each.key for each in self._items if self._blanks_are_idle(model, each)}
 
     def __len__(self) -> int:
@@ -84,14 +87,16 @@ class Inputs(Sequence[Input]):
 
         A row of the table always gets the same one, and it changes no prediction for that row.
         """
-        places = table_rows(data) % _DONORS
+        marks = self._marks[table_rows(data) % _DONORS]
         values = np.empty((len(self), len(data)))
         for number, each in enumerate(self._items):
             own = each.values(data)
             unused = ~each.situations(data)
             skipped = unused | (each.key in self._idle_blanks)
             unreal = np.where(np.isnan(own), skipped, unused & (each.column not in self._traits or bool(each.regime)))
-            values[number] = np.where(unreal, self._donors[number][places], own)
+            values[number] = own
+            if unreal.any():
+                values[number, unreal] = self._donated(each, marks[unreal])
         return values
 
     def used(self, data: ChoiceData) -> Array:
@@ -168,8 +173,11 @@ class Inputs(Sequence[Input]):
 
     def _donated(self, source: Input, marks: Array) -> Array:
         """Real values, by weight. One alternative's inputs come from the same rows, so they stay plausible together."""
-        own = source.values(self.training)
-        weight = np.cumsum(self.training.weight * (source.situations(self.training) & ~np.isnan(own)))
+        if source.key not in self._donors:
+            own = source.values(self.training)
+            real = source.situations(self.training) & ~np.isnan(own)
+            self._donors[source.key] = own, np.cumsum(self.training.weight * real)
+        own, weight = self._donors[source.key]
         return own[np.minimum(np.searchsorted(weight, marks * weight[-1], side="right"), len(own) - 1)]
 
     def _blanks_are_idle(self, model: FittedModel, source: Input) -> bool:
@@ -179,7 +187,7 @@ class Inputs(Sequence[Input]):
             return True
         rows, number = self.training.take(blank[:: 1 + len(blank) // 200]), self._items.index(source)
         values = np.array([each.values(rows) for each in self._items])
-        values[number] = self._donors[number][: len(rows)]
+        values[number] = self._donated(source, self._marks[: len(rows)])
         return np.allclose(model.probabilities(self.build(rows, values)), model.probabilities(rows), 0, 1e-12)
 
 

@@ -9,6 +9,7 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
+from core.analyses.explain.groups import between
 from core.analyses.explain.inputs import Input
 from core.analyses.explain.shap.values import inputs_of
 from core.formula import Array
@@ -60,15 +61,22 @@ def _lime(study: Study, name: str, options: Options, progress: Progress) -> Find
     explainer = LimeTabularExplainer(  # a new one each time, since it draws from one random stream
         table[:, 1:].T,
         "regression",
-        feature_names=[inputs[i].label for i in read],
         categorical_features=list(levels),
-        categorical_names={place: [inputs[read[place]].text(each) for each in levels[place]] for place in levels},
         feature_selection="none",
         random_state=inputs.seed % 2**32,
     )
     local = explainer.explain_instance(table[:, 0], predict, num_features=len(read), num_samples=options.samples)
-    keys = [inputs[read[place]].key for place, _ in local.local_exp[1]]
-    conditions, weights = [each[0] for each in local.as_list()], np.array([each[1] for each in local.as_list()])
+    places, weights = map(np.array, zip(*local.local_exp[1], strict=True))
+    keys, conditions = [inputs[read[place]].key for place in places], []
+    for place in places:
+        source = inputs[read[place]]
+        if place in levels:
+            conditions.append(f"{source.label} = {views.stated(source, one)}")
+        else:
+            edges = [-np.inf, *explainer.discretizer.mins[place][1:], np.inf]
+            band = int(np.searchsorted(edges, table[place, 0]))
+            low, high = (float(f"{edge:.4g}") for edge in edges[band - 1 : band + 1])
+            conditions.append(f"{source.label} {between(low, high, source.unit)}")
 
     alternative, fit = one.alternatives[j], floats((local.score, local.local_pred[0], local.predicted_value))
     summary = (

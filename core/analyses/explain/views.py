@@ -6,7 +6,6 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from core.analyses.explain.groups import with_unit
 from core.analyses.explain.inputs import Input, table_rows
 from core.analyses.explain.shap.values import explained
 from core.data.choices import ChoiceData
@@ -91,5 +90,4 @@ def stated(source: Input, one: ChoiceData) -> str:
     """Its value in one situation."""
     if not source.situations(one)[0]:
         return "not applicable" if one.available[list(source.readers)].any() else "not available"
-    value = source.values(one)[0]
-    return with_unit(source.text(value), source.unit * (not source.categorical and not np.isnan(value)))
+    return source.words(source.values(one)[0])

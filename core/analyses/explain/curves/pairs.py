@@ -15,6 +15,7 @@ from core.study.study import Study
 
 _STEPS, _STEPS_BESIDE_CATEGORIES = 14, 8
 _MOST_DOTS = 300
+_DOTS = 5  # a colour that shows on both ends of the scale, in either theme
 
 
 class Options(sweeps.InputOptions):
@@ -72,7 +73,7 @@ def _chart(probe: Probe, across: Grid, up: Grid, surface: Array, alternative: st
     inside = (xs >= across.points[0]) & (xs <= across.points[-1]) & (ys >= up.points[0]) & (ys <= up.points[-1])
     marks = (
         Surface(across.positions, up.positions, tuple(map(floats, surface)), "Share", percent=True),
-        Dots(floats(xs[inside]), floats(ys[inside]), name="Where the data lie", colour="ink"),
+        Dots(floats(xs[inside]), floats(ys[inside]), name="Where the data lie", colour=_DOTS),
     )
     return Chart(title, across.axis, up.axis, marks)
 

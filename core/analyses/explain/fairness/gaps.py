@@ -147,7 +147,7 @@ def _within(shares: tuple[float, ...]) -> tuple[float, ...]:
 
 def _gap_chart(data: ChoiceData, label: str, found: list[_Group], shown: list[int]) -> Chart:
     widest = np.abs([each.gaps[:, 0] for each in found]).max(axis=0)
-    drawn = sorted(np.argsort(-widest)[: max(_MOST_POINTS // len(found), 2)].tolist())[:6]
+    drawn = sorted(np.argsort(-widest)[: np.clip(_MOST_POINTS // len(found), 2, 6)].tolist())
     names = tuple(f"{each.label}: {data.alternatives[shown[at]]}" for each in found for at in drawn)
     marks = []
     for place, at in enumerate(drawn):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analyses.explain.groups import amount, tidy, with_unit
+from core.analyses.explain.groups import between, tidy
 from core.analyses.explain.probe import Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -82,7 +82,5 @@ class Answer:
         if feature.answers and np.isfinite([self.low, self.high]).any():
             known = feature.answers[bool(np.isfinite(self.low))]
         else:
-            ends = (("over", self.low), ("up to", self.high))
-            limits = [f"{word} {with_unit(amount(end), feature.unit)}" for word, end in ends if np.isfinite(end)]
-            known = " and ".join(limits) or "any value"
+            known = between(self.low, self.high, feature.unit)
         return known + f" (or {feature.absent})" * bool(self.or_absent and feature.absent)

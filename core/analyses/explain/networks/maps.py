@@ -45,11 +45,11 @@ def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progr
         parts.append(
             getattr(maps, kind.name)(gradients.network_of(model), model.encoder(data).features(rows.take(some)))
         )
-    weights = rows.available * (rows.weight + 1e-300)
-    with np.errstate(invalid="ignore"):  # for an alternative that these rows lack
-        members = np.einsum("jkmn,jn->mjk", np.concatenate(parts, axis=-1), weights / weights.sum(axis=1)[:, None])
+    weights = rows.available[:, None] * rows.available * (rows.weight + 1e-300)  # or a rare one would seem ignored
+    with np.errstate(invalid="ignore"):  # for two that are never offered together
+        members = np.einsum("jkmn,jkn->mjk", np.concatenate(parts, axis=-1), weights) / weights.sum(axis=-1)
     mean, shown = members.mean(axis=0), np.flatnonzero(rows.available.any(axis=1)).tolist()
-    pairs, labels = [(j, k) for j in shown for k in shown], tuple(names[j] for j in shown)
+    pairs, labels = [(j, k) for j in shown for k in shown if weights[j, k].any()], tuple(names[j] for j in shown)
 
     where = f"in row {options.row:,}" if options.row else "on average"
     j, k = max(pairs, key=lambda pair: (pair[0] != pair[1], abs(mean[pair])))
@@ -59,8 +59,8 @@ def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progr
     )
     chart = Chart(
         f"{kind.measure} {where}",
-        Axis("Alternative looked at", labels),
-        Axis("Alternative being judged", labels),
+        Axis("Looked at", labels),
+        Axis("Being judged", labels),
         (Cells(tuple(floats(mean[j, shown]) for j in shown)),),
     )
     columns = (
@@ -77,7 +77,7 @@ def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progr
     whose = (
         f"One situation, row {options.row:,}" if options.row else f"A weighted mean over {common.rows_used(rows, data)}"
     )
-    method = f"{whose} (seed {seed}), where the judged alternative is available, and over the ensemble's members."
+    method = f"{whose} (seed {seed}), where both alternatives are available, and over the ensemble's members."
     return Finding(kind.title, summary, (chart, Table("map", "Every pair", columns, cells)), method)
 
 
@@ -117,6 +117,6 @@ ATTENTION = _analysis(
         "Which alternatives is each one compared with?",
         "attention",
         "Attention",
-        "Each row of weights adds up to 1. They show where the network looks, and not how far that moves the choice.",
+        "In any one choice a row of weights adds up to 1. They show where it looks, not how far that moves the choice.",
     )
 )

@@ -62,7 +62,7 @@ def _finding(found: Attribution, number: int, j: int) -> Finding:
     band = np.searchsorted(levels, x, side="right") - 1
     means = np.bincount(band, y * weight) / np.bincount(band, weight)
     names = [
-        " to ".join(dict.fromkeys(source.text(end(x[band == each])) for end in (np.min, np.max)))
+        " to ".join(dict.fromkeys(source.words(end(x[band == each])) for end in (np.min, np.max)))
         for each in range(len(levels))
     ]
 

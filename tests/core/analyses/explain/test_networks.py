@@ -97,7 +97,8 @@ def test_inputs_are_source_columns_and_placeholders_play_no_part(method):
 def test_attention_adds_up_to_one_and_ignores_what_is_not_on_offer():
     study = study_of("attention")
     weights = np.reshape([each["value"] for each in found(study, "attention").tables["map"].records()], (3, 3))
-    assert weights.sum(axis=1) == pytest.approx(1)
+    assert weights[2].sum() == pytest.approx(1)  # where the third is offered, all are
+    assert weights[0].sum() > 1.01  # the third is not marked down for being absent
     row = int(np.flatnonzero(~study.choices().available[2])[0]) + 1
     assert sum(each["value"] for each in found(study, "attention", row=row).tables["map"].records()) == pytest.approx(2)
 

@@ -118,7 +118,8 @@ def test_a_flag_for_long_trips_is_no_pass():
 @pytest.mark.parametrize(
     "number, unit, text",
     [
-        ("5.3", "£", "£5.3"),
+        ("5.3", "£", "£5.30"),
+        ("2.5", "£k", "£2.5k"),
         ("-2", "€", "-€2"),
         ("59", "£1,000", "£59,000"),
         ("1.5", "$1000 a year", "$1,500 a year"),

@@ -332,7 +332,10 @@ def test_lime_finds_the_mean_difference_that_each_condition_makes(survey):
     gap = survey.time_a[top].mean() - survey.time_a[~top].mean()
     assert weights.weight["time_a"] == pytest.approx(-0.05 * gap * slope, rel=0.1)
     assert weights.weight["purpose"] == pytest.approx(0.1 * slope, rel=0.1)
-    assert weights.condition["purpose"] == "purpose=work" and "time_c" not in weights.index
+    assert weights.condition["purpose"] == "purpose = work" and "time_c" not in weights.index
+    assert float(weights.condition["time_a"].removeprefix("time (a) over ")) == pytest.approx(
+        survey.time_a[top].min(), abs=0.05
+    )
     assert fit["probability"] == pytest.approx(study.results["m"].model.probabilities(study.choices())[0, row])
 
 
