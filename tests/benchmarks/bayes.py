@@ -25,16 +25,19 @@ class Case(NamedTuple):
     correlation: float | None = None
     weighted: bool = False
     nest: float | None = None
+    strength: float = 1  # multiplies every coefficient
 
 
 CASES = {
     "Logit, 30 choices": Case(30, 1),
     "Logit, 500 choices": Case(500, 1),
+    "Logit, 200 choices, effects 4 times as strong": Case(200, 1, strength=4),
     "Logit, 300 choices with survey weights": Case(300, 1, weighted=True),
     "Nested logit, 300 choices": Case(300, 1, nest=0.6),
     "Mixed, 25 people × 4": Case(25, 4, (0.6, 0.4)),
     "Mixed, 50 people × 8": Case(50, 8, (0.6, 0.4)),
     "Mixed, 300 people × 8": Case(300, 8, (0.6, 0.4)),
+    "Mixed, 100 people × 6, effects 3 times as strong": Case(100, 6, (1.8, 1.2), strength=3),
     "Mixed, spreads of 0.1 and 0, 100 people × 6": Case(100, 6, (0.1, 0.0)),
     "Lognormal, 60 people × 6": Case(60, 6, (0.6, 0.4), LOGNORMAL),
     "Correlated, 100 people × 8": Case(100, 8, (0.6, 0.4), correlation=0.5),
@@ -44,7 +47,8 @@ CASES = {
 def simulated(case, seed):
     """A survey, its model file and the true values."""
     frame, random = kit.attributes(case.people, case.tasks, seed)
-    truth, tastes, settings, tables = dict(kit.TRUTH), {}, {}, '[model]\nmethod = "variational"\n'
+    truth = {name: value * case.strength for name, value in kit.TRUTH.items()}
+    tastes, settings, tables = dict(truth), {}, '[model]\nmethod = "variational"\n'
     draws, rho = random.standard_normal((2, case.people)), case.correlation or 0
     draws[1] = rho * draws[0] + np.sqrt(1 - rho**2) * draws[1]
     for name, spread, draw in zip(("b_time", "b_cost"), case.spreads, draws.repeat(case.tasks, axis=1), strict=False):

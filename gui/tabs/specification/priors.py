@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 
-from core.models.utility.variational.fitting import priors_for
-from core.models.utility.variational.priors import Prior, setting_of
+from core.models.utility.variational.preparation import prepared
+from core.models.utility.variational.priors import Prior, is_logged, setting_of
 from core.results import InputError, Problem, Progress
 from core.results.table import significant
 from core.spec import Model
@@ -48,11 +48,11 @@ class _Row:
 def _rows(study: Study, name: str, progress: Progress) -> dict[str, _Row]:
     model = study.models[name]
     compiler.wait_for(model, progress)
-    exam, _, priors = priors_for(study.spec(name), study.choices(), progress.quiet())
-    assert exam.structure
+    ready = prepared(study.spec(name), study.choices(), progress.quiet())
+    priors = ready.priors
     return {
         key: _Row(priors[key], priors[key].likely(), each.origin, each.role == "spread", *setting_of(model, key, each))
-        for key, each in exam.structure.unknowns.items()
+        for key, each in ready.structure.unknowns.items()
         if each.role != "correlation"  # these share their spread's
     }
 
@@ -122,7 +122,8 @@ class PriorsPanel(SubPage):
                 self.list.setCurrentItem(items.get(current) or next(iter(items.values())))
             for at, each in enumerate(rows.values()):
                 item, prior = self.list.invisibleRootItem().child(at), each.prior
-                term = "Spread of " * each.is_spread + terms.get(each.origin, each.origin * each.is_spread)
+                term = terms.get(each.origin, each.origin * each.is_spread)
+                term = "Spread of " * each.is_spread + term + ", logged" * is_logged(grid.model, each.origin)
                 likely = " to ".join(map(significant, each.likely))
                 for column, text in enumerate((term, significant(prior.mean), significant(prior.sd), likely), 1):
                     item.setText(column, text)
@@ -149,8 +150,8 @@ class PriorsPanel(SubPage):
         self.reset.setEnabled(any(value is not None for value in given.values()))
         notes = [f"1 on the standardised scale is {significant(each.prior.unit)} here."]
         notes += [f"The prior is kept {each.prior.range_text}."] * bool(each.prior.range_text)
-        is_logged = each.origin in parameters and "lognormal" in (parameters[each.origin].distribution or "")
-        self._note.setText(" ".join(notes + ["These values are of the coefficient's logarithm."] * is_logged))
+        logged = is_logged(self.bench.model, each.origin)
+        self._note.setText(" ".join(notes + ["These values are of the coefficient's logarithm."] * logged))
 
     def _set_scale(self, scale: float) -> None:
         self.bench.edit("change the default priors", lambda: self.bench.model.with_options(prior_scale=scale))

@@ -1,6 +1,6 @@
 """The log-posterior, and the search for the peak from which the variational fit sets out."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 
@@ -71,8 +71,12 @@ class PeakSearch(Search):
     """The search for a likelihood's optimum, on the log-posterior."""
 
     def __init__(self, structure: Structure, data: ChoiceData, beliefs: Beliefs, progress: Progress) -> None:
-        super().__init__(structure, data, progress)
-        self._beliefs = beliefs
+        super().__init__(structure, data, progress.quiet())
+        self._beliefs, self._report = beliefs, progress.report
+
+    def reporter(self, message: str) -> Callable[[float], None]:
+        """Without values, since the live curve is the ELBO's."""
+        return lambda value: self._report(f"Finding the posterior's peak: {message[0].lower()}{message[1:]}")
 
     def _likelihood(self, draws: int, fresh: bool = False) -> LogPosterior:
         return LogPosterior(super()._likelihood(draws, fresh), self._beliefs)

@@ -82,8 +82,9 @@ def _given(model: Model, name: str, unknown: Unknown) -> tuple[float | None, flo
     return mean, getattr(settings, f"{prefix}sd")
 
 
-def _is_logged(model: Model, name: str) -> bool:
-    distribution = model.parameters[name].distribution
+def is_logged(model: Model, name: str) -> bool:
+    """Whether it is lognormal, so that its parameters are those of its logarithm."""
+    distribution = model.parameters.get(name, Parameter()).distribution
     return bool(distribution and LAWS[distribution].sign)
 
 
@@ -92,7 +93,7 @@ def _standard(model: Model, unknown: Unknown, units: dict[str, float]) -> tuple[
     if unknown.role in ("lambda", "allocation", "error"):
         return 1.0 if unknown.role == "lambda" else unknown.default, _PURE_UNIT
     unit = units.get(unknown.origin, 1.0)
-    if not _is_logged(model, unknown.origin):
+    if not is_logged(model, unknown.origin):
         return 0.0, unit
     return (math.log(unit), 1.0) if unknown.role == "location" else (0.0, _PURE_UNIT)
 
@@ -124,7 +125,7 @@ def _units(model: Model, baseline: Baseline, plain: dict[str, float], progress: 
     for name in set(baseline.curved) & plain.keys():  # 0 is no natural centre for a power or a scale
         found[name] = max(found[name], abs(plain[name]))
     for name, settings in model.random.items():
-        if settings.shift and _is_logged(model, name):
+        if settings.shift and is_logged(model, name):
             for slope in mentioned(settings.shift) & found.keys():
                 found[slope] /= alone.get(name, 1.0)
     return found

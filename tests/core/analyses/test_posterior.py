@@ -1,0 +1,97 @@
+import re
+
+import numpy as np
+import pytest
+from scipy.special import softmax
+
+from core.analyses import BY_NAME, ESTIMATION
+from core.commands.text import finding_text
+from core.results import InputError, Line, Progress
+from core.study.opening import open_model_file
+from core.study.simulate import as_csv, commuters
+from resources.examples import FOLDER
+from tests.core import kit
+from tests.core.models.families import LOGNORMAL, NEST, NORMAL
+
+BAYES, PERSON = '[model]\nmethod = "variational"\ndraws = 128\n', 'person = "id"'
+
+
+@pytest.fixture(scope="module")
+def panel():
+    """Time matters differently to each person, and cost does not."""
+    frame, random = kit.attributes(150, 8)
+    tastes = random.normal(-1, 0.7, 150)
+    frame = kit.with_choices(frame, kit.utilities(frame, b_time=tastes.repeat(8)) + random.gumbel(size=(3, 1200)))
+    return kit.estimated(
+        kit.study_of(frame, kit.model_text(PERSON, tables=BAYES, b_time=NORMAL, b_cost=NORMAL))
+    ), tastes
+
+
+def run(name, study, **options):
+    return BY_NAME[name].run(study, "m", BY_NAME[name].parse(options), Progress())
+
+
+def test_the_write_up_has_credible_intervals(panel):
+    finding, model = run("estimates", panel[0]), panel[0].results["m"].model
+    rows = {row["parameter"]: row for row in finding.tables["parameters"].records()}
+    assert {name: (row["low"], row["high"]) for name, row in rows.items()} == model.intervals
+    assert rows["b_time_sd"]["low"] < 0.7 < rows["b_time_sd"]["high"] and rows["b_cost_sd"]["low"] == 0
+    assert (rows["b_time"]["positive"], rows["asc_b"]["positive"]) == pytest.approx((0, 1), abs=1e-3)
+    assert re.search(r"People clearly differ in how they weigh time\.", finding.summary, re.IGNORECASE)
+
+
+def test_no_finding_speaks_of_tests_or_standard_errors():
+    declared = {"b_time": f'{LOGNORMAL}, shift = "g * income"', "g": "", "l": ""}
+    text = kit.model_text(PERSON, tables=NEST + BAYES.replace("128", "16"), **declared)
+    study = kit.estimated(kit.study_of(kit.logit_survey(60, 4), text))
+    offered = [each.name for each in ESTIMATION if not each.obstacle(study.results["m"].model)]
+    assert {"estimates", "posterior", "elbo", "nests", "tastes", "people"} <= set(offered)
+    assert "bootstrap" not in offered
+    for finding in (run(name, study) for name in (*offered, "elasticities")):
+        tips = [column.tip for table in finding.tables.values() for column in table.columns]
+        assert not re.search(
+            "confidence|robust|standard error", " ".join([finding_text(finding), *tips]), re.IGNORECASE
+        )
+        assert not [column for table in finding.tables.values() for column in table.columns if column.style == "p"]
+
+
+def test_densities_have_an_area_of_one_and_the_shade_of_95_per_cent(panel):
+    finding = run("posterior", panel[0])
+    for chart in finding.charts[:-1]:
+        _, shade, whole = (mark for mark in chart.marks if isinstance(mark, Line))
+        assert (np.trapezoid(shade.y, shade.x), np.trapezoid(whole.y, whole.x)) == pytest.approx((0.95, 1), abs=0.02)
+    assert len(finding.charts) == 7 and len(run("posterior", panel[0], parameter="b_time").charts) == 2
+    with pytest.raises(InputError, match="Did you mean b_time"):
+        run("posterior", panel[0], parameter="b_tim")
+
+
+def test_the_trace_rises_to_the_elbo(panel):
+    trace = [row["elbo"] for row in run("elbo", panel[0]).tables["elbo"].records()]
+    fit = {row["measure"]: row["value"] for row in run("estimates", panel[0]).tables["fit"].records()}
+    assert trace == sorted(trace) and trace[0] < trace[-1] == fit["ELBO"] < fit["Log-likelihood, final"]
+
+
+def test_each_persons_interval_covers_their_taste(panel):
+    study, tastes = panel
+    rows = sorted(run("people", study).tables["people"].records(), key=lambda row: int(row["id"]))
+    mean, low, high = (np.array([row[key] for row in rows]) for key in ("b_time", "b_time (low)", "b_time (high)"))
+    assert 0.9 <= np.mean((low < tastes) & (tastes < high)) < 0.995
+    assert np.corrcoef(mean, tastes)[0, 1] > 0.7 and np.mean(high - low) < 2.2  # the population's own is 2.7 wide
+
+
+def test_predictions_average_over_the_posterior():
+    frame = kit.logit_survey(20, 1)
+    study = kit.estimated(kit.study_of(frame, kit.model_text(tables=BAYES)))
+    model, data = study.results["m"].model, study.choices()
+    draws = np.random.default_rng(0).multivariate_normal(model.estimates.values, model.estimates.covariance, 1500)
+    scores = [kit.utilities(frame, **dict(zip(model.estimates.names, each, strict=True))) for each in draws]
+    expected = softmax(np.where(data.available, scores, -np.inf), axis=1).mean(axis=0)
+    assert np.abs(model.predictive(data) - expected).max() < 0.02 < np.abs(model.probabilities(data) - expected).max()
+
+
+def test_the_pilot_example_is_simulated_and_its_prior_counts():
+    assert (FOLDER / "pilot-simulated.csv").read_text(encoding="utf-8") == as_csv(commuters(50, seed=2))
+    study = open_model_file(FOLDER / "pilot.toml")
+    study = kit.estimated(study.with_model("m", study.models["pilot"]))
+    assert not study.results["m"].model.fit.problems
+    assert "over a fifth of what is known about b_cost." in run("posterior", study).summary
