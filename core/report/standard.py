@@ -83,11 +83,12 @@ def _further(study: Study) -> tuple[Analysis, ...]:
 
 
 def _merged(report: Report, items: list[Item]) -> Report:
-    """The user's own items go before the model cards. One that is a standard item too takes its place."""
-    fresh = replace(report, items=tuple(items))
+    """The user's own items keep their places; the first time, they go before the model cards."""
+    fresh, is_again, after = replace(report, items=tuple(items)), any(item.standard for item in report.items), 0
     for earlier in report.items:
         if (earlier.analysis or earlier.standard) and (at := fresh.place_of(earlier)) is not None:
             fresh = fresh.with_item(at, fresh.items[at].in_words_of(earlier) if earlier.standard else earlier)
+            after = at + 1
         elif not earlier.standard or earlier.note:
-            fresh = fresh.inserted(closing(fresh), earlier)
+            fresh, after = fresh.inserted(after if is_again else closing(fresh), earlier), after + 1
     return fresh

@@ -11,6 +11,7 @@ from gui.render.sheet import Sheet, blend, pen
 from gui.render.text import Block
 
 _NARROWEST, _WIDEST = 72, 170
+_LONG_WORD = 120  # a longer one may be broken
 _PADDING = 6
 
 
@@ -26,7 +27,11 @@ def place_diagram(sheet: Sheet, chart: Chart, top: float) -> tuple[Chart, float]
     gaps = np.concatenate([np.diff(np.unique(sheet.x_span.fraction(x[y == level]))) for level in levels])
     across, down = 1 / gaps.min(initial=1) + 1, len(levels)  # room for so many boxes
     between, below = 6, 48
-    if sheet.bounds.width() / across < _NARROWEST:  # too crowded: the tree grows sideways instead
+    words = {word for mark in boxes for text in mark.texts for word in text.replace("_", "_ ").split()}
+    needed = max(map(sheet.small.metrics.horizontalAdvance, words), default=0) + 2 * _PADDING + between + 1
+    if sheet.bounds.width() / across < max(
+        _NARROWEST, min(needed, _LONG_WORD)
+    ):  # too crowded: the tree grows sideways instead
         chart = replace(chart, marks=tuple(map(_turned, chart.marks)))
         sheet.x_span, sheet.y_span = span(chart, True), span(chart, False)
         across, down, between, below = down, across, below, between

@@ -77,5 +77,8 @@ def test_a_report_is_saved_in_the_project_and_is_still_current(tmp_path):
     report = replace(report, title="T", look=Look("slide", True), paper="Letter", template=Template("a.dotx", "UEs="))
     save_project(replace(usual(), report=report), tmp_path / "p.whichway")
     study = open_project(tmp_path / "p.whichway")
-    assert repr(study.report) == repr(report)
+    assert replace(study.report, items=()) == replace(report, items=())
+    for name, each in (("before.html", replace(usual(), report=report)), ("after.html", study)):
+        write_report(each, tmp_path / name, BlankPress(), Progress())
+    assert (tmp_path / "before.html").read_bytes() == (tmp_path / "after.html").read_bytes()
     assert not any(staleness(study, item) for item in study.report.items)

@@ -1,5 +1,6 @@
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -41,13 +42,19 @@ def test_it_has_the_usual_parts_in_order():
     assert not has_records(study) and not stale_problems(study)
 
 
-KINDS = {name: families.FAMILIES[name] for name in ("nested", "normal", "classes")}
-KINDS["trees"] = families.learned_text("tree", learning="depth = 3", modes=families.MODES)
+small = partial(kit.model_text, 'person = "id"', "b_cost * cost", b_time=None)
+KINDS = {
+    "nested": small(tables=families.NEST, l=""),
+    "mixed": small(tables=families.DRAWS, b_cost=families.NORMAL),
+    "classes": kit.model_text('person = "id"', tables=families.CLASSES, **families.BY_CLASS),
+    "trees": families.learned_text("tree", 'person = "id"', "depth = 3", modes=("a", "b")),
+}
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_every_kind_of_model_has_one_without_individuals(kind):
-    study = standard(kit.study_of(kit.logit_survey(80, 3, modes=families.MODES), KINDS[kind]), Progress())
+    frame = kit.logit_survey(80, 3, modes=("a", "b") if kind == "trees" else kit.MODES)
+    study = standard(kit.study_of(frame, KINDS[kind]), Progress())
     assert not has_records(study) and found(study, "estimates").tables and found(study, "card").tables
     if kind == "trees":
         assert found(study, "elasticities").summary.startswith("Left out. Trees predict in steps")
