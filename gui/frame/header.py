@@ -1,8 +1,8 @@
 """The strip above every tab: the tabs' names, the selected model and its state, and Estimate."""
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar
+from PySide6.QtGui import QAction, QIcon, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar, QToolButton
 
 from core.study.study import Study
 from gui import theme
@@ -10,6 +10,7 @@ from gui.document import Document
 from gui.frame.tabs import TABS, Entry
 from gui.views.widgets import button, icon_button, label, row, set_tone, tip
 
+_ROOMY = 1270  # pixels
 _Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
 _NEW = ("Not estimated", "", "circle-outline", "This model has no result yet.")
 _STALE = ("Out of date", "advice", "history", "The data or the model has changed since it was estimated.")
@@ -31,7 +32,7 @@ class Header(QFrame):
         self, document: Document, tools: list[QAction], menu_groups: list[list[QAction]], estimate: QAction
     ) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._roomy, self._tools = document, True, list[QToolButton]()
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False, iconSize=QSize(18, 18))
         self.tabs.currentChanged.connect(self._colour_icons)
         self.show_tabs(TABS)
@@ -61,6 +62,7 @@ class Header(QFrame):
             tool = icon_button("mdi6.circle", action.iconText())
             tool.setDefaultAction(action)
             layout.addWidget(tool)
+            self._tools.append(tool)
         layout.addSpacing(18)
         layout.addLayout(row(label("Model", "muted"), self.models))
         layout.addWidget(more)
@@ -79,10 +81,17 @@ class Header(QFrame):
                 self.tabs.setTabToolTip(self.tabs.addTab(entry.title), tip(f"{entry.tip} (Ctrl+{number + 1})"))
         self._colour_icons()
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A narrow window does without the tabs' icons, and the tools that the menus have too."""
+        self._roomy = self.width() >= _ROOMY
+        self._colour_icons()
+        for tool in self._tools:
+            tool.setVisible(self._roomy)
+
     def _colour_icons(self) -> None:
         for number, entry in enumerate(self._entries):
             role = "accent" if number == self.tabs.currentIndex() else "muted"
-            self.tabs.setTabIcon(number, theme.icon(entry.icon, role))
+            self.tabs.setTabIcon(number, theme.icon(entry.icon, role) if self._roomy else QIcon())
 
     def _refresh(self) -> None:
         document = self._document

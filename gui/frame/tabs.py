@@ -32,6 +32,7 @@ TABS = (
     Entry("specification", _FORMULA, "Choose what enters each alternative's utility."),
     Entry("estimation", _CURVE, "Fit the model and read its estimates."),
     Entry("explanation", "mdi6.lightbulb-on-outline", "See how shares respond to times, costs and the rest."),
+    Entry("forecast", "mdi6.chart-timeline-variant", "See what a new fare, service or year would do."),
     _REPORT,
 )
 ROUTE_TABS = (

@@ -40,8 +40,11 @@ def test_every_tab_fits_a_small_screen(window, estimated, settle):
         assert window.show_tab(entry.name).isVisible()
         settle()
     assert window.minimumSizeHint().width() <= 1366
-    assert window.header.minimumSizeHint().width() <= window.minimumWidth()
     assert window.minimumSizeHint().height() <= 700
+    for width in (1366, 1270, window.minimumWidth()):
+        window.resize(width, 700)
+        settle()
+        assert window.header.minimumSizeHint().width() <= width
 
 
 def test_models_are_added_duplicated_renamed_and_deleted_with_undo(window, document, example, settle):

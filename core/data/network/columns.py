@@ -37,7 +37,8 @@ def check_columns(table: Survey, role: Role, columns: NetworkColumns) -> None:
     names = {key: getattr(columns, key) for key in KEYS[role]}
     for key, name in names.items():
         if name not in table.columns and (name or key not in OPTIONAL):
-            cause = f"{table.name} has no column called {name}." if name else f"No column of {table.name} is {key}."
+            unpicked = f"No column of {table.name} is picked as its {key.replace('_', ' ')}."
+            cause = f"{table.name} has no column called {name}." if name else unpicked
             remedy = f'Pick it on the Network tab, or write {key} = "{guesses[key] or "…"}" under [network.columns].'
             problems.append(Problem(cause, f"{remedy} Its columns are {listing(table.columns)}."))
         elif name and len(same := [each for each in names if names[each] == name]) > 1:

@@ -1,6 +1,7 @@
 """Checks and estimates a recursive logit."""
 
 import time
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -20,14 +21,24 @@ from core.results import Problem, Progress
 from core.results.problem import Problems
 from core.spec import Model, Spec
 
-_TOLERANCE = 1e-5
+_TOLERANCE, _ROUGH = 1e-5, 0.5
+_SAMPLED = 64  # destinations
+
+
+@dataclass(frozen=True)
+class _Ready:
+    utility: Utility
+    likelihood: RouteLikelihood
+    start: Array
+    advice: list[Problem]
+    sample: RouteLikelihood | None = None  # of the trips to a few destinations, which is far quicker
 
 
 def check_routes(model: Model, roads: Roads, trips: Trips, progress: Progress) -> list[Problem]:
     """Every problem that can be known without fitting."""
     problems = Problems()
     with problems.gathering():
-        problems += _prepared(model, roads, trips, progress)[-1]
+        problems += _prepared(model, roads, trips, progress).advice
     return problems
 
 
@@ -35,12 +46,17 @@ def fit_routes(spec: Spec, roads: Roads, trips: Trips, progress: Progress) -> Ro
     progress.report("Loading the route routines, which are compiled on first use")
     load_route_kernels()
     began = time.perf_counter()
-    utility, likelihood, start, advice = _prepared(spec.model, roads, trips, progress)
+    ready = _prepared(spec.model, roads, trips, progress)
+    utility, likelihood, start, curvature = ready.utility, ready.likelihood, ready.start, None
 
     def report(value: float) -> None:
         progress.report("Searching", value=value)
 
-    reached = climb(likelihood, start, utility.limits, _TOLERANCE, report=report)
+    if ready.sample:
+        progress.report("Starting from a sample of the trips")
+        rough = climb(ready.sample, start, utility.limits, _ROUGH)
+        start, curvature = rough.values, rough.curvature * likelihood.weight / ready.sample.weight
+    reached = climb(likelihood, start, utility.limits, _TOLERANCE, curvature, report)
     progress.report("Working out the standard errors")
     summit = confirm(likelihood, reached, utility.limits, _TOLERANCE, None, report)
     failures = list(diagnosis.failures(utility, likelihood, summit))
@@ -54,7 +70,7 @@ def fit_routes(spec: Spec, roads: Roads, trips: Trips, progress: Progress) -> Ro
         scaled_gradient=summit.gap,
         seconds=time.perf_counter() - began,
         left_out={"trips that were set aside": trips.left_out} if trips.left_out else {},
-        problems=(*(failures or diagnosis.cautions(utility, trips, summit)), *advice),
+        problems=(*(failures or diagnosis.cautions(utility, trips, summit)), *ready.advice),
     )
     estimates = Estimates(utility.names, summit.values, covariance, covariance @ spread @ covariance)
     table = Formulas(list(utility.reported.values()), utility.names)
@@ -64,20 +80,21 @@ def fit_routes(spec: Spec, roads: Roads, trips: Trips, progress: Progress) -> Ro
     return RouteModel(spec, reported, fit)
 
 
-def _prepared(
-    model: Model, roads: Roads, trips: Trips, progress: Progress
-) -> tuple[Utility, RouteLikelihood, Array, Problems]:
+def _prepared(model: Model, roads: Roads, trips: Trips, progress: Progress) -> _Ready:
     progress.report("Checking the model")
     utility = Utility(model, roads)
     likelihood = RouteLikelihood(roads, trips, utility, model.options.discount, progress)
     problems = Problems([*unused(model, utility), *roads.problems, *trips.problems])
-    generic = np.clip(
-        given_start(utility) + 1e-6 * (1 + np.arange(len(utility.names))), utility.limits.lower, utility.limits.upper
-    )
-    problems += utility.faults(roads, likelihood.graph.turns, generic)  # away from 0, which would hide a blank
+    nudged = given_start(utility) + 1e-6 * (1 + np.arange(len(utility.names)))  # a 0 would hide a blank
+    problems += utility.faults(roads, likelihood.graph.turns, nudged.clip(utility.limits.lower, utility.limits.upper))
     problems.stop_on_errors()
     progress.report("Finding a start")
-    start = feasible_start(likelihood, utility)
+    start, nodes = feasible_start(likelihood, utility), np.unique(trips.destination)
+    if len(nodes) > 3 * _SAMPLED:
+        few = np.isin(trips.destination, nodes[np.arange(_SAMPLED) * len(nodes) // _SAMPLED])
+        sample = likelihood.of_trips(replace(trips, weight=trips.weight * few))
+        if not any(diagnosis.unidentified(utility, sample, start)):  # then neither is anything in the whole
+            return _Ready(utility, likelihood, start, problems, sample)
     problems += diagnosis.unidentified(utility, likelihood, start)
     problems.stop_on_errors()
-    return utility, likelihood, start, problems
+    return _Ready(utility, likelihood, start, problems)

@@ -10,19 +10,22 @@ LANES = 32  # destinations that are solved side by side
 
 
 @kernel
-def substitute(starts: Array, rows: Array, entries: Array, scale: Array, backward: bool, x: Array) -> None:
-    """Solves a triangular system in place, for every lane of x (links, LANES). `scale` is 1 over its diagonal."""
+def substitute(starts: Array, columns: Array, entries: Array, is_upper: bool, x: Array) -> None:
+    """Solves a triangular system, given by rows, in place for every lane of x (links, LANES)."""
     total = np.empty(LANES)
-    for step in range(len(scale)):
-        row = len(scale) - 1 - step if backward else step
+    for step in range(len(x)):
+        row, scale = len(x) - 1 - step if is_upper else step, 1.0
         for lane in range(LANES):
             total[lane] = x[row, lane]
         for at in range(starts[row], starts[row + 1]):
-            other, entry = x[rows[at]], entries[at]
+            other, entry = x[columns[at]], entries[at]
+            if columns[at] == row:
+                scale = 1 / entry
+                continue
             for lane in range(LANES):
                 total[lane] -= entry * other[lane]
         for lane in range(LANES):
-            x[row, lane] = total[lane] * scale[row]
+            x[row, lane] = total[lane] * scale
 
 
 @kernel
@@ -53,7 +56,7 @@ def load_route_kernels() -> None:
 
     turns, numbers, lanes, places = np.zeros(0, np.int64), np.zeros(0), np.zeros((0, LANES)), np.zeros(0, np.uint32)
     stops, pattern = lanes > 0, (turns, turns, places)
-    substitute(places, places, numbers, numbers, True, lanes)
+    substitute(places, places, numbers, True, lanes)
     onward(turns, turns, numbers, lanes, lanes)
     paired(turns, turns, lanes, lanes)
     soft.first_guess(turns, turns, turns, numbers, 1.0, stops, lanes)

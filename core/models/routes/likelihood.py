@@ -1,5 +1,7 @@
 """The log-likelihood of the observed paths."""
 
+from copy import copy
+
 import numpy as np
 
 from core.data.network import Roads, Trips
@@ -18,15 +20,26 @@ class RouteLikelihood(Likelihood):
     """
 
     def __init__(self, roads: Roads, trips: Trips, utility: Utility, discount: float, progress: Progress) -> None:
-        self.progress, self.units, self.discount, self._trips = progress, len(trips), discount, trips
+        self.progress, self.units, self.discount = progress, len(trips), discount
         self.graph = graph = Graph.of(roads, trips.origin, trips.destination)
         self.utility = utility.on(roads, graph.turns)
-        position = np.zeros(len(roads.before), dtype=int)
-        position[graph.turns] = np.arange(len(graph.turns))
+        self._position = np.zeros(len(roads.before), dtype=int)
+        self._position[graph.turns] = np.arange(len(graph.turns))
+        self._observe(trips)
+
+    def of_trips(self, trips: Trips) -> "RouteLikelihood":
+        """For the same trips with other weights."""
+        other = copy(self)
+        other._observe(trips)
+        return other
+
+    def _observe(self, trips: Trips) -> None:
+        graph, discount, self._trips, self.weight = self.graph, self.discount, trips, float(trips.weight.sum())
         first = trips.turn < 0
-        self.made, self._maker = position[trips.turn[~first]], trips.trip[~first]
+        later = ~first & (trips.weight[trips.trip] > 0)
+        self.made, self._maker = self._position[trips.turn[later]], trips.trip[later]
         self._times_made = np.bincount(self.made, trips.weight[self._maker], len(graph.turns))
-        steps = first | (discount < 1)
+        steps = (first | (discount < 1)) & (trips.weight[trips.trip] > 0)
         self._owner, self._share = trips.trip[steps], np.where(first, 1, 1 - discount)[steps]
         link, weight = graph.number[trips.link[steps]], self._share * trips.weight[self._owner]
         self._journeys = Journeys(link, trips.destination[self._owner], weight)
@@ -60,7 +73,7 @@ class RouteLikelihood(Likelihood):
         gradient = self._times_made @ attributes - outlook.total
         if outlook.slopes is None:
             return value, gradient, None
-        expected = _summed(self._owner, outlook.slopes * self._share[:, None])
+        expected = _summed(self._owner, outlook.slopes * self._share[:, None], self.units)
         return value, gradient, _summed(self._maker, attributes[self.made], self.units) - expected
 
 

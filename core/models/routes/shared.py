@@ -16,7 +16,7 @@ from core.models.routes import kernels
 from core.models.routes.graph import Graph, factorise, triangles
 
 _SAFE = 1e250  # beyond this either way, exp(value) may have lost its digits
-_Triangle = tuple[Array, Array, Array, Array, bool]  # as `kernels.substitute` takes it
+_Triangle = tuple[Array, Array, Array, bool]  # as `kernels.substitute` takes it
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,8 +84,8 @@ class Sums:
 
 
 def _triangle(factor: scipy.sparse.sparray, is_upper: bool) -> _Triangle:
-    rest = (scipy.sparse.triu(factor, 1) if is_upper else scipy.sparse.tril(factor, -1)).tocsr()
-    return rest.indptr.astype(np.uint32), rest.indices.astype(np.uint32), rest.data, 1 / factor.diagonal(), is_upper
+    rows = factor.tocsr()
+    return rows.indptr.astype(np.uint32), rows.indices.astype(np.uint32), rows.data, is_upper
 
 
 def _solved(triangles: tuple[_Triangle, _Triangle], x: Array) -> Array:
