@@ -94,7 +94,7 @@ def _group_problems(spec: Spec, data: ChoiceData) -> Iterator[Problem]:
         repair = Repair("Leave these situations out", "leave_out", {"formula": formula})
         remedy = "Those people count as being in no group: they have no influence term, and sway nobody."
         yield Problem(f"{group} is blank in {data.where(blank)}.", remedy, "advice", (repair,))
-    if alone := np.count_nonzero(peers.grouped & ~peers.accompanied):
+    if alone := int(np.sum(peers.grouped & ~peers.accompanied)):
         cause = f"{count(alone, 'person', 'people')} of {len(peers.group):,} had nobody else with the same {group}."
         yield Problem(cause, "They have no influence term. If they do have peers, use wider groups.", "advice")
 
@@ -162,5 +162,5 @@ def _has(scope: Scope, owner: str, name: str, positions: tuple[int, ...], data: 
     """An instrument that is blank throughout some alternatives is not theirs."""
     if name not in scope.known(owner):
         return False
-    blank = data.evaluator(list(positions)).numbers(scope.resolve(f"missing({quoted(name)})", name, owner))
+    blank = data.evaluator(np.array(positions)).numbers(scope.resolve(f"missing({quoted(name)})", name, owner))
     return bool((data.available[list(positions)] & (blank == 0)).any())

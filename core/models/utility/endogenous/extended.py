@@ -67,7 +67,8 @@ class ExtendedModel(UtilityModel):
 
     @classmethod
     def around(cls, spec: Spec, inner: UtilityModel, estimates: Estimates, fit: Fit, **more: Any) -> Self:
-        return cls(spec, estimates, replace(inner._facts, fit=fit), **{"as_fitted": spec} | more)
+        more.setdefault("as_fitted", spec)
+        return cls(spec, estimates, replace(inner._facts, fit=fit), **more)
 
     @property
     def coefficients(self) -> dict[str, str]:

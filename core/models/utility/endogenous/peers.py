@@ -29,7 +29,7 @@ class Peers:
         self.keys, self.group = np.unique(groups[self.first], return_inverse=True)  # of groups; of each member
         self.grouped = groups[self.first] != BLANK
 
-        total = np.bincount(self.member, data.weight)
+        total: Array = np.bincount(self.member, data.weight)
         self._share = data.weight / np.where(total > 0, total, 1)[self.member]  # of a situation in its member
         if not data.counts:
             self.weight = own = total / np.bincount(self.member)

@@ -130,7 +130,7 @@ def _clusters(data: ChoiceData, peers: Peers) -> Array:
 
 
 def _with_errors(society: Society, held: Estimates, expected: Array, clusters: Array, progress: Progress) -> Estimates:
-    """The sandwich of Aguirregabiria and Mira (2007): the score's slope includes the move of the equilibrium.
+    """A sandwich in which the score's slope includes the move of the equilibrium.
 
     `held` has the covariance that would be right if the expectations were data.
     """
