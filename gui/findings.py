@@ -15,9 +15,9 @@ def wording(setup: Setup) -> tuple[object, ...]:
 
 def is_slow(key: str) -> bool:
     """Such a finding was asked for and waited for, and it speaks only of parameters."""
-    from core.analyses import ESTIMATION, EXPLANATION
+    from core.analyses import BY_NAME
 
-    return any(each.slow and each.name == key.partition(" ")[0] for each in (*ESTIMATION, *EXPLANATION))
+    return any(each.slow and each.name == key.partition(" ")[0] for each in BY_NAME.values())
 
 
 def reworded(result: Result, before: Setup, after: Setup) -> Result:

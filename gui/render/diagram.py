@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from core.results import Boxes, Chart, Links, Mark, floats
@@ -24,9 +25,10 @@ def place_diagram(sheet: Sheet, chart: Chart, top: float) -> tuple[Chart, float]
     boxes = [mark for mark in chart.marks if isinstance(mark, Boxes)]
     x, y = np.concatenate([mark.x for mark in boxes]), np.concatenate([mark.y for mark in boxes])
     levels = np.unique(y)
-    gaps = np.concatenate([np.diff(np.unique(sheet.x_span.fraction(x[y == level]))) for level in levels])
+    places = sheet.x_span.fraction(x)
+    gaps = np.concatenate([np.diff(np.unique(places[y == level])) for level in levels])
     across, down = 1 / gaps.min(initial=1) + 1, len(levels)  # room for so many boxes
-    between, below = 6, 48
+    between, below, is_turned = 6, 48, False
     words = {word for mark in boxes for text in mark.texts for word in text.replace("_", "_ ").split()}
     needed = max(map(sheet.small.metrics.horizontalAdvance, words), default=0) + 2 * _PADDING + between + 1
     if sheet.bounds.width() / across < max(
@@ -34,14 +36,24 @@ def place_diagram(sheet: Sheet, chart: Chart, top: float) -> tuple[Chart, float]
     ):  # too crowded: the tree grows sideways instead
         chart = replace(chart, marks=tuple(map(_turned, chart.marks)))
         sheet.x_span, sheet.y_span = span(chart, True), span(chart, False)
-        across, down, between, below = down, across, below, between
-    slot = min(sheet.bounds.width() / across, _WIDEST + between)
+        across, down, between, below, is_turned = down, across, 16, between, True
+    slot = min(sheet.bounds.width() / across, _WIDEST * (1.5 if is_turned else 1) + between)
     width = max(slot - between, 3 * _PADDING + sheet.small.line)
-    tallest = max(text.height for mark in boxes for text in _texts(sheet, mark, width)) + 2 * _PADDING
-    sheet.plot.setSize(QSizeF(slot * (across - 1), (down - 1) * (tallest + below)))
+    heights = np.array([text.height + 2 * _PADDING for mark in boxes for text in _texts(sheet, mark, width)])
+    tallest = float(heights.max())
+    height = (down - 1) * (tallest + below)
+    if is_turned:  # only neighbours need to clear each other
+        height = max(_clearing(places[y == level], heights[y == level] + below) for level in levels)
+    sheet.plot.setSize(QSizeF(slot * (across - 1), height))
     sheet.plot.moveTo((sheet.bounds.width() - sheet.plot.width()) / 2, top + tallest / 2 + 2)
     sheet.bounds.setHeight(sheet.plot.bottom() + tallest / 2 + 4)
     return chart, width
+
+
+def _clearing(places: NDArray, sizes: NDArray) -> float:
+    """The length of a line on which things of these sizes, at these fractions of it, just touch."""
+    places, first = np.unique(places, return_index=True)
+    return float(((sizes[first][1:] + sizes[first][:-1]) / 2 / np.diff(places)).max(initial=0))
 
 
 def _turned(mark: Mark) -> Mark:

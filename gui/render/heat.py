@@ -32,8 +32,10 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
     for at_x, at_y, shade in zip(x, y, shades, strict=True):
         sheet.box(QRectF(at_x - width / 2 + 1, at_y - height / 2 + 1, width - 2, height - 2), shade)
     style = "z,.0f" if reach >= 100 else "z.2f" if reach >= 0.1 else "z.2g"
-    for lettering in (sheet.small, Type(9)):
-        texts = [lettering.block(f"{value:{style}}".replace("-", "−")) for value in known]
+    whole = [f"{value:{style}}".replace("-", "−") for value in known]
+    short = [f"{value:z.3f}".replace("-", "−").replace("0.", ".") for value in known] if 0.01 <= reach < 0.1 else whole
+    for lettering, numbers in ((sheet.small, whole), (Type(9), whole), (Type(9), short)):
+        texts = list(map(lettering.block, numbers))
         if max(text.width for text in texts) <= width - 2:
             for text, at_x, at_y, shade in zip(texts, x, y, shades, strict=True):
                 sheet.words.add(text, at_x, at_y, _ink(shade), (0.5, 0.5))

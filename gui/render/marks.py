@@ -50,7 +50,10 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     starts = np.array(mark.starts)[known] if mark.starts else values * 0
     ends = np.sort([along(starts), along(starts + values)], axis=0)
     for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
-        sheet.words.add(sheet.small.block(text.replace("-", "−")), x + 5, y, sheet.colours.text, (0, 0.5))
+        words = sheet.small.block(text.replace("-", "−"))
+        sheet.words.add(words, x + 5, y, sheet.colours.text, (0, 0.5))
+        backing = QRectF(x + 4, y - 6, words.width + 2 * bool(text), 12)  # so that no rule runs through it
+        sheet.scene.addRect(backing, NO_PEN, QColor(sheet.colours.surface)).setZValue(0.5)
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
     if sheet.is_grey:
         for left, right, top, bottom in np.column_stack([x0, x1, y0, y1]).tolist():
