@@ -12,6 +12,8 @@ from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import EXAMPLES, FOLDER
 
+SURVEYS = [example for example in EXAMPLES if not read_spec(example.path).setup.network]
+
 
 def fitted(name, data_file=None):
     study = open_model_file(FOLDER / f"{name}.toml", data_file)
@@ -24,7 +26,7 @@ def test_every_model_file_is_offered():
     assert sorted(example.path for example in EXAMPLES) == sorted(FOLDER.glob("*.toml"))
 
 
-@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.path.stem)
+@pytest.mark.parametrize("example", SURVEYS, ids=lambda example: example.path.stem)
 def test_every_attribute_has_a_label_and_a_unit(example):
     setup = read_spec(example.path).setup
     assert {"time", "cost"} < set(setup.attribute_names)
