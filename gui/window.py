@@ -16,7 +16,7 @@ from gui.frame.menus import add_menus
 from gui.frame.models import ModelActions
 from gui.frame.predictions import PredictionActions
 from gui.frame.status import Status
-from gui.frame.tabs import ROUTE_TABS, TABS
+from gui.frame.tabs import ROUTE_TABS, TABS, Entry
 from gui.jobs import Job, Jobs
 from gui.tabs.tab import Tab
 from gui.views.widgets import column, finish_typing
@@ -32,7 +32,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.document, self.jobs = document, jobs
         self.tabs: dict[str, Tab] = {}  # those built so far
-        self.entries = TABS  # of the kind of study that is open
+        self.entries: tuple[Entry, ...] = TABS  # of the kind of study that is open
         self.files = FileActions(self, document, jobs)
         self.history = History(self, document)
         self.models = ModelActions(self, document, jobs, added=lambda: self.show_tab("specification"))

@@ -90,11 +90,11 @@ class ModelActions(QObject):
 
 
 class NameDialog(QDialog):
-    def __init__(self, parent: QWidget, name: str, taken: Collection[str]) -> None:
+    def __init__(self, parent: QWidget, name: str, taken: Collection[str], what: str = "model") -> None:
         super().__init__(parent)
         self.setMinimumWidth(380)
-        self.setWindowTitle("Rename the model")
-        self._taken = taken
+        self.setWindowTitle(f"Rename the {what}")
+        self._taken, self._what = taken, what
         self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)))
         self.field.setAccessibleName("Name")
         self.field.selectAll()
@@ -106,7 +106,7 @@ class NameDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.finished.connect(self.deleteLater)
         layout = column(self, 20, 8)
-        for widget in (label("Name of the model", "heading"), self.field, self.mistake, buttons):
+        for widget in (label(f"Name of the {what}", "heading"), self.field, self.mistake, buttons):
             layout.addWidget(widget)
 
     @property
@@ -114,5 +114,5 @@ class NameDialog(QDialog):
         return self.field.text().strip()
 
     def _check(self) -> None:
-        self.mistake.setText("Another model has that name." if self.name in self._taken else "")
+        self.mistake.setText(f"Another {self._what} has that name." if self.name in self._taken else "")
         self.confirm.setEnabled(bool(self.name) and self.name not in self._taken)

@@ -75,7 +75,15 @@ def _parameters(model: RouteModel, titles: dict[str, str]) -> Table:
     table = model.reported
     values, robust = table.values, table.errors()
     t, reach = values / robust, common.Z * robust
-    numbers = values, robust, table.errors(robust=False), t, map(common.p_value, t), values - reach, values + reach
+    numbers = (
+        values,
+        robust,
+        table.errors(robust=False),
+        t,
+        np.array([common.p_value(each) for each in t]),
+        values - reach,
+        values + reach,
+    )
     rows = tuple(zip(table.names, titles.values(), *map(floats, numbers), strict=True))
     note = "t, p and the interval use the robust error."
     note += " A parameter that is fixed, or on a bound, has no error." * bool(model.fit.converged and np.isnan(t).any())

@@ -59,11 +59,12 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
         Column("links", "Links", "count", "How many links it has."),
         Column("path", "By way of links", "text", "Its links, in order."),
     )
-    rows = tuple(
-        (rank, route.probability, *(float(each[route.links].sum()) for each in totals.values()), len(route.links), path)
-        for rank, route in enumerate(routes, 1)
-        for path in [" → ".join(roads.links.names[route.links])]
+    sums = (floats(each[route.links].sum() for route in routes) for each in totals.values())
+    lengths, paths = (
+        [len(each.links) for each in routes],
+        [" → ".join(roads.links.names[each.links]) for each in routes],
     )
+    rows = tuple(zip(range(1, len(routes) + 1), chances, *sums, lengths, paths, strict=True))
     summary = f"The likeliest route {between} has {count(len(routes[0].links), 'link')}, and {chances[0]:.1%} take it."
     if len(routes) > 1:
         summary += f" These {len(routes)} routes together carry {sum(chances):.1%}."

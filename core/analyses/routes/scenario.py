@@ -97,7 +97,7 @@ def _scenario(study: Study, name: str, options: Change, progress: Progress) -> F
 def _totals(attributes: tuple[dict[str, Array], dict[str, Array]], today: Array, after: Array) -> Table:
     sums = {f"Total {name}": (today @ each, after @ attributes[1][name]) for name, each in attributes[0].items()}
     sums["The number of links taken"] = today.sum(), after.sum()
-    rows = tuple((name, *floats((before, later, later - before))) for name, (before, later) in sums.items())
+    rows = tuple((name, float(old), float(new), float(new - old)) for name, (old, new) in sums.items())
     return Table("totals", "All trips together", (Column("measure", "Measure", "text"), *_COMPARED), rows)
 
 

@@ -9,6 +9,7 @@ from core.data.network import ANGLE, REVERSES, Roads
 from core.formula import (
     FUNCTIONS,
     ONE,
+    Evaluator,
     FormulaError,
     Labels,
     Name,
@@ -113,5 +114,6 @@ def first_model(roads: Roads) -> Model:
     costs = [term for word in _COSTS for term in terms if word in term.stem and isinstance(term.factor, Name)]
     model = Model(options=Options(family="recursive_logit"))
     for term in (*costs[:1], *(term for term in terms if term.stem in ("link", "left", "uturn"))):
-        model = with_term(model, term, roads)
+        if np.any(Evaluator(roads.at_turns).numbers(term.factor)):  # some networks permit no U-turn
+            model = with_term(model, term, roads)
     return model

@@ -15,6 +15,7 @@ from core.models.routes.shared import Factors, Sums
 from core.results import Progress
 
 Solution = Sums | Policy
+_Solver = Callable[[Array], Solution]  # given some destinations
 _Work = Callable[[Solution, Array, Array], Array]  # given some journeys, and their lanes
 _AT_ONCE = 32  # blocks whose results are held before they are added up
 
@@ -48,7 +49,7 @@ class Values:
         if discount < 1:
             return cls(graph, utility, discount, None)
         factors = Factors.of(graph, utility)
-        return factors and cls(graph, utility, discount, factors)
+        return cls(graph, utility, discount, factors) if factors else None
 
     def flows(self, journeys: Journeys, progress: Progress) -> Outlook:
         def work(solution: Solution, which: Array, lanes: Array) -> Array:
@@ -76,10 +77,10 @@ class Values:
         """The journeys' values, and the sum of the work. What the shared factors can't hold is solved in logs."""
         value, total = np.full(len(journeys.link), -np.inf), np.zeros(size)
         in_logs = partial(Policy.of, self.graph, self.utility, self.discount, progress=progress)
-        shared = [(self.factors.sums, kernels.LANES)] if self.factors else []
-        for solve, width in (*shared, (in_logs, soft.LANES)):
+        solvers: list[tuple[_Solver, int]] = [(self.factors.sums, kernels.LANES)] if self.factors else []
+        for solve, width in (*solvers, (in_logs, soft.LANES)):
 
-            def block(which: Array, solve: Callable[[Array], Solution] = solve) -> Array:
+            def block(which: Array, solve: _Solver = solve) -> Array:
                 nodes, lanes = np.unique(journeys.node[which], return_inverse=True)
                 solution = solve(nodes)
                 value[which] = solution.at(journeys.link[which], lanes)

@@ -66,7 +66,8 @@ class SpecificationTab(Tab):
         self.formula.finished.connect(self._typed)
         self.declare = button("", self._declare, icon="mdi6.plus", role="flat")
         self.parameters = ParameterCard(document)
-        self.discount = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.01, decimals=3, toolTip=tip(_DISCOUNT))
+        self.discount = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.01, decimals=3)
+        self.discount.setToolTip(tip(_DISCOUNT))
         self.discount.setKeyboardTracking(False)
         self.discount.setFixedWidth(108)
         self.discount.setAccessibleName("Discount")
@@ -125,8 +126,9 @@ class SpecificationTab(Tab):
     def _list(self, offered: list[terms.Term]) -> None:
         for ticks in self._lists:
             clear(ticks)
-        self.boxes = {term: QCheckBox(literal(term.title), toolTip=tip(term.meaning)) for term in offered}
+        self.boxes = {term: QCheckBox(literal(term.title)) for term in offered}
         for term, box in self.boxes.items():
+            box.setToolTip(tip(term.meaning))
             box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             box.clicked.connect(partial(self._tick, term))
             self._lists[term.of_turns].addWidget(box)
