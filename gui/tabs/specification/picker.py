@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -22,6 +22,7 @@ from core.formula import Name, Node
 from core.formula.values import as_number
 from core.spec import Model
 from core.spec.terms import Vocabulary
+from core.spec.terms.parameters import mentioned
 from core.spec.terms.term import condition
 from core.spec.terms.traits import trait_values
 from core.spec.terms.wording import COMPARISONS, level_text
@@ -145,17 +146,34 @@ class TermPicker(Picker):
     """`chosen` is called with the names, and whether their sum is to be one term."""
 
     def __init__(
-        self, parent: QWidget, words: Vocabulary, chosen: Callable[[list[str], bool], Any], constant: bool
+        self,
+        parent: QWidget,
+        words: Vocabulary,
+        chosen: Callable[[list[str], bool], Any],
+        constant: bool,
+        used: Iterable[str],
     ) -> None:
-        hint = "Pick what should enter the utilities. Hold Ctrl to pick several."
+        hint = "Pick what should enter the utilities. Hold Ctrl to pick several, or Shift for a run."
         super().__init__(parent, words, "Add term", chosen, hint=hint, constant=constant)
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.ok.setText("Add")
         self.as_sum = self.buttons.addButton("Add their sum", QDialogButtonBox.ButtonRole.AcceptRole)
         self.as_sum.setToolTip(tip("One term, with one coefficient, for the total of the picked variables."))
         self.as_sum.setEnabled(False)
+        self.select_all = self.buttons.addButton("Select all", QDialogButtonBox.ButtonRole.ResetRole)
+        self.select_all.setToolTip(tip("Pick all that the search shows, but for the choice, ids, weight and the like."))
+        self.select_all.clicked.connect(self._select_all)
+        self._passed_over = {*used, *_bookkeeping(words)}
         self.buttons.clicked.connect(self._note_button)
         self._summed = False
+
+    def _select_all(self) -> None:
+        wanted = QItemSelection()
+        for item in self._items:
+            if not item.isHidden() and item.data(0, _NAME) not in self._passed_over:
+                index = self.list.indexFromItem(item)
+                wanted.select(index, index.siblingAtColumn(1))
+        self.list.selectionModel().select(wanted, QItemSelectionModel.SelectionFlag.ClearAndSelect)
 
     def _note_button(self, clicked: QWidget) -> None:
         self._summed = clicked is self.as_sum
@@ -165,7 +183,19 @@ class TermPicker(Picker):
 
     def _selected(self) -> None:
         super()._selected()
-        self.as_sum.setEnabled(len(self.names()) > 1 and CONSTANT not in self.names())
+        picked = self.names()
+        self.ok.setText(f"Add {len(picked):,}" if len(picked) > 1 else "Add")
+        self.as_sum.setEnabled(len(picked) > 1 and CONSTANT not in picked)
+
+
+def _bookkeeping(words: Vocabulary) -> set[str]:
+    """The columns that the set-up already reads in some role."""
+    data, texts = words.setup.data, list[str | None]()
+    for each in words.setup.alternatives.values():
+        texts += [each.available, *each.attributes.values()]
+    texts += [data.choice, data.alternative, data.weight, *data.situation, *data.person, *data.cluster]
+    read = {name for text in filter(None, texts) for name in (text, *mentioned(text))}
+    return read - {*words.setup.attribute_names, *data.traits}
 
 
 class InteractionPicker(Picker):

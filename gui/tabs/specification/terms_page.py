@@ -8,9 +8,11 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter
 
 from core.formula import ONE, Name, Node, add
+from core.results import Problem
 from core.results.words import listing
 from core.spec import EVERY_OTHER, Model
-from core.spec.terms import Grid, Shape, Term, edits, wording
+from core.spec.terms import Shape, Term, edits, wording
+from core.spec.terms.parameters import mentioned
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.equations import Equations
 from gui.tabs.specification.facts import Facts
@@ -98,7 +100,8 @@ class TermsPage(SubPage):
     def _pick(self) -> None:
         grid = self.bench.grid
         has_constants = any(term.is_constant and not grid.is_error_component(term) for term in grid.terms)
-        TermPicker(self, grid.words, self._look, constant=not has_constants and len(grid.columns) > 1).open()
+        used = frozenset().union(*map(mentioned, grid.model.utilities.values()))
+        TermPicker(self, grid.words, self._look, not has_constants and len(grid.columns) > 1, used).open()
 
     def _look(self, names: list[str], summed: bool) -> None:
         variables: list[Node] = [ONE if name == CONSTANT else Name(name) for name in names]
@@ -109,17 +112,23 @@ class TermsPage(SubPage):
     def _add(self, variables: dict[Node, Facts]) -> None:
         """An attribute gets a shared coefficient. A trait needs one per alternative to have any effect."""
         before = self.bench.grid
+        unusable = [each for each, facts in variables.items() if facts.coded and len(facts.levels) < 2]
+        unusable *= len(unusable) < len(variables)  # if none is left, the edit is refused
+        variables = {each: facts for each, facts in variables.items() if each not in unusable}
 
         def change() -> Model:
-            model = before.model
+            rows = []
             for variable, facts in variables.items():
                 shape = Shape("categories", levels=facts.categories()) if facts.coded else Shape()
-                grid = Grid.read(model, before.words)
-                model = edits.added(grid, Term(variable, shape), each=not facts.varies and len(grid.columns) > 1)
-            return model
+                rows.append((Term(variable, shape), not facts.varies and len(before.columns) > 1))
+            return edits.added_all(before, rows)
 
         self.bench.edit(f"add {listing([wording.title(before, Term(each)) for each in variables])}", change)
-        new = [at for at, term in enumerate(self.bench.grid.terms) if term not in before.terms]
+        if unusable:
+            cause = f"Not added: {listing([wording.title(before, Term(each)) for each in unusable])}."
+            self.bench.refused.emit([Problem(cause, "Each has only one category, or too many.", "advice")])
+        old = {term.coefficients for term in before.terms}
+        new = [at for at, term in enumerate(self.bench.grid.terms) if term.coefficients not in old]
         if new:
             self.load(new[-1])
             self.view.setFocus()
