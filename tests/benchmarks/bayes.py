@@ -48,7 +48,7 @@ def simulated(case, seed):
     """A survey, its model file and the true values."""
     frame, random = kit.attributes(case.people, case.tasks, seed)
     truth = {name: value * case.strength for name, value in kit.TRUTH.items()}
-    tastes, settings, tables = dict(truth), {}, '[model]\nmethod = "variational"\n'
+    tastes, settings, tables = dict(truth), {}, '[model]\nmethod = "variational"\ndraws = 128\n'
     draws, rho = random.standard_normal((2, case.people)), case.correlation or 0
     draws[1] = rho * draws[0] + np.sqrt(1 - rho**2) * draws[1]
     for name, spread, draw in zip(("b_time", "b_cost"), case.spreads, draws.repeat(case.tasks, axis=1), strict=False):

@@ -128,7 +128,7 @@ def _method(model: BayesianModel) -> Iterator[str]:
     fit, inference, options = model.fit, model.inference, model.spec.model.options
     yield (
         f"Variational Bayes with a full covariance: the ELBO was maximised over {inference.draws:,} fixed draws of "
-        f"the parameters (seed {options.seed})."
+        f"the parameters (seed {options.seed}), and the covariance corrected for the posterior's shape."
     )
     if fit.draws:
         yield f"The likelihood is simulated with {fit.draws:,} {options.draw_kind.title()} draws."

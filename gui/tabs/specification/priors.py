@@ -61,6 +61,7 @@ class PriorsPanel(SubPage):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._rows: dict[str, _Row] = {}
+        self.items: dict[str, QTreeWidgetItem] = {}
         self._subject: tuple[object, ...] = ()
         self.list = Outline("Priors", list(_HEADINGS))
         for at, meaning in enumerate(_HEADINGS.values()):
@@ -118,10 +119,10 @@ class PriorsPanel(SubPage):
         with QSignalBlocker(self.list):
             if list(rows) != list(self._rows):
                 self.list.clear()
-                items = {name: QTreeWidgetItem(self.list, [name]) for name in rows}
-                self.list.setCurrentItem(items.get(current) or next(iter(items.values())))
-            for at, each in enumerate(rows.values()):
-                item, prior = self.list.invisibleRootItem().child(at), each.prior
+                self.items = {name: QTreeWidgetItem(self.list, [name]) for name in rows}
+                self.list.setCurrentItem(self.items.get(current) or next(iter(self.items.values())))
+            for name, each in rows.items():
+                item, prior = self.items[name], each.prior
                 term = terms.get(each.origin, each.origin * each.is_spread)
                 term = "Spread of " * each.is_spread + term + ", logged" * is_logged(grid.model, each.origin)
                 likely = " to ".join(map(significant, each.likely))

@@ -23,11 +23,12 @@ class Foothold:
     posterior: Posterior
     elbo: float
     slopes: Array  # in the mean (first column) and the factor, both measured in the posterior's own axes
+    unexplained: Array  # at each draw, the log-posterior's gradient less the normal's own, in the same axes
 
     @property
     def step(self) -> Array:
         """The natural gradient, which is the whole way to the top where the true posterior is normal."""
-        return self.slopes / (1 + np.eye(*self.slopes.shape, 1))
+        return self.slopes / (1 + np.eye(len(self.slopes), len(self.slopes) + 1, 1))
 
     @property
     def gap(self) -> float:
@@ -84,7 +85,7 @@ def _foothold(target: LogPosterior, posterior: Posterior, draws: Array) -> Footh
         entropy = np.log(np.diag(posterior.root)).sum() + size * (1 + math.log(2 * math.pi)) / 2
         elbo = float(logs.mean() + log_slopes.sum(axis=1).mean() + entropy)
         slopes = np.column_stack([gradients.mean(axis=0), np.tril(gradients.T @ draws / len(draws) + np.eye(size))])
-    return Foothold(posterior, elbo if np.isfinite(elbo + slopes.sum()) else -math.inf, slopes)
+    return Foothold(posterior, elbo if np.isfinite(elbo + slopes.sum()) else -math.inf, slopes, gradients + draws)
 
 
 def _moved(posterior: Posterior, step: Array) -> Posterior:

@@ -12,12 +12,12 @@ from core.formula import Array
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import with_own_draws
 from core.models.utility.variational.ascent import CONVERGED, around_peak, ascend
-from core.models.utility.variational.design import for_design
 from core.models.utility.variational.family import balanced_draws
 from core.models.utility.variational.fitted import SAMPLE, BayesianModel, Inference, summed_up
 from core.models.utility.variational.peak import Beliefs, LogPosterior, PeakSearch
 from core.models.utility.variational.preparation import prepared
 from core.models.utility.variational.review import advice, failures
+from core.models.utility.variational.widening import for_design, for_shape
 from core.models.warm import load_kernels
 from core.results import Progress
 from core.spec import Spec
@@ -44,9 +44,10 @@ def fit_bayesian_model(spec: Spec, data: ChoiceData, progress: Progress) -> Baye
     top, trace = ascend(target, start, draws, progress)
 
     progress.report("Summing up the posterior", value=top.elbo)
-    posterior = for_design(top.posterior, target.likelihood)
+    narrow = for_shape(top)
+    posterior = for_design(narrow, target.likelihood)
     sample = posterior.points(SAMPLE, seed)
-    estimates = summed_up(structure.names, sample, top.posterior.points(SAMPLE, seed))
+    estimates = summed_up(structure.names, sample, narrow.points(SAMPLE, seed))
     failed = list(failures(ready, target, sample, top.gap < CONVERGED))
     fit = Fit(
         observations=data.observations,
@@ -60,9 +61,9 @@ def fit_bayesian_model(spec: Spec, data: ChoiceData, progress: Progress) -> Baye
         left_out=dict(data.left_out),
         problems=(*(failed or advice(ready, estimates, posterior.bend, found.stability)), *ready.exam.problems),
     )
-    inference = Inference(ready.priors, tuple(trace), len(draws), posterior is not top.posterior)
+    inference = Inference(ready.priors, tuple(trace), len(draws), posterior is not narrow)
     plain = UtilityModel.of(structure, data, ready.exam.idle, estimates, fit)
-    return BayesianModel.around(plain, posterior, top.posterior, inference)
+    return BayesianModel.around(plain, posterior, narrow, inference)
 
 
 def _rough_covariance(target: LogPosterior, summit: Summit) -> Array:

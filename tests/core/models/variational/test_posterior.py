@@ -55,10 +55,10 @@ class Exact:
 def assert_matches(model, exact):
     assert model.fit.converged
     assert (model.estimates.values - exact.mean) / exact.sd == pytest.approx([0, 0], abs=0.05)
-    assert model.estimates.errors() == pytest.approx(exact.sd, rel=0.1)
+    assert model.estimates.errors() == pytest.approx(exact.sd, rel=0.04)
     assert exact.evidence - 0.1 < model.inference.trace[-1] < exact.evidence + 0.005
     for axis, name in enumerate(model.estimates.names):
-        assert 0.93 < exact.mass(axis, *model.intervals[name]) < 0.97
+        assert 0.935 < exact.mass(axis, *model.intervals[name]) < 0.965
 
 
 def exact_logit(x, yes, a, b, prior):
@@ -84,7 +84,7 @@ def test_under_separation_it_finds_the_mean_and_not_the_peak():
     model = kit.fit(binary(x * 1, yes), BINARY.format(data="", utility="a + b * x", parameters=parameters))
     a, b = np.linspace(-3, 3, 121), np.linspace(-3, 16, 381)
     exact = exact_logit(x, yes, a, b, norm.logpdf(a, 0, 2)[:, None] + norm.logpdf(b, 0, 3))
-    # So skewed a posterior has no close bell curve. The best there is comes from maximising the ELBO by quadrature.
+    assert_matches(model, exact)
     z = np.reshape(np.meshgrid(NODES, NODES), (2, -1))
 
     def elbo(q):
@@ -95,9 +95,7 @@ def test_under_separation_it_finds_the_mean_and_not_the_peak():
 
     best = minimize(lambda q: -elbo(q), [0, 0, 1, 0, 1])
     assert model.inference.trace[-1] == pytest.approx(-best.fun, abs=0.02) and -best.fun < exact.evidence
-    assert model.estimates.errors() == pytest.approx([abs(best.x[2]), np.hypot(*best.x[3:])], rel=0.03)
-    assert (model.estimates.values - exact.mean) / exact.sd == pytest.approx([0, 0], abs=0.05)
-    assert exact.mass(1, *model.intervals["b"]) > 0.92
+    assert np.hypot(*best.x[3:]) < 0.9 * exact.sd[1]  # so the best normal alone would be too narrow
     assert exact.mean[1] - exact.peak[1] > 0.35 * exact.sd[1]  # so a Laplace approximation would fail
     assert np.all(np.diff(model.inference.trace) >= 0) and np.ptp(model.inference.trace) > 0.1
     assert "but for the prior" in model.fit.problems[0].cause and model.fit.problems[0].severity == "advice"
@@ -138,7 +136,7 @@ def test_intervals_cover_the_truth(case):
     hits = []
     for seed in range(40):
         frame, text, truth = simulated(case, seed)
-        intervals = kit.fit(frame, text.replace("[model]", "[model]\ndraws = 32")).intervals
+        intervals = kit.fit(frame, text.replace("draws = 128", "draws = 32")).intervals
         hits += [intervals[name][0] <= value <= intervals[name][1] for name, value in truth.items()]
     assert 0.9 <= np.mean(hits) < 0.995
 

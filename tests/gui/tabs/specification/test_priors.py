@@ -17,9 +17,8 @@ def panel(user):
 
 
 def select(panel, name):
-    items = (panel.list.topLevelItem(at) for at in range(panel.list.topLevelItemCount()))
-    panel.list.setCurrentItem(next(item for item in items if item.text(0) == name))
-    return panel.list.currentItem()
+    panel.list.setCurrentItem(panel.items[name])
+    return panel.items[name]
 
 
 def test_the_defaults_that_are_shown_are_those_of_the_fit(user, panel):
