@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from core.data.choices import ChoiceData
-from core.data.guess.words import IDENTIFIER, hints, unused
+from core.data.guess.words import unused, words
 from core.data.keys import distinct, spelled
 from core.data.survey import Survey
 from core.data.table import TableReader
@@ -57,9 +57,9 @@ def _detailed(model: FittedModel, data: ChoiceData, survey: Survey) -> pd.DataFr
 
 
 def _identifiers(setup: Setup, reader: TableReader, data: ChoiceData) -> list[str]:
-    """Those of the set-up that the table has, and any other column that is named like an id."""
+    """Those of the set-up that the table has, and any other column that ends in "id"."""
     declared = [*setup.data.cluster, *setup.data.person, *setup.data.situation]
-    named = [name for name in reader.survey.columns if hints(name, IDENTIFIER) and data.columns[name].ndim == 1]
+    named = [name for name in reader.survey.columns if words(name)[-1:] == ("id",) and data.columns[name].ndim == 1]
     return [name for name in dict.fromkeys([*declared, *named]) if name in reader.scope.known()]
 
 

@@ -68,7 +68,7 @@ def _demand(study: Study, name: str, options: Options, progress: Progress) -> Fi
     demand, revenue = np.maximum(np.transpose(found, (2, 1, 0)), 0)
 
     unit, sample = amount.unit or f"units of {amount.name}", " (sample only)" * start.people.is_sample
-    across = Axis(f"Average {amount.label} of {owner}" + f", {amount.unit}" * bool(amount.unit))
+    across = Axis(f"{amount.label} of {owner}, on average" + f", {amount.unit}" * bool(amount.unit))
     now = Rule(levels[_STEPS // 2], label=title if options.scenario else "today")
     charts = (
         Chart(

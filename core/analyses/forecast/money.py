@@ -11,7 +11,7 @@ from core.results import InputError
 from core.results.words import listing
 from core.spec import Setup
 from core.study.scenarios.amounts import Amount, amounts, felt
-from core.study.scenarios.effects import number
+from core.study.scenarios.effects import with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -41,12 +41,14 @@ def units_per_hour(unit: str) -> float | None:
 
 def in_money(value: float, unit: str) -> str:
     """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros)."""
-    if unit in ("£", "$", "€", "¥"):
-        return f"{'−' * (value < 0)}{unit}{f'{abs(value):,.2f}' if 0.1 <= abs(value) < 1000 else number(abs(value))}"
     whole = next((name for words, name in _HUNDREDTHS.items() if re.fullmatch(words, unit.casefold())), "")
-    return f"{number(value)} {unit}".replace("-", "−", 1) + f" ({value / 100:,.2f} {whole})" * (
-        bool(whole) and abs(value) >= 1
-    )
+    return with_unit(value, unit) + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
+
+
+def between(low: float, high: float, unit: str) -> str:
+    """A 95% interval in brackets, where there is one."""
+    ends = (with_unit(each, unit * (len(unit) == 1)) for each in (low, high))
+    return f" (95% interval {' to '.join(ends)})" * bool(high > low)
 
 
 @dataclass(frozen=True, eq=False)

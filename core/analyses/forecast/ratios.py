@@ -1,5 +1,6 @@
 """Willingness to pay: the slope of utility in an amount over its slope in money, and whether that can be trusted."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,9 +11,13 @@ from core.analyses.explain.groups import quantiles
 from core.analyses.forecast.intervals import Intervals, stacked
 from core.analyses.forecast.slopes import Cells, Member, Slopes
 from core.estimation.draws import Draws
-from core.formula import Array
+from core.formula import Array, quoted
+from core.models import fit
 from core.models.contract import Bayesian
-from core.results import Progress
+from core.models.utility.simpler import plain_logit
+from core.results import InputError, Progress
+from core.spec import Model, Parameter
+from core.study.scenarios.world import World
 
 LEVELS = (0.05, 0.25, 0.5, 0.75, 0.95)
 SIMULATED = 1024  # sets of parameters
@@ -53,10 +58,7 @@ class Valuer:
             normals = Draws(("normal",) * len(moves), SIMULATED, "sobol", model.spec.model.options.seed).of(0, 1)[:, 0]
             self._points = np.vstack([self._points, values + normals.T @ moves])
         self.has_errors = len(self._points) > 1
-        is_learned = bool(model.fit.training)
-        self.refusal = ""
-        if is_learned and not self.has_errors and not slopes.cost_matters():
-            self.refusal = "its effect is no different from zero: the model predicts as well with the costs shuffled"
+        self.refusal = _doubt(slopes, progress) if model.fit.training and not self.has_errors else ""
 
     def alike(self, members: Sequence[Member]) -> list[list[Member]]:
         """Those that are worth the same to everyone, or share a formula, are valued together."""
@@ -134,6 +136,31 @@ class Valuer:
         negative = float(np.average(ratios < 0, weights=weight))
         more = spread if varies else None, mean if has_mean else np.nan, negative, indifferent, sample
         return Ratio(group, "", is_median, value, error, simulated, *more)
+
+
+def _doubt(slopes: Slopes, progress: Progress) -> str:
+    """A model with no standard errors finds an effect even in noise, so a plain logit judges the cost for it."""
+    spec, data = slopes.world.model.spec, slopes.world.data
+    if spec.model.family.uses_utilities:
+        plain = plain_logit(spec.model).but(calibration={})
+    else:
+        terms: list[list[str]] = [[] for _ in data.codes]
+        keys = [(each.name,) if each.kind != "cost" else () for each in slopes.amounts]  # costs share a coefficient
+        for key, each in zip(keys, slopes.amounts, strict=True):
+            for j in each.positions:
+                terms[j].append(f"`slope {keys.index(key)}` * {quoted(each.name)}")
+        for j in common.largest(data, 20)[1:]:
+            terms[j] += [f"`constant {j}`"] * bool(data.shares()[j])
+        utilities = {name: " + ".join(own) or "0" for name, own in zip(data.codes, terms, strict=True)}
+        unknown = (name for text in utilities.values() for name in re.findall(r"`((?:slope|constant) \d+)`", text))
+        plain = Model(utilities=utilities, parameters=dict.fromkeys(unknown, Parameter()))
+    try:
+        logit = fit(spec.but(model=plain), data, progress.quiet())
+    except InputError:
+        return "its effect can't be told apart from those of the other attributes"
+    own = Slopes(World(logit, data), slopes.money, [])
+    ratios = Valuer(own, progress).ratios([(number, j) for j, number in list(own.price.items())[:3]], data.weight > 0)
+    return next((f"in a plain logit, {each.refusal}" for each in ratios if each.refusal), "")
 
 
 def _centre(values: Array, weights: Array, is_median: bool) -> Array:

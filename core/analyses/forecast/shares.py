@@ -22,7 +22,7 @@ SHARE = (
     Column("high", "95% to", "percent", common.HIGH.tip),
 )
 CHANGE = (
-    Column("change", "Change", "percent", "The difference from today's share, in percentage points."),
+    Column("change", "Change, points", "percent", "The difference from today's share, in percentage points."),
     Column("change_low", "95% from", "percent", common.LOW.tip),
     Column("change_high", "95% to", "percent", common.HIGH.tip),
 )
@@ -141,7 +141,7 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
     )
     total = Column("total", shared.choices_label(found.futures[0]), "count")
     columns = (SCENARIO, Column("segment", groups.label, "text"), common.ALTERNATIVE, *SHARE, *CHANGE, total)
-    chart = Chart(title, across, Axis(groups.label, groups.names), (Rule(0), *marks))
+    chart = Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))
     return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
 
 

@@ -7,7 +7,6 @@ from itertools import islice, product
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import Averages
 from core.analyses.forecast.money import Money, gripping
 from core.data.choices import ChoiceData
 from core.formula import Array, names, numeric
@@ -21,7 +20,7 @@ Member = tuple[int, int]  # an amount's number, and an alternative's position
 _PAYS = "pays"  # columns of masks, which then follow the data into its parts
 _MOST_ALTERNATIVES = 20
 _ENDS = {"normal": (-8.0, 8.0), "uniform": (-1.0, 1.0), "triangular": (-1.0, 1.0), "rayleigh": (0.0, 8.0)}
-_STEP = 0.1  # in standard deviations: a network's slope is too rough to take at a point
+_STEP = 0.5  # in standard deviations, each way: a network's slope is too rough to take at a point
 
 
 def without_money(model: FittedModel) -> str:
@@ -111,17 +110,19 @@ class Slopes:
 
     def _of_network(self, data: ChoiceData, member: Member) -> Array:
         """Of the alternative's own log odds, which in a logit is the slope of its utility."""
-        (number, j), model = member, self.world.model
-        handle, values = self.handles[number][j], self.world.values(self.amounts[number].name, [j])[j]
-        values = values[self.feels(self.world.data, member) & np.isfinite(values)]
-        step = _STEP * (float(values.std()) or 1) if len(values) else 1
+        (number, j), model, name = member, self.world.model, self.amounts[member[0]].name
+        seen = self.world.values(name, [j])[j][self.feels(self.world.data, member)]
+        values, handle = World(model, data).values(name, [j])[j], self.handles[number][j]
         column = numeric(data.columns[handle])
         alone = column.ndim == 1 and list(self.handles[number].values()).count(handle) == 1
-        raised = column + step * (1 if alone else np.arange(len(data.codes))[:, None] == j)
-        before, after = (model.probabilities(each) for each in (data, data.with_column(handle, raised, nudge=True)))
+        own, odds = 1 if alone else np.arange(len(data.codes))[:, None] == j, []
         with np.errstate(all="ignore"):  # where there is nothing else to choose
-            odds = [np.log(each[j] / np.delete(each, j, 0).sum(axis=0)) for each in (before, after)]
-            return (odds[1] - odds[0]) / step
+            reach = _STEP * seen.std() * np.array([[-1], [1]])
+            moves = np.nan_to_num((values + reach).clip(seen.min(initial=np.inf), seen.max(initial=-np.inf)) - values)
+            for move in moves:
+                found = model.probabilities(data.with_column(handle, column + own * move, nudge=True))
+                odds.append(np.log(found[j] / np.delete(found, j, 0).sum(axis=0)))
+            return (odds[1] - odds[0]) / (moves[1] - moves[0])
 
     def people(self, rows: Array, size: int) -> tuple[ChoiceData, Known]:
         """At most so many of these situations. Where tastes are random, exactly so many, each with its own draws."""
@@ -158,25 +159,6 @@ class Slopes:
             [np.vstack([np.broadcast_to(p[k], (len(data), lanes)) for p in own]) for own in found] for k in range(3)
         ]
         return Cells(*map(np.array, joined))
-
-    def cost_matters(self) -> bool:
-        """For a model with no standard errors: whether it predicts clearly worse with the costs shuffled."""
-        model, random = self.world.model, np.random.default_rng(self.world.model.spec.model.options.seed)
-        data = shuffled = common.sampled(self.world.data, common.affordable(model, self.world.data, 2, 1e8, 2000), 0)
-        for number in range(len(self.amounts) - len(self.money.costs), len(self.amounts)):
-            values = World(model, data).values(self.amounts[number].name, self.amounts[number].positions)
-            for handle in dict.fromkeys(self.handles[number].values()):
-                column, own = numeric(data.columns[handle]), [j for j, h in self.handles[number].items() if h == handle]
-                cells, moves = np.zeros_like(data.available), np.zeros(data.available.shape)
-                cells[own] = numeric(data.columns[_mask(number)])[own] & np.isfinite(values[own])
-                for j in own:
-                    moves[j, cells[j]] = random.permutation(values[j, cells[j]]) - values[j, cells[j]]
-                alone = column.ndim == 1 and len(own) == 1
-                shuffled = shuffled.with_column(handle, column + (moves[own[0]] if alone else moves))
-        chosen = data.chosen, np.arange(len(data))
-        real, false = (np.log(model.probabilities(each)[chosen].clip(1e-12)) for each in (data, shuffled))
-        averages = Averages(data, np.isfinite(real - false))
-        return averages.mean(real - false) > common.Z * averages.error(real - false)
 
 
 def _mask(key: str | int) -> str:

@@ -12,13 +12,12 @@ from core.analyses.explain.groups import Groups, grouped
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
 from core.analyses.forecast.intervals import Intervals, group_means, stacked, weights_by
-from core.analyses.forecast.money import Money, cost_menu, in_money
+from core.analyses.forecast.money import Money, between, cost_menu, in_money
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
 from core.formula import Array
 from core.models.preferences import Preferences
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import count
-from core.study.scenarios.effects import number
 from core.study.scenarios.future import Future, blaming
 from core.study.scenarios.world import World
 from core.study.study import Study
@@ -90,7 +89,7 @@ def _sentence(outcome: _Outcome, unit: str) -> str:
     text = "nobody gains or loses."
     if gain > 0 or lose > 0:
         low, high = (low, high) if mean >= 0 else (-high, -low)
-        interval = f" (95% interval {number(low)} to {number(high)})" if high > low else ""
+        interval = between(low, high, unit)
         text = (
             f"people {'gain' if mean >= 0 else 'lose'} {in_money(abs(mean), unit)} per choice{interval}, or "
             f"{in_money(abs(mean) * outcome.choices[0], unit)} in all. There is a gain in {gain:.0%} of choices, and a "
@@ -131,7 +130,7 @@ def _parts(outcomes: list[_Outcome], groups: Groups | None, unit: str, is_sample
             places = floats(np.arange(len(mean)) + (at - (len(outcomes) - 1) / 2) * 0.6 / len(outcomes))
             marks.append(Points(mean, places, low, high, name=each.future.name, colour=at))
         title = f"Who gains and who loses, by {groups.label}"
-        yield Chart(title, across, Axis(groups.label, groups.names), (Rule(0), *marks))
+        yield Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))
         rows = tuple((o.future.name, group, *cells(o, g)) for o in outcomes for g, group in enumerate(groups.names, 1))
         yield Table("segments", title, (SCENARIO, Column("segment", groups.label, "text"), *columns), rows)
 

@@ -11,13 +11,13 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.groups import Groups, grouped
 from core.analyses.forecast.futures import BySegment, segment_menu
-from core.analyses.forecast.money import Money, cost_menu, in_money, units_per_hour
+from core.analyses.forecast.money import Money, between, cost_menu, in_money, units_per_hour
 from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer
 from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.tastes import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import listing
-from core.study.scenarios.amounts import amounts
+from core.study.scenarios.amounts import amounts, mean
 from core.study.scenarios.effects import number
 from core.study.scenarios.world import World
 from core.study.study import Study
@@ -113,15 +113,21 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     low, high = simulated if valuer.intervals.is_posterior else (low, high)
     average = "" if ratio.spread is None else " to the median person" if ratio.is_median else " on average"
     subject = worth.label + f" ({worth.whose})" * (worth.whose != "all")
-    text = f"{'Saving' if worth.is_time or value > 0 else 'Having more'} {subject} is worth "
+    text = f"{subject}: {'saving it' if worth.is_time or value > 0 else 'more of it'} is worth "
     text += f"{in_money(value if worth.is_time else abs(value), worth.money)} per {worth.per}{average}"
     low, high = (low, high) if worth.is_time or value > 0 else (-high, -low)
-    text += f" (95% interval {number(low)} to {number(high)})." if high > low else "."
+    text += f"{between(low, high, worth.money)}."
     if worth.is_time and worth.per.startswith("unit of"):
-        text += f" No unit is declared for that time: if it is minutes, this is {number(60 * value)} per hour."
+        unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
+        text += f" No unit is declared for that time: if it is {unit}, this is {number(factor * value)} per hour."
     if ratio.spread is not None:
         text += f" Nine in ten lie between {listing([number(worth.factor * each) for each in ratio.spread[[0, -1]]])}."
     return text + f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
+
+
+def _looks_like_hours(worth: Worth, slopes: Slopes) -> bool:
+    (number, j), world = worth.members[0], slopes.world
+    return mean(world.values(slopes.amounts[number].name, [j]), world.data.available, world.data.weight) < 2
 
 
 def _figures(valuer: Valuer) -> dict[int, Column]:
@@ -171,7 +177,7 @@ def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
     for each in main[:2]:
         if (sample := each.ratios[0].sample) is not None and len(np.unique(sample)) > 20:
             chart = histogram(
-                f"Value of {each.label} ({each.whose})",
+                f"{each.label} ({each.whose}): how its value differs",
                 each.unit,
                 each.factor * sample,
                 each.factor * each.ratios[0].mean,
@@ -190,8 +196,8 @@ def _by_segment(worths: list[Worth], groups: Groups, valuer: Valuer) -> Iterator
     points = Points(floats(drawn[:, 0]), floats(range(len(drawn))), floats(drawn[:, 4]), floats(drawn[:, 5]))
     first, segment = worths[0], Column("segment", groups.label, "text")
     everyone = Rule(first.factor * first.ratios[0].value, label="everyone")
-    title = f"Value of {first.label} ({first.whose}), by {groups.label}"
-    yield Chart(title, Axis(first.unit, covers=(0,)), Axis(groups.label, groups.names), (everyone, points))
+    title = f"{first.label} ({first.whose}): value by {groups.label}"
+    yield Chart(title, Axis(first.unit, covers=(0,)), Axis(categories=groups.names), (everyone, points))
     note = "Segments differ only where the model lets them. A dash means that cost has no clear effect there."
     yield Table("segments", f"Value by {groups.label}", (*_ATTRIBUTE, segment, *columns.values()), tuple(rows), note)
 
@@ -199,7 +205,8 @@ def _by_segment(worths: list[Worth], groups: Groups, valuer: Valuer) -> Iterator
 def _method(valuer: Valuer) -> str:
     text = "The slope of utility in each attribute over its slope in cost, wherever the alternative is available."
     if not valuer.slopes.preferences:
-        text = "The change in each alternative's log odds for a small rise in its attribute, over that for its cost."
+        text = "The change in each alternative's log odds for a modest change in its attribute, over that for its cost."
+    text += " One with no cost of its own is valued in the first cost that each person faces."
     if valuer.intervals.is_posterior:
         return f"{text} Values are posterior medians, with 95% credible intervals from {SIMULATED:,} draws."
     if not valuer.has_errors:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.keys import spelled
 from core.formula import Array, names
 from core.results import Problem
 from core.results.words import count, listing
@@ -40,6 +39,14 @@ def number(value: float) -> str:
     return f"{value:z,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
 
 
+def with_unit(value: float, unit: str) -> str:
+    """£3.20 or 12.5 minutes."""
+    size = abs(float(value))
+    if unit not in ("£", "$", "€", "¥"):
+        return f"{'−' * bool(value < 0)}{number(size)} {unit}".strip()
+    return "−" * bool(value < 0) + unit + (f"{size:,.2f}" if 0.1 <= size < 1000 and unit != "¥" else number(size))
+
+
 def in_words(change: Change, setup: Setup, unit: str = "") -> str:
     named, value = listing(change.alternatives), change.value or 0.0
     subject = setup.label(change.attribute) + f" of {named}" * bool(named)
@@ -48,12 +55,12 @@ def in_words(change: Change, setup: Setup, unit: str = "") -> str:
     elif change.action == "introduce":
         words = f"Add {named}, modelled on {change.like}"
     elif change.action == "set" or isinstance(value, str):
-        words = f"{subject} becomes {spelled(value)} {unit}"
+        words = f"{subject} becomes {value if isinstance(value, str) else with_unit(value, unit)}"
     elif change.action == "scale":
         words = f"{subject} {'falls' if value < 1 else 'rises'} by {number(abs(value - 1) * 100)}%"
     else:
-        words = f"{subject} {'falls' if value < 0 else 'rises'} by {number(abs(value))} {unit}"
-    return words.strip() + f", where {change.where}" * bool(change.where)
+        words = f"{subject} {'falls' if value < 0 else 'rises'} by {with_unit(abs(value), unit)}"
+    return words + f", where {change.where}" * bool(change.where)
 
 
 def effect_of(step: Step, today: World, setup: Setup) -> Effect:
@@ -91,7 +98,7 @@ def _assumed(step: Step, today: World) -> Iterator[Problem]:
     if change.action == "introduce":
         name = change.alternatives[0]
         nested = any(change.like in nest.members for nest in model.nests.values())
-        cause = f"{name} is taken to be liked as {change.like} is: it has the same constant and tastes"
+        cause = f"This assumes that {name} is liked as {change.like} is: it has the same constant and tastes"
         if nested:
             yield _advice(f"{cause}, and joins its nest.", "Only its attributes tell it apart.")
         else:
@@ -141,8 +148,8 @@ def beyond(
             subject = setup.label(name) + f" of {world.data.alternatives[j]}" * (name not in setup.data.traits)
             yield _advice(
                 f"{subject} leaves the range of the estimation data in {count(outside.sum(), 'situation')} "
-                f"({outside.mean():.1%}): it reaches {f'{number(values[j, furthest])} {unit}'.strip()}, which is "
-                f"{number(excess.max())}{ratio} {side} the {limit} seen, {number(sign * ends[j])}.",
+                f"({outside.mean():.1%}): it reaches {with_unit(values[j, furthest], unit)}, which is "
+                f"{with_unit(excess.max(), unit)}{ratio} {side} the {limit} seen, {with_unit(sign * ends[j], unit)}.",
                 "There the forecast is an extrapolation.",
             )
 

@@ -8,6 +8,7 @@ from core.analyses.forecast.glance import Catalogue, Glance, catalogue
 from core.data.guess.words import unused
 from core.spec.forecast import Action, Change, Scenario
 from core.study.predictions import scenario_predictions
+from core.study.scenarios.future import TODAY
 from gui.document import Document
 from gui.findings import wording
 from gui.frame.models import NameDialog
@@ -186,8 +187,7 @@ class Builder(QWidget):
 
     def _rename(self) -> None:
         title = self._title
-        dialog = NameDialog(self, title, {*self._scenarios, "Today"} - {title})
-        dialog.setWindowTitle("Rename the scenario")
+        dialog = NameDialog(self, title, {*self._scenarios, TODAY} - {title}, "scenario")
 
         def rename() -> None:
             renamed = {dialog.name if key == title else key: each for key, each in self._scenarios.items()}

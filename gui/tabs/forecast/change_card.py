@@ -3,12 +3,12 @@
 import math
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from core.analyses.forecast.glance import Catalogue
 from core.results.words import count, listing
 from core.spec.forecast import Change
-from core.study.scenarios.effects import Effect, number
+from core.study.scenarios.effects import Effect, with_unit
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import Menu
@@ -41,7 +41,7 @@ class ChangeCard(Card):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._editor, self._usual = editor, math.nan
+        self._editor, self._usual = editor, 0.0
         self.change: Change
         self._catalogue: Catalogue
         self._introduced: dict[str, str] = {}
@@ -57,7 +57,7 @@ class ChangeCard(Card):
         self.remove = icon_button("mdi6.close", "Remove this change")
         self.means, self.advice = label("", "muted", wrap=True), Notice(tone="advice")
         self.advice.hide()
-        self.fields = [self.action, self.attribute, self.alternatives, self.name, self.like, self.remove]
+        self.fields: list[QWidget] = [self.action, self.attribute, self.alternatives, self.name, self.like, self.remove]
         self.fields += [self.amount.slider, self.amount.box, self.category, self.filter, self.everyone]
         top = row(self.verb, self.action, self.attribute, self._of, self.alternatives, self.name, self._modelled)
         top.addWidget(self.like)
@@ -66,8 +66,8 @@ class ChangeCard(Card):
         self.body.addLayout(top)
         self.body.addWidget(self.amount)
         self.body.addWidget(self.category)
-        self.body.addLayout(row(self.filter, self.everyone, None))
         self.body.addWidget(self.means)
+        self.body.addLayout(row(self.filter, self.everyone, None))
         self.body.addWidget(self.advice)
 
         self.action.picked.connect(self._set_action)
@@ -92,7 +92,7 @@ class ChangeCard(Card):
         self.category.offer({each: each for each in catalogue.categories.get(change.attribute, ())}, change.value)
         if change.is_of_attribute and not isinstance(change.value, str):
             self.amount.load(change.action, change.value or 0.0)
-        whom = f"Only where {in_words(change.where)}" if change.where else "For everyone"
+        whom = f"Only where {in_words(change.where)}" if change.where else "For everyone. Add a filter…"
         self.filter.setText(literal(_shortened(whom, 56)))
         self.filter.setToolTip(tip(whom if change.where else _FILTER))
         shown = {
@@ -113,10 +113,10 @@ class ChangeCard(Card):
         if effect:
             text = f"It reaches {count(effect.situations, 'situation')}."
             if math.isfinite(effect.before):
-                before, after = (f"{number(each)} {effect.unit}".strip() for each in (effect.before, effect.after))
+                before, after = (with_unit(each, effect.unit) for each in (effect.before, effect.after))
                 text = f"The mean goes from {before} to {after}, over {count(effect.situations, 'situation')}."
-                self._usual = effect.before
-                self.amount.scale_to(effect.before, effect.unit)
+            self._usual = effect.before if math.isfinite(effect.before) else 0.0
+            self.amount.scale_to(self._usual, effect.unit)
         self.means.setText(text)
         self.advice.text.setText("\n".join(each.message for each in effect.advice) if effect else "")
         self.advice.setVisible(bool(effect and effect.advice))
@@ -131,7 +131,7 @@ class ChangeCard(Card):
         self.edited.emit(self.change.but(**changes))
 
     def _set_action(self, action: str) -> None:
-        usual = float(f"{self._usual:.2g}") if math.isfinite(self._usual) else 0.0
+        usual = float(f"{self._usual:.2g}")
         if action != self.change.action:
             self._set(action=action, value={"scale": 1.0, "add": 0.0, "set": usual}[action])
 

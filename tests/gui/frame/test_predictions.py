@@ -4,6 +4,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from gui.files.dialogs import Message
 
+MODES = ["air", "train", "bus", "car"]
+
 
 @pytest.fixture
 def target(tmp_path, monkeypatch):
@@ -14,7 +16,10 @@ def target(tmp_path, monkeypatch):
 def test_a_logit_with_constants_predicts_the_observed_counts(window, document, estimated, settle, target):
     window.predictions.own.trigger()
     settle()
-    assert sorted(pd.read_csv(target).sum()) == pytest.approx([30, 58, 59, 63], abs=1e-3)
+    table = pd.read_csv(target)
+    assert list(table) == ["row", "individual", *MODES, "logsum"]
+    assert table.individual.tolist() == list(range(1, 211))
+    assert table[MODES].sum().tolist() == pytest.approx([58, 63, 30, 59], abs=1e-3)
     document.undo()
     assert not window.predictions.own.isEnabled()
 
@@ -35,4 +40,4 @@ def test_another_file_needs_no_choices_but_needs_the_attributes(
     rows.drop(columns=data.choice).to_csv(other, index=False)
     window.predictions.other.trigger()
     settle()
-    assert list(pd.read_csv(target).sum(axis=1)) == pytest.approx([1] * 10)
+    assert list(pd.read_csv(target)[MODES].sum(axis=1)) == pytest.approx([1] * 10)

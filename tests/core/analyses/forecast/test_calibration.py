@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+
+from core.analyses.forecast.calibrate import with_calibrated
+from core.project import open_project, save_project
+from core.spec.file import spec_text
+from tests.core import kit
+from tests.core.forecasts import column, estimates, fitted, logit, offered, refusal, run, with_scenario
+
+FRAME = kit.logit_survey(300).assign(w=lambda frame: frame.income)
+TARGETS = {"a": 0.1, "b": 0.3, "c": 0.6}
+
+
+@pytest.fixture(scope="module")
+def study():
+    return fitted(FRAME, kit.model_text('weight = "w"'))
+
+
+def test_the_constants_give_the_targets_with_unequal_choice_sets(study):
+    added = column(run("calibrate", study, targets="a=10,b=30,c=60"), "calibration", "constant")
+    found = logit(kit.utilities(FRAME, **estimates(study)) + np.array(added)[:, None], offered(FRAME))
+    assert np.average(found, axis=1, weights=FRAME.w) == pytest.approx(list(TARGETS.values()), abs=1e-9)
+
+
+def test_constants_alone_move_by_the_log_of_the_ratio_of_shares():
+    frame = FRAME[FRAME.av_c == 1]
+    study = fitted(frame, kit.model_text(term="0", b_time=None, b_cost=None))
+    ratios = np.log(np.array(list(TARGETS.values())) / frame.choice.value_counts().sort_index().to_numpy())
+    assert column(run("calibrate", study, targets=TARGETS), "calibration", "constant") == pytest.approx(
+        ratios - ratios[2], abs=1e-6
+    )
+
+
+def test_the_new_model_works_at_once_and_stays_calibrated(study, tmp_path):
+    made = with_calibrated(study, "m", run("calibrate", study, targets=TARGETS), "n")
+    assert made.is_current("n") and made.results["m"] is study.results["m"]
+    save_project(made, tmp_path / "p.whichway")
+    again = fitted(FRAME, spec_text(made.spec("n")))
+    for each, name in ((made, "n"), (open_project(tmp_path / "p.whichway"), "n"), (again, "m")):
+        found = column(run("shares", with_scenario(each), name), "shares", "share", scenario="Today")
+        assert found == pytest.approx(list(TARGETS.values()), abs=1e-9)
+    assert run("value_of_time", again).tables == run("value_of_time", study).tables
+    assert column(run("shares_by_model", with_scenario(made)), "shares", "model")[:2] == ["m", "n"]
+
+
+def test_those_without_a_target_share_the_rest(study):
+    finding = run("calibrate", study, targets={"b": 0.05})
+    assert column(finding, "calibration", "after")[1] == pytest.approx(0.05, abs=1e-9)
+    assert column(finding, "calibration", "constant")[::2] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("targets", "words"),
+    [
+        ("a=5,b=5,c=90", "c can't have a share of 90.0%: it is available in only"),
+        ("a=0,b=50,c=50", "no constant takes it to 0"),
+        ("a=50,b=50,c=50", "add up to 150.0%"),
+        ("a=50,b=50", "leaves none for c"),
+        ("d=0.5", "d, which is not an alternative"),
+    ],
+)
+def test_an_impossible_target_is_refused(study, targets, words):
+    assert words in refusal("calibrate", study, targets=targets)
+
+
+def test_targets_that_are_impossible_only_together_are_refused():
+    frame, random = kit.attributes(200)
+    frame = frame.assign(av_b=frame.av_c)
+    study = fitted(kit.with_choices(frame, kit.utilities(frame) + random.gumbel(size=(3, 400))), kit.model_text())
+    assert "together" in refusal("calibrate", study, targets={"b": 0.45, "c": 0.45})

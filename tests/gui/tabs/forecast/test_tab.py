@@ -1,0 +1,161 @@
+"""From an estimated model to scenarios, by the window's own controls."""
+
+import pandas as pd
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog
+
+from core.analyses.forecast import FORECAST
+from core.project import open_project, save_project
+from core.spec.forecast import Change
+from gui.frame.models import NameDialog
+from gui.tabs.data.dialogs import FormulaDialog
+from gui.tabs.data.recipes import Piece
+
+TODAY = {"air": 58 / 210, "train": 63 / 210, "bus": 30 / 210, "car": 59 / 210}
+
+
+@pytest.fixture
+def tab(window, estimated, settle):
+    window.show_tab("forecast")
+    settle()
+    return window.tabs["forecast"]
+
+
+def pick(menu, text):
+    menu.setCurrentIndex(menu.findText(text))
+    menu.activated.emit(menu.currentIndex())
+
+
+def shown(tab):
+    return {name: share for name, _, _, share in tab.builder.live.bars.rows}
+
+
+def changes(document, title="Cheaper trains"):
+    return document.study.setup.forecast.scenarios[title].changes
+
+
+def test_a_slider_moves_the_shares_and_is_one_step_to_undo(tab, document, settle):
+    card, cheaper = tab.builder.cards[0], shown(tab)
+    assert cheaper["train"] > TODAY["train"]
+    assert "from $51.34 to $41.07" in card.means.text()
+    card.amount.slider.setSliderDown(True)
+    for position in (-10, 30, 0):
+        card.amount.slider.setValue(position)
+    settle()
+    assert shown(tab) == pytest.approx(TODAY, abs=1e-6)
+    assert changes(document)[0].value == 0.8
+    card.amount.slider.setValue(50)
+    card.amount.slider.setSliderDown(False)
+    settle()
+    assert changes(document)[0].value == 1.5 and shown(tab)["train"] < TODAY["train"]
+    document.undo()
+    settle()
+    assert shown(tab) == cheaper and card.amount.box.value() == -20
+
+
+def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, qtbot, tmp_path):
+    builder = tab.builder
+    builder.delete.click()
+    tab.questions.choose("shares")
+    settle()
+    assert builder.empty.isVisible()
+    builder.start.click()
+    tab.questions.choose("scenarios")
+    builder.introduce_action.trigger()
+    builder.change_action.trigger()
+    settle()
+    new, card = builder.cards[1:]
+    pick(new.like, "train")
+    pick(card.attribute, "In-vehicle time")
+    pick(card.action, "Add to")
+    card.amount.box.setValue(-30)
+    card.alternatives.click()
+    card.alternatives.boxes["air"].setChecked(False)
+    card.alternatives.boxes["new air"].setChecked(True)
+    card.alternatives.findChild(QDialog).accept()
+    new.name.setText("<b>fast</b> & far")
+    qtbot.keyClick(new.name, Qt.Key.Key_Return)
+    card.filter.click()
+    dialog = card.findChild(FormulaDialog)
+    dialog.builder.show_pieces([Piece("hinc", "<", (30.0,))])
+    dialog.builder.changed.emit()
+    dialog.accept()
+    builder.rename.click()
+    builder.findChild(NameDialog).field.setText("Rail")
+    builder.findChild(NameDialog).accept()
+    pick(builder.totals.kind, "a population of…")
+    settle()
+    assert changes(document, "Rail") == (
+        Change(action="scale", attribute="cost", alternatives="air", value=0.8),
+        Change(action="introduce", alternatives="<b>fast</b> & far", like="train"),
+        Change(action="add", attribute="time", alternatives="<b>fast</b> & far", value=-30, where="hinc < 30"),
+    )
+    live = shown(tab)
+    tab.questions.choose("shares")
+    settle()
+    rows = [row for row in tab.view.finding.finding.tables["totals"].records() if row["scenario"] == "Rail"]
+    assert {row["alternative"]: row["total"] / 100_000 for row in rows} == pytest.approx(live)
+    save_project(document.study, tmp_path / "p.whichway")
+    assert open_project(tmp_path / "p.whichway").setup == document.study.setup
+
+
+def test_a_finding_follows_the_scenarios(tab, settle):
+    tab.questions.choose("shares")
+    settle()
+    before = tab.view.finding.finding
+    tab.questions.choose("scenarios")
+    tab.builder.duplicate.click()
+    tab.builder.withdraw_action.trigger()
+    tab.questions.choose("shares")
+    settle()
+    assert "car goes from 28.1% to 0.0%" in tab.view.finding.finding.summary and "0.0%" not in before.summary
+    assert tab.view.options.form.fields["scenario"].count() == 3
+
+
+def test_every_page_shows_a_finding(tab, document, settle):
+    document.edit_model("fix", document.model.with_parameter("b_cost", fixed=-0.01))
+    tab.estimate_requested.emit()
+    settle()
+    tab.go_to.emit("forecast")
+    for analysis in FORECAST[1:]:
+        tab.questions.choose(analysis.name)
+        settle()
+        assert tab.view.finding.finding.tables, analysis.name
+
+
+def test_calibration_gives_a_new_model_that_needs_no_estimating(tab, document, settle):
+    tab.questions.choose("calibrate")
+    settle()
+    assert not tab.keep.isVisible()
+    targets, field = {"air": 0.14, "train": 0.13, "bus": 0.09, "car": 0.64}, tab.view.options.form.fields["targets"]
+    field.click()
+    for name, share in targets.items():
+        field.boxes[name].setValue(100 * share)
+    field.findChild(QDialog).accept()
+    settle()
+    tab.keep.click()
+    settle()
+    assert document.selected == "travel-mode calibrated" and not tab.keep.isVisible()
+    tab.questions.choose("scenarios")
+    settle()
+    assert {name: today for name, _, today, _ in tab.builder.live.bars.rows} == pytest.approx(targets, abs=1e-8)
+
+
+def test_another_file_is_forecast_and_exported(tab, document, settle, tmp_path, monkeypatch):
+    later, target = tmp_path / "2035.csv", tmp_path / "p.csv"
+    frame = document.study.survey.frame.head(40).drop(columns="choice")
+    frame.assign(size=frame.individual).to_csv(later, index=False)
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(later), ""))
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(target), ""))
+    tab.builder.file_action.trigger()
+    settle()
+    pick(tab.builder.file.weight, "size")
+    tab.builder.file.population.setValue(550)
+    tab.builder.export.click()
+    settle()
+    table = pd.read_csv(target)
+    assert table.weight.tolist() == pytest.approx([10 * each for each in range(1, 11)])
+    assert (table.weight @ table[list(TODAY)] / 550).to_dict() == pytest.approx(shown(tab))
+    tab.builder.file.remove.click()
+    assert not document.study.setup.tables
