@@ -74,7 +74,7 @@ def _of_model(study: Study, name: str) -> Iterator[Item]:
     )
     many = has_choices and len(model.codes) > _MOST_ELASTICITIES
     yield chosen(BY_NAME["elasticities"], name, options=f'{{"alternatives":{_MOST_ELASTICITIES}}}' if many else "{}")
-    yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap"))
+    yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap") if has_choices)
     yield from (chosen(each, name) for each in _further(study) if not each.of_all_models)
 
 

@@ -1,5 +1,6 @@
 """reporting.py MODEL: how long a report of 30 charts takes in each format, and the window's longest pause."""
 
+import gc
 import sys
 import tempfile
 import time
@@ -54,6 +55,7 @@ def measure(application, jobs, study, path):
 if __name__ == "__main__":
     application, study = QApplication(["reporting", "-platform", "offscreen"]), thirty(Path(sys.argv[1]))
     jobs = Jobs()
+    gc.freeze()  # as the window does once its libraries are loaded
     with tempfile.TemporaryDirectory() as folder:
         for name in ("report.docx", "report.pdf", "report.html", "report.xlsx", "charts"):
             measure(application, jobs, study, Path(folder) / name)

@@ -38,7 +38,9 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
     shares, drawn = data.shares(), common.largest(data)
     times = np.bincount(data.chosen, data.weight if data.counts else None, len(data.codes))
     offered = data.shares(data.available)
-    rows = tuple((data.alternatives[j], *floats((offered[j], times[j], shares[j]))) for j in shown)
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
+        (data.alternatives[j], *floats((offered[j], times[j], shares[j]))) for j in shown
+    )
     note = f"The {len(shown)} most chosen of {len(data.codes):,}." * (len(shown) < len(data.codes))
     chart = Chart(
         "Shares of the choices" + f": the {len(drawn)} most chosen" * (len(drawn) < len(data.codes)),
@@ -69,9 +71,10 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
 def _of_routes(study: Study) -> Finding:
     roads, trips = route_data(study)
     total = float(trips.weight.sum())
+    people: list[tuple[Cell, ...]] = [] if trips.person is None else [("People", len(np.unique(trips.person)))]
     rows: tuple[tuple[Cell, ...], ...] = (
         ("Trips", round(total)),
-        *[("People", len(np.unique(each))) for each in [trips.person] if each is not None],
+        *people,
         ("Destinations", len(np.unique(trips.destination))),
         ("Links in the average trip", float(trips.weight[trips.trip].sum()) / total),
         ("Links in the network", len(roads.links)),

@@ -14,7 +14,9 @@ from core.report.standard import standard
 from core.results import Dots, Finding, Problem, Progress, Rug, Strands
 from core.spec import Setup
 from core.spec.file import parse_spec
+from core.study.opening import open_model_file
 from core.study.report import Item
+from resources import FOLDER
 from tests.core import kit
 from tests.core.models import families
 from tests.core.report.studies import adding, fitted, usual, with_items
@@ -135,3 +137,10 @@ def test_the_card_and_the_summary_give_the_datas_own_figures():
     kept = frame[(frame.id < 120) & (frame.av_c == 1)]
     means = {row[0]: row[1] for row in found(study, "sample").tables["amounts"].rows}
     assert means["time (c)"] == pytest.approx(np.average(kept.time_c, weights=kept.w))
+
+
+def test_a_route_study_has_one_without_what_is_for_choices():
+    study = standard(open_model_file(FOLDER / "examples" / "town.toml"), Progress())
+    assert found(study, "elasticities").summary.startswith("Left out.") and found(study, "busiest_links").charts
+    assert "trips" in found(study, "sample").summary and found(study, "card").tables
+    assert str(FOLDER) not in repr(study.report)

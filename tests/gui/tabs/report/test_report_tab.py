@@ -126,3 +126,21 @@ def test_an_edit_made_while_the_standard_report_is_assembled_is_kept(tab, docume
     tab.editor.heading.editingFinished.emit()
     settle()
     assert "Mine" in headings(document) and headings(document)[-1] == "Model card"
+
+
+def test_two_models_side_by_side_are_added_and_updated_together(window, estimated, document, settle):
+    first = document.selected
+    window.models.duplicate.trigger()
+    window.estimate()
+    settle()
+    explanation = window.show_tab("explanation")
+    explanation.questions.choose("elasticities")
+    explanation.beside.activated.emit(1)
+    settle()
+    explanation.view.finding.add.click()
+    assert document.study.report.items[0].models == (document.selected, first)
+    document.edit("rename", document.study.renamed(first, "Base"))
+    tab = window.show_tab("report")
+    tab.refresh_button.click()
+    settle()
+    assert "\nBase: " in document.study.report.items[0].finding.summary and not tab.stale.isVisible()
