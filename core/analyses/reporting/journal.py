@@ -9,7 +9,7 @@ from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
 from core.analyses.effects import t_ratios
 from core.analyses.reporting.sample import estimated
-from core.models.contract import FittedModel, Learned, Parametric
+from core.models.contract import Bayesian, FittedModel, Learned, Parametric
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
 from core.results.table import significant
 from core.results.words import listing
@@ -37,9 +37,10 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
         rows += [(parameter, *values), *[("", *beneath)] * any(beneath)]
     rows += zip(_FIT, *(_fit(models[name]) for name in cells), strict=True)
 
-    notes = [f"Robust {'standard errors' if options.brackets == 'errors' else 't-ratios'} in brackets."]
-    notes += ["* p < 0.1, ** p < 0.05, *** p < 0.01."]
-    notes += ["Each λ is tested against 1."] * any(models[name].spec.model.nests for name in cells)
+    tested = [models[name] for name in cells if not isinstance(models[name], Bayesian)]
+    brackets = "standard errors" if options.brackets == "errors" else "t-ratios"
+    notes = [f"Robust {brackets} in brackets. * p < 0.1, ** p < 0.05, *** p < 0.01."] * bool(tested)
+    notes += ["Each λ is tested against 1."] * any(model.spec.model.nests for model in tested)
     notes += [f"{name}: {line}" for name in cells if (line := _caveat(models[name]))]
     columns = (common.PARAMETER, *(Column(f"model_{name}", name) for name in cells))
     summary = "; ".join(f"{name}: {models[name].spec.model.family_name}" for name in cells) + "."
@@ -59,10 +60,14 @@ def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
     if table is None:
         return {}
     ratios = t_ratios(table, model.roles) if isinstance(model, Parametric) else table.values / table.errors()
-    cells = {}
+    is_tested, cells = not isinstance(model, Bayesian), {}
     for name, value, error, t in zip(table.names, *map(floats, (table.values, table.errors(), ratios)), strict=True):
-        stars = "*" * sum(common.p_value(t) < level for level in _LEVELS)
-        beneath = "" if math.isnan(error) else f"({significant(error) if options.brackets == 'errors' else f'{t:.2f}'})"
+        stars = "*" * is_tested * sum(common.p_value(t) < level for level in _LEVELS)
+        beneath = (
+            ""
+            if math.isnan(error)
+            else f"({f'{t:.2f}' if is_tested and options.brackets == 't' else significant(error)})"
+        )
         cells[name] = significant(value) + stars, beneath
     return cells
 
@@ -73,6 +78,8 @@ def _fit(model: FittedModel) -> tuple[Cell, ...]:
         return round(fit.observations), *[None] * (len(_FIT) - 1)
     free = [each for each in model.spec.model.parameters.values() if each.fixed is None]
     size, final = len(model.estimates.names if isinstance(model, Parametric) else free), fit.log_likelihood
+    if isinstance(model, Bayesian):  # the charges for parameters are for a maximum
+        return round(fit.observations), size, final, goodness.rho_squared(fit), None, None, None
     adjusted = 1 - (final - size) / (fit.null_log_likelihood or math.nan)
     penalties = 2 * size, size * math.log(fit.observations)
     return (
@@ -91,7 +98,7 @@ def _caveat(model: FittedModel) -> str:
     spec = model.spec.model
     if spec.options.method == "lasso" or any(each.selected for each in spec.parameters.values()):
         return "terms were selected on this data, so their stars overstate the evidence."
-    return "posterior means, with posterior standard deviations for errors." * (spec.options.method == "variational")
+    return "posterior means, with posterior standard deviations in brackets." * isinstance(model, Bayesian)
 
 
 JOURNAL = Analysis(

@@ -144,3 +144,9 @@ def test_a_route_study_has_one_without_what_is_for_choices():
     assert found(study, "elasticities").summary.startswith("Left out.") and found(study, "busiest_links").charts
     assert "trips" in found(study, "sample").summary and found(study, "card").tables
     assert str(FOLDER) not in repr(study.report)
+
+
+def test_a_bayesian_model_gets_no_stars_and_no_information_criteria():
+    study = kit.estimated(fitted().with_model("m", fitted().models["m"].with_options(method="variational")))
+    table = BY_NAME["journal"].run(study, "m", None, Progress()).tables["journal"]
+    assert "*" not in repr(table) and dict(table.rows)["AIC"] is None and "posterior means" in table.note
