@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPainter, QPaintEvent, QPen, QShowEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
 from gui import theme
 from gui.files import FileActions, dialogs
@@ -12,7 +12,7 @@ from gui.files.autosave import Recovery
 from gui.views.widgets import Card, Click, Glyph, Notice, Page, button, clear, column, label, row, tip
 from resources.examples import EXAMPLES
 
-_WIDTH = 980
+_WIDTH = 1140
 _RECENT_SHOWN = 5
 _ICONS = {dialogs.PROJECT: "mdi6.folder-star-outline", dialogs.MODEL: "mdi6.file-code-outline"}
 _CENTRE = Qt.AlignmentFlag.AlignHCenter
@@ -25,14 +25,16 @@ class Welcome(Page):
         self._recoveries, self._recent = column(spacing=6), column(spacing=0)
         recent, examples = Card("Recent"), Card("Examples")
         recent.body.addLayout(self._recent)
-        for example in EXAMPLES:
+        examples.body.addLayout(grid := QGridLayout())
+        for at, example in enumerate(EXAMPLES):
             opened = partial(files.open_path, example.path)
-            examples.body.addWidget(Entry("mdi6.school-outline", example.title, example.description, opened, lines=2))
+            entry = Entry("mdi6.school-outline", example.title, example.description, opened, lines=3)
+            grid.addWidget(entry, *divmod(at, 2))
         lists = row(spacing=16)
-        for card in (recent, examples):
+        for card, share in ((recent, 3), (examples, 7)):
             card.body.setSpacing(4)
             card.body.addStretch(1)
-            lists.addWidget(card, 1)
+            lists.addWidget(card, share)
 
         content = QWidget(maximumWidth=_WIDTH)
         layout = column(content, spacing=16)
@@ -67,7 +69,7 @@ class Welcome(Page):
             icon = _ICONS.get(path.suffix.lower(), "mdi6.table")
             self._recent.addWidget(Entry(icon, path.name, str(path.parent), partial(self._files.open_path, path)))
         if not paths:
-            text = label("Files that you open or save are listed here.\nNew to Whichway? Try an example.", "muted")
+            text = label("Your recent files are listed here.\nNew to Whichway? Try an example.", "muted")
             text.setAlignment(_CENTRE)
             self._recent.addSpacing(36)
             self._recent.addWidget(Glyph("mdi6.history", "disabled", 40), alignment=_CENTRE)

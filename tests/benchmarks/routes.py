@@ -34,7 +34,7 @@ def rows(folder):
     run(sys.executable, "-c", CITY, folder, folder=ROOT)
     (folder / "city.toml").write_text(TOWN.read_text())
     links = len((folder / "town-links.csv").read_text().splitlines()) - 1
-    yield row(f"A simulated city: {links:,} links, 1,000 destinations", folder / "city.toml", folder, 1)
+    yield row(f"A simulated city: {links:,} links, about 1,000 destinations", folder / "city.toml", folder, 1)
 
 
 if __name__ == "__main__":

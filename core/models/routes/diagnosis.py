@@ -21,13 +21,12 @@ _STILL_MOVING = 0.01  # of a turn's utility, in one more step
 
 
 def unidentified(utility: Utility, likelihood: RouteLikelihood, start: Array) -> Iterator[Problem]:
-    """What can be told at the start, where the utility is linear in its parameters."""
+    """What can be told at the start. A curved term may be flat only there, so it is judged after the search."""
     slopes, limits = likelihood.utility.slopes(start), utility.limits
-    if not likelihood.utility.is_linear or (information := likelihood(start, informed=True).information) is None:
-        return
-    varies = np.diag(information) > _CANCELLED * (slopes[likelihood.made] ** 2).sum(axis=0)
-    for members in dependent_sets(information * np.outer(varies, varies)):
-        yield _flat([utility.names[at] for at in members])
+    if likelihood.utility.is_linear and (information := likelihood(start, informed=True).information) is not None:
+        varies = np.diag(information) > _CANCELLED * (slopes[likelihood.made] ** 2).sum(axis=0)
+        for members in dependent_sets(information * np.outer(varies, varies)):
+            yield _flat([utility.names[at] for at in members])
     for at, (name, slope) in enumerate(zip(utility.names, slopes.T, strict=True)):
         free = ((slope >= 0).all() and limits.lower[at] == -np.inf) or (
             (slope <= 0).all() and limits.upper[at] == np.inf
@@ -50,7 +49,8 @@ def failures(utility: Utility, likelihood: RouteLikelihood, summit: Summit) -> I
     if np.abs(slopes @ step).max(initial=0) > _STILL_MOVING:
         names = [utility.names[at] for at in main_parts(step, np.abs(slopes).max(axis=0))]
         cause = f"No trip goes against {listing(names)}, so the estimate grows without end."
-        yield Problem(cause, "Fix it at a value, or add trips that vary more.")
+        repair = holding(names[-1], float(f"{summit.values[utility.names.index(names[-1])]:.2g}"))
+        yield Problem(cause, "Fix it at a value, or add trips that vary more.", repairs=(repair,))
 
 
 def cautions(utility: Utility, trips: Trips, summit: Summit) -> Iterator[Problem]:

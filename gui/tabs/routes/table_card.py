@@ -106,7 +106,7 @@ class TableCard(Card):
         table = study.survey if self._role == "paths" else study.tables[network.held[self._role]]
         self.text.setText(", ".join(filter(None, (table.name, reading.sheet, count(len(table), "row")))))
         for key, choice in self.columns.items():
-            none = {"": "As the rows are" if key == "order" else "None"} if key in OPTIONAL else {}
+            none = {"": "As listed" if key == "order" else "None"} if key in OPTIONAL else {}
             choice.offer(none | {name: name for name in table.columns}, getattr(network.columns, key))
 
     def _choose(self) -> None:
