@@ -49,7 +49,7 @@ def rows(folder):
                 for row in study.choices().rows[INSTANCES] + 1:
                     charts[f"lime-{row}"] = found("lime", row=row, alternative="swissmetro").charts[0]
                 for kind, chart in charts.items():
-                    (folder / f"{family}-{kind}.png").write_bytes(Picture(chart).png())
+                    Picture(chart).image(120).save(str(folder / f"{family}-{kind}.png"))
         yield [title, *(f"{each[0]:.0%} ({min(each):.0%}–{max(each):.0%})" for each in zip(*figures, strict=True))]
 
 

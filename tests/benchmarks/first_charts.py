@@ -18,6 +18,7 @@ CASES = {
     "Swissmetro, logit": (REFERENCES / "swissmetro-mnl.toml", "logit"),
     "Swissmetro, mixed logit": (REFERENCES / "swissmetro-panel.toml", "logit"),
     "Swissmetro, ASU-DNN": (STUDIES / "swissmetro-asu-dnn.toml", "asu_dnn"),
+    "Swissmetro, boosted trees": (STUDIES / "swissmetro-asu-dnn.toml", "boosted_trees"),
     "London, logit": (STUDIES / "lpmc-base.toml", "logit"),
     "London, ASU-DNN": (STUDIES / "lpmc-base.toml", "asu_dnn"),
     "London, boosted trees": (STUDIES / "lpmc-base.toml", "boosted_trees"),

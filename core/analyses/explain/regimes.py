@@ -29,7 +29,7 @@ class Regime:
 
     def holds(self, data: ChoiceData, source: Variable) -> Array:
         found = data.evaluator(np.array(source.readers)).numbers(self.test) == 1
-        return np.broadcast_to(found, (len(source.readers), len(data))).all(axis=0)
+        return np.logical_and.reduce(np.broadcast_to(found, (len(source.readers), len(data))))
 
 
 def regimes(model: FittedModel, data: ChoiceData, setup: Setup, amounts: Sequence[Variable]) -> dict[str, Regime]:

@@ -1,11 +1,13 @@
 """One choice as a waterfall: from the base value, input by input, to its prediction."""
 
+import sys
+
 import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
-from core.analyses.explain.shap.routes import SampledOrders
+from core.analyses.explain.shap.routes import Kernel, SampledOrders
 from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, best_route, cost, inputs_of
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
@@ -27,7 +29,8 @@ def _waterfall(study: Study, name: str, options: Options, progress: Progress) ->
     one, row, j, among = views.person(data, options.row, options.alternative)
     inputs = inputs_of(study, name, among)
     route = best_route(model, inputs, options.background, options.scale, progress)
-    if progress.watched and cost(route, options.background) > _SLOW:
+    importing = isinstance(route, Kernel) and "shap" not in sys.modules  # which takes a second or two
+    if progress.watched and (importing or cost(route, options.background) > _SLOW):
         progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))
     return _finding(attribute(route, one, inputs.background(options.background)), row, j)
 

@@ -131,3 +131,16 @@ def test_a_flag_for_long_trips_is_no_pass():
 )
 def test_units_are_written_as_people_write_them(number, unit, text):
     assert with_unit(number, unit) == text
+
+
+@pytest.mark.parametrize("family", ["logit", "boosted_trees"])
+def test_long_data_with_the_pass_in_words(family):
+    frame = kit.as_long(survey(3000).assign(ticket=lambda f: np.where(f.ticket, "annual", "none")))
+    term = 'b_time * time + b_cost * where(ticket == "annual" and mode == "a", 0, cost)'
+    text = kit.model_text(term=term, tables=f'[model]\nfamily = "{family}"\n[learning]\nepochs = 5', long=True)
+    text = text.replace("utility =", 'attributes = { time = "time", cost = "cost" }\nutility =')
+    study = kit.estimated(kit.study_of(frame, text))
+    assert [each.key for each in inputs_of(study, "m") if each.regime] == ["cost[a]"]
+    finding = run("shap", study, rows=10, background=5)
+    totals, sums = table(finding, "totals"), table(finding, "values").groupby(["row", "alternative"]).value.sum()
+    assert (totals.base + sums.to_numpy()).to_numpy() == pytest.approx(totals.probability.to_numpy(), abs=1e-10)
