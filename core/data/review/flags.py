@@ -29,27 +29,27 @@ def flags(usage: Usage) -> Iterator[tuple[str, float | str, dict[tuple[str, int]
         cells = np.where(sample.available, numeric(sample.columns[name]), 0)
         if len(positions) == 1 or sample.columns[name].ndim == 2:  # not a trait
             attributes += [(name, position, cells[position]) for position in positions]
+    amounts = np.array([cells for _, _, cells in attributes])
+    counted, logs = (amounts > 0) * 1.0, np.log(np.where(amounts > 0, amounts, 1))
     for flag in sample.columns if attributes else ():
         if sample.columns[flag].ndim == 2:
             continue
         sides, found = distinct(sample.columns[flag])
-        for side, value in enumerate(found if len(found) == 2 else ()):
-            ratios = {
-                (name, position): ratio
-                for name, position, amounts in attributes
-                if flag not in usage.beside[name]
-                and (ratio := _ratio(amounts, sides == side, sides == 1 - side)) > _TIMES
-            }
+        if len(found) != 2:
+            continue
+        for value, times in zip(found, _ratios(counted, logs, sides), strict=True):
+            large = ((attributes[at][:2], float(times[at])) for at in np.flatnonzero(times > _TIMES))
+            ratios = {key: ratio for key, ratio in large if flag not in usage.beside[key[0]]}
             if ratios:
                 yield flag, value, ratios
 
 
-def _ratio(amounts: Array, inside: Array, outside: Array) -> float:
-    """Of typical sizes, among the amounts above zero."""
-    groups = [amounts[side & (amounts > 0)] for side in (inside, outside)]
-    if min(map(len, groups)) < _FEWEST:
-        return 0.0
-    return float(np.exp(np.log(groups[0]).mean() - np.log(groups[1]).mean()))
+def _ratios(counted: Array, logs: Array, sides: Array) -> Array:
+    """(2, attributes): the typical size on each side over that on the other, among the amounts above zero."""
+    members = np.array([sides == 0, sides == 1], dtype=float)
+    sizes = members @ counted.T
+    means = members @ logs.T / np.maximum(sizes, 1)
+    return np.where(sizes.min(axis=0) >= _FEWEST, np.exp(means - means[::-1]), 0)
 
 
 def _problem(usage: Usage, flag: str, value: float | str, ratios: dict[tuple[str, int], float]) -> Problem:
