@@ -74,7 +74,7 @@ def without_alternative(study: Study, name: str) -> Study:
             }
             gone += [key for key, nest in nests.items() if not nest.members and key not in gone]
         model = model.but(control=model.control and model.control.with_alternative_renamed(name, None))
-        model = pruned(model.but(utilities=_without(model.utilities, name), nests=nests))
+        model = pruned(model.but(utilities=_without(model.utilities, name), nests=nests, calibration={}))
         return rebased(Grid.read(model, words)) if setup.alternatives else model
 
     return _with_models(study, setup, carried)
