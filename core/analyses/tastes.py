@@ -9,7 +9,7 @@ from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.implied import by_person, implied_estimates, population, random_coefficients
 from core.models.utility.variational.fitted import BayesianModel
-from core.models.utility.variational.people import POINTS, personal_posteriors
+from core.models.utility.variational.people import MOST_DRAWS, POINTS, personal_posteriors
 from core.results import Axis, Bars, Chart, Column, Finding, Line, Progress, Rule, Table, floats
 from core.results.table import significant
 from core.results.words import count
@@ -97,7 +97,8 @@ def _bayesian_people(study: Study, model: BayesianModel, progress: Progress) -> 
         ]
     rows = tuple(zip(*cells, *map(floats, np.vstack(list(posteriors.values()))), strict=True))
     table = Table("people", "Each person's coefficients, with 95% credible intervals", tuple(columns), rows)
-    method = f"Over {POINTS} draws of the population's parameters, with {model.fit.draws:,} draws of tastes at each."
+    draws = min(model.fit.draws, MOST_DRAWS)
+    method = f"Over {POINTS} draws of the population's parameters, with {draws:,} draws of tastes at each."
     return _each_person({name: posterior[0] for name, posterior in posteriors.items()}, table, method)
 
 

@@ -68,7 +68,7 @@ def _chart(model: BayesianModel, name: str, prior: Prior | None, beside: bool) -
     sample, (low, high) = model.sample_of(model.structure().reported[name][1]), model.intervals[name]
     counts, edges = np.histogram(sample, _BINS, density=True)
     x = np.linspace(edges[0], edges[-1], _BINS)
-    y = gaussian_filter1d(counts, 0.15 * sample.std() / (edges[1] - edges[0]))
+    y = gaussian_filter1d(counts, 0.2 * sample.std() / (edges[1] - edges[0]))
     inside = np.linspace(low, high, _BINS)
     under = floats(np.interp(inside, x, y))
     marks: list[Line | Rule] = [Rule(0)] * bool(x[0] < 0 < x[-1])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTreeWidgetItem, QWidget
 
 from core.models.utility.variational.preparation import prepared
 from core.models.utility.variational.priors import Prior, is_logged, setting_of
@@ -66,6 +66,8 @@ class PriorsPanel(SubPage):
         self.list = Outline("Priors", list(_HEADINGS))
         for at, meaning in enumerate(_HEADINGS.values()):
             self.list.headerItem().setToolTip(at, tip(meaning))
+        for at in (2, 3):  # which leaves the words more room
+            self.list.header().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
         self.list.currentItemChanged.connect(self._show_current)
         card = Card("Priors", "What is believed about each parameter before the data is seen, as a bell curve.")
         self.scale = Choice(self._set_scale)
@@ -124,7 +126,7 @@ class PriorsPanel(SubPage):
             for name, each in rows.items():
                 item, prior = self.items[name], each.prior
                 term = terms.get(each.origin, each.origin * each.is_spread)
-                term = "Spread of " * each.is_spread + term + ", logged" * is_logged(grid.model, each.origin)
+                term = "Spread of " * each.is_spread + term + " (log scale)" * is_logged(grid.model, each.origin)
                 likely = " to ".join(map(significant, each.likely))
                 for column, text in enumerate((term, significant(prior.mean), significant(prior.sd), likely), 1):
                     item.setText(column, text)

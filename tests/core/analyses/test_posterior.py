@@ -1,10 +1,14 @@
+import io
+import json
 import re
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.special import softmax
 
 from core.analyses import BY_NAME, ESTIMATION
+from core.commands import cli
 from core.commands.text import finding_text
 from core.results import InputError, Line, Progress
 from core.study.opening import open_model_file
@@ -95,3 +99,20 @@ def test_the_pilot_example_is_simulated_and_its_prior_counts():
     study = kit.estimated(study.with_model("m", study.models["pilot"]))
     assert not study.results["m"].model.fit.problems
     assert "over a fifth of what is known about b_cost." in run("posterior", study).summary
+
+
+def test_the_command_line_gives_credible_intervals_and_predicts_from_a_saved_project(tmp_path, capfd):
+    frame = kit.logit_survey(20, 1)
+    frame.to_csv(tmp_path / "survey.csv", index=False)
+    (tmp_path / "model.toml").write_text(kit.model_text('file = "survey.csv"', tables=BAYES))
+    project, study = str(tmp_path / "saved.whichway"), kit.study_of(frame, kit.model_text(tables=BAYES))
+    model = kit.estimated(study).results["m"].model
+    assert cli.run(["estimate", str(tmp_path / "model.toml"), "--json", "--save", project]) == 0
+    facts = json.loads(capfd.readouterr().out)
+    assert facts["converged"] and facts["elbo"] == pytest.approx(model.inference.trace[-1])
+    for name, row in facts["parameters"].items():
+        assert (row["credible_low"], row["credible_high"]) == pytest.approx(model.intervals[name])
+        assert row["credible_high"] - row["estimate"] == pytest.approx(1.96 * row["std_err"], rel=0.01)
+    assert cli.run(["predict", project, "--on", str(tmp_path / "survey.csv")]) == 0
+    predicted = pd.read_csv(io.StringIO(capfd.readouterr().out))[list(kit.MODES)]
+    np.testing.assert_allclose(predicted.T, model.predictive(study.choices()), atol=1e-6)

@@ -6,18 +6,21 @@ from core.data.choices import ChoiceData
 from core.estimation.blocks import Block
 from core.estimation.pool import each
 from core.formula import Array
+from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.mixed import MixedPart
 from core.models.utility.variational.fitted import BayesianModel
 from core.results import Progress
 
 POINTS, _KEPT = 32, 32  # draws of the population's parameters, and of a person's tastes at each
+MOST_DRAWS = 2048  # of tastes; a person's mean needs fewer than the whole sample's likelihood
 
 
 def personal_posteriors(
     model: BayesianModel, data: ChoiceData, progress: Progress
 ) -> list[tuple[Block, dict[str, Array]]]:
     """For each coefficient, (3, people): the posterior mean and the ends of the 95% credible interval."""
-    structure, assembly, points = model.structure(), model.assembly(data), model.posterior_points(POINTS)
+    structure, points = model.structure(), model.posterior_points(POINTS)
+    assembly = Assembly(structure, data, min(model.fit.draws, MOST_DRAWS), model.spec.model.options.seed)
     coefficients = structure.segments[0].random
 
     def work(block: Block) -> tuple[Block, dict[str, Array]]:
