@@ -1,13 +1,14 @@
 """Finds the constants that make a fitted model's shares equal the targets in its specification."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel, Interacting
-from core.results import InputError, Problem, Progress
+from core.results import InputError, Problem, Progress, Repair
 from core.results.problem import Problems
 from core.results.words import listing, suggestion
 
@@ -51,9 +52,18 @@ def targets_of(given: Mapping[str, float], data: ChoiceData) -> dict[str, float]
 
 
 def calibrated(model: FittedModel, data: ChoiceData, progress: Progress) -> FittedModel:
-    """Any earlier constants of a calibration are replaced. All else stays as it was estimated."""
+    """A new fit, with the constants that its specification asks for."""
     if not model.spec.model.calibration or not model.fit.converged:
         return model
+    try:
+        return with_constants(model, data, progress)
+    except InputError as error:
+        repair = Repair("Drop the calibration", "drop_calibration")
+        raise InputError(*(replace(each, repairs=(repair,)) for each in error.problems)) from error
+
+
+def with_constants(model: FittedModel, data: ChoiceData, progress: Progress) -> FittedModel:
+    """Any earlier constants of a calibration are replaced. All else stays as it was estimated."""
     from scipy.optimize import root
 
     targets = targets_of(model.spec.model.calibration, data)
@@ -85,4 +95,4 @@ def calibrated(model: FittedModel, data: ChoiceData, progress: Progress) -> Fitt
         cause = f"No constants give {listing(list(targets))} these shares together."
         remedy = "Some of them may be available to too few people, or be all that too many have. Move the targets "
         raise InputError.of(cause, remedy + "towards today's shares.")
-    return result
+    return result.resettled(data) if isinstance(result, Interacting) else result

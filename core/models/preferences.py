@@ -11,7 +11,7 @@ from scipy.special import logsumexp
 from scipy.special import softmax as shares_of
 
 from core.data.choices import ChoiceData
-from core.estimation.draws import Draws
+from core.estimation.draws import Draws, Shape
 from core.estimation.estimates import Estimates
 from core.estimation.pool import each
 from core.formula import Array, Node, Value, derivative
@@ -33,6 +33,11 @@ _CACHED = 1 << 17
 def has_preferences(model: FittedModel) -> bool:
     """Whether the formulas' slopes are the utilities' own. ResLogit passes them through a network."""
     return isinstance(model, UtilityModel) or model.spec.model.options.family in ("l_mnl", "tastenet")
+
+
+def standard_normals(dimensions: int, count: int, seed: int) -> Array:
+    shapes: tuple[Shape, ...] = ("normal",)
+    return Draws(shapes * dimensions, count, "sobol", seed).of(0, 1)[:, 0]
 
 
 class Preferences:
@@ -92,7 +97,7 @@ class Preferences:
         utilities = _evaluated(data, known, segment.utilities, list(range(size)))
         np.copyto(utilities, ABSENT, where=~data.available[..., None])
         if self.structure.is_probit:
-            normals = Draws(("normal",) * (size - 1), PREDICTION_DRAWS, "sobol", self._seed).of(0, 1)[:, 0]
+            normals = standard_normals(size - 1, PREDICTION_DRAWS, self._seed)
             errors = self.structure.error_factor.values(values).reshape(size, size - 1) @ normals
             return np.max(utilities + (errors - errors.mean(axis=1, keepdims=True))[:, None], axis=0)
         flat, found = utilities.reshape(size, -1), np.empty(utilities[0].size)

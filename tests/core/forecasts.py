@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from core.analyses import BY_NAME
+from core.analyses.forecast.calibrate import calibrated_result
 from core.results import InputError, Progress
 from core.spec.forecast import Change, Forecast, Scenario
 from tests.core import kit
@@ -43,6 +44,12 @@ def column(finding, table, key, **where):
 
 def shares(study, *changes, **scenario):
     return column(run("shares", with_scenario(study, *changes, **scenario)), "shares", "share", scenario="S")
+
+
+def with_calibrated(study, targets):
+    """The calibrated model is called n."""
+    result = calibrated_result(study, "m", run("calibrate", study, targets=targets))
+    return study.with_model("n", result.model.spec.model).with_result("n", result)
 
 
 def advice(finding):

@@ -10,12 +10,12 @@ from pydantic import BeforeValidator, Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.fairness.makeup import as_shares
-from core.models.calibration import calibrated, shares_today, targets_of
-from core.models.contract import FittedModel
+from core.models.calibration import shares_today, targets_of, with_constants
+from core.models.contract import FittedModel, Interacting
 from core.results import Column, Finding, Problem, Progress, Table, floats
 from core.results.words import listing
 from core.spec.base import Frozen
-from core.study.study import Study
+from core.study.study import Result, Study
 
 _FAR = 2.0  # a constant that changes odds over sevenfold
 
@@ -52,7 +52,7 @@ def _calibrate(study: Study, name: str, options: Options, progress: Progress) ->
         )
 
     targets = targets_of(given, data)
-    found = calibrated(_with_targets(model, targets, {}), data, progress)
+    found = with_constants(_with_targets(model, targets, {}), data, progress)
     after, offsets = shares_today(found, data), dict(found.offsets)
     columns += [
         Column("target", "Target", "percent"),
@@ -75,11 +75,12 @@ def _calibrate(study: Study, name: str, options: Options, progress: Progress) ->
     return Finding("Calibration", summary, (table,), method, tuple(problems), attached=tuple(attached))
 
 
-def with_calibrated(study: Study, name: str, finding: Finding, new_name: str) -> Study:
-    """The study with a calibrated copy of the model, which needs no estimating."""
+def calibrated_result(study: Study, name: str, finding: Finding) -> Result:
+    """Of a copy of the model with the finding's constants, which needs no estimating."""
     result = study.results[name]
     model = _with_targets(result.model, *json.loads(finding.attached[0]))
-    return study.with_model(new_name, model.spec.model).with_result(new_name, replace(result, model=model, findings={}))
+    model = model.resettled(study.choices()) if isinstance(model, Interacting) else model
+    return replace(result, model=model, findings={})
 
 
 CALIBRATE = Analysis(

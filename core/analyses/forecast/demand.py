@@ -1,5 +1,6 @@
 """Demand for one alternative, and its revenue, as its price is scaled."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -11,10 +12,10 @@ from core.analyses.explain.groups import picked
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.intervals import Intervals, weights_by
 from core.analyses.forecast.money import MARK, in_money
-from core.results import Axis, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
+from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.spec.forecast import Change, Scenario
-from core.study.scenarios.amounts import Amount, amounts, felt, mean
+from core.study.scenarios.amounts import Amount, amounts, faced, felt, mean
 from core.study.scenarios.effects import beyond
 from core.study.scenarios.future import TODAY, future_of
 from core.study.scenarios.world import World
@@ -55,13 +56,13 @@ def _demand(study: Study, name: str, options: Options, progress: Progress) -> Fi
     amount, owner = picked(options.price or next(iter(_prices(study, today) or prices)), prices, "price")
     j, expansion = start.after.data.alternatives.index(owner), start.people.expansion
     intervals, weights = Intervals(today.model, _STEPS, progress), weights_by(expansion)
-    changes, found, levels, advice = np.linspace(-1, 1, _STEPS) * options.span / 100, [], [], []
+    changes, found, levels, advice = np.linspace(-1, 1, _STEPS) * options.span / 100, [], [], list[Problem]()
     paying = felt(start.after, amount.name, [j])
     for step, change in enumerate(changes):
         progress.report(f"Demand as {amount.label} changes", step / _STEPS)
         scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=float(1 + change))
         world = future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
-        price = np.where(paying, np.nan_to_num(world.values(amount.name, [j])), 0)
+        price = faced(world, study.setup, replace(amount, positions=(j,)))
         found.append(intervals.of(intervals.means(world, weights, [1.0, price])[:, :, 0, j]) * expansion.sum())
         levels.append(mean(price, paying, expansion))
         advice += beyond(today, world, study.setup, amount.name, [j], paying) if step in (0, _STEPS - 1) else ()
@@ -75,10 +76,10 @@ def _demand(study: Study, name: str, options: Options, progress: Progress) -> Fi
             f"{what} against price",
             across,
             Axis(up),
-            (now, Line(floats(levels), *map(floats, curve), colour=j)),
+            (now, Line(floats(levels), floats(y), floats(low), floats(high), colour=j)),
             beside,
         )
-        for what, up, curve, beside in (
+        for what, up, (y, low, high), beside in (
             ("Demand", f"Choices of {owner}{sample}", demand, False),
             ("Revenue", f"Revenue, {unit}{sample}", revenue, True),
         )

@@ -14,6 +14,7 @@ from core.analyses.forecast.money import Money, in_money
 from core.formula import Array
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.results.words import count, listing
+from core.study.scenarios.amounts import faced
 from core.study.scenarios.effects import effect_of
 from core.study.scenarios.future import Future, settled
 from core.study.scenarios.world import World
@@ -126,17 +127,19 @@ def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple
     best = 0.0, ""
     for future in futures:
         world, expansion = future.after, future.people.expansion
-        paid = Money.of(world, study.setup).paid(world)
+        paid = np.sum([faced(world, study.setup, each) for each in Money.of(world, study.setup).costs], axis=0)
         stack = intervals.means(world, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
         own = dict(zip(world.data.alternatives, stack.T, strict=True))
         usual = usual or own
         changes = {name: intervals.of(each - usual.get(name, 0)) for name, each in own.items()}
         priced = [name for name, each in own.items() if each[0] or changes[name][0]]
-        for name in sorted(priced, key=lambda name: -usual.get(name, own[name])[0])[: common.MOST_SHOWN]:
+        named = {name for each in futures for change in each.scenario.changes for name in change.alternatives}
+        priced.sort(key=lambda name: (name not in named, -usual.get(name, own[name])[0]))
+        for name in priced[: common.MOST_SHOWN]:
             change = floats(changes[name]) if own is not usual else (None,) * 3
             rows.append((future.name, name, float(intervals.of(own[name])[0]), *change))
-            named = any(name in each.alternatives for each in future.scenario.changes)
-            if (size := abs(changes[name][0]) * (1e6 if named else 1)) > best[0]:
+            is_own = any(name in each.alternatives for each in future.scenario.changes)
+            if (size := abs(changes[name][0]) * (1e6 if is_own else 1)) > best[0]:
                 by = f"{'rises' if changes[name][0] > 0 else 'falls'} by {in_money(abs(changes[name][0]), money.unit)}"
                 best = size, f"In {future.name}, spending on {name} {by}."
     columns = (

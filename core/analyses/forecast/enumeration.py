@@ -53,4 +53,5 @@ class Enumeration:
 
 
 def points(change: float | Array) -> str:
-    return f"{100 * float(change):+z.1f}".replace("-", "−")
+    size = 100 * float(change)
+    return f"{size:+z.{2 if 0.005 <= abs(size) < 0.1 else 1}f}".replace("-", "−")

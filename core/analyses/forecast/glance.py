@@ -19,7 +19,7 @@ from core.study.scenarios.future import future_of
 from core.study.scenarios.world import World
 from core.study.study import Study
 
-_WHILE_MOVING = 1.5e6  # the work for one position of a slider, in logit probabilities
+_WHILE_MOVING = 8e5  # the work for one position of a slider, in logit probabilities
 _MOST_CATEGORIES = 200
 
 
@@ -79,7 +79,8 @@ def _today(model: FittedModel, data: ChoiceData) -> dict[str, float]:
 def glance(study: Study, name: str, title: str, scenario: Scenario, moving: bool, progress: Progress) -> Glance:
     """While a slider is `moving`, a slow model's change is taken from a sample."""
     today = World(study.results[name].model, study.choices())
-    future, usual = future_of(study, name, scenario, title, progress), _today(today.model, today.data)
+    future = future_of(study, name, scenario, title, progress)
+    usual = _today(today.model, today.data)  # type: ignore[arg-type]
     after, size = future.after, common.affordable(today.model, today.data, 2, _WHILE_MOVING)
     if is_rough := moving and size < len(after.data) / 2:
         few, before = (common.sampled(each.data, size, 0) for each in (after, future.before))

@@ -28,6 +28,7 @@ class Intervals:
         """So many `predictions` share the work that intervals may take. A hybrid gives the estimates that it has."""
         self._model, self._predictions, self._progress = model, predictions, progress
         self.is_posterior = isinstance(model, Bayesian)
+        self.name = "95% credible interval" if self.is_posterior else "95% interval"
         estimates = model.estimates if isinstance(model, Parametric) else of
         self.points = np.zeros((1, 0))
         if isinstance(model, Bayesian):

@@ -3,14 +3,11 @@
 import re
 from dataclasses import dataclass
 
-import numpy as np
-
 from core.analyses.explain.groups import picked
-from core.formula import Array
 from core.results import InputError
 from core.results.words import listing
 from core.spec import Setup
-from core.study.scenarios.amounts import Amount, amounts, felt
+from core.study.scenarios.amounts import Amount, amounts
 from core.study.scenarios.effects import with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
@@ -45,10 +42,10 @@ def in_money(value: float, unit: str) -> str:
     return with_unit(value, unit) + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
 
 
-def between(low: float, high: float, unit: str) -> str:
-    """A 95% interval in brackets, where there is one."""
+def between(low: float, high: float, unit: str, name: str) -> str:
+    """An interval in brackets, where there is one."""
     ends = (with_unit(each, unit * (len(unit) == 1)) for each in (low, high))
-    return f" (95% interval {' to '.join(ends)})" * bool(high > low)
+    return f" ({name} {' to '.join(ends)})" * bool(high > low)
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,14 +79,6 @@ class Money:
         """A sentence, if names alone say which they are."""
         guessed = list(dict.fromkeys(each.name for each in self.costs if each.is_guess and not self.is_chosen))
         return f"Money is taken to be {listing(guessed)}, by name alone." * bool(guessed)
-
-    def paid(self, world: World) -> Array:
-        """(alternatives, situations): all that choosing each would cost."""
-        found = np.zeros(world.data.available.shape)
-        for each in self.costs:
-            values = world.values(each.name, each.positions)
-            found += np.where(felt(world, each.name, each.positions), np.nan_to_num(values), 0)
-        return found
 
 
 def cost_menu(study: Study, name: str) -> dict[str, str]:

@@ -10,10 +10,10 @@ from core.analyses import common
 from core.analyses.explain.groups import quantiles
 from core.analyses.forecast.intervals import Intervals, stacked
 from core.analyses.forecast.slopes import Cells, Member, Slopes
-from core.estimation.draws import Draws
 from core.formula import Array, quoted
 from core.models import fit
 from core.models.contract import Bayesian
+from core.models.preferences import standard_normals
 from core.models.utility.simpler import plain_logit
 from core.results import InputError, Progress
 from core.spec import Model, Parameter
@@ -43,6 +43,10 @@ class Ratio:
     sample: Array | None = None  # equally likely values
 
 
+def load_draws() -> None:
+    import scipy.stats  # noqa: F401
+
+
 class Valuer:
     def __init__(self, slopes: Slopes, progress: Progress) -> None:
         self.slopes, self._progress = slopes, progress
@@ -55,7 +59,7 @@ class Valuer:
         elif preferences and len(self._points) > 1:
             values = preferences.estimates.values
             moves = preferences.estimates.neighbours(1) - values
-            normals = Draws(("normal",) * len(moves), SIMULATED, "sobol", model.spec.model.options.seed).of(0, 1)[:, 0]
+            normals = standard_normals(len(moves), SIMULATED, model.spec.model.options.seed)
             self._points = np.vstack([self._points, values + normals.T @ moves])
         self.has_errors = len(self._points) > 1
         self.refusal = _doubt(slopes, progress) if model.fit.training and not self.has_errors else ""

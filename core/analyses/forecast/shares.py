@@ -63,13 +63,11 @@ def _sentence(found: Enumeration, number: int) -> str:
     j = int(np.argmax(real * [2 if name in named else 1 for name in found.names]))
     if np.abs(change).max() < 5e-7:
         return f"{title}: no share changes."
-    interval = f", 95% interval {points(low[j])} to {points(high[j])}" if high[j] > low[j] else ""
-    before, after = found.shares[[0, number], 0, 0, j]
-    text = f"{title}: {found.names[j]} goes from {before:.1%} to {after:.1%} ({points(change[j])} points{interval})."
+    interval = f", {found.intervals.name} {points(low[j])} to {points(high[j])}" if high[j] > low[j] else ""
+    before, after = (f"{share:.{2 if 0 < share < 0.01 else 1}%}" for share in found.shares[[0, number], 0, 0, j])
+    text = f"{title}: {found.names[j]} goes from {before} to {after} ({points(change[j])} points{interval})."
     if change[rival := int(np.argmax(real * (change * change[j] < 0)))] * change[j] < 0:
-        text += (
-            f" In turn, {found.names[rival]} {'loses' if change[j] > 0 else 'gains'} {100 * abs(change[rival]):.1f}."
-        )
+        text += f" In turn, {found.names[rival]} {'loses' if change[j] > 0 else 'gains'} {points(change[rival])[1:]}."
     if found.names[-1] == NO_ALTERNATIVE and (stranded := found.shares[number, 0, 0, -1]):
         text += f" In {stranded:.1%} of choices no alternative is left."
     return text
@@ -146,15 +144,14 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
 
 
 def _multipliers(futures: Sequence[Future]) -> tuple[str, Table]:
-    rows = []
+    rows: list[tuple[str, str, float, float, float]] = []
     for future in futures:
         before, after = future.before, future.after
         usual = before.data.shares(before.model.probabilities(before.data))
         direct, total = (after.data.shares(each.model.probabilities(after.data)) - usual for each in (before, after))
         ratio = total / np.where(np.abs(direct) < _LEAST_DIRECT, np.nan, direct)
-        rows += zip(
-            [future.name] * len(total), after.data.alternatives, *map(floats, (direct, total, ratio)), strict=True
-        )
+        cells = zip(after.data.alternatives, floats(direct), floats(total), floats(ratio), strict=True)
+        rows += [(future.name, *each) for each in cells]
     columns = (
         Column("direct", "Direct change", "percent", "The change in share if nobody reacted to the others."),
         Column("total", "With influence", "percent", "The change once everyone has reacted to everyone else."),

@@ -76,9 +76,10 @@ class Surplus:
         self._slopes = Slopes(future.before, Money.of(future.before, setup, chosen), [])
         self._preferences = [Preferences(each.model, each.data) for each in self._worlds]
         self.counted = ~(future.before.data.stranded | future.after.data.stranded)
-        self._require_same_people(
-            Slopes(future.after.with_available(future.before.data.available), self._slopes.money, [])
-        )
+        # Scaling `fare / 100` changes the price, and not what a unit of the fare is worth.
+        gains = {lever.gain for each in self._slopes.money.costs for lever in each.via} & set(future.after.data.columns)
+        changed = future.after.with_columns({name: future.before.data.columns[name] for name in gains})
+        self._require_same_people(Slopes(changed.with_available(future.before.data.available), self._slopes.money, []))
 
     def _require_same_people(self, changed: Slopes) -> None:
         found = []

@@ -13,6 +13,7 @@ from core.analyses.forecast import futures as shared
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
 from core.analyses.forecast.intervals import Intervals, group_means, stacked, weights_by
 from core.analyses.forecast.money import Money, between, cost_menu, in_money
+from core.analyses.forecast.ratios import load_draws
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
 from core.formula import Array
 from core.models.preferences import Preferences
@@ -72,7 +73,10 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
     problems += [*shared.left_out(refusals, outcomes), *shared.advice_on(study, name, [o.future for o in outcomes])]
 
     people = outcomes[0].future.people
-    sentences = [*(_sentence(each, money.unit) for each in outcomes), f"{people.source} {money.guess}".strip()]
+    sentences = [
+        *(_sentence(each, money.unit, intervals) for each in outcomes),
+        f"{people.source} {money.guess}".strip(),
+    ]
     method = (
         f"The change in each situation's {'expected best utility' if preferences.structure.is_probit else 'logsum'}, "
         f"over the marginal utility of {money.label}"
@@ -84,12 +88,12 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
     return Finding("Consumer surplus", "\n".join(sentences), parts, method, tuple(problems))
 
 
-def _sentence(outcome: _Outcome, unit: str) -> str:
+def _sentence(outcome: _Outcome, unit: str, intervals: Intervals) -> str:
     (mean, low, high), (gain, lose, _, _) = outcome.mean[:, 0], outcome.sides[:, 0]
     text = "nobody gains or loses."
     if gain > 0 or lose > 0:
         low, high = (low, high) if mean >= 0 else (-high, -low)
-        interval = between(low, high, unit)
+        interval = between(low, high, unit, intervals.name)
         text = (
             f"people {'gain' if mean >= 0 else 'lose'} {in_money(abs(mean), unit)} per choice{interval}, or "
             f"{in_money(abs(mean) * outcome.choices[0], unit)} in all. There is a gain in {gain:.0%} of choices, and a "
@@ -143,5 +147,6 @@ WELFARE = Analysis(
     _welfare,
     without_surplus,
     {"scenario": shared.scenario_menu, "segment": shared.segment_menu, "cost": cost_menu},
+    load=load_draws,
     basis=shared.basis,
 )

@@ -12,7 +12,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.explain.groups import Groups, grouped
 from core.analyses.forecast.futures import BySegment, segment_menu
 from core.analyses.forecast.money import Money, between, cost_menu, in_money, units_per_hour
-from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer
+from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer, load_draws
 from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.tastes import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
@@ -116,7 +116,7 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     text = f"{subject}: {'saving it' if worth.is_time or value > 0 else 'more of it'} is worth "
     text += f"{in_money(value if worth.is_time else abs(value), worth.money)} per {worth.per}{average}"
     low, high = (low, high) if worth.is_time or value > 0 else (-high, -low)
-    text += f"{between(low, high, worth.money)}."
+    text += f"{between(low, high, worth.money, valuer.intervals.name)}."
     if worth.is_time and worth.per.startswith("unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
         text += f" No unit is declared for that time: if it is {unit}, this is {number(factor * value)} per hour."
@@ -149,7 +149,7 @@ def _figures(valuer: Valuer) -> dict[int, Column]:
 
 def _table(worths: list[Worth], valuer: Valuer) -> Table:
     columns = _figures(valuer)
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (*each.named(ratio), each.unit, *(each.figures(ratio)[at] for at in columns))
         for each in worths
         for ratio in each.ratios
@@ -161,7 +161,7 @@ def _table(worths: list[Worth], valuer: Valuer) -> Table:
 
 
 def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
-    rows = tuple(
+    rows: tuple[tuple[Cell, ...], ...] = tuple(
         (*each.named(ratio), *floats(each.factor * np.append(ratio.spread, ratio.mean)), ratio.negative)
         for each in worths
         for ratio in each.ratios
@@ -222,4 +222,5 @@ WILLINGNESS = Analysis(
     _willingness,
     without_money,
     {"segment": segment_menu, "cost": cost_menu},
+    load=load_draws,
 )

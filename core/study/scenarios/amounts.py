@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.data.guess.words import kind_of
-from core.formula import Array, Call, Node, derivative, names, parse, quantities, walk
+from core.formula import Array, Call, Name, Node, derivative, names, numeric, parse, quantities, walk
 from core.formula.tree import TESTS
 from core.spec import Note, Setup
 from core.study.scenarios.world import Lever, World
@@ -23,6 +23,7 @@ class Amount:
     unit: str
     kind: str  # "time", "cost" or ""
     is_guess: bool  # whether the kind comes from its name alone
+    via: tuple[Lever, ...] = ()  # of a cost, the formulas through which the model reads it, innermost first
     positions: tuple[int, ...] = ()
 
 
@@ -37,13 +38,15 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
     """A name hints at a time or a cost only where the user has marked none."""
     found: dict[Amount, list[int]] = {}
     model, marked = world.model.spec.model, {note.kind for note in setup.columns.values()}
+    twins = {name: setup.alternative(like) for name, like in world.like.items()}
+    setup = setup.but(alternatives=setup.alternatives | twins)
     for entry, positions in world.entries.items():
         written = list(setup.alternative(entry).attributes) * model.family.learned
         for text in dict.fromkeys(model.utility(world.data.alternatives[j]) for j in positions):
             written += quantities(parse(text or "0")) if model.family.uses_utilities else ()
         own: dict[Lever, Amount] = {}
         for name in (name for name in dict.fromkeys(written) if name not in model.parameters):
-            for amount in _sources(world, setup, name, entry, Amount("", "", "", "", False)):
+            for amount in _sources(world, setup, _described(world, setup, name, entry), entry):
                 own.setdefault(world.aliases(amount.name, entry)[-1], amount)
         for amount in own.values():
             amount = replace(amount, kind="", is_guess=False) if amount.is_guess and amount.kind in marked else amount
@@ -52,24 +55,60 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
     return [each for each in listed if not is_personal(world, setup, each.name, each.positions, each.kind)]
 
 
-def _sources(world: World, setup: Setup, name: str, entry: str, parent: Amount) -> Iterator[Amount]:
-    """A formula with no unit of its own stands for its ingredients, so that `time / 100` is valued per minute."""
-    aliases, note = world.aliases(name, entry), note_of(world, setup, name, entry)
+def _described(world: World, setup: Setup, name: str, entry: str) -> Amount:
+    note = note_of(world, setup, name, entry)
+    guess = next(filter(None, (kind_of(each.name) for each in world.aliases(name, entry))), "")
+    return Amount(name, note.label, note.unit, note.kind or guess, not note.kind and bool(guess))
+
+
+def _formula(setup: Setup, lever: Lever, entry: str) -> str:
+    formulas = {"attribute": setup.alternative(entry).attributes, "derived column": setup.variables}
+    return formulas.get(lever.kind, {}).get(lever.name, "0")
+
+
+def _sources(world: World, setup: Setup, amount: Amount, entry: str) -> Iterator[Amount]:
+    """A formula with no unit stands for its ingredients, so that `time / 100` is valued per minute.
+
+    A sum of costs stays one cost, and so does a cost that is worked out from something else, such as distance.
+    """
+    aliases, derived = world.aliases(amount.name, entry), list(setup.variables)
     if not aliases or not {each.name for each in aliases}.isdisjoint(setup.data.categorical):
         return
-    declared = note.kind or ("" if parent.is_guess else parent.kind)
-    guess = next(filter(None, (kind_of(each.name) for each in aliases)), parent.kind)
-    amount = Amount(name, note.label, note.unit, declared or guess, not declared and bool(guess))
-    lever, attributes, derived = aliases[-1], setup.alternative(entry).attributes, list(setup.variables)
-    formula = {"attribute": attributes, "derived column": setup.variables}.get(lever.kind, {}).get(lever.name, "0")
-    inner = list(dict.fromkeys(quantities(parse(formula))))
+    lever, formula = aliases[-1], parse(_formula(setup, aliases[-1], entry))
+    inner = [_described(world, setup, name, entry) for name in dict.fromkeys(quantities(formula))]
     # In the formula, such a name means the file's column, which has no name of its own outside it.
-    hidden = {*attributes, *(derived[derived.index(lever.name) :] if lever.kind == "derived column" else ())}
-    if not inner or note.unit or not hidden.isdisjoint(inner) or (note.kind and len(inner) > 1):
+    later = derived[derived.index(lever.name) :] if lever.kind == "derived column" else ()
+    is_hidden = any(each.name in (*setup.alternative(entry).attributes, *later) for each in inner)
+    if not inner or amount.unit or is_hidden or (amount.kind and all(each.kind != amount.kind for each in inner)):
         yield amount
-        return
-    for each in inner:
-        yield from _sources(world, setup, each, entry, amount if len(inner) == 1 else parent)
+    elif amount.kind and len(inner) > 1 and isinstance(formula, Call) and formula.op == "+":
+        is_plain = len({each.unit for each in inner}) == 1 and all(isinstance(each, Name) for each in formula.args)
+        yield replace(amount, unit=inner[0].unit * is_plain)
+    else:
+        for each in inner:
+            is_guess = each.is_guess and (amount.is_guess or each.kind != amount.kind)
+            is_alone = [other.kind for other in inner].count(each.kind) == 1
+            via = (lever, *amount.via) if each.kind == "cost" and is_alone else ()
+            yield from _sources(world, setup, replace(each, is_guess=is_guess, via=via), entry)
+
+
+def faced(world: World, setup: Setup, amount: Amount) -> Array:
+    """(alternatives, situations): its value where it is felt and else 0, with any change to a formula of it."""
+    positions, data = amount.positions, world.data
+    own = np.where(felt(world, amount.name, positions), np.nan_to_num(world.values(amount.name, positions)), 0)
+    found = own.copy()
+    for lever in (each for each in amount.via if each.handle in data.columns):
+        for entry, among in world.entries.items():
+            if among := [j for j in among if j in positions]:
+                like = world.like.get(entry, entry)
+                scale = mean(
+                    world.values(_formula(setup, lever, like), among) / np.where(own, own, np.nan),
+                    own != 0,
+                    data.weight,
+                )
+                gain, shift = (numeric(data.columns[name]) for name in (lever.gain, lever.handle))
+                found[among] = (found * gain + shift / (scale if np.isfinite(scale) and scale else 1))[among]
+    return found * data.available
 
 
 def is_personal(world: World, setup: Setup, name: str, readers: Sequence[int], kind: str | None) -> bool:

@@ -34,19 +34,19 @@ def made(change: Change, world: World, unchanged: World) -> tuple[Step, World]:
     if change.action == "introduce":
         name = _new_name(change, world)
         before, unchanged = world.with_alternative(name, change.like), unchanged.with_alternative(name, change.like)
-        positions, offered = [len(world.data.codes)], before.data.available
-        group = _filter(change, unchanged, positions)
-        none, some = (np.vstack([offered[:-1], offered[-1] & own]) for own in (False, group[-1]))
+        positions = [len(world.data.codes)]
+        group, offered = _filter(change, unchanged, positions), unchanged.data.available[-1]  # even if withdrawn
+        none, some = (np.vstack([world.data.available, offered & own]) for own in (False, group[-1]))
         return Step(change, before.with_available(none), before.with_available(some), positions, group), unchanged
     positions = positions_of(change, world)
     group = _filter(change, unchanged, positions)
-    cells = group & world.data.available
+    offered = unchanged.data.available
     if change.action == "withdraw":
-        return Step(change, world, world.with_available(world.data.available & ~cells), positions, group), unchanged
+        return Step(change, world, world.with_available(world.data.available & ~group), positions, group), unchanged
     after = world
     for lever, among in world.levers(change.attribute, positions).items():
         after, unchanged = after.gripping(lever), unchanged.gripping(lever)
-        after = _pulled(after, lever, change, _reach(after, lever, among, cells))
+        after = _pulled(after, lever, change, _reach(after.with_available(offered), lever, among, group & offered))
     return Step(change, world, after, positions, group), unchanged
 
 
@@ -117,7 +117,7 @@ def _reach(world: World, lever: Lever, among: list[int], cells: Array) -> Array:
         if all(j in among or data.alternatives[j] in world.like for j in owners):
             surveyed = [j for j in among if data.alternatives[j] not in world.like]
             reach[[j for j in everyone if j not in owners and j not in among]] = reach[surveyed].any(axis=0)
-    anyone = reach.any(axis=0)
+    anyone: Array = np.any(reach, axis=0)
     if ((reach == anyone) | ~data.available).all():
         return anyone
     if lever.handle in _personal_columns(world):
@@ -157,5 +157,6 @@ def _pulled(world: World, lever: Lever, change: Change, reach: Array) -> World:
 
 
 def _code(values: Labels, wanted: float | str) -> int:
-    known = list(values.values) if values.values and not isinstance(wanted, str) else [*map(identity, values.labels)]
+    is_number = values.values and not isinstance(wanted, str)
+    known = [identity(each) for each in (values.values if is_number else values.labels)]
     return known.index(identity(wanted)) if identity(wanted) in known else -1

@@ -113,9 +113,10 @@ class World:
         if lever.handle in self.data.columns:
             return self
         world = self.with_columns({lever.gain: np.ones(len(self.data)), lever.handle: np.zeros(len(self.data))})
-        return replace(world, model=_gripping(self.model, lever))
+        return replace(world, model=_gripping(self.model, lever))  # type: ignore[arg-type]
 
     def with_alternative(self, name: str, like: str) -> "World":
+        """The twin has the other's code too."""
         data, parent = self.data, self.data.alternatives.index(like)
         order = np.array([*range(len(data.codes)), parent])
 
@@ -125,12 +126,13 @@ class World:
 
         wider = replace(
             data,
-            codes={**data.codes, name: name},
+            codes={**data.codes, name: data.codes[like]},
             columns=Columns(tuple(data.columns), copied),
             available=data.available[order],
             rows=data.rows[order] if data.rows.ndim == 2 else data.rows,
         )
-        return World(_with_alternative(self.model, name, like), wider, {**self.like, name: self.like.get(like, like)})
+        model = _with_alternative(self.model, name, like)  # type: ignore[arg-type]
+        return World(model, wider, {**self.like, name: self.like.get(like, like)})
 
 
 # A slider asks for the same models again and again, and each has its structure to work out.
@@ -167,4 +169,4 @@ def _with_alternative(model: FittedModel, name: str, like: str) -> FittedModel:
         model=written.but(utilities=written.utilities | {name: written.utility(like) or "0"}, nests=nests),
     )
     offsets = {**model.offsets, name: model.offsets[like]} if like in model.offsets else model.offsets
-    return model.restated(spec, codes={**model.codes, name: name}, offsets=offsets)
+    return model.restated(spec, codes={**model.codes, name: model.codes.get(like, like)}, offsets=offsets)

@@ -15,7 +15,9 @@ class Number(QDoubleSpinBox):
     """It shows no needless zeros, and lets the page scroll past."""
 
     def __init__(self, name: str, least: float = -1e12) -> None:
-        super().__init__(decimals=6, minimum=least, maximum=1e12, keyboardTracking=False, accessibleName=name)
+        super().__init__(decimals=6, minimum=least, maximum=1e12)
+        self.setKeyboardTracking(False)
+        self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setFixedWidth(150)
 
@@ -40,10 +42,8 @@ class AmountField(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._action, self._usual, self._unit = "scale", 1.0, ""
-        self.slider, self.box = (
-            _Slider(Qt.Orientation.Horizontal, accessibleName="Size of the change"),
-            Number("Amount"),
-        )
+        self.slider, self.box = _Slider(Qt.Orientation.Horizontal), Number("Amount")
+        self.slider.setAccessibleName("Size of the change")
         self.setLayout(row(self.slider, self.box, spacing=12))
         self.slider.valueChanged.connect(self._slide)
         self.slider.sliderReleased.connect(lambda: self.edited.emit(self.value))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import CALIBRATE, FORECAST, SCENARIOS
-from core.analyses.forecast.calibrate import with_calibrated
+from core.analyses.forecast.calibrate import calibrated_result
 from core.analyses.forecast.futures import OfScenarios
 from core.data.guess.words import unused
 from core.study.study import Result
@@ -46,7 +46,14 @@ class ForecastTab(ResultsTab):
         show_if(self.keep, analysis is CALIBRATE and current and bool(finding and finding.attached))
 
     def _keep(self) -> None:
-        study, name, finding = self.document.study, self.document.selected, self.view.finding.finding
+        document, finding = self.document, self.view.finding.finding
+        study, name = document.study, document.selected
         assert finding
-        new_name = unused(f"{name} calibrated", study.models)
-        self.document.edit(f"calibrate {name}", with_calibrated(study, name, finding, new_name), new_name)
+
+        def done(result: Result) -> None:
+            if document.is_open and document.study.results.get(name, result).model is study.results[name].model:
+                new_name = unused(f"{name} calibrated", document.study.models)
+                made = document.study.with_model(new_name, result.model.spec.model).with_result(new_name, result)
+                document.edit(f"calibrate {name}", made, new_name)
+
+        self.jobs.start("calibrate", lambda _: calibrated_result(study, name, finding), done, title="Calibrating")

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from core.analyses.forecast.calibrate import with_calibrated
 from core.project import open_project, save_project
 from core.spec.file import spec_text
 from tests.core import kit
-from tests.core.forecasts import column, estimates, fitted, logit, offered, refusal, run, with_scenario
+from tests.core.forecasts import column, estimates, fitted, logit, offered, refusal, run, with_calibrated, with_scenario
 
 FRAME = kit.logit_survey(300).assign(w=lambda frame: frame.income)
 TARGETS = {"a": 0.1, "b": 0.3, "c": 0.6}
@@ -32,7 +31,7 @@ def test_constants_alone_move_by_the_log_of_the_ratio_of_shares():
 
 
 def test_the_new_model_works_at_once_and_stays_calibrated(study, tmp_path):
-    made = with_calibrated(study, "m", run("calibrate", study, targets=TARGETS), "n")
+    made = with_calibrated(study, TARGETS)
     assert made.is_current("n") and made.results["m"] is study.results["m"]
     save_project(made, tmp_path / "p.whichway")
     again = fitted(FRAME, spec_text(made.spec("n")))
@@ -68,3 +67,9 @@ def test_targets_that_are_impossible_only_together_are_refused():
     frame = frame.assign(av_b=frame.av_c)
     study = fitted(kit.with_choices(frame, kit.utilities(frame) + random.gumbel(size=(3, 400))), kit.model_text())
     assert "together" in refusal("calibrate", study, targets={"b": 0.45, "c": 0.45})
+
+
+def test_a_model_whose_targets_have_become_impossible_can_drop_them():
+    text = kit.model_text(tables="[calibration]\nc = 0.9")
+    (problem,) = kit.refusal(FRAME, text)
+    assert not kit.study_of(FRAME, text).repaired("m", problem.repairs[0]).models["m"].calibration

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
-from core.analyses.forecast.calibrate import with_calibrated
 from core.study.predictions import predictions
 from tests.core import kit
-from tests.core.forecasts import CUT, change, column, fitted, refusal, run, shares, with_scenario
+from tests.core.forecasts import CUT, change, column, fitted, refusal, run, shares, with_calibrated, with_scenario
 from tests.core.models import families
 
 FRAME = kit.logit_survey(250, 3, modes=families.MODES)
@@ -51,7 +50,7 @@ def test_a_twin_gets_its_models_share_or_is_refused(family):
 
 def test_calibration(family):
     targets = dict(zip(families.MODES, (0.05, 0.15, 0.5, 0.3), strict=True))
-    made = with_calibrated(family[1], "m", run("calibrate", family[1], targets=targets), "n")
+    made = with_calibrated(family[1], targets)
     assert predicted(made, FRAME, "n") == pytest.approx(list(targets.values()), abs=1e-8)
 
 

@@ -19,6 +19,7 @@ from tests.core.forecasts import (
     column,
     estimates,
     fitted,
+    logit,
     logsum,
     offered,
     refusal,
@@ -215,3 +216,30 @@ def test_no_figure_is_given_that_the_model_cannot_support(model, words, has_valu
         assert all(value > 0 for value in column(run("value_of_time", study), "values", "value"))
     else:
         assert re.search(words, refusal("value_of_time", study))
+
+
+@pytest.mark.parametrize("formula", ["cost_b * female", "cost_b * female / 100", "cost_b * female + toll"])
+def test_a_fare_that_is_a_formula_is_paid_and_valued_in_the_files_money(formula):
+    frame, scale = FRAME.assign(toll=0.0), 100 if "100" in formula else 1
+    text = (
+        kit.model_text()
+        .replace('"cost_b"', f'"{formula}"')
+        .replace("asc_b + b_time * time + b_cost", f"asc_b + b_time * time + {scale} * b_cost")
+    )
+    study = fitted(frame, text)
+    changed = with_scenario(study, CUT, change("add", "cost", "b", 1 / scale))
+    before, after = (FRAME.assign(cost_b=cut * FRAME.cost_b * FRAME.female + more) for cut, more in ((1, 0), (0.8, 1)))
+    old, new = (kit.utilities(each, **estimates(study)) for each in (before, after))
+    revenue = column(run("diversion", changed), "revenue", "revenue", scenario="S", alternative="b")
+    assert revenue == pytest.approx([logit(new, OFFERED)[1] @ after.cost_b])
+    expected = (logsum(new, OFFERED) - logsum(old, OFFERED)).mean() / -estimates(study)["b_cost"]
+    assert column(run("welfare", changed), "welfare", "per_choice") == pytest.approx([expected])
+
+
+def test_a_cost_worked_out_from_distance_is_still_the_money():
+    frame = FRAME.assign(km=5 * FRAME.cost_b)
+    study = fitted(frame, kit.model_text().replace('"cost_b"', '"km / 5"'))
+    values = estimates(study)
+    assert column(run("value_of_time", study), "values", "value") == pytest.approx(
+        [values["b_time"] / values["b_cost"]]
+    )

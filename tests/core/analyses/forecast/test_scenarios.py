@@ -275,3 +275,8 @@ def test_a_mistake_is_named(study, wrong, words):
 def test_a_utility_with_no_value_is_refused():
     study = fitted(FRAME, kit.model_text(term="b_time * time + b_cost * log(cost)"))
     assert "log(cost_b) has no finite value" in refusal("shares", with_scenario(study, change("set", "cost", "b", 0)))
+
+
+def test_a_twin_can_take_the_place_of_what_was_withdrawn(study):
+    found = shares(study, change("withdraw", alternatives="c"), change("introduce", alternatives="d", like="c"))
+    assert found == pytest.approx(np.insert(by_hand(study, FRAME), 2, 0))

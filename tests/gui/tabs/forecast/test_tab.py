@@ -109,7 +109,7 @@ def test_a_finding_follows_the_scenarios(tab, settle):
     tab.builder.withdraw_action.trigger()
     tab.questions.choose("shares")
     settle()
-    assert "car goes from 28.1% to 0.0%" in tab.view.finding.finding.summary and "0.0%" not in before.summary
+    assert "car goes from 28.1% to 0.0%" in tab.view.finding.finding.summary and "to 0.0%" not in before.summary
     assert tab.view.options.form.fields["scenario"].count() == 3
 
 
