@@ -12,6 +12,7 @@ from core.models.contract import FittedModel
 from core.models.utility.sparse.fitted import SparseModel
 from core.models.utility.sparse.path import Path
 from core.results import Axis, Cell, Chart, Column, Finding, Line, Progress, Rule, Strands, Table, floats
+from core.results.chart import Mark
 from core.results.words import count, listing
 from core.spec.sparsity import KINDS
 from core.study.study import Study
@@ -78,7 +79,7 @@ def _path_chart(path: Path, kept: Array, labels: list[str]) -> Chart:
     rest = tuple(floats(sizes[number]) for number in np.setdiff1d(np.flatnonzero(sizes.any(axis=1)), named))
     others = [Strands(x, rest, name="Others" if len(kept) > len(named) else "Dropped", colour="muted")] * bool(rest)
     lines = (Line(x, floats(sizes[number]), name=labels[number], colour=at) for at, number in enumerate(named))
-    marks = (Rule(0, vertical=False), *others, *lines, Rule(x[path.chosen], label="Chosen"))
+    marks: tuple[Mark, ...] = (Rule(0, vertical=False), *others, *lines, Rule(x[path.chosen], label="Chosen"))
     return Chart("The path: terms enter as the penalty weakens", _PENALTY, Axis("Standardised coefficient"), marks)
 
 

@@ -32,7 +32,8 @@ _KEEP, _GROUP = 2, 3  # columns of the list
 class LassoPanel(SubPage):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._found = Candidates((), {}, frozenset(), ())
+        self._barred: dict[str, str] = {}
+        self._constants: frozenset[str] = frozenset()
         self._examined: tuple[object, ...] = ()
         self.list = CoefficientList("Always kept", "Group")
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
@@ -97,18 +98,17 @@ class LassoPanel(SubPage):
             )
 
     def _take(self, found: Candidates) -> None:
-        self._found = found
+        self._barred, self._constants = found.barred, found.constants
         if self.bench.is_ready:
             self._show_list()
 
     def _show_list(self) -> None:
-        grid, found = self.bench.grid, self._found
-        droppable = []
+        grid, droppable = self.bench.grid, list[str]()
 
         def describe(name: str, item: QTreeWidgetItem) -> None:
             settings = grid.model.parameters[name]
-            reason = "Fixed" if settings.fixed is not None else found.barred.get(name, "")
-            kept = bool(reason) or is_exempt(settings, name in found.constants)
+            reason = "Fixed" if settings.fixed is not None else self._barred.get(name, "")
+            kept = bool(reason) or is_exempt(settings, name in self._constants)
             state = Qt.CheckState.Checked if kept else Qt.CheckState.Unchecked
             item.setData(_KEEP, Qt.ItemDataRole.CheckStateRole, None if reason else state)
             item.setText(_KEEP, reason)
@@ -134,7 +134,7 @@ class LassoPanel(SubPage):
 
     def _exempt(self, names: list[str], exempt: bool) -> None:
         what = f"{'always keep' if exempt else 'let the lasso drop'} {listing(names, 3)}"
-        changes = {name: {"exempt": None if exempt == (name in self._found.constants) else exempt} for name in names}
+        changes = {name: {"exempt": None if exempt == (name in self._constants) else exempt} for name in names}
         self.bench.edit(what, lambda: _changed(self.bench.model, changes))
 
     def _join(self) -> None:

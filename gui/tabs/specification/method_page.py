@@ -35,7 +35,8 @@ class MethodPage(SubPage):
         choices.setHorizontalSpacing(24)
         choices.setVerticalSpacing(2)
         for at, (method, (title, meaning)) in enumerate(_METHODS.items()):
-            choice = self.buttons[method] = QRadioButton(title, toolTip=tip(meaning))
+            choice = self.buttons[method] = QRadioButton(title)
+            choice.setToolTip(tip(meaning))
             choice.setAutoExclusive(False)  # so that arrow keys move along without changing the model
             choice.clicked.connect(partial(self._pick, method))
             about = label(meaning, "muted", wrap=True)

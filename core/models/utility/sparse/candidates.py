@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from core.data.choices import ChoiceData
 from core.formula import ONE, derivative, names
 from core.models.utility.kernels.design import Plan
-from core.models.utility.sparse.variables import Variables, plain_plan
+from core.models.utility.sparse.variables import PlainLogit, Variables
 from core.models.utility.structure.structure import Structure
 from core.spec import Parameter, Spec
 from core.spec.terms import Grid, Vocabulary
@@ -19,13 +19,15 @@ class Candidates:
     barred: dict[str, str]  # why each can't be dropped, whatever its settings say
     constants: frozenset[str]
     bent: tuple[str, ...]  # these make the utilities non-linear, so they are held while terms are selected
+    logit: PlainLogit
 
 
 def candidates(spec: Spec, data: ChoiceData) -> Candidates:
     """Raises InputError for a mistake in a formula."""
-    structure, plan = plain_plan(spec, data, {})
+    logit = PlainLogit(spec, data, {})
+    structure, plan = logit.structure, logit.plan
     bent, beside = _non_linear(structure, plan.curved)
-    variables = Variables.of(spec, data, dict.fromkeys(bent, 1.0))
+    variables = Variables.of(PlainLogit(spec, data, dict.fromkeys(bent, 1.0)) if bent else logit, data)
     barred = dict(_barred(spec, data, structure)) | dict.fromkeys([*bent, *beside], "Not linear")
     reads = _columns_read(plan)
     constants = frozenset(
@@ -35,7 +37,7 @@ def candidates(spec: Spec, data: ChoiceData) -> Candidates:
     )
     free = (name for name in variables.names if name not in barred)
     penalised = tuple(name for name in free if not is_exempt(spec.model.parameters[name], name in constants))
-    return Candidates(penalised, barred, constants, bent)
+    return Candidates(penalised, barred, constants, bent, logit)
 
 
 def is_exempt(settings: Parameter, is_constant: bool) -> bool:

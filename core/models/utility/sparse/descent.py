@@ -105,7 +105,7 @@ class Descent:
                 return
             if not improved or length < 1 or (gain > _SLOW * earlier and not is_fresh):
                 self._hessian = None
-            earlier = gain
+            earlier = float(gain)
 
     def _predicted(self, z: Array) -> tuple[Array, Array]:
         return self._part.variables.predicted(z / self._part.spreads)

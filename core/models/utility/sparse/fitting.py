@@ -18,7 +18,7 @@ from core.models.utility.sparse.descent import Penalised
 from core.models.utility.sparse.examination import examine_sparse
 from core.models.utility.sparse.fitted import Selection, SparseModel
 from core.models.utility.sparse.path import Path, follow
-from core.models.utility.sparse.variables import Variables
+from core.models.utility.sparse.variables import PlainLogit, Variables
 from core.models.warm import load_kernels
 from core.results import InputError, Problem, Progress
 from core.results.words import count, listing
@@ -59,12 +59,12 @@ def _as_split(data: ChoiceData, parameters: int) -> ChoiceData:
 
 
 def _problem(spec: Spec, data: ChoiceData, found: Candidates, progress: Progress) -> Penalised:
-    held = {}
+    logit = found.logit
     if found.bent:
         baseline = Baseline(spec, data, progress)
         estimates = baseline.structure.named(baseline.solve(lambda value: None).values)
-        held = {name: estimates[name] for name in found.bent}
-    problem = Penalised.of(Variables.of(spec, data, held), data.fit_weight, found.penalised, groups_of(spec, data))
+        logit = PlainLogit(spec, data, {name: estimates[name] for name in found.bent})
+    problem = Penalised.of(Variables.of(logit, data), data.fit_weight, found.penalised, groups_of(spec, data))
     if not problem.prices.any():
         cause = f"The lasso has nothing to choose from: {listing(found.penalised)} can sway no choice."
         raise InputError.of(cause, "A term must differ between the alternatives, and from the exempt terms.")
@@ -74,8 +74,9 @@ def _problem(spec: Spec, data: ChoiceData, found: Candidates, progress: Progress
 def _redundant(problem: Penalised, weight: Array, path: Path) -> list[str]:
     """Those kept that follow from others. A penalty can share an effect between them, and a refit can't."""
     names, sizes = problem.variables.names, np.full(len(problem.prices), np.inf)
-    sizes[problem.prices > 0] = np.abs(path.values[path.chosen] * path.spreads).round(6)
-    kept = problem.variables.only(np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)])
+    sizes[problem.prices > 0] = np.abs(path.values[path.chosen] * path.spreads)
+    order = np.argsort(-sizes.round(3), kind="stable")  # of two copies, the first stays
+    kept = problem.variables.only(order[sizes[order] > 0])
     last = {kept.names[members[-1]] for members in dependent_sets(kept.information(kept.even, weight))}
     return [name for name in names if name in last and name in path.names]
 
@@ -114,4 +115,5 @@ def _advice(idle: Sequence[str], redundant: Sequence[str], held: Sequence[str]) 
         yield Problem(cause, "The coefficients of the others take in the effect.", "advice")
     if held:
         cause = f"Without a penalty, {listing(held)} would grow without limit (separation)."
-        yield Problem(cause, "The table gives the penalised value, which has no standard error.", "advice")
+        remedy = "The table gives its penalised value, with no error. Check that it does not give away the choice."
+        yield Problem(cause, remedy, "advice")

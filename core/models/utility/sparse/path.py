@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from operator import methodcaller
 
 import numpy as np
 
@@ -50,7 +51,7 @@ class _Walk:
         lasso, solved = self.lasso, False
         while (unwatched := ((self.thresholds > penalty) & ~lasso.watched).any()) or not solved:
             if unwatched:  # watch the next in line too, as each new Hessian is dear
-                number = max(2 * np.count_nonzero(self.kept | (self.thresholds > penalty)), _FEWEST_WATCHED)
+                number = max(2 * int(np.sum(self.kept | (self.thresholds > penalty))), _FEWEST_WATCHED)
                 lasso.watch(lasso.watched | (self.thresholds >= np.sort(self.thresholds)[-number:][0]))
             lasso.solve(penalty * self._share, penalty * (1 - self._share))
             if not lasso.watched.all():
@@ -116,9 +117,9 @@ def follow(problem: Penalised, data: ChoiceData, settings: Sparsity, seed: int, 
     values, sizes = list[Array](), list[int]()
     for step, penalty in enumerate(penalties):
         progress.report(f"Relaxing the penalty: {count(sum(sizes[-1:]), 'parameter')} in", step / len(penalties))
-        each(lambda walk, penalty=penalty: walk.go_to(penalty), walks, progress)  # type: ignore[misc]
+        each(methodcaller("go_to", penalty), walks, progress)
         values.append((whole.lasso.z / problem.spreads)[penalised])
-        sizes.append(np.count_nonzero(values[-1]))
+        sizes.append(int(np.count_nonzero(values[-1])))
         if folds:
             validation.add(folds)
             overfits = sizes[-1] >= sizes[validation.best] + _BEYOND_BEST and not validation.is_within(step, _HOPELESS)

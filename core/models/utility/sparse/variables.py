@@ -26,10 +26,13 @@ def holding(model: Model, values: Mapping[str, float]) -> Model:
     return model.but(parameters=model.parameters | fixed)
 
 
-def plain_plan(spec: Spec, data: ChoiceData, held: Mapping[str, float]) -> tuple[Structure, Plan]:
-    """Of the plain logit inside the model."""
-    structure = Structure(spec.but(model=holding(plain_logit(spec.model), held)), data.columns, data.alternatives)
-    return structure, Plan([structure.groups], structure.names, len(data.codes))
+class PlainLogit:
+    """The one inside a model, with some parameters held."""
+
+    def __init__(self, spec: Spec, data: ChoiceData, held: Mapping[str, float]) -> None:
+        model = holding(plain_logit(spec.model), held)
+        self.structure = Structure(spec.but(model=model), data.columns, data.alternatives)
+        self.plan = Plan([self.structure.groups], self.structure.names, len(data.codes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +45,9 @@ class Variables:
     chosen: Array
 
     @classmethod
-    def of(cls, spec: Spec, data: ChoiceData, held: Mapping[str, float]) -> "Variables":
-        """Holding those parameters must make the utilities linear in the rest."""
-        structure, plan = plain_plan(spec, data, held)
+    def of(cls, logit: PlainLogit, data: ChoiceData) -> "Variables":
+        """Its utilities must be linear in the parameters that are not held."""
+        structure, plan = logit.structure, logit.plan
         require_memory(8.0 * plan.height * len(data), "The lasso", "Use fewer rows or terms.")
         terms = Design(plan, data).at(np.zeros(len(structure.names)))
         offset = np.where(data.available, utilities_of(terms, len(data.codes)), ABSENT)
@@ -110,7 +113,7 @@ class Variables:
             squares[number] = (weighted * cells).sum(axis=0) @ weight
             variances[number] = squares[number] - weighted.sum(axis=0) ** 2 @ weight
         numbers = numbers[variances[numbers] > _CANCELLED * squares[numbers]]
-        cross = np.array([self.products(self._centred(number) * weight) for number in numbers])
+        cross = np.array([self.products(self._centred(number) * weight) for number in numbers.tolist()])
         cross = cross.reshape(len(numbers), len(self.names)) / np.sqrt(variances[numbers])[:, None]
         slopes = np.linalg.lstsq(cross[:, numbers] / np.sqrt(variances[numbers]), cross)[0]
         variances -= np.where(given, 0, (cross * slopes).sum(axis=0))

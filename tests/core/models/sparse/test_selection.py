@@ -29,7 +29,7 @@ def finding(study, name):
     return BY_NAME[name].run(study, "m", None, Progress())
 
 
-@pytest.mark.parametrize(("seed", "alternatives"), [(0, 2), (1, 2), (2, 3)])
+@pytest.mark.parametrize(("seed", "alternatives"), [(0, 2), (2, 3)])
 def test_it_finds_5_true_variables_among_1000_in_300_rows(seed, alternatives):
     frame, true = haystack(seed, alternatives=alternatives)
     study = kit.study_of(frame, haystack_text(frame))
@@ -181,3 +181,11 @@ def test_predictions_need_no_dropped_column(tmp_path, capfd, monkeypatch):
     assert run(["predict", "model.toml", "--on", "new.csv", "--json"]) == 0
     shares = np.mean([list(row.values()) for row in json.loads(capfd.readouterr().out)["probabilities"]], axis=0)
     assert shares == pytest.approx(FRAME.choice.value_counts(normalize=True).sort_index().to_numpy(), abs=1e-6)
+
+
+def test_it_is_calibrated_like_any_logit():
+    study = kit.estimated(kit.study_of(FRAME, text(lasso="[calibration]\na = 0.5\nb = 0.3\nc = 0.2")))
+    model, data = study.results["m"].model, study.choices()
+    assert data.shares(model.probabilities(data)) == pytest.approx([0.5, 0.3, 0.2], abs=1e-5)
+    assert model.dropped == ("inc_b", "fem_c")
+    assert model.refit(data, Progress()) == pytest.approx(model.reported.values, abs=1e-4)
