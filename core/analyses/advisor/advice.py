@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from itertools import chain
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from core.analyses.advisor.candidates import Sweep
 from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.giveaways import gives_away
 from core.analyses.advisor.monotone import Watch
-from core.analyses.advisor.reference import learned_reference, suggestions
+from core.analyses.advisor.reference import Reference, learned_reference, suggestions
 from core.analyses.advisor.roles import Roles
 from core.analyses.advisor.scores import Features
 from core.analyses.advisor.search import Search
@@ -21,8 +20,7 @@ from core.analyses.advisor.tastes import varied
 from core.analyses.advisor.variables import variables_of
 from core.data import splits
 from core.data.choices import ChoiceData
-from core.formula import Array, names
-from core.models.contract import FittedModel
+from core.formula import names
 from core.models.utility.fitted import UtilityModel
 from core.results import InputError, Problem, Progress
 from core.spec import Setup
@@ -39,8 +37,7 @@ class Advice:
     ranked: list[Step]  # each builds on the one before
     optional: list[Step]  # tastes that vary, but would not sharpen predictions
     held_out: ChoiceData
-    learned: FittedModel | None
-    learned_shares: Array | None  # on the training people
+    learned: Reference | None
     candidates: int
     giveaways: list[str]
     wrong: list[str]  # times and costs that attract in the user's model, and still do
@@ -72,22 +69,23 @@ def advise(
     told = frozenset().union(*(each.columns for each in telling if len(each.columns) == 1))
     variables = [each for each in variables if each not in telling and each.columns.isdisjoint(told)]
 
-    learned, shares, problems = None, None, list[Problem]()
+    learned, held_out, problems = None, splits.part(divided, mask), list[Problem]()
     try:
-        learned = learned_reference(variables, cells, split.seed, progress.part("the learned model"))
-        shares = learned.probabilities(training)
+        training_step = progress.part("the learned model")
+        learned = learned_reference(variables, cells, start.stage, held_out, split.seed, training_step)
     except InputError as error:
         problems.append(Problem(f"No learned model could be trained. {error.problems[0].cause}", "", "advice"))
     variables = [each for each in variables if each.columns.isdisjoint(barred)]
-    suggested = [] if shares is None else suggestions(variables, start.features, start.stage.probabilities, shares)
+    logit = start.stage.probabilities
+    suggested = suggestions(variables, start.features, logit, learned.training) if learned else []
     search = Search(Sweep(variables, grid, setup.data.traits), suggested, most, progress)
     audit = _Audit(start, whole, most, progress)
     audit.take(search.path(start))
     audit.confirm()
-    optional = audit.vary(barred)
+    optional = audit.vary(barred | told)
     wrong = whole.watch.wrong(whole.rises) & whole.watch.wrong(audit.wholes[-1].rises)
-    held_out, giveaways = splits.part(divided, mask), list(dict.fromkeys(each.name for each in telling))
-    found = learned, shares, len(search.candidates), giveaways, sorted(wrong), tuple(problems)
+    giveaways = list(dict.fromkeys(each.name for each in telling))
+    found = learned, len(search.candidates), giveaways, sorted(wrong), tuple(problems)
     return Advice(start, audit.steps[1:], optional, held_out, *found)
 
 
@@ -112,15 +110,21 @@ class _Audit:
         self._most, self._progress = most, progress
 
     def take(self, path: list[Step]) -> None:
-        """Once one is struck out, those after it are added afresh."""
+        """Once one is struck out, those after it are added afresh, and then it has a second chance."""
+        struck = []
         for number, (before, step) in enumerate(zip([self.steps[0], *path], path, strict=False)):
-            assert step.candidate
             self._progress.report("Checking the advice on everyone", number / len(path))
-            here = self.steps[-1]
-            self._first_of(
-                chain([step] * (here is before), here.onward(step.candidate, step.p, self._most, self._progress))
-            )
-            here.release()
+            if not (self.steps[-1] is before and self._first_of([step])) and not self._afresh(step):
+                struck.append(step)
+        for step in struck:
+            self._afresh(step)
+
+    def _afresh(self, step: Step) -> bool:
+        assert step.candidate
+        here = self.steps[-1]
+        is_taken = self._first_of(here.onward(step.candidate, step.p, self._most, self._progress))
+        here.release()
+        return is_taken
 
     def confirm(self) -> None:
         """By the estimator itself, from a cold start, unless that would take a long simulation."""

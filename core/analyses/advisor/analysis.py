@@ -27,6 +27,7 @@ from core.study.holdout import Split, losses
 from core.study.study import Study
 
 _LEAST_GAP = 0.002  # of cross-entropy, below which a share of it means nothing
+_ENOUGH_HELD_OUT = 1500  # choices; the more that are left to choose terms on, the better the terms
 _COLUMNS = (
     Column("rank", "Rank", "count", "Its place in the order in which terms were added."),
     Column("proposal", "Proposal", "text"),
@@ -41,11 +42,7 @@ class AdviceOptions(Frozen):
     terms: int = Field(20, ge=1, le=100, title="Most parameters", description="The most that the advice may add.")
     bar: Names = Field((), title="Barred columns", description="No proposal may read the columns that are ticked.")
     held_out: float = Field(
-        0.2,
-        ge=0.05,
-        le=0.5,
-        title="Held out",
-        description="The share of people who are kept aside to measure the gain.",
+        0, ge=0, le=0.5, title="Share held out", description="The share of people kept aside to measure the gain."
     )
     seed: int = Field(1, ge=0, title="Seed", description="Decides who is held out.")
 
@@ -66,7 +63,8 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
         raise InputError(
             *(Problem(f"{each} is not a column, so it can't be barred.", suggestion(each, known)) for each in unknown)
         )
-    setup, split = study.setup, Split(options.held_out, seed=options.seed)
+    share = options.held_out or float(np.clip(_ENOUGH_HELD_OUT / study.choices().observations, 0.1, 0.2))
+    setup, split = study.setup, Split(share, seed=options.seed)
     bar = [text for each in options.bar for text in _formulas(study, each)]
     advice = advise(common.utility_model(study, name), setup, study.choices(), split, options.terms, bar, progress)
     progress.report("Scoring the advice on the held-out people")
@@ -74,14 +72,14 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
     scored = [_scored(step, advice, progress) for step in (advice.start, *advice.ranked, *advice.optional)]
     path, learned = scored[: len(advice.ranked) + 1], None
     if advice.learned:
-        learned = float(np.average(losses(held, advice.learned.probabilities(held)), weights=held.weight))
+        learned = float(np.average(losses(held, advice.learned.held_out), weights=held.weight))
 
     rows, cards, offers = [], [], []
     for number, (before, after) in enumerate(pairwise(scored), start=1):
         step, is_ranked, gain = after.step, number < len(path), after.log_likelihood - before.log_likelihood
         sentence = wording.sentence(before.step, step)
         rows.append((number if is_ranked else None, sentence, step.added, step.p, gain, after.loss))
-        card = pictures.picture(f"{number}. {sentence}", before.step, step, advice.learned_shares)
+        card = pictures.picture(f"{number}. {sentence}", before.step, step, advice.learned and advice.learned.training)
         cards.append(replace(card, beside=number % 2 == 0))
         size = step.added - before.step.added
         gained = (
@@ -152,7 +150,7 @@ def _curve(path: list[_Scored], learned: float | None) -> Chart:
     if learned is not None:
         colour = pictures.COLOURS[pictures.LEARNED]
         marks.insert(0, Line((0.0, max(x[-1], 1.0)), (learned, learned), name=pictures.LEARNED, colour=colour))
-    axes = Axis("Parameters added"), Axis("Held-out cross-entropy")
+    axes = Axis("Parameters added", tuple(map(str, range(max(int(x[-1]), 1) + 1)))), Axis("Held-out cross-entropy")
     return Chart("Accuracy against terms added: lower is better", *axes, tuple(marks))
 
 
@@ -177,9 +175,7 @@ def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
 def _method(advice: Advice, options: AdviceOptions) -> str:
     training, held = advice.start.stage.data, advice.held_out
     learned = (
-        f" The learned model is {advice.learned.spec.model.family_name.lower()}, on the same training side."
-        if advice.learned
-        else ""
+        f" The learned model is {advice.learned.family.lower()}, on the same training side." if advice.learned else ""
     )
     return (
         f"Terms were chosen on {count(training.observations, 'choice')} and scored on {held.observations:,.0f} others, "

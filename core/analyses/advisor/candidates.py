@@ -29,9 +29,12 @@ class Candidate:
     @property
     def doubt(self) -> float:
         """The part of its test statistic that is put down to luck. A contrived term has more rivals to be lucky."""
+        if not self.factors:  # a nest can stand in for many a missing term, so those come first
+            return 15.0
         is_step = any(each.form == "over" and not each.variable.levels for each in self.factors)
         is_pooled = len(self.keys) > 1 and all(each.variable.is_trait for each in self.factors)
-        return 3.0 + (len(self.factors) > 1) + 3 * is_step + 3 * is_pooled
+        is_bent = any(each.form != "linear" and len(each.levels) != 1 for each in self.factors)
+        return (4.0 if self.factors[1:] else 3.0 * is_bent) + 3 * (is_step + is_pooled + bool(self.picked_from))
 
     @property
     def main_effects(self) -> list["Candidate"]:

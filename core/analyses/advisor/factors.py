@@ -14,7 +14,7 @@ from core.spec.terms.term import Level, constant
 
 Form = Literal["linear", "log", "beyond", "over", "among"]
 
-_MOST_GROUPED = 7  # categories, of which every grouping is tried
+MOST_GROUPED = 7  # categories, of which every grouping is tried
 _ROUND = np.array([1, 1.5, 2, 2.5, 3, 4, 5, 6, 8])
 _STEPS = np.array([1, 2, 5])
 _TAIL = 0.02  # the least share of the data on each side of a threshold
@@ -65,10 +65,8 @@ def all_factors(variable: Variable) -> Iterator[Factor]:
     yield from plain_factors(variable)
     levels, amounts = variable.levels, variable.amounts
     if not variable.is_amount:
-        for size in range(2, (len(levels) // 2 if len(levels) <= _MOST_GROUPED else 1) + 1):
+        for size in range(2, (len(levels) // 2 if len(levels) <= MOST_GROUPED else 1) + 1):
             yield from (Factor(variable, "among", levels=group) for group in combinations(levels, size))
-        if len(levels) > _MOST_GROUPED:
-            yield from (Factor(variable, "among", levels=levels[:end]) for end in range(2, len(levels) - 1))
     elif len(levels) != 2:
         yield from logs(variable)
         knots = [float(level) for level in levels[1:-1]] if levels else thresholds(amounts)

@@ -1,18 +1,22 @@
 """The learned model that a logit is held against, and the terms that it suggests."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from core import models
 from core.analyses.advisor.candidates import Candidate, joined
 from core.analyses.advisor.cells import Cells
-from core.analyses.advisor.factors import Factor, plain_factors, thresholds
+from core.analyses.advisor.factors import MOST_GROUPED, Factor, plain_factors, thresholds
 from core.analyses.advisor.scores import Features
+from core.analyses.advisor.stage import Stage
 from core.analyses.advisor.variables import Variable
 from core.analyses.explain.curves.changes import change_points
+from core.data.choices import ChoiceData, Columns
+from core.data.guess.words import unused
 from core.formula import Array, to_text
-from core.models.contract import FittedModel
 from core.models.learned.inputs import MOST_DISTINCT
 from core.results import Progress
 from core.spec import Alternative, Data, Model, Setup, Spec
@@ -21,10 +25,20 @@ _BANDS = 20
 _MOST_CURVES, _LEAVES = 6, 12
 
 
-def learned_reference(variables: Sequence[Variable], cells: Cells, seed: int, progress: Progress) -> FittedModel:
-    """It reads what the advice may read. Raises InputError if it can't be trained."""
+@dataclass(frozen=True, eq=False)
+class Reference:
+    family: str
+    training: Array  # its probabilities there
+    held_out: Array
+
+
+def learned_reference(
+    variables: Sequence[Variable], cells: Cells, logit: Stage, held_out: ChoiceData, seed: int, progress: Progress
+) -> Reference:
+    """It reads what the advice may read, and the logit's own odds. Raises InputError if it can't be trained."""
     data, derived, coded = cells.data, {}, []
-    attributes: dict[str, dict[str, str]] = {name: {} for name in data.alternatives}
+    odds = unused("odds", data.columns)
+    attributes = {name: {odds: odds} for name in data.alternatives}
     for number, variable in enumerate(each for each in variables if each.is_trait or len(each.nodes) == 1):
         name = f"{variable.name} ({number + 1})"
         coded += [name] * (not variable.is_amount)
@@ -42,8 +56,17 @@ def learned_reference(variables: Sequence[Variable], cells: Cells, seed: int, pr
     if len(data.codes) > MOST_DISTINCT:
         model = model.with_options(family="asu_dnn", seed=seed)
     else:
-        model = model.with_options(family="boosted_trees", seed=seed).with_learning(depth=4, learning_rate=0.15)
-    return models.fit(Spec(setup=setup, model=model), data, progress)
+        model = model.with_options(family="boosted_trees", seed=seed).with_learning(depth=3, learning_rate=0.15)
+    sides = _with_odds(data, odds, logit.probabilities), _with_odds(held_out, odds, logit.predicted(held_out))
+    fitted = models.fit(Spec(setup=setup, model=model), sides[0], progress)
+    return Reference(model.family_name, *map(fitted.probabilities, sides))
+
+
+def _with_odds(data: ChoiceData, name: str, shares: Array) -> ChoiceData:
+    odds = np.log(np.maximum(shares, 1e-6) / np.maximum(1 - shares, 1e-6))
+    return replace(
+        data, columns=Columns([*data.columns, name], lambda each: odds if each == name else data.columns[each])
+    )
 
 
 def suggestions(variables: Sequence[Variable], features: Features, logit: Array, learned: Array) -> list[Candidate]:
@@ -63,6 +86,7 @@ def suggestions(variables: Sequence[Variable], features: Features, logit: Array,
             table = np.column_stack([cells.numbers(factor.node(key), key)[used] for factor in factors])
             y, w = gap[own][used], weight[own][used]
             found += _interactions(key, factors, table, y, w, len(keys))
+            found += (each for variable in readable for each in _groupings(variable, key, factors, table, y, w))
             bending = ((f, x) for f, x in zip(factors, table.T, strict=True) if not f.variable.levels)
             curves += [(*_curve(x, y, w), key, f) for f, x in bending if len(keys) > 1 or not f.variable.is_trait]
     for _, x, y, w, key, factor in sorted(curves, key=lambda each: -each[0])[:_MOST_CURVES]:
@@ -70,6 +94,18 @@ def suggestions(variables: Sequence[Variable], features: Features, logit: Array,
             bent = Factor(factor.variable, "over" if change.step and factor.variable.is_trait else "beyond", change.at)
             found.append(Candidate((key,), (bent,), 2 * _BANDS * len(curves)))
     return found
+
+
+def _groupings(
+    variable: Variable, key: str, factors: list[Factor], table: Array, gap: Array, weight: Array
+) -> Iterator[Candidate]:
+    """Of categories too many for every grouping to be swept: those that the learned model favours most, or least."""
+    if not variable.is_amount and len(variable.levels) > MOST_GROUPED:
+        dummies = table[:, [factor.variable is variable for factor in factors]].T
+        order = np.argsort(dummies @ (gap * weight) / np.maximum(dummies @ weight, 1e-9), kind="stable").tolist()
+        for size in range(2, len(order) - 1):
+            group = tuple(variable.levels[at] for at in sorted(min(order[:size], order[size:], key=len)))
+            yield Candidate((key,), (Factor(variable, "among", levels=group),), 2 ** len(order))
 
 
 def _curve(x: Array, y: Array, weight: Array) -> tuple[float, Array, Array, Array]:
@@ -102,9 +138,8 @@ def _interactions(
         return [factor, Factor(variable, "over" if variable.is_trait else "beyond", knot)]
 
     for parent in np.flatnonzero(tree.feature >= 0):
-        for child in (each for each in (tree.children_left[parent], tree.children_right[parent])):
-            for first, second in (
-                (a, b) for a in forms(parent) for b in (forms(child) if tree.feature[child] >= 0 else ())
-            ):
+        children = tree.children_left[parent], tree.children_right[parent]
+        for child in (each for each in children if tree.feature[each] >= 0):
+            for first, second in product(forms(parent), forms(child)):
                 if first.variable.columns.isdisjoint(second.variable.columns):
                     yield joined((key,), first, second, picked_from=picked_from)

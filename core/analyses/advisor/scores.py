@@ -29,9 +29,18 @@ _USUAL_NOISE = 1.25  # the most that is taken at face value: a few outliers can 
 @dataclass(frozen=True)
 class Score:
     statistic: float  # chi-squared with one degree of freedom; 0 if it can't be added
-    merit: float  # the log-likelihood that it promises, less what luck would give the best of its kind
+    gain: float  # in log-likelihood, by the quadratic approximation
+    trust: float  # the share of a gain that counts: less where it rests on a few people
+    luck: float  # the gain that chance would give the best of its kind
     is_new: bool  # whether the model lacks it
     raises: bool  # whether its coefficient would be positive
+
+    @property
+    def merit(self) -> float:
+        return self.worth(self.gain)
+
+    def worth(self, gain: float) -> float:
+        return gain * self.trust - self.luck
 
     @property
     def p(self) -> float:
@@ -65,7 +74,7 @@ class Tester:
         self._shares, self._weight = stage.probabilities, data.fit_weight
         self._picked = data.chosen == np.arange(len(data.codes))[:, None]
         self._contested = data.available & (data.available.sum(axis=0) > 1) & (data.weight > 0)
-        self._inflation = design_effect(data)
+        self._inflation = 1.0 if data.counts else float(np.mean(self._weight**2))  # of a variance, by survey weights
         self._clusters = _clusters(data)
         rooted = stage.slopes()
         own = rooted[:, data.chosen, np.arange(len(data))] * self._weight
@@ -134,15 +143,11 @@ class Tester:
         is_new = information > _NEW * squares
         is_nest = np.array([not candidate.factors for candidate in batch])
         usable = is_new & (support >= _FEWEST) & (~is_nest | (slope > 0))
-        statistic = np.where(usable, slope**2 / variance, 0)
-        noise = np.minimum(variance / information / 2, _USUAL_NOISE * self._inflation)  # the gain of an idle term
-        merit = np.where(usable, (statistic - [each.doubt for each in batch]) * noise, -np.inf)
-        return list(map(Score, *(each.tolist() for each in (statistic, merit, is_new, slope > 0))))
-
-
-def design_effect(data: ChoiceData) -> float:
-    """How much survey weights widen the spread of a sum."""
-    return 1.0 if data.counts else float(np.mean(data.fit_weight**2))
+        idle = variance / information / 2  # the gain of a term that has no effect
+        usual = np.minimum(idle, _USUAL_NOISE * self._inflation)
+        numbers = slope**2 / variance, slope**2 / information / 2, usual / idle, usual * [each.doubt for each in batch]
+        columns = *(np.where(usable, each, 0) for each in numbers), is_new, slope > 0
+        return list(map(Score, *(each.tolist() for each in columns)))
 
 
 def _clusters(data: ChoiceData) -> Any:

@@ -11,9 +11,11 @@ from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
 from core.results import Progress
 
-FIRST_LEVEL, LEVEL = 0.01, 0.045  # the chance of a further term where the model is right: at first, and later
+FIRST_LEVEL = 0.01  # the chance of any term where the model is right
+_FALSE_SHARE = 0.05  # of the terms after that, at most
 _SHORTLIST, _FRESH_EVERY = 300, 4  # between full sweeps, only the best candidates are tested again
-_MOST_WEIGHED, _MOST_TRIED = 60, 20  # candidates in one step
+_MOST_WEIGHED, _MOST_TRIED, _MOST_FITTED = 60, 20, 3  # candidates in one step
+_NEAR = 0.9  # of the best worth so far, which a candidate must promise to be fitted too
 _STRIKES = 3
 
 
@@ -29,11 +31,12 @@ class Search:
         here, steps, shortlist = start, list[Step](), list[Candidate]()
         while here.added < self._most and len(steps) < 2 * self._most:
             self._progress.report("Trying the most promising terms", here.added / self._most)
-            after = self._next(here, self._tested(here, shortlist))
+            level = _level(len(steps))
+            after = self._next(here, self._tested(here, shortlist), level)
             if after is None:
                 scores = self._tested(here, self.candidates)
                 shortlist = sorted(scores, key=lambda each: -scores[each].merit)[:_SHORTLIST]
-                after = self._next(here, scores)
+                after = self._next(here, scores, level)
             here.release()
             if after is None:
                 break
@@ -53,21 +56,32 @@ class Search:
         self.candidates |= dict.fromkeys(new)
         return new
 
-    def _next(self, here: Step, scores: dict[Candidate, Score]) -> Step | None:
-        """The discovery that promises most for each parameter, its main effects included, and keeps the rules."""
-        found = self._discoveries(scores, LEVEL if here.start else FIRST_LEVEL)
+    def _next(self, here: Step, scores: dict[Candidate, Score], level: float) -> Step | None:
+        """The discovery that gains most for each parameter, its main effects included, and keeps the rules."""
+        found = self._discoveries(scores, level)
         found = [each for each in found if not self._is_hopeless(each, scores[each])]
         mains = {each: here.lacking(each) for each in sorted(found, key=lambda c: -scores[c].merit)[:_MOST_WEIGHED]}
         tested = here.tester.test(list(dict.fromkeys(main for own in mains.values() for main in own)), self._progress)
         sizes = {each: 1 + sum(tested[main].is_new for main in own) for each, own in mains.items()}
+        best, most, fitted = None, -np.inf, 0
         for candidate in sorted(mains, key=lambda each: -scores[each].merit / sizes[each])[:_MOST_TRIED]:
             score = scores[candidate]
-            if not self._is_hopeless(candidate, score):
-                if after := next(here.onward(candidate, score.p, self._most, self._progress), None):
-                    return after
-                self._refused.add(candidate)
-                self._strikes.update(_attributes(candidate) * score.raises)
-        return None
+            if fitted == _MOST_FITTED or score.merit / sizes[candidate] < _NEAR * most:
+                break
+            if after := self._tried(here, candidate, score):
+                gain, fitted = after.stage.log_likelihood - here.stage.log_likelihood, fitted + 1
+                if (worth := score.worth(gain) / max(after.added - here.added, 1)) > most:
+                    best, most = after, worth
+        return best
+
+    def _tried(self, here: Step, candidate: Candidate, score: Score) -> Step | None:
+        if self._is_hopeless(candidate, score):
+            return None
+        after = next(here.onward(candidate, score.p, self._most, self._progress), None)
+        if after is None:
+            self._refused.add(candidate)
+            self._strikes.update(_attributes(candidate) * score.raises)
+        return after
 
     def _discoveries(self, scores: dict[Candidate, Score], level: float) -> list[Candidate]:
         """Benjamini and Hochberg's. There are any only if Simes's test rejects the model as it stands."""
@@ -80,6 +94,11 @@ class Search:
     def _is_hopeless(self, candidate: Candidate, score: Score) -> bool:
         """It would weaken an attribute, as several that were refused did."""
         return score.raises and any(self._strikes[each] >= _STRIKES for each in _attributes(candidate))
+
+
+def _level(found: int) -> float:
+    """It grows with the terms found, and stays under Benjamini and Gavrilov's level for a false discovery rate."""
+    return min(FIRST_LEVEL * (1 + found**2 / 4), _FALSE_SHARE * (1 + found))
 
 
 def _attributes(candidate: Candidate) -> list[Variable]:

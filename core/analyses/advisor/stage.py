@@ -91,8 +91,7 @@ class Stage:
             steps = _NUDGE / np.sqrt(np.maximum(np.diag(self.reached.curvature), 1e-12))
             shares = self._predictions(data, _SLOPE_DRAWS, np.vstack([values, values + np.diag(steps)]))
             logs = np.log(np.maximum(shares, 1e-300))
-            found = np.vstack([(logs[1:] - logs[0]) / steps[:, None, None], found])
-        found = np.nan_to_num(found, copy=False)
+            found = np.vstack([np.nan_to_num(logs[1:] - logs[0]) / steps[:, None, None], found])
         found -= np.einsum("kjn,jn->kn", found, self.probabilities)[:, None]
         return found
 

@@ -9,6 +9,7 @@ from core.analyses.advisor.edits import Edit, Editor
 from core.analyses.advisor.monotone import Spot, Watch
 from core.analyses.advisor.scores import Features, Tester
 from core.analyses.advisor.stage import Stage
+from core.analyses.advisor.variables import Variable
 from core.results import Progress
 
 _CLEAR = 2.0  # standard errors
@@ -59,8 +60,20 @@ class Step:
             if self.added + len(edit.model.parameters) - len(self.stage.model.parameters) <= most:
                 stage = self.stage.then(edit.model, progress)
                 after = replace(self, stage=stage, start=self.start or self, candidate=candidate, edit=edit, p=p)
-                if _is_sound(self.stage, stage, edit) and self.allows(after):
+                if _is_sound(self.stage, stage, edit) and self.allows(after) and not self._quickens(after):
                     yield after
+
+    def _quickens(self, after: "Step") -> bool:
+        """A log is for an attribute whose harm fades. One whose harm grows is plainer with a threshold."""
+        assert after.candidate and after.edit
+        first, *others = after.candidate.factors or [None]
+        if not first or others or first.form != "log" or first.variable.is_trait or not after.deters(first.variable):
+            return False
+        return after.stage.known[after.edit.parameter] > (after.edit.neutral or 0)
+
+    def deters(self, variable: Variable) -> bool:
+        spots = [rises for spot, rises in self.rises.items() if spot.column in variable.columns and not spot.past]
+        return variable.falls or not all(spots)
 
     def allows(self, after: "Step") -> bool:
         return not self.breaches(after)

@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import ndtr
 
 from core.analyses.advisor.edits import Edit
-from core.analyses.advisor.scores import design_effect
 from core.analyses.advisor.stage import Stage
 from core.analyses.advisor.step import Step
 from core.data.keys import first_in_group
@@ -77,12 +76,16 @@ def _random(here: Step, name: str, progress: Progress) -> Step:
     model = model.with_parameter(name, selected=True)
     after = stage.then(model, progress, {name: location, f"{name}_sd": spread})
     edit = Edit("random", model, name)
-    p = _chance(stage, after, {**stage.known, name: location, f"{name}_sd": 0.0}, progress)
+    p = _chance(stage, after, f"{name}_sd", {**stage.known, name: location}, progress)
     return replace(here, stage=after, candidate=None, edit=edit, p=p, start=here.start or here)
 
 
-def _chance(before: Stage, after: Stage, without: dict[str, float], progress: Progress) -> float:
-    """A likelihood ratio test on the edge of the parameter's range. Both sides have the same draws."""
-    same_draws = after.likelihood(after.data, progress)(after.structure.start(without)).value
+def _chance(before: Stage, after: Stage, spread: str, without: dict[str, float], progress: Progress) -> float:
+    """A likelihood ratio test on the edge of the spread's range, scaled down for weights and clusters."""
+    likelihood, at = after.likelihood(after.data, progress), after.structure.names.index(spread)
+    same_draws = likelihood(after.structure.start({**without, spread: 0.0})).value
     gain = after.log_likelihood - max(same_draws, before.log_likelihood)
-    return float(ndtr(-np.sqrt(2 * max(gain, 0) / design_effect(after.data))))
+    plain = likelihood(after.reached.values, informed=True).information
+    assert plain is not None
+    inflation = max(likelihood.score_spread(after.reached.values)[at, at] / (plain[at, at] or 1), 1)
+    return float(ndtr(-np.sqrt(2 * max(gain, 0) / inflation)))

@@ -54,9 +54,13 @@ def variables_of(roles: Roles, cells: Cells, barred: Collection[str]) -> list[Va
                     families.setdefault(family, {}).setdefault(key, (name, node))
     for members in dict.fromkeys(tuple(each.items()) for each in families.values() if len(each) > 1):
         own = [name for _, (name, _) in members]
-        name = own[0] if len(set(own)) == 1 else "_".join(roles.stem(own[0], members[0][0])) or own[0]
+        name = own[0] if len(set(own)) == 1 else _common_name(roles.stem(own[0], members[0][0])) or own[0]
         found.append(_variable(roles, cells, name, {key: node for key, (_, node) in members}, False))
     return [each for each in found if each]
+
+
+def _common_name(stem: hint.Words) -> str:
+    return "_".join(hint.SPELLED_OUT.get(word, word) for word in stem)
 
 
 def _attributes(roles: Roles, cells: Cells, key: str, owned: list[str]) -> Iterator[tuple[str, Node]]:
@@ -114,7 +118,8 @@ def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_
         return None
     falls = any(column in roles.falling for meaning in meanings for column in quantities(meaning))
     marked = {name, *(each.name for each in meanings if isinstance(each, Name))} & set(roles.setup.data.categorical)
-    is_code = is_trait and 2 < len(levels) <= MOST_LEVELS and hint.hints(name, hint.CATEGORY)
+    is_code = 2 < len(levels) <= MOST_LEVELS and hint.hints(name, hint.CATEGORY)
+    is_code = is_trait and (is_code or (len(levels) == 2 and levels != [0, 1]))
     if marked or any(isinstance(part, Labels) for part in parts) or (is_code and not columns & roles.read):
         is_usable = len(levels) <= MOST_LEVELS and not falls
         return Variable(name, nodes, is_trait, columns, tuple(levels)) if is_usable else None

@@ -14,7 +14,7 @@ from core.spec.terms.wording import title
 
 def sentence(before: Step, step: Step) -> str:
     text = _clause(before, step)
-    return f"{text[0].upper()}{text[1:]}" if text.split()[0].isalpha() and text.split()[0].islower() else text
+    return text if "_" in text.split()[0] else f"{text[0].upper()}{text[1:]}"
 
 
 def label(variable: Variable, cells: Cells) -> str:
@@ -59,46 +59,38 @@ def _clause(before: Step, step: Step) -> str:
     keys, factors, cells = step.candidate.keys, step.candidate.factors, step.features.cells
     if not factors:
         return f"{listing(keys)} are closer substitutes for each other than for the rest"
-    first, rises = factors[0], _raises(before, step)
+    first, rises = factors[0], _raises(step)
     name, is_read = label(first.variable, cells), before.editor.reads(first, keys)
     appeal = f"{subject(keys)} {'more' if rises else 'less'} attractive"
-    matters = f"{name} matters {'less' if rises == _deters(step, first.variable) else 'more'}"
+    matters = f"{name} matters {'less' if rises == step.deters(first.variable) else 'more'}"
     is_slope = not (first.variable.is_trait or first.is_switch)
     if factors[1:] and is_slope:
         return f"{matters} {_circumstance(factors[1], cells)}"
     if first.is_switch:
         state = f"{subject(keys)} {'are' if keys[1:] else 'is'} {'more' if rises else 'less'} attractive"
-        return f"{state} {' and '.join(_circumstance(each, cells) for each in factors)}"
+        return f"{state} where {' and '.join(condition(each, cells) for each in factors)}"
     if factors[1:]:
         return f"{_growth(first, cells)} does more to make {appeal} {_circumstance(factors[1], cells)}"
     if step.edit.way == "capped":
         return f"{name} stops mattering beyond about {_quantity(first, cells)}"
-    if is_slope and is_read:
-        tails = {"beyond": f"after about {_quantity(first, cells)}", "log": "as it grows"}
-        return f"{matters} {tails.get(first.form, 'than the shared coefficient says')}"
-    fading = ", though by less and less" * (first.form == "log" and not is_read)
+    if first.form == "log" and is_read and is_slope and step.deters(first.variable):
+        return f"{name} matters less and less as it grows"
     if first.form == "log" and is_read:
         return f"the effect of {name} on {subject(keys)} is curved, not straight"
-    return f"{_growth(first, cells)} makes {appeal}{fading}{' than the model has it' * is_read}"
+    if first.form == "log":
+        return f"higher {name} makes {appeal}, though by less and less"
+    if first.form == "beyond" and is_read:
+        turn = f"{name} counts more {'in favour of' if rises else 'against'} {subject(keys)}"
+        return f"{matters if is_slope else turn} after about {_quantity(first, cells)}"
+    if is_read and is_slope:
+        return f"{matters} than the shared coefficient says"
+    return f"{_growth(first, cells)} makes {appeal}"
 
 
-def _raises(before: Step, step: Step) -> bool:
-    """Whether the change lifts utility at the factor's high end."""
-    assert step.edit and step.candidate
-    way, value = step.edit.way, step.stage.known[step.edit.parameter]
-    if way == "split":
-        return value > step.stage.known[step.edit.parted_from]
-    first, *others = step.candidate.factors
-    is_curve = first.form == "log" and not others and not first.variable.is_trait
-    if is_curve and before.editor.reads(first, step.candidate.keys):
-        fades = way == "replaced" or (value < 1 if way == "boxcox" else (value < 0) == _deters(step, first.variable))
-        return fades == _deters(step, first.variable)
-    return value > 0
-
-
-def _deters(step: Step, variable: Variable) -> bool:
-    spots = [rises for spot, rises in step.rises.items() if spot.column in variable.columns and not spot.past]
-    return variable.falls or not all(spots)
+def _raises(step: Step) -> bool:
+    """Whether the proposal's coefficient lifts utility."""
+    assert step.edit
+    return step.stage.known[step.edit.parameter] > step.stage.known.get(step.edit.parted_from, 0)
 
 
 def _growth(factor: Factor, cells: Cells) -> str:

@@ -1,0 +1,101 @@
+"""Each survey here tempts the advisor to break a rule."""
+
+import numpy as np
+import pytest
+
+from core.analyses.advisor.offers import applied, offers_in
+from core.results import InputError, Progress
+from tests.core import kit
+from tests.core.analyses.advisor.kit import advised, attracts, planted, products, read
+from tests.core.models.families import NEST
+
+PERSON = 'person = "id"'
+
+
+def turning(frame):
+    """Time comes to attract beyond 2.5, and cost attracts rich women."""
+    return {"a": 2.0 * np.maximum(frame.time_a - 2.5, 0), "b": 0.3 * frame.cost_b * frame.female * frame.income}
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"long": True},
+        {"tables": NEST, "l": ""},
+        {"tables": "[model]\ndraws = 64", "b_time": 'distribution = "negative_lognormal"'},
+        {"term": "b_time * time + b_cost * cost / (1 + income)"},
+    ],
+    ids=["wide", "long", "nested", "mixed", "divided"],
+)
+def test_no_time_or_cost_attracts_anyone_anywhere(settings):
+    frame, is_long = planted(turning, people=700), "long" in settings
+    finding, study = advised(kit.as_long(frame) if is_long else frame, kit.model_text(PERSON, **settings), terms=6)
+    assert finding.attached
+    for name, mode in ((name, mode) for name in ("time", "cost") for mode in "ab"):
+        assert not attracts(study, name if is_long else f"{name}_{mode}", mode)
+
+
+def test_an_attribute_that_only_the_model_treats_as_a_burden_is_held_to_that_through_derived_columns():
+    frame = planted(turning).rename(columns=lambda name: name.replace("time", "x").replace("cost", "y"))
+    lines = ['[data]\nchoice = "choice"\n[variables]', *(f'u_{m} = "x_{m} * 60"' for m in "abc")]
+    lines += [f'[alternatives.{m}]\navailable = "av_{m}"\nutility = "p * u_{m} + q * y_{m}"' for m in "abc"]
+    finding, study = advised(frame, "\n".join([*lines, "[parameters]\np = {}\nq = {}"]))
+    assert finding.attached and not attracts(study, "x_a", "a") and not attracts(study, "y_b", "b")
+    assert "x_a" not in read(study, "a")
+
+
+def test_no_attribute_enters_a_rivals_utility():
+    def wait_a(frame, random):
+        return random.uniform(0, 2, len(frame))
+
+    frame = planted(lambda frame: {"b": 0.8 * frame.time_c.fillna(0) + frame.wait_a + frame.av_c}, wait_a=wait_a)
+    _, study = advised(frame)
+    for mode in "abc":
+        assert not [name for name in read(study, mode) if name[-2:] in ("_a", "_b", "_c") and name[-1] != mode]
+
+
+def test_ids_weights_giveaways_and_barred_columns_are_never_read():
+    frame = planted(lambda frame: {"b": frame.id / 700 + frame.female + 0.4 * frame.income})
+    random = np.random.default_rng(0)
+    frame = frame.assign(
+        w=np.where(frame.choice == "a", 1.5, 1.0),
+        serial=np.arange(len(frame)),
+        respondent_no=frame.id * 7 + 1000,
+        riders=(frame.choice == "b") * random.integers(1, 4, len(frame)),
+        parked=(frame.choice == "a") * (random.random(len(frame)) < 0.3),
+    )
+    text = kit.model_text(f'{PERSON}\nweight = "w"\ntraits = ["id", "riders", "parked", "female", "rich"]')
+    finding, study = advised(frame, f'{text}\n[variables]\nrich = "income > 3"', bar=["income"])
+    assert set().union(*(read(study, mode) for mode in "abc")) == {"time", "cost", "female"}
+    assert "riders and parked" in finding.problems[0].cause
+
+
+@pytest.mark.parametrize("settings", [{}, {"tables": NEST, "l": ""}], ids=["plain", "nested"])
+def test_an_interaction_comes_with_its_main_effects_and_stays_identified(settings):
+    frame = planted(lambda f: {m: -0.9 * (f[f"time_{m}"] - 2) * f.female for m in "abc"})
+    _, study = advised(frame, kit.model_text(PERSON, **settings))
+    assert all({"time", "female"} in products(study, mode) for mode in "abc")
+    assert sum({"female"} in products(study, mode) for mode in "abc") == 2
+    errors = kit.errors(study.results["m"].model)
+    assert all(0 < error < 1 for name, error in errors.items() if name != "l")
+
+
+def test_the_cap_counts_parameters_and_a_group_that_never_chooses_an_alternative_gets_no_term():
+    def carless(frame, random):
+        return (random.random(len(frame)) < 0.1) * 1
+
+    frame = planted(lambda f: {"a": -50 * f.carless + f.female, "b": 0.5 * f.income, "c": -f.time_c}, carless=carless)
+    _, study = advised(frame, terms=2)
+    assert len(study.models["m"].parameters) == 6
+    _, study = advised(frame)
+    assert {"carless"} not in products(study, "a") and study.results["m"].model.fit.converged
+
+
+def test_a_model_that_breaks_a_rule_is_not_applied():
+    study = kit.estimated(kit.study_of(planted(turning), kit.model_text(PERSON)))
+    bent = kit.study_of(planted(), kit.model_text(extra={"a": "+ g * max(time - 2.5, 0)"}, g="")).models["m"]
+    with pytest.raises(InputError, match="more time_a attractive"):
+        applied(study, "m", bent, Progress())
+    offer = offers_in(advised(planted(turning))[0])[0]
+    assert applied(study, "m", offer.alone, Progress()).model.fit.converged

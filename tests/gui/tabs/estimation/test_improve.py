@@ -1,0 +1,43 @@
+from PySide6.QtCore import Qt
+
+from tests.core import kit
+from tests.core.analyses.advisor.kit import planted
+
+
+def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settle):
+    def click(widget):
+        assert widget.isVisible() and widget.isEnabled()
+        qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+        settle()
+
+    def improve():
+        document.select("m")
+        qtbot.mouseClick(tab.bar, Qt.MouseButton.LeftButton, pos=tab.bar.tabRect(2).center())
+        settle()
+        qtbot.waitUntil(lambda: view.cards.is_complete)
+
+    frame = planted(lambda frame: {"b": 1.5 * frame.female, "c": 0.4 * frame.income}, people=600)
+    document.open(kit.study_of(frame, kit.model_text('person = "id"')))
+    tab = window.show_tab("estimation")
+    view = tab.improve
+    improve()
+    assert not view.run.isVisible()
+    click(view.estimate)
+    improve()
+    click(view.run)
+    qtbot.waitUntil(lambda: len(view.cards.buttons) == 2)
+    assert view.cards.best.text() == "Apply the best 2" and not view.empty.isVisible()
+
+    click(view.cards.best)
+    assert (document.selected, tab.bar.currentIndex()) == ("m advised", 0) and document.study.is_current("m advised")
+    assert [name for name, each in document.model.parameters.items() if each.selected] == ["b_female_b", "b_income_c"]
+    improve()
+    click(view.cards.buttons[1])
+    assert document.model.parameters.keys() - document.study.models["m"].parameters.keys() == {"b_income_c"}
+    document.undo()
+    assert list(document.study.models) == ["m", "m advised"]
+
+    improve()
+    document.edit_model("bound time", document.model.with_parameter("b_time", upper=0.0))
+    settle()
+    assert not any(each.isEnabled() for each in (view.cards.best, *view.cards.buttons))
