@@ -8,7 +8,7 @@ import numpy as np
 from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import ONE, Array, Name
+from core.formula import ONE, Array, Name, names
 from core.models.utility.endogenous.extended import ExtendedModel
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
@@ -69,6 +69,7 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
     if term.is_formula:
         return
     alone = sum(other.variable == term.variable for other in grid.terms) == 1 or term.variable is None
+    alone &= not any(_overlap(term, other) for other in grid.terms if other is not term and not other.is_formula)
     is_plain = alone and term.shape.transform in _ONLY_RISE and not (term.is_constant or term.shape.money)
     setup, shape = grid.words.setup, term.shape
     details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
@@ -79,6 +80,15 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
         owners = () if len(cells) == len(grid.columns) else tuple(wording.column_title(grid, each) for each in cells)
         text = " ".join(filter(None, [title + ":" * bool(part), part, *details, _in(owners)]))
         yield name, Meaning(text, title * is_plain, owners, term.is_constant)
+
+
+def _overlap(term: Term, other: Term) -> bool:
+    """As max(wait - 10, 0) and wait do: a positive sign on the first does not make waiting attractive."""
+    return any(
+        names(cell.variable) & names(other.cells[key].variable)
+        for key, cell in term.cells.items()
+        if key in other.cells
+    )
 
 
 def _in(owners: tuple[str, ...]) -> str:
