@@ -5,6 +5,7 @@ from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 from string import Template
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
@@ -12,6 +13,9 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from gui.theme.colours import DARK, LIGHT, Colours
+
+if TYPE_CHECKING:
+    from qtawesome import IconicFont
 
 __all__ = ["DARK", "LIGHT", "MODES", "Colours", "apply", "colour", "colours", "events", "icon", "mono_font"]
 
@@ -57,9 +61,17 @@ def colour(role: str) -> QColor:
 @cache
 def icon(name: str, role: str = "muted") -> QIcon:
     """A Material Design icon such as "mdi6.play", which follows the theme."""
+    return _icon_font().icon(name, color=colour(role), color_disabled=colour("disabled"))
+
+
+@cache
+def _icon_font() -> "IconicFont":
+    """Left to itself, qtawesome loads twelve fonts, and on Windows installs them. The bundle holds only this one."""
     import qtawesome  # it must find PySide6 already imported
 
-    return qtawesome.icon(name, color=colour(role), color_disabled=colour("disabled"))
+    folder = Path(qtawesome.get_fonts_info()[0])
+    font, names = (next(folder.glob(f"materialdesignicons6*.{ending}")).name for ending in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, names, str(folder)))
 
 
 def mono_font() -> QFont:
