@@ -1,6 +1,7 @@
 """The model families, behind three functions."""
 
-from typing import cast
+from collections.abc import Callable
+from typing import NamedTuple, cast
 
 from core.data.choices import ChoiceData
 from core.models.calibration import calibrated
@@ -21,47 +22,44 @@ from core.models.utility.variational.fitting import fit_bayesian_model
 from core.models.utility.variational.preparation import examine_bayesian
 from core.models.warm import load_kernels
 from core.results import Problem, Progress
-from core.spec import Spec
+from core.spec import Model, Spec
 
 
-def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
-    """Every problem that can be known without fitting, those of the data included."""
-    if spec.model.influence or spec.model.control:
-        return examine_endogenous(spec, data, progress)
-    if spec.model.options.method == "variational":
-        return examine_bayesian(spec, data, progress).problems
-    if spec.model.options.method == "lasso":
-        return examine_sparse(spec, data, progress).problems
-    if spec.model.family.learned:
-        return examine_learned(spec, data, progress)
-    return examine(spec, data, progress).problems
+class _Estimator(NamedTuple):
+    check: Callable[[Spec, ChoiceData, Progress], list[Problem]]
+    fit: Callable[[Spec, ChoiceData, Progress], FittedModel]
+    restore: Callable[[Spec, Stored], FittedModel]
 
 
-def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
-    """Raises InputError with all of `check`'s problems if any is an error."""
-    return calibrated(_estimated(spec, data, progress), data, progress)
+def _estimator(model: Model) -> _Estimator:
+    """The first that applies refuses any setting that it can't be combined with."""
+    if model.influence or model.control:
+        return _Estimator(examine_endogenous, fit_endogenous, restore_endogenous)
+    if model.options.method == "variational":
+        return _Estimator(lambda *given: examine_bayesian(*given).problems, fit_bayesian_model, BayesianModel.restored)
+    if model.options.method == "lasso":
+        return _Estimator(lambda *given: examine_sparse(*given).problems, fit_sparse_model, SparseModel.restored)
+    if model.family.learned:
+        return _Estimator(examine_learned, fit_learned_model, LearnedModel.restored)
+    return _Estimator(lambda *given: examine(*given).problems, _fit_plain, UtilityModel.restored)
 
 
-def _estimated(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
-    if spec.model.influence or spec.model.control:
-        return fit_endogenous(spec, data, progress)
-    if spec.model.options.method == "variational":
-        return fit_bayesian_model(spec, data, progress)
-    if spec.model.options.method == "lasso":
-        return fit_sparse_model(spec, data, progress)
-    if spec.model.family.learned:
-        return fit_learned_model(spec, data, progress)
+def _fit_plain(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     load_kernels(spec.model, progress)
     return fit_utility_model(spec, data, progress)
 
 
+def check(spec: Spec, data: ChoiceData, progress: Progress) -> list[Problem]:
+    """Every problem that can be known without fitting, those of the data included."""
+    return _estimator(spec.model).check(spec, data, progress)
+
+
+def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
+    """Raises InputError with all of `check`'s problems if any is an error."""
+    return calibrated(_estimator(spec.model).fit(spec, data, progress), data, progress)
+
+
 def restore(spec: Spec, stored: Stored) -> FittedModel:
-    if spec.setup.network:
+    if spec.setup.network:  # it is checked and fitted on routes, by core.study.routes
         return cast(FittedModel, RouteModel.restored(spec, stored))
-    if spec.model.influence or spec.model.control:
-        return restore_endogenous(spec, stored)
-    if spec.model.options.method == "variational":
-        return BayesianModel.restored(spec, stored)
-    if spec.model.options.method == "lasso":
-        return SparseModel.restored(spec, stored)
-    return (LearnedModel if spec.model.family.learned else UtilityModel).restored(spec, stored)
+    return _estimator(spec.model).restore(spec, stored)
