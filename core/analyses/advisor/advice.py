@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core import models
 from core.analyses.advisor.candidates import Sweep
 from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.giveaways import gives_away
@@ -22,6 +21,7 @@ from core.data import splits
 from core.data.choices import ChoiceData
 from core.formula import names
 from core.models.utility.fitted import UtilityModel
+from core.models.utility.fitting import fit_utility_model
 from core.results import InputError, Problem, Progress
 from core.spec import Setup
 from core.spec.terms import Grid, Vocabulary
@@ -155,7 +155,7 @@ class _Audit:
     def _is_estimable(self) -> bool:
         stage = self.wholes[-1].stage
         try:
-            fitted = models.fit(stage.structure.spec, stage.data, self._progress.quiet())
+            fitted = fit_utility_model(stage.structure.spec, stage.data, self._progress.quiet())
         except InputError:
             return False
         return fitted.fit.converged and bool(np.isclose(fitted.fit.log_likelihood, stage.log_likelihood, 0, 0.05))

@@ -79,7 +79,9 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
         step, is_ranked, gain = after.step, number < len(path), after.log_likelihood - before.log_likelihood
         sentence = wording.sentence(before.step, step)
         rows.append((number if is_ranked else None, sentence, step.added, step.p, gain, after.loss))
-        card = pictures.picture(f"{number}. {sentence}", before.step, step, advice.learned and advice.learned.training)
+        card = pictures.picture(
+            f"{number}. {sentence}", before.step, step, advice.learned.training if advice.learned else None
+        )
         cards.append(replace(card, beside=number % 2 == 0))
         size = step.added - before.step.added
         gained = (
@@ -91,7 +93,11 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
             Offer(sentence=sentence, gain=gained, alone=_alone(step), together=together, parameters=step.added)
         )
     note = "Terms were selected on the training people. Each is scored on the held-out people, given those before it."
-    parts = [_curve(path, learned), *cards, Table("proposals", "Proposals", _COLUMNS, tuple(rows), note)] * bool(rows)
+    parts: list[Table | Chart] = [
+        _curve(path, learned),
+        *cards,
+        Table("proposals", "Proposals", _COLUMNS, tuple(rows), note),
+    ] * bool(rows)
     return Finding(
         "Improve this model",
         "\n".join(_summary(advice, path, learned)),

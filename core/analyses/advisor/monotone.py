@@ -5,15 +5,17 @@ latent class, and for people at the middle and at both ends of the tastes.
 """
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from core.analyses.advisor.roles import Roles
 from core.analyses.advisor.stage import Stage
+from core.data.choices import Columns
 from core.data.keys import distinct
 from core.estimation.draws import quantiles
-from core.formula import Array, Evaluator, Node, Number, Value, add, addends, names, numeric, walk
+from core.formula import Array, Call, Evaluator, Labels, Name, Node, Number, Value, add, addends, names, numeric, walk
 
 _POINTS = 40
 _NUDGE = 1e-5  # of the range
@@ -32,18 +34,24 @@ class Spot(NamedTuple):
 
 class Watch:
     def __init__(self, roles: Roles) -> None:
-        self.roles, self._data = roles, roles.data
+        self.roles, data = roles, roles.data
+
+        def column(name: str) -> Array | Labels:
+            return data.columns[name] if name in data.columns else data.evaluator().numbers(roles.derived[name])
+
+        # A time that is made of no other times, such as distance / speed, is swept as if it were a column.
+        self._data = replace(data, columns=Columns([*data.columns, *roles.derived], column))
+        self._derived = {text: node for text, node in roles.derived.items() if names(node).isdisjoint(roles.falling)}
         self._watched: dict[str, bool] = {}
         self._points: dict[str, Array] = {}
         self._cells: dict[tuple[str, tuple[int, ...]], Array] = {}
 
     def rises(self, stage: Stage) -> dict[Spot, bool]:
         """For each attribute that the model reads."""
-        structure, found = stage.structure, {}
+        structure, found = stage.structure, dict[Spot, bool]()
         for segment, each in enumerate(structure.segments):
             for group in each.utilities:
-                for column in filter(self.is_watched, names(group.formula)):
-                    terms = [term for term in addends(group.formula) if column in names(term)]
+                for column, terms in self._reading(group.formula):
                     for taste in _TASTES:
                         if taste == _MIDDLE or not names(add(*terms)).isdisjoint(structure.draws):
                             draws = {name: float(quantiles(shape)[taste]) for name, shape in structure.draws.items()}
@@ -51,6 +59,14 @@ class Watch:
                         for past, rises in enumerate(zones):
                             found |= {Spot(column, j, segment, taste, bool(past)): rises for j in group.positions}
         return found
+
+    def _reading(self, utility: Node) -> Iterator[tuple[str, list[Node]]]:
+        """Each watched column, with the terms that read it."""
+        inside = set(walk(utility))
+        derived = {text: _named(utility, node, text) for text, node in self._derived.items() if node in inside}
+        for column, formula in (dict.fromkeys(names(utility), utility) | derived).items():
+            if self.is_watched(column):
+                yield column, [term for term in addends(formula) if column in names(term)]
 
     def broken(self, before: Mapping[Spot, bool], after: Mapping[Spot, bool]) -> set[str]:
         """The times and costs that have come to attract, and the other attributes that used to deter."""
@@ -67,7 +83,10 @@ class Watch:
     def is_watched(self, name: str) -> bool:
         if name not in self._watched:
             roles = self.roles
-            is_attribute = name in self._data.columns and (name in roles.falling or roles.owners(name) is not None)
+            is_attribute = name in roles.falling or (
+                name in self._data.columns
+                and roles.joint_owners(names(roles.derived.get(name, Name(name)))) is not None
+            )
             self._watched[name] = is_attribute and len(self._range(name)) > 1
         return self._watched[name]
 
@@ -116,6 +135,14 @@ class Watch:
             ranks, first = np.unique(distinct(values[tuple(cells)[-values.ndim :]])[0], return_index=True)
             self._cells[column, positions] = cells[:, _spaced(first[ranks >= 0] if ranks[-1] >= 0 else first)]
         return self._cells[column, positions]
+
+
+def _named(formula: Node, part: Node, name: str) -> Node:
+    if formula == part:
+        return Name(name)
+    return (
+        Call(formula.op, *(_named(arg, part, name) for arg in formula.args)) if isinstance(formula, Call) else formula
+    )
 
 
 def _spaced(values: Array) -> Array:

@@ -12,7 +12,7 @@ from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
 from core.analyses.explain.groups import SMALL
 from core.data.keys import distinct, spelled
-from core.formula import Array, Labels
+from core.formula import Array, Labels, numeric
 from core.results import Axis, Bars, Chart, Line, Mark, Rule, floats
 
 LOGIT, LEARNED, ADVISED = "Your model", "Learned model", "Advised"
@@ -44,7 +44,7 @@ def _term(title: str, candidate: Candidate, cells: Cells, shares: Mapping[str, A
     parts = [cells.offered(variable.nodes[key], key) for key in keys]
     name, unit = wording.label(variable, cells), wording.unit(variable, cells)
     if variable.is_amount and len(variable.levels) != 2:
-        x, means = _along(np.concatenate(parts), weight, curves, sides)
+        x, means = _along(np.concatenate(list(map(numeric, parts))), weight, curves, sides)
         rules = [Rule(along.at)] * (along.form in ("beyond", "over"))
         return Chart(
             title, Axis(name + f" ({unit})" * bool(unit)), Axis(measure, percent=True), (*rules, *_lines(x, means))

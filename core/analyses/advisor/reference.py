@@ -75,7 +75,7 @@ def suggestions(variables: Sequence[Variable], features: Features, logit: Array,
     lead = np.log(np.maximum(learned, 1e-6)) - np.log(np.maximum(logit, 1e-6))
     gap = (lead - (lead * logit).sum(axis=0)) / np.maximum(1 - logit, 1e-3)
     weight = logit * (1 - logit) * cells.data.fit_weight
-    found, curves = [], []
+    found, curves = list[Candidate](), []
     keys = [key for key, served in cells.grid.columns.items() if served]
     for key in keys:
         own = cells.positions(key)
@@ -137,7 +137,7 @@ def _interactions(
         knot = min(knots, key=lambda each: (abs(each - tree.threshold[node]), each))
         return [factor, Factor(variable, "over" if variable.is_trait else "beyond", knot)]
 
-    for parent in np.flatnonzero(tree.feature >= 0):
+    for parent in np.flatnonzero(tree.feature >= 0).tolist():
         children = tree.children_left[parent], tree.children_right[parent]
         for child in (each for each in children if tree.feature[each] >= 0):
             for first, second in product(forms(parent), forms(child)):

@@ -8,7 +8,8 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.data.guess import words as hint
 from core.data.keys import distinct, first_in_group
-from core.formula import Array, Call, Labels, Name, Node, names, quantities, walk
+from core.formula import Array, Call, Labels, Name, Node, names, numeric, quantities, to_text, walk
+from core.spec import EVERY_OTHER
 from core.spec.terms import Grid
 
 _MOST_CODES = 30  # a column of whole numbers with more values than this may be an id
@@ -21,32 +22,42 @@ class Roles:
     def __init__(self, grid: Grid, data: ChoiceData) -> None:
         self.grid, self.data, self.setup = grid, data, grid.words.setup
         self.utilities = tuple(key for key, alternatives in grid.columns.items() if alternatives)
-        scope = grid.words.scope
         self._traits = {node.name for name in self.setup.data.traits if isinstance(node := self.meaning(name), Name)}
-        self._declared: dict[str, set[str]] = {}
-        self._readers: dict[str, set[str]] = {}
+        self._declared: dict[str, set[str]] = {}  # the utilities that have each column as an attribute
+        self._readers: dict[str, set[str]] = {}  # or read it as an amount
+        self._partial: set[str] = set()  # attributes of only some alternatives that share a utility
         self.read: set[str] = set()  # by the model
         self._named_after: dict[str, set[str]] = {column: {column} for column in data.columns}
+        self.derived: dict[str, Node] = {}  # attributes that are formulas, by their text
         for key in self.utilities:
-            for alternative in grid.columns[key][:_MOST_CODES]:
-                utility = scope.resolve(grid.model.utility(alternative) or "0", "", alternative, grid.model.parameters)
-                self.read |= names(utility).difference(grid.model.parameters)
-                for column in self.read.intersection(quantities(utility)):
-                    self._readers.setdefault(column, set()).add(key)
-                for name, text in self.setup.alternative(alternative).attributes.items():
-                    for column in self._amounts(name, self.meaning(text)):
-                        self._declared.setdefault(column, set()).add(key)
+            self._note(key)
         for name in self.setup.variables:
-            self._amounts(name, self.meaning(name))
+            self._amounts(name, self.meaning(name), is_attribute=False)
+
+    def _note(self, key: str) -> None:
+        model, attributes = self.grid.model, []
+        for name in {id(self.setup.alternative(name)): name for name in self.grid.columns[key]}.values():
+            utility = self.grid.words.scope.resolve(model.utility(name) or "0", "a utility", name, model.parameters)
+            self.read |= names(utility).difference(model.parameters)
+            for column in self.read.intersection(quantities(utility)):
+                self._readers.setdefault(column, set()).add(key)
+            texts = self.setup.alternative(name).attributes.items()
+            attributes.append({column for each, text in texts for column in self._amounts(each, self.meaning(text))})
+        self._partial |= set.union(*attributes) - set.intersection(*attributes)
+        for column in set.union(*attributes):
+            self._declared.setdefault(column, set()).add(key)
 
     def meaning(self, name: str) -> Node:
         return self.grid.words.scope.column(name, name)
 
-    def _amounts(self, name: str, node: Node) -> set[str]:
+    def _amounts(self, name: str, node: Node, is_attribute: bool = True) -> set[str]:
         """A time's parts are times too; the income that divides a cost is not a cost."""
-        found = set(quantities(node)) - self._traits
+        found = set(quantities(node)) - (self._traits if isinstance(node, Call) else set())
         for column in found - _divisors(node):
             self._named_after[column].add(name)
+        if isinstance(node, Call) and any(quantities(node)) and (is_attribute or name not in self.setup.data.traits):
+            self.derived[text := to_text(node)] = node
+            self._named_after.setdefault(text, set()).add(name)
         return found
 
     @cached_property
@@ -58,11 +69,13 @@ class Roles:
         def is_named_so(name: str) -> bool:
             return bool(hint.kind_of("_".join(word for word in hint.words(name) if word not in own)))
 
+        def is_amount(column: str) -> bool:
+            return column in self.derived or (self._is_amount(column) and bool({*self._distinct(column)[1]} - {0, 1}))
+
         return frozenset(
             column
             for column, known_as in self._named_after.items()
-            if known_as & marked
-            or (any(map(is_named_so, known_as)) and self._is_amount(column) and len(self._distinct(column)[1]) > 2)
+            if known_as & marked or (any(map(is_named_so, known_as)) and is_amount(column))
         )
 
     def owners(self, column: str) -> frozenset[str] | None:
@@ -73,6 +86,8 @@ class Roles:
             return everyone
         if column in self._traits and not falls:
             return None
+        if column in self._partial or not (declared or self._pooled.isdisjoint(hint.words(column))):
+            return frozenset()
         if declared:
             return frozenset(declared) if falls or declared != everyone else None
         named = frozenset(key for key, marks in self._marks.items() if marks & set(hint.canonical(hint.words(column))))
@@ -82,6 +97,13 @@ class Roles:
             return None
         is_lone = len(readers) == 1 < len(everyone) and len(self._distinct(column)[1]) > 2
         return named or (frozenset(readers) if is_lone and not self._is_personal(column) else None)
+
+    @cached_property
+    def _pooled(self) -> set[str]:
+        """In wide data, the words that tell apart the alternatives that share a utility."""
+        pooled = () if self.setup.data.is_long else self.grid.columns.get(EVERY_OTHER, ())
+        spelled = [set(hint.words(name)) for name in pooled]
+        return set.union(*spelled) - set.intersection(*spelled) if spelled else set()
 
     def stem(self, name: str, key: str) -> hint.Words:
         """The same for TRAIN_HE and SM_HE."""
@@ -116,7 +138,11 @@ class Roles:
         undeclared = column not in self._traits
         if undeclared and any(hint.hints(column, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
             return True
-        if undeclared and np.ptp(self.data.weight) and np.array_equal(self.data.columns[column], self.data.weight):
+        if (
+            undeclared
+            and np.ptp(self.data.weight)
+            and np.array_equal(numeric(self.data.columns[column]), self.data.weight)
+        ):
             return True
         positions, found = self._distinct(column)
         if len(found) <= _MOST_CODES or not self._is_amount(column) or (np.array(found, dtype=float) % 1).any():

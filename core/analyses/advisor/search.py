@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -61,6 +62,7 @@ class Search:
         found = self._discoveries(scores, level)
         found = [each for each in found if not self._is_hopeless(each, scores[each])]
         mains = {each: here.lacking(each) for each in sorted(found, key=lambda c: -scores[c].merit)[:_MOST_WEIGHED]}
+        scores = scores | {each: _doubted(here, each, scores[each]) for each in mains}
         tested = here.tester.test(list(dict.fromkeys(main for own in mains.values() for main in own)), self._progress)
         sizes = {each: 1 + sum(tested[main].is_new for main in own) for each, own in mains.items()}
         best, most, fitted = None, -np.inf, 0
@@ -94,6 +96,12 @@ class Search:
     def _is_hopeless(self, candidate: Candidate, score: Score) -> bool:
         """It would weaken an attribute, as several that were refused did."""
         return score.raises and any(self._strikes[each] >= _STRIKES for each in _attributes(candidate))
+
+
+def _doubted(here: Step, candidate: Candidate, score: Score) -> Score:
+    """A variable that the model lacks comes in straight, unless a bend is clearly better."""
+    is_first = len(candidate.factors) == 1 and not here.editor.reads(candidate.factors[0], candidate.keys)
+    return replace(score, luck=score.luck * (1 + is_first))
 
 
 def _level(found: int) -> float:

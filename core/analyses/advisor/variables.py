@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
-from functools import reduce
 
 import numpy as np
 
@@ -10,7 +9,7 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.roles import Roles
 from core.data.guess import words as hint
 from core.data.keys import distinct
-from core.formula import Array, Call, Labels, Name, Node, multiply, names, quantities, walk
+from core.formula import Array, Call, Labels, Name, Node, multiply, names, numeric, quantities, to_text
 from core.formula.tree import TESTS
 from core.spec.terms.term import Level
 
@@ -87,15 +86,13 @@ def _attributes(roles: Roles, cells: Cells, key: str, owned: list[str]) -> Itera
 def _gated(plain: Name, uses: list[tuple[Node, ...]], parameters: Collection[str]) -> Node:
     """Where the model only ever reads fare * (pass == 0), so does the advice."""
     first = uses[0] if uses else ()
-    common = [each for each in first if isinstance(each, Call) and all(each in use for use in uses)]
-    common = [each for each in common if names(each).isdisjoint(parameters)]
+    calls = [each for each in first if isinstance(each, Call) and all(each in use for use in uses)]
+    common = [each for each in calls if names(each).isdisjoint(parameters)]
     tests = [each for each in common if each.op in TESTS and plain.name not in names(each)]
-    inner = (each for each in common if plain.name in quantities(each) and any(map(_is_where, walk(each))))
-    return reduce(multiply, tests, next(filter(_is_where, inner), plain))
-
-
-def _is_where(node: Node) -> bool:
-    return isinstance(node, Call) and node.op == "where"
+    node: Node = next((each for each in common if each.op == "where" and plain.name in quantities(each)), plain)
+    for test in tests:
+        node = multiply(node, test)
+    return node
 
 
 def _coefficients(cells: Cells, key: str, node: Node) -> Iterator[tuple[str, ...]]:
@@ -116,14 +113,14 @@ def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_
     levels = sorted({level for _, found in counted for level in found}, key=lambda each: (isinstance(each, str), each))
     if len(levels) < 2 or any((positions < 0).any() for positions, _ in counted):
         return None
-    falls = any(column in roles.falling for meaning in meanings for column in quantities(meaning))
+    falls = any(name in roles.falling for each in meanings for name in (to_text(each), *quantities(each)))
     marked = {name, *(each.name for each in meanings if isinstance(each, Name))} & set(roles.setup.data.categorical)
     is_code = 2 < len(levels) <= MOST_LEVELS and hint.hints(name, hint.CATEGORY)
     is_code = is_trait and (is_code or (len(levels) == 2 and levels != [0, 1]))
     if marked or any(isinstance(part, Labels) for part in parts) or (is_code and not columns & roles.read):
         is_usable = len(levels) <= MOST_LEVELS and not falls
         return Variable(name, nodes, is_trait, columns, tuple(levels)) if is_usable else None
-    amounts = np.sort(np.concatenate(parts))
+    amounts = np.sort(np.concatenate(list(map(numeric, parts))))
     unanswered = all(roles.setup.note(column).missing is None for column in columns) and not columns <= roles.read
     if not np.isfinite(amounts).all() or (unanswered and _has_codes(np.array(levels, dtype=float))):
         return None

@@ -25,7 +25,8 @@ class AdviceCards(FindingView):
         super().__init__(jobs=jobs)
         self._offers: list[Offer] = []
         self.buttons: list[QPushButton] = []
-        self.number = QSpinBox(minimum=1, toolTip=tip("How many of the proposals to apply, from the top."))
+        self.number = QSpinBox(minimum=1)
+        self.number.setToolTip(tip("How many of the proposals to apply, from the top."))
         self.number.setAccessibleName("How many proposals to apply")
         self.number.valueChanged.connect(self._show_number)
         self.best = button("", self._apply_best, icon="mdi6.auto-fix", role="primary", tooltip=_BEST)

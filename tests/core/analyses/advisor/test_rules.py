@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
+from core.analyses.advisor.analysis import ADVICE
 from core.analyses.advisor.offers import applied, offers_in
+from core.formula import Evaluator, parse
 from core.results import InputError, Progress
 from tests.core import kit
 from tests.core.analyses.advisor.kit import advised, attracts, planted, products, read
@@ -99,3 +101,29 @@ def test_a_model_that_breaks_a_rule_is_not_applied():
         applied(study, "m", bent, Progress())
     offer = offers_in(advised(planted(turning))[0])[0]
     assert applied(study, "m", offer.alone, Progress()).model.fit.converged
+
+
+def test_wide_alternatives_that_share_a_utility_do_not_read_each_others_columns():
+    def seats_c(frame, random):
+        return random.uniform(0, 2, len(frame))
+
+    def effect(frame):
+        return {m: 0.3 * frame[f"time_{m}"] * (frame.seats_c + frame.cost_b - 2 * frame.female) for m in "abc"}
+
+    study = kit.study_of(planted(effect, seats_c=seats_c), kit.model_text(PERSON))
+    model = study.models["m"]
+    shared = model.but(utilities={"*": model.utilities["a"]}, parameters={"b_time": {}, "b_cost": {}})
+    finding = ADVICE.run(kit.estimated(study.with_model("m", shared)), "m", None, Progress())
+    assert read(study.with_model("m", offers_in(finding)[-1].together), "a") <= {"time", "cost", "female", "income"}
+
+
+def test_a_time_that_is_made_of_a_trait_and_a_speed_never_attracts():
+    frame = planted(turning)
+    frame = frame.assign(distance=frame.income, **{f"speed_{m}": frame.income / frame[f"time_{m}"] for m in "abc"})
+    text = kit.model_text(f'{PERSON}\ntraits = ["distance"]').replace('"time_', '"distance / speed_')
+    finding, study = advised(frame.drop(columns=["time_a", "time_b", "time_c", "income"]), text)
+    values, data = kit.values(study.results["m"].model), study.choices()
+    rows = {name: data.columns[name][:, None] for name in data.columns if name != "choice"}
+    given = values | rows | {"time": np.linspace(0.2, 4, 50), "cost": rows["cost_a"]}
+    utility = Evaluator(given.__getitem__).numbers(parse(study.models["m"].utilities["a"]))
+    assert finding.attached and (np.diff(utility, axis=-1) <= 1e-12).all()
