@@ -38,7 +38,8 @@ def scenario_predictions(study: Study, name: str, title: str, scenario: Scenario
 
 
 def _probabilities(model: FittedModel, data: ChoiceData) -> pd.DataFrame:
-    found = model.predictive(data) if isinstance(model, Bayesian) else model.probabilities(data)
+    """A calibration holds at the posterior's mean, and not averaged over it."""
+    found = model.predictive(data) if isinstance(model, Bayesian) and not model.offsets else model.probabilities(data)
     return pd.DataFrame(found.T, columns=list(data.alternatives))
 
 

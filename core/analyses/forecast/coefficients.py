@@ -62,7 +62,7 @@ def _terms(model: UtilityModel, formula: Node) -> Iterator[Row]:
         for part in addends(variable) if factor == ONE else [variable]:  # each fixed parameter has its own row
             scale, part = _scaled(part)
             value = scale * float(evaluator.numbers(factor))
-            yield to_text(factor) * (factor != ONE), to_text(part), value, error and abs(scale) * error
+            yield to_text(factor) if factor != ONE else "(fixed)", to_text(part), value, error and abs(scale) * error
     if rest != ZERO:
         yield ", ".join(sorted(names(rest) & known.keys())), to_text(substitute(rest, numbers)), 1.0, None
 

@@ -124,7 +124,7 @@ def _arcs(study: Study, today: World, future: Future, intervals: Intervals, prog
 
 def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple[str, Table]:
     rows, usual, money = list[Row](), dict[str, Array](), Money.of(futures[0].after, study.setup)
-    best = 0.0, ""
+    sentences: dict[str, tuple[float, str]] = {}
     for future in futures:
         world, expansion = future.after, future.people.expansion
         paid = np.sum([faced(world, study.setup, each) for each in Money.of(world, study.setup).costs], axis=0)
@@ -139,9 +139,9 @@ def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple
             change = floats(changes[name]) if own is not usual else (None,) * 3
             rows.append((future.name, name, float(intervals.of(own[name])[0]), *change))
             is_own = any(name in each.alternatives for each in future.scenario.changes)
-            if (size := abs(changes[name][0]) * (1e6 if is_own else 1)) > best[0]:
+            if (size := abs(changes[name][0]) * (1e6 if is_own else 1)) > sentences.get(future.name, (0,))[0]:
                 by = f"{'rises' if changes[name][0] > 0 else 'falls'} by {in_money(abs(changes[name][0]), money.unit)}"
-                best = size, f"In {future.name}, spending on {name} {by}."
+                sentences[future.name] = size, f"In {future.name}, spending on {name} {by}."
     columns = (
         Column("revenue", f"Spent, {money.unit}", "count", "The cost of each choice times its probability, summed."),
         Column("change", "Change", "count", "The difference from today."),
@@ -150,7 +150,8 @@ def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple
     )
     note = f"What people pay in {money.label}: an operator's revenue, where that is a fare. {money.guess}"
     title = "Revenue" + " (sample only)" * futures[0].people.is_sample
-    return best[1], Table("revenue", title, (SCENARIO, common.ALTERNATIVE, *columns), tuple(rows), note.strip())
+    summary = " ".join(text for _, text in sentences.values())
+    return summary, Table("revenue", title, (SCENARIO, common.ALTERNATIVE, *columns), tuple(rows), note.strip())
 
 
 DIVERSION = Analysis(

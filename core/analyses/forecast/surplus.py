@@ -62,7 +62,7 @@ def require_one_worth(world: World, money: Money, progress: Progress) -> None:
 
 class Surplus:
     def __init__(self, future: Future, setup: Setup, chosen: str, progress: Progress) -> None:
-        if future.scenario.file:
+        if future.scenario.file and not future.steps:
             raise InputError.of("Its file holds other people than today's, so nobody's gain can be told.")
         for step in (each for each in future.steps if each.change.is_of_attribute):
             name, world = step.change.attribute, step.after

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import Groups, grouped
+from core.analyses.explain.groups import Groups
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
 from core.analyses.forecast.intervals import Intervals, group_means, stacked, weights_by
@@ -61,9 +61,11 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
     require_one_worth(world, money, progress)
     preferences = Preferences(world.model, world.data)
     intervals = Intervals(world.model, len(futures), progress, preferences.estimates)
-    groups = grouped(world.data, study.setup, options.segment) if options.segment else None
+    today = shared.today_of(study, name, progress)
+    segments = shared.segments_of(study, [today, *futures], options.segment) if options.segment else []
     outcomes, refusals = list[_Outcome](), list[Problem]()
-    for future in futures:
+    for number, future in enumerate(futures, 1):
+        groups = segments[number] if segments else None
         progress.report(f"Valuing {future.name}")
         try:
             with blaming(future.name):
@@ -72,10 +74,10 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
             refusals += error.problems
     problems += [*shared.left_out(refusals, outcomes), *shared.advice_on(study, name, [o.future for o in outcomes])]
 
-    people = outcomes[0].future.people
+    totals = shared.totals_note([today, *(each.future for each in outcomes)])
     sentences = [
         *(_sentence(each, money.unit, intervals) for each in outcomes),
-        f"{people.source} {money.guess}".strip(),
+        f"{totals} {money.guess}".strip(),
     ]
     method = (
         f"The change in each situation's {'expected best utility' if preferences.structure.is_probit else 'logsum'}, "
@@ -84,7 +86,7 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
         + f", at each of {preferences.lanes:,} draws" * (preferences.lanes > 1)
         + f". It leaves out what operators and others gain or lose. {intervals.method(world.data, _DEARER)}"
     )
-    parts = tuple(_parts(outcomes, groups, money.unit, people.is_sample))
+    parts = tuple(_parts(outcomes, next(iter(segments), None), money.unit, today.people.is_sample))
     return Finding("Consumer surplus", "\n".join(sentences), parts, method, tuple(problems))
 
 
@@ -102,7 +104,8 @@ def _sentence(outcome: _Outcome, unit: str, intervals: Intervals) -> str:
     if outcome.stranded:
         left = count(int((outcome.future.after.data.stranded).sum()), "situation")
         text = text * (outcome.stranded < 1) + f" The loss in {left} with no alternative has no bound, and is left out."
-    return f"{outcome.future.name}: {text.strip()}"
+    against = ", against the same file without its changes" * bool(outcome.future.scenario.file)
+    return f"{outcome.future.name}{against}: {text.strip()}"
 
 
 def _parts(outcomes: list[_Outcome], groups: Groups | None, unit: str, is_sample: bool) -> Iterator[Table | Chart]:

@@ -18,7 +18,7 @@ from core.analyses.tastes import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import listing
 from core.study.scenarios.amounts import amounts, mean
-from core.study.scenarios.effects import number
+from core.study.scenarios.effects import number, with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -113,16 +113,19 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     low, high = simulated if valuer.intervals.is_posterior else (low, high)
     average = "" if ratio.spread is None else " to the median person" if ratio.is_median else " on average"
     subject = worth.label + f" ({worth.whose})" * (worth.whose != "all")
-    text = f"{subject}: {'saving it' if worth.is_time or value > 0 else 'more of it'} is worth "
-    text += f"{in_money(value if worth.is_time else abs(value), worth.money)} per {worth.per}{average}"
-    low, high = (low, high) if worth.is_time or value > 0 else (-high, -low)
+    sign = 1 if worth.is_time or value > 0 else -1
+    text = f"{subject}: {'saving it' if worth.is_time else 'less of it' if sign > 0 else 'more of it'} is worth "
+    low, high = sorted((sign * low, sign * high))
+    text += f"{in_money(sign * value, worth.money)} per {worth.per}{average}"
     text += f"{between(low, high, worth.money, valuer.intervals.name)}."
+    if ratio.spread is not None:
+        ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
+        text += f" Nine in ten lie between {listing([with_unit(each, '') for each in ends])}."
+    text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
-        text += f" No unit is declared for that time: if it is {unit}, this is {number(factor * value)} per hour."
-    if ratio.spread is not None:
-        text += f" Nine in ten lie between {listing([number(worth.factor * each) for each in ratio.spread[[0, -1]]])}."
-    return text + f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
+        text += f" No unit is declared for that time: if it is {unit}, the value is {number(factor * value)} per hour."
+    return text
 
 
 def _looks_like_hours(worth: Worth, slopes: Slopes) -> bool:

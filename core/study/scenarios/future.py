@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.models.contract import FittedModel, Interacting
+from core.models.utility.endogenous.controlled import ControlledModel
 from core.results import InputError, Problem, Progress
 from core.spec.forecast import Scenario
 from core.study.scenarios.changes import Step, made
@@ -39,7 +40,7 @@ def future_of(study: Study, name: str, scenario: Scenario, title: str, progress:
     with blaming(title):
         people = people_of(study, model, scenario)
         start = World(model, people.data)
-        world = unchanged = reopened(start, people.survey, study.setup, scenario.changes)
+        world = unchanged = _written_out(reopened(start, people.survey, study.setup, scenario.changes))
         steps = []
         for change in scenario.changes:
             progress.check()
@@ -55,6 +56,12 @@ def future_of(study: Study, name: str, scenario: Scenario, title: str, progress:
     return Future(
         title, scenario, people, tuple(steps), settled(before, before, progress), settled(before, world, progress)
     )
+
+
+def _written_out(world: World) -> World:
+    """A control function's residual becomes an ordinary column, which a new alternative copies with the price."""
+    model = world.model
+    return World(model.inner, model.completed(world.data)) if isinstance(model, ControlledModel) else world
 
 
 def settled(before: World, world: World, progress: Progress) -> World:

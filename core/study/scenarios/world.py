@@ -116,7 +116,6 @@ class World:
         return replace(world, model=_gripping(self.model, lever))  # type: ignore[arg-type]
 
     def with_alternative(self, name: str, like: str) -> "World":
-        """The twin has the other's code too."""
         data, parent = self.data, self.data.alternatives.index(like)
         order = np.array([*range(len(data.codes)), parent])
 
@@ -126,7 +125,7 @@ class World:
 
         wider = replace(
             data,
-            codes={**data.codes, name: data.codes[like]},
+            codes={**data.codes, name: name},
             columns=Columns(tuple(data.columns), copied),
             available=data.available[order],
             rows=data.rows[order] if data.rows.ndim == 2 else data.rows,
@@ -169,4 +168,4 @@ def _with_alternative(model: FittedModel, name: str, like: str) -> FittedModel:
         model=written.but(utilities=written.utilities | {name: written.utility(like) or "0"}, nests=nests),
     )
     offsets = {**model.offsets, name: model.offsets[like]} if like in model.offsets else model.offsets
-    return model.restated(spec, codes={**model.codes, name: model.codes.get(like, like)}, offsets=offsets)
+    return model.restated(spec, codes={**model.codes, name: name}, offsets=offsets)

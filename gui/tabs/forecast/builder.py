@@ -87,7 +87,7 @@ class Builder(QWidget):
 
     def refresh(self) -> None:
         study, name = self._document.study, self._document.selected
-        current = study.is_current(name) and study.results[name].model.fit.converged
+        current = study.is_current(name)
         if current and self._subject != (subject := (study.results[name].model, wording(study.setup))):
             self._subject, self._catalogue = subject, None
             self._jobs.start("forecast catalogue", lambda _: catalogue(study, name), self._listed)

@@ -35,7 +35,8 @@ class ForecastTab(ResultsTab):
 
     def show_analysis(self, analysis: Analysis) -> None:
         lacking = issubclass(analysis.options, OfScenarios) and not self.document.study.setup.forecast.scenarios
-        building = analysis is SCENARIOS or lacking
+        is_usable = self.document.study.results[self.document.selected].model.fit.converged
+        building = is_usable and (analysis is SCENARIOS or lacking)
         show_if(self.page, not building)
         show_if(self.builder, building)
         if building:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -61,7 +62,7 @@ def test_the_value_of_time_is_biogemes(shared, name):
     )
     unitless = run("value_of_time", study, name)
     assert column(unitless, "values", "value") == pytest.approx([expected["estimate"] / 60], rel=1e-3)
-    assert f"if it is minutes, this is {expected['estimate']:.2f} per hour" in unitless.summary
+    assert f"if it is minutes, the value is {expected['estimate']:.2f} per hour" in unitless.summary
 
 
 def test_cents_and_minutes_give_money_per_hour(shared):
@@ -243,3 +244,13 @@ def test_a_cost_worked_out_from_distance_is_still_the_money():
     assert column(run("value_of_time", study), "values", "value") == pytest.approx(
         [values["b_time"] / values["b_cost"]]
     )
+
+
+def test_a_change_in_another_year_is_valued_against_that_year():
+    study, later = study_with(), kit.attributes(100, seed=3)[0]
+    values = estimates(study)
+    study = replace(with_scenario(study, CUT, file="later"), tables={"later": kit.survey_of(later)})
+    before, after = (kit.utilities(each, **values) for each in (later, later.assign(cost_b=0.8 * later.cost_b)))
+    gains = (logsum(after, offered(later)) - logsum(before, offered(later))) / -values["b_cost"]
+    found = column(run("welfare", study, segment="female"), "segments", "per_choice")
+    assert found == pytest.approx([gains[later.female == each].mean() for each in (0, 1)])
