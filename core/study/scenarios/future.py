@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from core.formula import Array
 from core.models.contract import FittedModel, Interacting
 from core.models.utility.endogenous.controlled import ControlledModel
 from core.results import InputError, Problem, Progress
@@ -28,6 +29,10 @@ class Future:
     # The same people before and after the changes. Both have any new alternative; before, nobody can choose it.
     before: World
     after: World
+
+    @property
+    def probabilities(self) -> Array:
+        return self.after.model.probabilities(self.after.data)
 
     @property
     def interacts(self) -> bool:
