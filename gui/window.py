@@ -17,6 +17,7 @@ from gui.frame.models import ModelActions
 from gui.frame.predictions import PredictionActions
 from gui.frame.status import Status
 from gui.frame.tabs import ROUTE_TABS, TABS, Entry
+from gui.help.topics import Help
 from gui.jobs import Job, Jobs
 from gui.tabs.tab import Tab
 from gui.views.widgets import column, finish_typing
@@ -40,6 +41,7 @@ class Window(QMainWindow):
         self.estimate_action = QAction(theme.icon("mdi6.play"), "&Estimate", self)
         self.estimate_action.setShortcuts([QKeySequence("F5"), QKeySequence("Ctrl+Return")])
         self.estimate_action.triggered.connect(self.estimate)
+        self.help = Help(self)
         self.status = Status(jobs)
         self.setStatusBar(self.status)
         self._tab_actions = add_menus(self)

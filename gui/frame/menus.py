@@ -51,7 +51,9 @@ def add_menus(window: "Window") -> list[QAction]:
     _add_themes(view.addMenu(theme.icon("mdi6.theme-light-dark"), "&Theme"))
 
     help_menu = bar.addMenu("&Help")
-    help_menu.addAction("&Keyboard shortcuts", QKeySequence("F1"), partial(show_shortcuts, window))
+    help_menu.addAction(theme.icon("mdi6.book-open-variant"), "&Manual", QKeySequence("F1"), window.help.show_topic)
+    help_menu.addAction("&Tutorial", window.help.show_tutorial)
+    help_menu.addAction("&Keyboard shortcuts", partial(show_shortcuts, window))
     about = help_menu.addAction("&About Whichway", partial(show_about, window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
     return tabs

@@ -20,6 +20,7 @@ _MODULES = (
     "core.spec.terms",
     "core.study.fitting",
     "core.analyses",
+    "gui.help.pages",
 )
 
 

@@ -22,7 +22,11 @@ def row(title, model, folder, runs):
     project, program = folder / "study.whichway", (sys.executable, ROOT / "main.py")
     run(*program, "estimate", model, "--save", project)
     analyses = (run(*program, "analyse", name, project, "--json") for name in ("flows", "routes", "link_scenario"))
-    return [title, *fit, *(each.failure or figures(json.loads(each.output), "seconds")[0] for each in analyses)]
+    return [
+        title,
+        *fit,
+        *("refused" if each.failure else figures(json.loads(each.output), "seconds")[0] for each in analyses),
+    ]
 
 
 def rows(folder):

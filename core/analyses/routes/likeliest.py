@@ -11,12 +11,14 @@ from core.data.network import Roads, Trips
 from core.models.routes.kernels import load_route_kernels
 from core.models.routes.prediction import Route, likeliest
 from core.results import Axis, Bars, Chart, Column, Finding, InputError, Progress, Table, floats
+from core.results.table import Style
 from core.results.words import count
 from core.spec.base import Frozen
 from core.study.routes import route_data
 from core.study.study import Study
 
 _MOST_DRAWN = 5
+_SMALL = 0.001  # as a percentage with one decimal, it would look like nothing
 
 
 class Ends(Frozen):
@@ -52,9 +54,10 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
             f"There is no route {between}.", "Choose other nodes, or check the one-way links and turns."
         )
     totals, chances = amounts(model, roads), [route.probability for route in routes]
+    style: Style = "percent" if min(chances) >= _SMALL else "number"
     columns = (
         Column("route", "Route", "count"),
-        Column("probability", "Probability", "percent", "The share of travellers who would take exactly this route."),
+        Column("probability", "Probability", style, "The share of travellers who would take exactly this route."),
         *(Column(f"total_{each}", each, tip=f"The sum of {each} along the route.") for each in totals),
         Column("links", "Links", "count", "How many links it has."),
         Column("path", "By way of links", "text", "Its links, in order."),
@@ -65,13 +68,19 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
         [" → ".join(roads.links.names[each.links]) for each in routes],
     )
     rows = tuple(zip(range(1, len(routes) + 1), chances, *sums, lengths, paths, strict=True))
-    summary = f"The likeliest route {between} has {count(len(routes[0].links), 'link')}, and {chances[0]:.1%} take it."
+    summary = (
+        f"The likeliest route {between} has {count(len(routes[0].links), 'link')}, and {_share(chances[0])} take it."
+    )
     if len(routes) > 1:
-        summary += f" These {len(routes)} routes together carry {sum(chances):.1%}."
+        summary += f" These {len(routes)} routes together carry {_share(sum(chances))}."
     method = "Each probability is among all possible routes, loops included. The first link is chosen without a turn."
     chart = _bars(chances) if roads.places is None else _map(roads, routes[:_MOST_DRAWN], origin, destination)
     parts = chart, Table("routes", f"Routes {between}", columns, rows)
     return Finding("Likeliest routes", summary, parts, method + f" {maps.NO_MAP}" * (roads.places is None))
+
+
+def _share(chance: float) -> str:
+    return f"{chance:.1%}" if chance >= _SMALL else f"{100 * chance:.2g}%"
 
 
 def _bars(chances: list[float]) -> Chart:
@@ -85,7 +94,7 @@ def _map(roads: Roads, routes: list[Route], origin: int, destination: int) -> Ch
     layers, taken = [], np.zeros(0, dtype=int)
     for at, route in enumerate(routes):
         own, taken = np.setdiff1d(route.links, taken), np.append(taken, route.links)
-        layers.append(maps.drawn(roads, own, 3 if at else 5, f"Route {at + 1}: {route.probability:.1%}", at))
+        layers.append(maps.drawn(roads, own, 3 if at else 5, f"Route {at + 1}: {_share(route.probability)}", at))
     ends = maps.node(roads, origin, "", "ink"), maps.node(roads, destination, "", "ink")
     return maps.road_map("The likeliest route, and where the next ones leave it", roads, *layers, *ends)
 

@@ -46,6 +46,13 @@ class Graph:
         """Where each link's turns begin."""
         return np.searchsorted(self.before, np.arange(len(self) + 1))
 
+    def connects(self, links: Array, nodes: Array) -> Array:
+        """Whether there is a route from each link to its node."""
+        backwards, found = matrix(self.after, self.before, 1.0, len(self)), np.zeros(len(links), dtype=bool)
+        for node in np.unique(nodes):
+            found[nodes == node] = np.isin(links[nodes == node], reached(backwards, np.flatnonzero(self.head == node)))
+        return found
+
     def by_link(self, entries: Array) -> scipy.sparse.csr_array:
         """(links, turns): it sums over the turns that leave each link."""
         return scipy.sparse.csr_array((entries, np.arange(len(entries)), self.starts), (len(self), len(entries)))

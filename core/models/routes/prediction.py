@@ -10,16 +10,12 @@ from core.data.network import Roads, Trips
 from core.formula import Array
 from core.models.routes.fitted import RouteModel
 from core.models.routes.graph import Graph, matrix
-from core.models.routes.policy import Policy
 from core.models.routes.utility import Utility
 from core.models.routes.values import Journeys, Values
 from core.results import InputError, Progress
 from core.results.problem import Problems
 
-_ENDLESS = (
-    "At these estimates some trips would never end, since a loop of links costs too little.",
-    "Add a link constant and a U-turn term, or raise the discount towards 1.",
-)
+_LONGEST = 10  # times as many links as the observed trips took
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +36,8 @@ def _values(model: RouteModel, roads: Roads, origins: Array, destinations: Array
     Problems(utility.faults(roads, graph.turns, estimates)).stop_on_errors()
     if values := Values.of(graph, utility.on(roads, graph.turns).at(estimates), model.spec.model.options.discount):
         return values
-    raise InputError.of(*_ENDLESS)
+    cause = "At these estimates such a trip would never end, since a loop of links costs too little."
+    raise InputError.of(cause, "Add a link constant and a U-turn term, or make a smaller change.")
 
 
 def load(model: RouteModel, roads: Roads, trips: Trips, progress: Progress, closed: Array | None = None) -> Loading:
@@ -53,8 +50,9 @@ def load(model: RouteModel, roads: Roads, trips: Trips, progress: Progress, clos
         roads = roads.with_turns(~np.isin(roads.after, closed))
     values = _values(model, roads, origins, trips.destination)
     outlook = values.flows(Journeys(values.graph.number[origins], trips.destination, trips.weight), progress)
-    if not (np.isfinite(outlook.total).all() and outlook.total.min(initial=0) > -1e-6):
-        raise InputError.of(*_ENDLESS)
+    if values.discount < 1 and not np.abs(outlook.total).sum() < _LONGEST * trips.weight[trips.trip].sum():
+        cause = f"With a discount of {values.discount:g}, travellers who are far from their destinations lose sight "
+        raise InputError.of(cause + "of them and wander, so there are no flows to give.", "Raise it towards 1.")
     stranded = ~np.isfinite(outlook.value)
     first = np.bincount(origins, trips.weight * ~stranded, links)[:links]
     return Loading(first + np.bincount(roads.after[values.graph.turns], outlook.total, links), stranded)
@@ -66,18 +64,17 @@ def likeliest(
     """The likeliest first. Each is the best way on from where it leaves an earlier one."""
     entry, roads = len(roads.links), roads.with_entries(np.array([origin]))
     values = _values(model, roads, np.array([entry]), np.array([destination]))
-    graph, policy = (
-        values.graph,
-        Policy.of(values.graph, values.utility, values.discount, np.array([destination]), progress),
-    )
-    end, stops, chances = len(graph), np.flatnonzero(graph.head == destination), policy.chances[:, 0]
-    possible = chances > 0
+    graph, start = values.graph, int(values.graph.number[entry])
+    value = values.toward(destination, start, progress)
+    end, stops = len(graph), np.flatnonzero(graph.head == destination)
+    turns = np.flatnonzero(np.isfinite(value[graph.before] + value[graph.after]))
     # A step costs minus its log-probability. Stopping is a step to one more link, `end`.
-    before, after = np.append(graph.before[possible], stops), np.append(graph.after[possible], np.full(len(stops), end))
-    costs = np.maximum(np.append(-np.log(chances[possible]), policy.value[stops, 0]), 1e-300)
+    before, after = np.append(graph.before[turns], stops), np.append(graph.after[turns], np.full(len(stops), end))
+    onward = np.append(values.utility[turns] + values.discount * value[graph.after[turns]], np.zeros(len(stops)))
+    costs = np.maximum(value[before] - onward, 1e-300)
     steps = matrix(before, after, costs, end + 1)
     rest, following = scipy.sparse.csgraph.dijkstra(steps.T, indices=end, return_predecessors=True)
-    start, links, routes = int(graph.number[entry]), np.argsort(graph.number), list[Route]()
+    links, routes = np.argsort(graph.number), list[Route]()
     waiting: list[tuple[float, list[int], int, int]] = [(rest[start], [], 0, start)] * bool(rest[start] < np.inf)
     while waiting and len(routes) < most:
         cost, earlier, shared, link = heapq.heappop(waiting)

@@ -17,6 +17,7 @@ from core.results import Progress
 Solution = Sums | Policy
 _Solver = Callable[[Array], Solution]  # given some destinations
 _Work = Callable[[Solution, Array, Array], Array]  # given some journeys, and their lanes
+_WELL_IN_RANGE = -450  # of the shared factors, with room for long detours
 _AT_ONCE = 32  # blocks whose results are held before they are added up
 
 
@@ -50,6 +51,14 @@ class Values:
             return cls(graph, utility, discount, None)
         factors = Factors.of(graph, utility)
         return cls(graph, utility, discount, factors) if factors else None
+
+    def toward(self, node: int, start: int, progress: Progress) -> Array:
+        """Every link's value, as far as it matters to a trip from `start` to this node."""
+        nodes, links = np.array([node]), np.arange(len(self.graph))
+        with np.errstate(divide="ignore"):
+            if self.factors and (value := self.factors.sums(nodes).at(links, links * 0))[start] > _WELL_IN_RANGE:
+                return value
+        return Policy.of(self.graph, self.utility, self.discount, nodes, progress).at(links, links * 0)
 
     def flows(self, journeys: Journeys, progress: Progress) -> Outlook:
         def work(solution: Solution, which: Array, lanes: Array) -> Array:
@@ -88,6 +97,8 @@ class Values:
                 return work(solution, which[known], lanes[known])
 
             waiting = np.flatnonzero(~np.isfinite(value))
+            if self.factors and solve is in_logs and len(waiting):  # z is 0 where there is no route, too
+                waiting = waiting[self.graph.connects(journeys.link[waiting], journeys.node[waiting])]
             number = np.unique(journeys.node[waiting], return_inverse=True)[1] // width
             blocks = [waiting[number == at] for at in range(number.max(initial=-1) + 1)]
             for start in range(0, len(blocks), _AT_ONCE):

@@ -120,3 +120,19 @@ def test_there_is_a_map_where_there_are_coordinates(town, study, name):
 def test_a_report_shows_no_link_that_few_used(town):
     finding, busy = run(town, "busiest_links"), sum(n >= 30 for n in by_link(run(town, "flows"), "observed").values())
     assert min(by_link(finding, "observed").values()) >= 30 and 0 < len(finding.charts[0].marks[1].x0) <= busy
+
+
+def test_flows_of_travellers_who_wander_are_refused(tmp_path):
+    study = kit.study_of(tmp_path, "b_link", "[model]\ndiscount = 0.1", {"b_link": "fixed = 9"})
+    with pytest.raises(InputError, match="wander"):
+        run(kit.estimated(study), "flows")
+
+
+@pytest.mark.parametrize("b_time", [-2, -300])
+def test_routes_are_ranked_however_costly_they_are(tmp_path, b_time):
+    links = pd.DataFrame([("in", 0, 1, 1), ("a", 1, 2, 5), ("b", 1, 2, 5.01)], columns=kit.LINKS.columns)
+    study = kit.study_of(
+        tmp_path, "b_time * time", "", {"b_time": f"fixed = {b_time}"}, links=links, paths=kit.paths(["in a"])
+    )
+    rows, first = run(kit.estimated(study), "routes").tables["routes"].records(), 1 / (1 + np.exp(0.01 * b_time))
+    assert {row["path"]: row["probability"] for row in rows} == pytest.approx({"in → a": first, "in → b": 1 - first})
