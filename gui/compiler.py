@@ -9,39 +9,35 @@ from core.results import Progress
 from core.spec import Model
 from resources import FOLDER
 
-_ONE_MODEL = """
-import sys
-from core.models.warm import load_kernels
-from core.results import Progress
-from core.spec import Model
-load_kernels(Model.model_validate_json(sys.stdin.buffer.read()), Progress())
-"""
 _everything: "subprocess.Popen[bytes] | None" = None
-_ready: set[str] = set()  # families
+_ready: set[str] = set()  # sets of kernels
 
 
 def start() -> None:
     """Compile every family's routines, unless they are cached."""
     global _everything
-    from core.models.warm import compile_in_background
-
-    _everything = compile_in_background()
+    _everything = _compiling()
     atexit.register(_everything.terminate)
 
 
 def wait_for(model: Model, progress: Progress) -> None:
     """Until this model's routines are cached. They are compiled ahead of those of the other families."""
-    if _everything is None or _everything.poll() is not None or model.family_name in _ready:
+    from core.models.warm import kernels_of
+
+    names = kernels_of(model)
+    if _everything is None or _everything.poll() is not None or _ready.issuperset(names):
         return
     progress.report(f"Getting the {model.family_name.lower()} ready for this computer. This happens only once")
-    with subprocess.Popen([sys.executable, "-c", _ONE_MODEL], cwd=FOLDER.parent, stdin=subprocess.PIPE) as child:
+    with _compiling(*names) as child:
         try:
-            assert child.stdin
-            child.stdin.write(model.but(utilities={}).model_dump_json(by_alias=True).encode())
-            child.stdin.close()
             while child.poll() is None and _everything.poll() is None:
                 progress.check()
                 time.sleep(0.05)
         finally:
             child.terminate()
-    _ready.add(model.family_name)
+    _ready.update(names)
+
+
+def _compiling(*names: str) -> "subprocess.Popen[bytes]":
+    script = [] if getattr(sys, "frozen", False) else [str(FOLDER.parent / "main.py")]  # a bundle is its own script
+    return subprocess.Popen([sys.executable, *script, "--compile", *names], stdout=subprocess.DEVNULL)

@@ -1,7 +1,4 @@
-"""How kernels are compiled, and the arithmetic that lets their loops use vector instructions.
-
-numba keys its cache on a kernel's own file: after editing this one, delete the `__pycache__` folders.
-"""
+"""How kernels are compiled, and the arithmetic that lets their loops use vector instructions."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +7,10 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 
+from core.estimation.cache import LOCATORS
 from core.formula import Array
+
+numba.config.CACHE_LOCATOR_CLASSES = LOCATORS  # type: ignore[attr-defined]
 
 F = TypeVar("F", bound=Callable[..., object])
 

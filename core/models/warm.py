@@ -1,9 +1,7 @@
 """Loads compiled kernels before they are timed, and compiles them before they are needed."""
 
-import subprocess
-import sys
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
@@ -24,36 +22,41 @@ _SAMPLES = {
     "mixed": _LOGIT.with_parameter("b", distribution="normal"),
     "probit": _LOGIT.with_options(family="probit"),
 }
+_OTHERS = {"SHAP": load_coalitions, "route": load_route_kernels, "lasso": load_lasso}
 _loaded: set[str] = set()
 
 
+def kernels_of(model: Model) -> list[str]:
+    """The names of the sets of kernels that its fit calls."""
+    options = model.options
+    if options.family == "recursive_logit":
+        return ["route"]
+    needs = {
+        "logit": True,
+        "nested": model.nests,
+        "mixed": model.random,
+        "probit": options.family == "probit",
+        "lasso": options.method == "lasso",
+    }
+    return [name for name, needed in needs.items() if needed]
+
+
 def load_kernels(model: Model, progress: Progress) -> None:
-    if model.options.family == "recursive_logit":
-        load_route_kernels()
-        return
-    needs = {"logit": True, "nested": model.nests, "mixed": model.random, "probit": model.options.family == "probit"}
-    for family in (family for family, needed in needs.items() if needed and family not in _loaded):
-        progress.report(f"Loading the {family} routines, which are compiled on first use")
-        _exercise(_SAMPLES[family])
-        _loaded.add(family)
-    if model.options.method == "lasso":
-        load_lasso()
+    for name in (name for name in kernels_of(model) if name not in _loaded):
+        progress.report(f"Loading the {name} routines, which are compiled on first use")
+        load([name])
     if model.nests or any(each.lower is not None or each.upper is not None for each in model.parameters.values()):
         import scipy.optimize  # noqa: F401
 
 
-def compile_in_background() -> "subprocess.Popen[bytes]":
-    """In a process of its own, since compiling holds the interpreter's lock. It ends at once if all is cached."""
-    command = [sys.executable, "-c", "from core.models.warm import compile_all; compile_all()"]
-    return subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.DEVNULL)
-
-
-def compile_all() -> None:
-    for model in _SAMPLES.values():
-        _exercise(model)
-    load_coalitions()
-    load_route_kernels()
-    load_lasso()
+def load(names: Sequence[str]) -> None:
+    """These sets of kernels, or else all."""
+    for name in names or (*_SAMPLES, *_OTHERS):
+        if name in _SAMPLES:
+            _exercise(_SAMPLES[name])
+        else:
+            _OTHERS[name]()
+        _loaded.add(name)
 
 
 def _exercise(model: Model) -> None:
