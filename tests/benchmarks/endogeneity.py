@@ -1,6 +1,6 @@
 """Social influence and control functions: bias and interval coverage over simulated surveys, and timings.
 
-python tests/benchmarks/endogeneity.py [coverage|timings] [surveys]
+python tests/benchmarks/endogeneity.py [coverage|timings]
 """
 
 import sys
@@ -10,13 +10,13 @@ from measuring import ROOT, estimate, figures, print_table
 sys.path.insert(0, str(ROOT))
 
 
-def coverage(surveys):
+def coverage():
     import numpy as np
 
     from tests.core import kit
     from tests.core.endogenous import PERSON, control_text, influence_text, priced, zoned
 
-    def row(title, simulate, text, truth, data=""):
+    def row(title, surveys, simulate, text, truth, data=""):
         found, lost = [], 0
         for seed in range(surveys):
             frame = simulate(seed)
@@ -27,17 +27,17 @@ def coverage(surveys):
         (values, errors), true = np.transpose(found), np.array([-0.6, -0.6, truth[1]])[:, None]
         covered = (np.abs(values - true) < 1.96 * errors).mean(axis=1)
         cells = [f"{mean:.2f}, {share:.0%}" for mean, share in zip(values.mean(axis=1), covered, strict=True)]
-        return [title, *cells[:2], f"{truth[1]:g}", cells[2], str(lost)]
+        return [title, str(surveys), *cells[:2], f"{truth[1]:g}", cells[2], str(lost)]
 
     def influence(title, strength=1.5, data="", **more):
         truth = "b_influence", strength
-        return row(title, lambda seed: zoned(seed=seed, strength=strength, **more), influence_text, truth, data)
+        return row(title, 400, lambda seed: zoned(seed=seed, strength=strength, **more), influence_text, truth, data)
 
     def control(title, pull=0.8, data="", **more):
         def text(data):
             return control_text(data).replace("resamples = 40", "")
 
-        return row(title, lambda seed: priced(seed=seed, pull=pull, **more), text, ("b_residual_a", pull), data)
+        return row(title, 100, lambda seed: priced(seed=seed, pull=pull, **more), text, ("b_residual_a", pull), data)
 
     def rows():
         yield influence("Influence, 100 zones of 20", zones=100)
@@ -51,8 +51,16 @@ def coverage(surveys):
         yield control("the same, with F near 10", instrument=0.1)
         yield control("Control, 400 people, 4 choices each", data=PERSON, people=400, tasks=4)
 
-    header = ["Survey", "Plain `b_cost`", "Corrected `b_cost`", "True added coefficient", "Its estimate", "Failed"]
-    print_table(f"Mean estimate, and coverage of 95% intervals, over {surveys} surveys", header, rows())
+    header = [
+        "Design",
+        "Surveys",
+        "Plain `b_cost`",
+        "Corrected `b_cost`",
+        "True added coefficient",
+        "Its estimate",
+        "Failed",
+    ]
+    print_table("Mean estimate, and coverage of 95% intervals", header, rows())
 
 
 def timings():
@@ -93,6 +101,6 @@ def timings():
 if __name__ == "__main__":
     wanted = sys.argv[1:2] or ["coverage", "timings"]
     if "coverage" in wanted:
-        coverage(int(sys.argv[2]) if sys.argv[2:] else 200)
+        coverage()
     if "timings" in wanted:
         timings()
