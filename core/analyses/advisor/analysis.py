@@ -18,7 +18,7 @@ from core.analyses.explain.groups import Averages
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.fitted import UtilityModel
-from core.results import Axis, Chart, Column, Finding, InputError, Line, Points, Problem, Progress, Table, floats
+from core.results import Axis, Cell, Chart, Column, Finding, InputError, Line, Points, Problem, Progress, Table, floats
 from core.results.words import count, listing, suggestion
 from core.spec import Model
 from core.spec.base import Frozen, Names
@@ -28,6 +28,7 @@ from core.study.study import Study
 
 _LEAST_GAP = 0.002  # of cross-entropy, below which a share of it means nothing
 _ENOUGH_HELD_OUT = 1500  # choices; the more that are left to choose terms on, the better the terms
+_NOTE = "Terms were selected on the training people. Each is scored on the held-out people, given those before it."
 _COLUMNS = (
     Column("rank", "Rank", "count", "Its place in the order in which terms were added."),
     Column("proposal", "Proposal", "text"),
@@ -39,7 +40,7 @@ _COLUMNS = (
 
 
 class AdviceOptions(Frozen):
-    terms: int = Field(20, ge=1, le=100, title="Most parameters", description="The most that the advice may add.")
+    terms: int = Field(20, ge=1, le=500, title="Most parameters", description="The most that the advice may add.")
     bar: Names = Field((), title="Barred columns", description="No proposal may read the columns that are ticked.")
     held_out: float = Field(
         0, ge=0, le=0.5, title="Share held out", description="The share of people kept aside to measure the gain."
@@ -74,38 +75,32 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
     if advice.learned:
         learned = float(np.average(losses(held, advice.learned.held_out), weights=held.weight))
 
-    rows, cards, offers = [], [], []
-    for number, (before, after) in enumerate(pairwise(scored), start=1):
-        step, is_ranked, gain = after.step, number < len(path), after.log_likelihood - before.log_likelihood
-        sentence = wording.sentence(before.step, step)
-        rows.append((number if is_ranked else None, sentence, step.added, step.p, gain, after.loss))
-        card = pictures.picture(
-            f"{number}. {sentence}", before.step, step, advice.learned.training if advice.learned else None
-        )
-        cards.append(replace(card, beside=number % 2 == 0))
-        size = step.added - before.step.added
-        gained = (
-            f"Held-out log-likelihood {gain:+,.1f}, for {count(size, 'parameter') if size else 'no new parameter'}."
-        )
-        gained += " It would not sharpen predictions, so it is not among the best." * (not is_ranked)
-        together = step.stage.model if is_ranked else None
-        offers.append(
-            Offer(sentence=sentence, gain=gained, alone=_alone(step), together=together, parameters=step.added)
-        )
-    note = "Terms were selected on the training people. Each is scored on the held-out people, given those before it."
-    parts: list[Table | Chart] = [
-        _curve(path, learned),
-        *cards,
-        Table("proposals", "Proposals", _COLUMNS, tuple(rows), note),
-    ] * bool(rows)
+    parts: list[Table | Chart] = [_accuracy(path, learned)]
+    proposals = [_proposal(advice, number, *pair) for number, pair in enumerate(pairwise(scored), start=1)]
+    if proposals:
+        rows, cards, _ = zip(*proposals, strict=True)
+        parts[:0] = [_curve(path, learned), *cards, Table("proposals", "Proposals", _COLUMNS, rows, _NOTE)]
     return Finding(
         "Improve this model",
         "\n".join(_summary(advice, path, learned)),
-        (*parts, _accuracy(path, learned)),
+        tuple(parts),
         _method(advice, options),
         (*advice.problems, *_cautions(advice, study)),
-        attached=tuple(offer.model_dump_json(exclude_defaults=True) for offer in offers),
+        attached=tuple(offer.model_dump_json(exclude_defaults=True) for *_, offer in proposals),
     )
+
+
+def _proposal(advice: Advice, number: int, before: _Scored, after: _Scored) -> tuple[tuple[Cell, ...], Chart, Offer]:
+    """Its row of the table, its card, and what Apply needs."""
+    step, is_ranked, gain = after.step, number <= len(advice.ranked), after.log_likelihood - before.log_likelihood
+    sentence, size = wording.sentence(before.step, step), step.added - before.step.added
+    learned = advice.learned.training if advice.learned else None
+    card = replace(pictures.picture(f"{number}. {sentence}", before.step, step, learned), beside=number % 2 == 0)
+    gained = f"Held-out log-likelihood {gain:+,.1f}, for {count(size, 'parameter') if size else 'no new parameter'}."
+    gained += " It would not sharpen predictions, so it is not among the best." * (not is_ranked)
+    together = step.stage.model if is_ranked else None
+    offer = Offer(sentence=sentence, gain=gained, alone=_alone(step), together=together, parameters=step.added)
+    return (number if is_ranked else None, sentence, step.added, step.p, gain, after.loss), card, offer
 
 
 def _scored(step: Step, advice: Advice, progress: Progress) -> _Scored:
@@ -123,9 +118,8 @@ def _alone(step: Step) -> Model:
     assert step.start and step.edit
     start, name = step.start, step.edit.parameter
     if step.candidate is None:
-        return distributed(start.stage.model, name, step.stage.model.parameters[name].distribution).with_parameter(
-            name, selected=True
-        )
+        model = distributed(start.stage.model, name, step.stage.model.parameters[name].distribution)
+        return model.with_parameter(name, selected=True)
     ways = list(start.ways(step.candidate))
     return next((each for each in ways if each.way == step.edit.way), ways[0]).model
 
@@ -172,7 +166,11 @@ def _accuracy(path: list[_Scored], learned: float | None) -> Table:
 
 def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
     if told := list(map(study.setup.label, advice.giveaways)):
-        yield Problem(f"{listing(told)} seems to give away the choice, so no proposal reads it.", "", "advice")
+        yield Problem(
+            f"No proposal reads {listing(told)}, which {'seem' if told[1:] else 'seems'} to give away the choice.",
+            "",
+            "advice",
+        )
     if wrong := list(map(study.setup.label, advice.wrong)):
         cause = f"In your own model, more {listing(wrong)} makes an alternative more attractive."
         yield Problem(cause, "No proposal could put that right: remove the term, or bound it at 0.", "advice")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal
 
 from core.analyses.advisor.candidates import Candidate
@@ -31,6 +32,7 @@ class Edit:
 class Editor:
     def __init__(self, model: Model, cells: Cells) -> None:
         self.grid, self._cells = Grid.read(model, cells.grid.words), cells
+        self._row = cache(self._row_of)
 
     def has(self, main: Candidate) -> bool:
         """Whether each of the utilities has the factor by itself, if only under a shared coefficient."""
@@ -55,7 +57,7 @@ class Editor:
         if is_alone and factor.form in ("log", "beyond") and not factor.variable.is_trait:
             yield from self._curved(factor, candidate.keys)
 
-    def _row(self, factor: Factor, key: str) -> Term | None:
+    def _row_of(self, factor: Factor, key: str) -> Term | None:
         cells = self._cells
         wanted = cells.product(key, factor.node(key))
         for term in self.grid.terms:

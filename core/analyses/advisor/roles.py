@@ -13,6 +13,7 @@ from core.spec import EVERY_OTHER
 from core.spec.terms import Grid
 
 _MOST_CODES = 30  # a column of whole numbers with more values than this may be an id
+_VAGUE = ("count", "w", "y", "val")  # a weight or the choice only as a whole name
 _ID_WORDS = (hint.IDENTIFIER, hint.PERSON, hint.HOUSEHOLD, hint.SITUATION, hint.CATEGORY, hint.ALTERNATIVE)
 
 
@@ -136,7 +137,9 @@ class Roles:
         if column in self.read or column in self._declared or column in self.falling:
             return False
         undeclared = column not in self._traits
-        if undeclared and any(hint.hints(column, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
+        spelled = hint.words(column)
+        telling = "_".join(word for word in spelled if len(spelled) == 1 or word not in _VAGUE)
+        if undeclared and any(hint.hints(telling, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
             return True
         if (
             undeclared

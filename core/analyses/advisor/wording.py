@@ -61,6 +61,8 @@ def _clause(before: Step, step: Step) -> str:
         return f"{listing(keys)} are closer substitutes for each other than for the rest"
     first, rises = factors[0], _raises(step)
     name, is_read = label(first.variable, cells), before.editor.reads(first, keys)
+    own = cells.positions(*keys)  # it may be read inside a formula, where the grid has no row for it
+    is_read |= any(spot.column in first.variable.columns and spot.alternative in own for spot in before.rises)
     appeal = f"{subject(keys)} {'more' if rises else 'less'} attractive"
     matters = f"{name} matters {'less' if rises == step.deters(first.variable) else 'more'}"
     is_slope = not (first.variable.is_trait or first.is_switch)
@@ -83,7 +85,7 @@ def _clause(before: Step, step: Step) -> str:
         turn = f"{name} counts more {'in favour of' if rises else 'against'} {subject(keys)}"
         return f"{matters if is_slope else turn} after about {_quantity(first, cells)}"
     if is_read and is_slope:
-        return f"{matters} than the shared coefficient says"
+        return f"{matters} than {'the shared coefficient says' if step.edit.way == 'split' else 'the model has it'}"
     return f"{_growth(first, cells)} makes {appeal}"
 
 
