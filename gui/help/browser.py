@@ -5,7 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 from string import Template
 
-from PySide6.QtCore import QRegularExpression, QUrl
+from PySide6.QtCore import QRegularExpression, Qt, QUrl
 from PySide6.QtGui import QTextDocument, QTextFormat
 from PySide6.QtWidgets import QTextBrowser, QTextEdit
 
@@ -22,6 +22,7 @@ class Browser(QTextBrowser):
     def __init__(self) -> None:
         super().__init__(openExternalLinks=True)
         self.setAccessibleName("Page of the manual")
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)  # a table may be rounded up a pixel
         self.document().setDocumentMargin(24)
         self._pictures = Pictures(self)
         self.document().documentLayout().registerHandler(QTextFormat.ObjectTypes.ImageObject, self._pictures)
