@@ -1,6 +1,6 @@
 """Draws a page's pictures as wide as there is room for. Qt's own scaling drops pixels, which ruins lettering."""
 
-from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtCore import QRect, QRectF, QSizeF, Qt
 from PySide6.QtGui import QPainter, QPixmap, QPyTextObject, QTextDocument, QTextFormat, QTextTable
 
 from gui import theme
@@ -18,9 +18,9 @@ class Pictures(QPyTextObject):
         return size.scaled(min(max(room, 1), size.width()), size.height(), Qt.AspectRatioMode.KeepAspectRatio)
 
     def drawObject(
-        self, painter: QPainter, area: QRectF, document: QTextDocument, position: int, format: QTextFormat
+        self, painter: QPainter, area: QRectF | QRect, document: QTextDocument, position: int, format: QTextFormat
     ) -> None:
-        box, ratio = area.toRect(), painter.device().devicePixelRatioF()
+        box, ratio = QRectF(area).toRect(), painter.device().devicePixelRatioF()
         smooth = Qt.TransformationMode.SmoothTransformation
         painter.drawPixmap(box, _picture(format).scaled(box.size() * ratio, mode=smooth))
         painter.setPen(theme.colour("outline"))

@@ -25,7 +25,10 @@ class HelpWindow(QWidget):
         self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the manual")
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
-        self.list = QTreeWidget(headerHidden=True, rootIsDecorated=False, indentation=16)
+        self.list = QTreeWidget()
+        self.list.setHeaderHidden(True)
+        self.list.setRootIsDecorated(False)
+        self.list.setIndentation(16)
         self.list.setAccessibleName("Contents")
         self.list.setFixedWidth(17 * self.fontMetrics().height())
         self.browser = Browser()
@@ -75,7 +78,8 @@ class HelpWindow(QWidget):
             self.browser.go(item.data(0, _ADDRESS))
 
     def _next_result(self) -> None:
-        if item := self.list.itemBelow(self.list.currentItem() or self.list.topLevelItem(0)):
+        last = self.list.currentItem() or self.list.topLevelItem(0)
+        if last and (item := self.list.itemBelow(last)):
             self.list.setCurrentItem(item)
 
     def _follow(self) -> None:
@@ -87,9 +91,9 @@ class HelpWindow(QWidget):
         for item in self.list.findItems("", _EVERY):
             items[item.data(0, _ADDRESS)] = item
             item.setExpanded(item.data(0, _ADDRESS) in (file, None))
-        if not self.search.text():
+        if not self.search.text().strip() and (current := items.get(address) or items.get(file)):
             with QSignalBlocker(self.list):
-                self.list.setCurrentItem(items.get(address) or items.get(file))
+                self.list.setCurrentItem(current)
 
 
 def _contents() -> list[QTreeWidgetItem]:
