@@ -87,7 +87,8 @@ class Values:
         value, total = np.full(len(journeys.link), -np.inf), np.zeros(size)
         in_logs = partial(Policy.of, self.graph, self.utility, self.discount, progress=progress)
         solvers: list[tuple[_Solver, int]] = [(self.factors.sums, kernels.LANES)] if self.factors else []
-        for solve, width in (*solvers, (in_logs, soft.LANES)):
+        solvers.append((in_logs, soft.LANES))
+        for solve, width in solvers:
 
             def block(which: Array, solve: _Solver = solve) -> Array:
                 nodes, lanes = np.unique(journeys.node[which], return_inverse=True)
