@@ -69,7 +69,8 @@ class Welcome(Page):
             icon = _ICONS.get(path.suffix.lower(), "mdi6.table")
             self._recent.addWidget(Entry(icon, path.name, str(path.parent), partial(self._files.open_path, path)))
         if not paths:
-            text = label("Your recent files are listed here.\nNew to Whichway? Try an example.", "muted")
+            advice = "New to Whichway? Try an example,\nor press F1 for the tutorial."
+            text = label(f"Your recent files are listed here.\n{advice}", "muted")
             text.setAlignment(_CENTRE)
             self._recent.addSpacing(36)
             self._recent.addWidget(Glyph("mdi6.history", "disabled", 40), alignment=_CENTRE)
