@@ -3,6 +3,7 @@
 python packaging/start.py [ARGUMENT...]            whichway: the window, or a command
 python packaging/start.py test [ARGUMENT...]       pytest
 python packaging/start.py benchmark [CASE...]      timings beside other programs
+python packaging/start.py bundle [FOLDER]          a program that needs no Python, in dist/, and its self-test
 """
 
 # Any Python, however old, must be able to read this file and say so. The work is in tasks.py.

@@ -25,6 +25,9 @@ def main(arguments: list[str]) -> int:
             return _become([python, "-m", "pytest", *workers(rest), *rest])
         case ["benchmark", *cases]:
             return _become([python, str(ROOT / "tests" / "benchmarks" / "run.py"), *cases])
+        case ["bundle", *folder]:
+            require_libraries(VENV, ["xcb"])
+            return _become([python, str(ROOT / "packaging" / "bundle.py"), *folder])
         case _:
             if opens_window(arguments):
                 require_libraries(VENV, window_platforms())
