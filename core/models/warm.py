@@ -1,6 +1,6 @@
 """Loads compiled kernels before they are timed, and compiles them before they are needed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -22,7 +22,7 @@ _SAMPLES = {
     "mixed": _LOGIT.with_parameter("b", distribution="normal"),
     "probit": _LOGIT.with_options(family="probit"),
 }
-_OTHERS = {"SHAP": load_coalitions, "route": load_route_kernels, "lasso": load_lasso}
+_OTHERS: dict[str, Callable[[], object]] = {"SHAP": load_coalitions, "route": load_route_kernels, "lasso": load_lasso}
 _loaded: set[str] = set()
 
 

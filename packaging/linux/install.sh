@@ -19,6 +19,7 @@ else
   # A command that pip put there stays.
   [ -f "$command" ] && [ ! -L "$command" ] || ln -sf "$here/whichway" "$command"
   # The entry's own escapes: for a quoted argument, then for a string, then for a field code.
+  # GNOME looks for the first word before it undoes the last of them, hence env.
   quoted=$(printf %s "$here" | sed 's/["`$\\]/\\&/g; s/\\/\\\\/g; s/%/%%/g')
   cat >"$entry" <<END
 [Desktop Entry]
@@ -26,7 +27,7 @@ Type=Application
 Name=Whichway
 GenericName=Choice modelling
 Comment=Build, explain and report discrete choice models
-Exec="$quoted/whichway" %f
+Exec=env "$quoted/whichway" %f
 Icon=whichway
 Categories=Science;Economy;
 MimeType=application/x-whichway;

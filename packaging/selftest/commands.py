@@ -17,7 +17,7 @@ from resources.examples import EXAMPLES, FOLDER
 from selftest import require
 
 _BASE = FOLDER / "travel-mode.toml"
-_MODELS = {
+_MODELS: dict[str, str] = {
     "nested": '[nests.ground]\nmembers = ["train", "bus"]\nlambda = 0.8',
     "classes": '[classes.a]\nmembership = "0"\n[classes.b]',
     "lasso": '[model]\nmethod = "lasso"',

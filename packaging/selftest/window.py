@@ -21,7 +21,7 @@ _PATIENCE = 900  # seconds for one step, which may have to compile on a busy com
 
 def run(folder: Path) -> dict[str, Any]:
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    QFileDialog.getSaveFileName = lambda *_: (str(folder / "main"), "")  # type: ignore[method-assign, assignment]
+    QFileDialog.getSaveFileName = lambda *_: (str(folder / "main"), "")  # type: ignore[method-assign]
     window = show_window([str(FOLDER / "examples" / "travel-mode.toml")])
     user = _User(window)
     try:

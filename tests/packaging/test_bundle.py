@@ -61,7 +61,7 @@ def test_the_desktop_entry_is_installed_for_one_user_and_removed(tmp_path):
 
     subprocess.run([folder / "install.sh"], env=environment, check=True)
     entry = (home / ".local/share/applications/whichway.desktop").read_text()
-    assert f'Exec="{tmp_path}/100%% \\\\$mine/whichway" %f\n' in entry
+    assert f'Exec=env "{tmp_path}/100%% \\\\$mine/whichway" %f\n' in entry
     assert (home / ".local/bin/whichway").readlink() == folder / "whichway"
 
     subprocess.run([folder / "install.sh", "--remove"], env=environment, check=True)
