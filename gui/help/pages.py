@@ -12,7 +12,7 @@ import resources
 
 FOLDER = resources.FOLDER.parent / "docs"
 CONTENTS = {
-    "Start": ("tutorial.md", "choosing.md"),
+    "Start": ("tutorial.md", "choosing.md", "installing.md"),
     "Data": ("files.md", "data.md", "doctor.md"),
     "Models": ("specification.md", "learned-models.md", "sparse.md", "bayes.md", "influence.md", "routes.md"),
     "Results": ("results.md", "comparison.md", "advisor.md", "forecast.md", "report.md", "project-file.md"),
