@@ -94,7 +94,8 @@ class LearnedModel:
 
     @cached_property
     def predictor(self) -> Predictor:
-        plan = Plan(self.spec, self.encoder(), self.facts.zonal, self.facts.start, self.facts.steps)
+        offsets = tuple(self.offsets.get(name, 0.0) for name in self.codes) if self.offsets else ()
+        plan = Plan(self.spec, self.encoder(), self.facts.zonal, self.facts.start, self.facts.steps, offsets)
         return learner(self.spec, Progress()).predictor(plan, self.arrays)
 
     @cached_property

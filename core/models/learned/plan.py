@@ -29,6 +29,7 @@ class Plan:
     zonal: bool  # whether all alternatives share their weights
     start: tuple[float, ...] = ()  # a hybrid's coefficients in the plain logit
     steps: tuple[float, ...] = ()  # the change in each that moves utilities by about 1
+    offsets: tuple[float, ...] = ()  # of a calibrated model: what is added to each alternative's score afterwards
 
     @property
     def settings(self) -> Settings:

@@ -72,7 +72,7 @@ def _leaves(network: Network, features: Features) -> Features:
 def _chances(network: Network, batch: Features, j: int) -> Tensor:
     scores = network(batch)
     scores = torch.cat([scores.mean(dim=1, keepdim=True), *[scores] * (scores.shape[1] > 1)], dim=1)
-    return scores.masked_fill(~batch.available[:, :1], -1e30).softmax(dim=0)[j]
+    return network.offered(scores, batch.available[:, :1]).softmax(dim=0)[j]
 
 
 def _slopes(network: Network, chances: Tensor, leaves: Features) -> Array:

@@ -29,7 +29,7 @@ def grad_cam(network: Network, features: Features) -> Array:
     assert isinstance(network, Convolutional)
     batch = network.batch(features)
     maps = network.maps(batch).requires_grad_()
-    chances = network.judged(batch, maps).masked_fill(~batch.available, -1e30).log_softmax(dim=0)
+    chances = network.offered(network.judged(batch, maps), batch.available).log_softmax(dim=0)
     slopes = torch.stack([torch.autograd.grad(each.sum(), maps, retain_graph=True)[0] for each in chances])
     weights = slopes.sum(dim=1) / batch.available.sum(dim=0)[..., None]
     return torch.einsum("jmnc,kmnc->jkmn", weights, maps.detach()).relu().numpy()

@@ -88,6 +88,12 @@ class Network(nn.Module):
         converted = (each.to(like.dtype) if each.is_floating_point() else each for each in tensors)
         return Features(*(each.expand(-1, members, *each.shape[2:]) for each in converted))
 
+    def offered(self, scores: Tensor, available: Tensor) -> Tensor:
+        """What the logit is taken of: with a calibration's constants, and without what is unavailable."""
+        if self.plan.offsets:
+            scores = scores + scores.new_tensor(self.plan.offsets)[:, None, None]
+        return scores.masked_fill(~available, -1e30)
+
     def in_batches(self, examples: Examples, progress: Progress, each: int = 0) -> Iterator[tuple[slice, Features]]:
         """All the examples, a few at a time, where a cell takes `each` numbers besides the layers'."""
         alternatives, situations = examples.features.available.shape

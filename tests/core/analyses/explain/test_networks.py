@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -67,6 +68,14 @@ def test_saliency_is_the_finite_difference_in_the_users_own_column(family):
             assert values[:, number] == pytest.approx((layers(model, up) - layers(model, down)) / 2e-7, abs=1e-6)
 
 
+@pytest.mark.parametrize("method", ["integrated_gradients", "deeplift"])
+def test_a_calibrated_network_is_traced_with_its_constants(method):
+    study = study_of("asu_dnn")
+    result = study.results["m"]
+    shifted = result.model.restated(result.model.spec, offsets={"b": 2.0, "c": -1.0})
+    assert "within 0.00 percentage" in found(study.with_result("m", replace(result, model=shifted)), method).method
+
+
 def test_each_input_gets_its_own_integral():
     """With the standard transform the network's path is straight in an attribute too, so it can be summed outside."""
     text = kit.model_text(tables='[model]\nfamily = "f_dnn"\n[learning]\nepochs = 6\ntransform = "standard"\nwidth = 8')
@@ -108,6 +117,7 @@ def test_activation_maps_follow_from_finite_differences_on_the_last_filters():
 
     study = study_of("cnn")
     model, data = study.results["m"].model, study.choices()
+    model, offsets = model.restated(model.spec, offsets={"b": 2.0}), np.array([0, 2.0, 0])[:, None, None]
     features = model.encoder().features(data.take(np.flatnonzero(data.available.all(axis=0))[:5]))
     network = gradients.network_of(model)
     batch = network.batch(features)
@@ -115,7 +125,7 @@ def test_activation_maps_follow_from_finite_differences_on_the_last_filters():
     for channel in range(filters.shape[-1]):
         nudged = filters.clone()
         nudged[..., channel] += 1e-7
-        before, after = network.judged(batch, filters), network.judged(batch, nudged)
+        before, after = (network.judged(batch, each) + filters.new_tensor(offsets) for each in (filters, nudged))
         cam += (after - before)[:, None] / 1e-7 * filters[..., channel]
         evidence += (after.log_softmax(0) - before.log_softmax(0))[:, None] / 3e-7 * filters[..., channel]
     assert maps.cam(network, features) == pytest.approx(cam.numpy(), abs=1e-6)
