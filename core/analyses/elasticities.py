@@ -1,5 +1,6 @@
 """Aggregate point elasticities, Σ w x ∂P/∂x ÷ Σ w P, of each share in each amount that the model reads."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import numpy as np
@@ -7,6 +8,7 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -35,8 +37,13 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     if not amounts:
         raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
 
+    known = regimes(model, data, study.setup, [each for each in amounts if not is_flag(each, data)])
+    priced = [(each.label, known[each.key]) for each in amounts if each.key in known and known[each.key].typical]
+    caution = in_words(priced, "here those rise by 1% too. The sensitivity curve changes only what the others pay")
+
     def work(size: int) -> Finding:
-        return _finding(model, data, amounts, shown, size, progress)
+        finding = _finding(model, data, amounts, shown, size, progress)
+        return replace(finding, summary=finding.summary + caution)
 
     size = options.rows or common.affordable(model, data, len(amounts), 1.2e8, 2000)
     return common.refined(model, data, len(amounts), size, progress, work)

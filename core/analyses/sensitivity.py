@@ -7,6 +7,8 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.explain.inputs import Input
+from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.models.contract import FittedModel
@@ -28,7 +30,10 @@ class Options(Frozen):
 def offered_amounts(study: Study, name: str) -> dict[str, Variable]:
     model, data = study.results[name].model, study.choices()
     found = variables(model, data, study.setup, common.largest(data, 20))
-    return {variable.key: variable for variable in found if not is_flag(variable, data)}
+    amounts = {variable.key: variable for variable in found if not is_flag(variable, data)}
+    for key, regime in regimes(model, data, study.setup, list(amounts.values())).items():
+        amounts[key] = Input(**vars(amounts[key]), categorical=False, labels=(), regime=regime)
+    return amounts
 
 
 def _sensitivity(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -57,7 +62,10 @@ def _finding(
     shares, errors = np.empty((2, _STEPS, len(data.codes)))
     for step, change in enumerate(changes):
         progress.report(f"Shares as {variable.label} changes", step / _STEPS)
-        changed, changed_few = (variable.set_to(each, variable.values(each) * (1 + change)) for each in (sample, few))
+        changed, changed_few = (
+            variable.set_to(each, variable.values(each) * (1 + change * variable.situations(each)))
+            for each in (sample, few)
+        )
         shares[step] = sample.shares(model.probabilities(changed))
         errors[step] = uncertainty.error(uncertainty.shares(changed_few))
 
@@ -93,6 +101,8 @@ def _finding(
         f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is. "
         f"{uncertainty.method(few, data)}"
     )
+    if isinstance(variable, Input) and variable.regime:
+        method += in_words([(variable.label, variable.regime)], "they stay as they are, and are not in the average")
     return Finding(
         "Sensitivity curve", summary, (chart, Table("sensitivity", "Predicted shares", columns, rows)), method
     )

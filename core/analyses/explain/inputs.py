@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from core.analyses.explain.groups import with_unit
-from core.analyses.explain.regimes import Regime, regimes
+from core.analyses.explain.regimes import Regime, in_words, regimes
 from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
-from core.formula import Array, Labels, names, numeric, to_text
+from core.formula import Array, Labels, names, numeric
 from core.models.contract import FittedModel
 from core.results.table import significant
-from core.results.words import listing
 from core.spec import Setup
 from core.spec.scope import Scope
 
@@ -111,15 +110,8 @@ class Inputs(Sequence[Input]):
     @property
     def remark(self) -> str:
         """For the method of a finding."""
-        labels: dict[str, list[str]] = {}
-        for each in self._items:
-            if each.regime:
-                labels.setdefault(to_text(each.regime.test), []).append(each.label)
-        return "".join(
-            f" Where {test}, the cells of {listing(some, 4)} hold something else, such as the price of a pass: they "
-            "count as placeholders, and are lent to no other row."
-            for test, some in labels.items()
-        )
+        switched = ((each.label, each.regime) for each in self._items if each.regime)
+        return in_words(switched, "they count as placeholders, and are lent to no other row")
 
     def build(
         self, data: ChoiceData, values: Array, situations: Array | None = None, only: Array | None = None

@@ -3,7 +3,7 @@
 Such a cell is a placeholder, like that of an unavailable alternative. It is known in one of two ways.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,10 +12,11 @@ from core.analyses.variables import Variable
 from core.data.choices import ChoiceData
 from core.data.review.flags import flags
 from core.data.review.usage import Term, Usage
-from core.formula import ONE, ZERO, Array, Call, Name, Node, Number, Text, addends, names
+from core.formula import ONE, ZERO, Array, Call, Name, Node, Number, Text, addends, names, to_text
 from core.models.contract import FittedModel
 from core.models.learned.fitted import LearnedModel
 from core.models.utility.fitted import UtilityModel
+from core.results.words import listing
 from core.spec import Setup
 
 _ORDINARY = (0.05, 0.95)  # quantiles
@@ -42,6 +43,18 @@ def regimes(model: FittedModel, data: ChoiceData, setup: Setup, amounts: Sequenc
             found[source.key] = regime
             switches, switched = switches | names(regime.test), switched | {source.column}
     return found
+
+
+def in_words(switched: Iterable[tuple[str, Regime]], consequence: str) -> str:
+    """A sentence for each test, from the label of each amount with its regime."""
+    labels: dict[str, list[str]] = {}
+    for label, regime in switched:
+        labels.setdefault(to_text(regime.test), []).append(label)
+    return "".join(
+        f" Where {test}, the cells of {listing(some, 4)} hold something else, such as the price of a pass: "
+        f"{consequence}."
+        for test, some in labels.items()
+    )
 
 
 def _terms(model: FittedModel, data: ChoiceData) -> Iterator[Term]:

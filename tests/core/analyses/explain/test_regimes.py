@@ -109,6 +109,26 @@ def test_a_network_sees_a_pass_price_only_with_the_pass(traits, preset):
     assert "within 0.00 percentage" in run("deeplift", study, row=1).method
 
 
+def test_a_fare_rise_spares_pass_holders_but_in_the_table_of_elasticities():
+    frame = survey(3000 + 10 * (np.arange(2000) % 7))
+    study = kit.estimated(kit.study_of(frame, kit.model_text('traits = ["ticket"]', tables=NETWORK)))
+    model, data, pays = study.results["m"].model, study.choices(), frame.ticket.to_numpy() == 0
+
+    def share(change):
+        return model.probabilities(data.with_column("cost_a", frame.cost_a.to_numpy() * (1 + change)))[0].mean()
+
+    payers, everyone = ((share(1e-6 * who) / share(0) - 1) / 1e-6 for who in (pays, 1))
+    assert payers != pytest.approx(everyone, rel=1e-3)
+    curve = table(run("sensitivity", study, variable="cost_a"), "sensitivity")
+    assert curve.share_a.iloc[-1] == pytest.approx(share(0.5 * pays))
+    assert curve["mean"][5] == pytest.approx(frame.cost_a[pays].mean())
+    individual = table(run("individual_elasticities", study), "individual_elasticities").set_index("input")
+    assert individual["aggregate"]["cost (a)"] == pytest.approx(payers, rel=1e-5)
+    whole = run("elasticities", study)
+    assert table(whole, "elasticities").query("variable == 'cost_a'").elasticity.iloc[0] == pytest.approx(everyone)
+    assert "rise by 1% too" in whole.summary and "rise by 1% too" not in run("elasticities", logit(3000)).summary
+
+
 def test_a_flag_for_long_trips_is_no_pass():
     frame = survey()
     frame.loc[frame.ticket == 1, ["time_a", "cost_a"]] *= 30
