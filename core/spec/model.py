@@ -126,6 +126,17 @@ class Model(Frozen):
         return {name: each for name, each in self.parameters.items() if each.distribution}
 
     @property
+    def selected(self) -> list[str]:
+        """The parameters whose terms the advisor chose on this data."""
+        return [name for name, each in self.parameters.items() if each.selected]
+
+    @property
+    def other_formulas(self) -> list[str]:
+        """Those of the nests and the classes."""
+        of_nests = (text for nest in self.nests.values() for text in (nest.lambda_, *nest.members.values()))
+        return [*of_nests, *(each.membership for each in self.classes.values())]
+
+    @property
     def family_name(self) -> str:
         """What modellers call this kind of model."""
         if self.family.learned or self.family is RECURSIVE_LOGIT:

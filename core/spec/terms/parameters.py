@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from core.formula import Call, FormulaError, Name, Node, Number, names, parse, substitute, to_text, walk
 from core.formula.parser import PLAIN_NAME
 from core.results import InputError
+from core.spec.endogeneity import is_added
 from core.spec.model import CORRELATABLE, Model, Parameter
 from core.spec.terms.names import Vocabulary, checked
 
@@ -50,16 +51,30 @@ def declared(model: Model, new: Mapping[str, Parameter]) -> Model:
     return model.but(parameters={**model.parameters, **new})
 
 
+def offshoots(model: Model, name: str) -> list[str]:
+    """The names that a fit makes from this one, such as b_time_sd. Declaring one gives it settings."""
+    settings = model.parameters[name]
+    by_class = [f"{name}_{label}" for label in model.classes if settings.by_class]
+    return [*by_class, *(f"{each}_sd" for each in (name, *by_class) if settings.distribution)]
+
+
+def _is_implied(model: Model, name: str) -> bool:
+    """Whether the model has this parameter without any formula naming it."""
+    is_error = model.options.family == "probit" and name.startswith("chol_")
+    return is_error or (is_added(name) and bool(model.influence or model.control))
+
+
 def pruned(model: Model, first: Iterable[str] = ()) -> Model:
     """Without the parameters that nothing uses, and with those named `first` at the top."""
-    texts = [*model.utilities.values(), *(each.membership for each in model.classes.values())]
-    texts += [text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values())]
+    texts = [*model.utilities.values(), *model.other_formulas]
     used: set[str] = set()
     while texts:
         found = (mentioned(texts.pop()) & model.parameters.keys()) - used
         used |= found
         texts += filter(None, (model.parameters[name].shift for name in found))
-    kept = {name: model.parameters[name] for name in (*first, *model.parameters) if name in used}
+    used |= {each for name in used for each in offshoots(model, name)}
+    listed = (*first, *model.parameters)
+    kept = {name: model.parameters[name] for name in listed if name in used or _is_implied(model, name)}
     correlated = (name for name in model.options.correlated if name in kept and kept[name].distribution in CORRELATABLE)
     return model.but(parameters=kept).with_options(correlated=tuple(correlated))
 
@@ -75,7 +90,10 @@ def renamed(model: Model, words: Vocabulary, name: str, new_name: str) -> Model:
         return to_text(substitute(node, {name: Name(new_name)}))
 
     model = _rewritten(model, rewrite)
-    parameters = {new_name if key == name else key: each for key, each in model.parameters.items()}
+    followers = (each for each in offshoots(model, name) if each in model.parameters)
+    moves = {each: checked(new_name + each.removeprefix(name), words.taken(model) - {each}) for each in followers}
+    moves[name] = new_name
+    parameters = {moves.get(key, key): each for key, each in model.parameters.items()}
     correlated = tuple(new_name if each == name else each for each in model.options.correlated)
     return model.but(parameters=parameters).with_options(correlated=correlated)
 

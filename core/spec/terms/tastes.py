@@ -9,7 +9,7 @@ from core.spec.terms import traits
 from core.spec.terms.edits import with_own_utility
 from core.spec.terms.grid import Grid
 from core.spec.terms.names import Vocabulary
-from core.spec.terms.parameters import pruned
+from core.spec.terms.parameters import offshoots, pruned
 from core.spec.terms.sharing import Namer, suffixed
 from core.spec.terms.term import Cell, Term
 
@@ -27,6 +27,8 @@ def distributed(model: Model, name: str, distribution: Distribution | None, side
         # They were given for the coefficient and would now hold its logarithm, or the reverse.
         priors = "prior_mean", "prior_sd", "spread_prior_mean", "spread_prior_sd"
         model = model.with_parameter(name, **dict.fromkeys(("start", "lower", "upper", "fixed", *priors)))
+        stale = offshoots(model, name)
+        model = model.but(parameters={key: each for key, each in model.parameters.items() if key not in stale})
     return pruned(model)
 
 
