@@ -29,13 +29,14 @@ from core.analyses.explain.theory import THEORY
 from core.analyses.forecast import FORECAST
 from core.analyses.learned.personal import PERSONAL
 from core.analyses.nesting import NESTS
+from core.analyses.own_tastes import PEOPLE
 from core.analyses.posterior.densities import POSTERIOR
 from core.analyses.posterior.trace import ELBO
 from core.analyses.reporting import REPORTING
 from core.analyses.routes import ROUTES
 from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.sparsity import SELECTION
-from core.analyses.tastes import PEOPLE, TASTES
+from core.analyses.tastes import TASTES
 
 ESTIMATION: tuple[Analysis[Any], ...] = (
     ESTIMATES,

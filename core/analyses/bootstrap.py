@@ -57,8 +57,7 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
         summary = "The bootstrap errors are within 30% of the robust ones, so those can be trusted."
     if model.spec.model.options.method == "lasso":
         summary += " Each resample keeps the lasso's terms, so neither error allows for their selection."
-    setup = model.spec.setup.data
-    unit = listing(setup.cluster or setup.person) or "situation"
+    unit = listing(model.spec.setup.data.clustered_by) or "situation"
     method = f"{len(refits)} refits on resamples by {unit} (seed {seed}); percentile intervals of the raw parameters."
     cause = f"{failed} resamples had no optimum and were left out, so the intervals are too narrow."
     problems = (Problem(cause, "Some term rests on only a few people.", "advice"),) * bool(failed)

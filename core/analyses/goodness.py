@@ -1,6 +1,7 @@
 """How well a model fits, against two benchmarks."""
 
 import math
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -8,7 +9,7 @@ from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Fit
 from core.formula import Array
-from core.results import Axis, Bars, Chart, Column, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Table, floats
 
 
 def constants_only(data: ChoiceData) -> float:
@@ -32,8 +33,22 @@ def rho_squared(fit: Fit) -> float:
     return 1 - fit.log_likelihood / fit.null_log_likelihood if fit.null_log_likelihood else 0.0
 
 
+def charged(fit: Fit, parameters: int) -> tuple[float, float, float]:
+    """The measures that charge for parameters: adjusted rho², AIC and BIC."""
+    final = fit.log_likelihood
+    adjusted = 1 - (final - parameters) / (fit.null_log_likelihood or math.nan)
+    return adjusted, 2 * parameters - 2 * final, parameters * math.log(fit.observations) - 2 * final
+
+
+def measures(rows: Iterable[tuple[str, Cell, str]], name: str = "fit", title: str = "Fit") -> Table:
+    """Each row is a measure, its value and its meaning."""
+    columns = (Column("measure", "Measure", "text"), Column("value", "Value"), Column("meaning", "Meaning", "text"))
+    return Table(name, title, columns, tuple(rows))
+
+
 def fit_table(fit: Fit, parameters: int, data: ChoiceData, constants: float) -> Table:
     final, null = fit.log_likelihood, fit.null_log_likelihood
+    adjusted, aic, bic = charged(fit, parameters)
     people = [] if data.person is None else [("People", len(np.unique(data.person)), "Respondents who made them.")]
     rows = (
         ("Choices", round(fit.observations), "Choice situations in the fit."),
@@ -43,13 +58,12 @@ def fit_table(fit: Fit, parameters: int, data: ChoiceData, constants: float) -> 
         ("Log-likelihood, constants only", constants, "If only the overall shares were known."),
         ("Log-likelihood, final", final, "This model. Nearer to 0 is better."),
         ("Rho²", rho_squared(fit), "The gain over equal shares, from 0 to 1."),
-        ("Adjusted rho²", 1 - (final - parameters) / (null or math.nan), "The same, with a charge for each parameter."),
+        ("Adjusted rho²", adjusted, "The same, with a charge for each parameter."),
         ("Rho², against constants", 1 - final / (constants or math.nan), "The gain over knowing the shares."),
-        ("AIC", 2 * parameters - 2 * final, "For comparing models on the same rows. Lower is better."),
-        ("BIC", parameters * math.log(fit.observations) - 2 * final, "As AIC, but harder on extra parameters."),
+        ("AIC", aic, "For comparing models on the same rows. Lower is better."),
+        ("BIC", bic, "As AIC, but harder on extra parameters."),
     )
-    columns = (Column("measure", "Measure", "text"), Column("value", "Value"), Column("meaning", "Meaning", "text"))
-    return Table("fit", "Fit", columns, rows)
+    return measures(rows)
 
 
 def shares(data: ChoiceData, predicted: Array) -> tuple[Chart, Table]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common
+from core.analyses import common, write_up
 from core.analyses.analysis import Analysis
 from core.analyses.effects import meanings
 from core.formula import Array
@@ -21,7 +21,7 @@ _MOST_NAMED = 10  # lines in the chart
 _PENALTY = Axis("Penalty, weaker to the right (−log₁₀)")
 _SELECTION = (
     common.PARAMETER,
-    Column("term", "Term", "text", "What the parameter weighs, and for which alternatives."),
+    write_up.TERM,
     Column("outcome", "Outcome", "text", "Whether the parameter is in the final model."),
     Column("enters", "Enters at", tip="The strongest penalty on the path under which the parameter is not 0."),
     Column("penalised", "Penalised", tip="The estimate at the chosen penalty, which pulls it towards 0."),
@@ -41,8 +41,7 @@ def _selection(study: Study, name: str, options: common.NoOptions, progress: Pro
     model = study.results[name].model
     assert isinstance(model, SparseModel)
     path, meant = model.path, meanings(model, study.choices(), study.setup, model.roles)
-    texts = [meant[each].text for each in path.names]
-    labels = [text if text and texts.count(text) == 1 else each for text, each in zip(texts, path.names, strict=True)]
+    texts, labels = [meant[each].text for each in path.names], write_up.labels(path.names, meant)
     entries = np.where(path.values.any(axis=0), (path.values != 0).argmax(axis=0), len(path.penalties))
     dropped = np.isin(path.names, model.dropped)
     order = np.lexsort((-np.abs(path.values[-1] * path.spreads), entries, dropped))
@@ -123,7 +122,7 @@ def _method(model: SparseModel) -> Iterator[str]:
     if spec.model.family_name != "Multinomial logit":
         yield "Terms are selected in the plain logit, and then refitted in the whole model."
     if not settings.penalty:
-        unit = listing(data.cluster or data.person) or "situation"
+        unit = listing(data.clustered_by) or "situation"
         yield f"{settings.folds}-fold cross-validation by {unit} (seed {spec.model.options.seed})."
         yield "Each fold follows its own path, and is scored by the unpenalised refit of what it keeps."
 

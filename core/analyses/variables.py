@@ -60,11 +60,16 @@ def is_flag(variable: Variable, data: ChoiceData) -> bool:
     return bool(np.isin(variable.values(data)[variable.situations(data)], (0, 1)).all())
 
 
+def filled_by(setup: Setup, scope: Scope, column: str, owner: str) -> list[str]:
+    """The alternative's attributes whose only amount is this column."""
+    attributes = setup.alternative(owner).attributes.items()
+    return [name for name, formula in attributes if set(quantities(scope.column(formula, name))) == {column}]
+
+
 def described(setup: Setup, scope: Scope, column: str, owner: str | None, by_cell: bool) -> tuple[str, str]:
     """Its label and unit: the column's own, or those of the attribute that it fills."""
     note = setup.note(column)
-    for attribute, formula in setup.alternative(owner).attributes.items() if owner else ():
-        if set(quantities(scope.column(formula, attribute))) == {column}:
-            label = note.label if note.label and not by_cell else f"{setup.label(attribute)} ({owner})"
-            return label, note.unit or setup.note(attribute).unit
+    for attribute in filled_by(setup, scope, column, owner) if owner else ():
+        label = note.label if note.label and not by_cell else f"{setup.label(attribute)} ({owner})"
+        return label, note.unit or setup.note(attribute).unit
     return setup.label(column) + f" ({owner})" * by_cell, note.unit

@@ -36,7 +36,7 @@ def with_availability(
         if (odd := asked & ~blank & (values != 0) & (values != 1)).any():
             found = np.unique(values[asked & ~blank]).tolist()
             if found != list(range(len(found))):  # a count from 0, of cars say, is clear
-                chosen = np.unique(values[asked & ~blank & (data.chosen == np.arange(len(values))[:, None])]).tolist()
+                chosen = np.unique(values[asked & ~blank & data.picked]).tolist()
                 doubts.append((_unclear(name, node, found, chosen), odd.any(axis=0)))
     return replace(data, available=available), doubts
 

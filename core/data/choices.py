@@ -73,6 +73,21 @@ class ChoiceData:
         return self.available.sum(axis=0) == 0
 
     @property
+    def picked(self) -> Array:
+        """(alternatives, situations): True for what was chosen."""
+        return np.arange(len(self.codes))[:, None] == self.chosen
+
+    @property
+    def first_rows(self) -> Array:
+        """Each situation's row in the table, from 0; in long data its first row."""
+        return self.rows if self.rows.ndim == 1 else np.where(self.rows < 0, self.rows.max(), self.rows).min(axis=0)
+
+    @property
+    def null_log_likelihood(self) -> float:
+        """If every available alternative were equally likely."""
+        return float(-np.log(self.available.sum(axis=0)) @ self.fit_weight)
+
+    @property
     def observations(self) -> float:
         return float(self.weight.sum()) if self.counts else len(self)
 
@@ -114,10 +129,15 @@ class ChoiceData:
             return self
         return replace(self, weight=np.ones(len(self))).take(np.repeat(np.arange(len(self)), self.weight.astype(int)))
 
+    def with_columns(self, changed: Mapping[str, Array | Labels]) -> "ChoiceData":
+        """The data with these columns changed or added."""
+        earlier = self.columns
+        columns = Columns([*earlier, *changed], lambda name: changed[name] if name in changed else earlier[name])
+        return replace(self, columns=columns)
+
     def with_column(self, name: str, values: Array | Labels, nudge: bool = False) -> "ChoiceData":
         """The data with one column changed. Tests such as `time > 30` do not see a `nudge`."""
-        columns = Columns(tuple(self.columns), lambda each: values if each == name else self.columns[each])
-        return replace(self, columns=columns, held=self.columns if nudge else None)
+        return replace(self.with_columns({name: values}), held=self.columns if nudge else None)
 
     def evaluator(
         self, alternatives: Index = ALL, given: Mapping[str, Value] | None = None, spare_axis: bool = False

@@ -16,6 +16,7 @@ from core.results.chart import (
     Segments,
     Strands,
     Surface,
+    dodged,
     floats,
 )
 from core.results.finding import Finding
@@ -49,5 +50,6 @@ __all__ = [
     "Strands",
     "Surface",
     "Table",
+    "dodged",
     "floats",
 ]

@@ -11,6 +11,11 @@ def floats(values: Iterable[SupportsFloat]) -> Floats:
     return tuple(map(float, values))
 
 
+def dodged(positions: Iterable[SupportsFloat], number: int, of: int, span: float = 0.8) -> Floats:
+    """Where one of several series stands, when they share `span` around each position."""
+    return tuple(float(each) + (number - (of - 1) / 2) * span / of for each in positions)
+
+
 @dataclass(frozen=True)
 class Axis:
     label: str = ""

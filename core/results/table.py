@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Cell = int | float | str | None
-Style = Literal["text", "count", "number", "fixed", "percent", "p"]
+Style = Literal["text", "count", "number", "fixed", "percent", "fine_percent", "p"]
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Column:
                 return f"{value:z,.2f}"
             case "percent":
                 return f"{value:z.1%}"
+            case "fine_percent":
+                return f"{value:z.3%}"
             case "p":
                 return "< 0.001" if value < 0.001 else f"{value:.3f}"
         return f"{value:,}" if isinstance(value, int) else significant(value)

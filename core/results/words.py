@@ -1,7 +1,7 @@
 """Phrases that messages share."""
 
 import difflib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 
 def count(number: float, noun: str, plural: str = "") -> str:
@@ -22,3 +22,13 @@ def suggestion(name: str, known: Iterable[str]) -> str:
     folded = {candidate.casefold(): candidate for candidate in known}
     nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
     return f"Did you mean {folded[nearest[0]]}?" if nearest else ""
+
+
+def choose_from(name: str, known: Collection[str], most: int = 8) -> str:
+    """The remedy for a name that is not known: the nearest, or else the list."""
+    return suggestion(name, known) or f"Choose from {listing(list(known), most)}."
+
+
+def tally(numbers: Mapping[str, int]) -> str:
+    """'12 rows that fail the filter; 3 situations where …'."""
+    return "; ".join(f"{number:,} {what}" for what, number in numbers.items())

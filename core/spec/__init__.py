@@ -1,7 +1,8 @@
 """What a model is, and the model file that holds it."""
 
+from core.spec.base import Reading
 from core.spec.model import CORRELATABLE, Distribution, LatentClass, Learning, Model, Nest, Options, Parameter
-from core.spec.setup import EVERY_OTHER, Alternative, Code, Data, Join, Note, Reading, Setup
+from core.spec.setup import EVERY_OTHER, Alternative, Code, Data, Join, Note, Setup
 from core.spec.spec import Spec
 
 __all__ = [

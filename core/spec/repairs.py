@@ -7,6 +7,7 @@ from core.formula import ONE, Call, Node, add, literal, parse, quoted, substitut
 from core.results import Repair
 from core.spec.spec import Spec
 
+BY_LIKELIHOOD = Repair("Use maximum likelihood", "set_options", {"method": "likelihood"})
 _ACTIONS: dict[str, Callable[..., Spec]] = {}
 
 

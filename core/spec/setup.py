@@ -46,6 +46,11 @@ class Data(Frozen):
     def is_long(self) -> bool:
         return bool(self.situation or self.alternative)
 
+    @property
+    def clustered_by(self) -> tuple[str, ...]:
+        """The columns that errors, splits and resamples go by."""
+        return self.cluster or self.person
+
 
 class Alternative(Frozen):
     code: Code | None = None  # its value in the file; by default its name
@@ -99,6 +104,10 @@ class Setup(Frozen):
         missing = {name: note.missing for name, note in self.columns.items() if note.missing}
         network = self.network and self.network.essence()
         return data, list(self.variables.items()), list(self.alternatives.items()), missing, network
+
+    def wording(self) -> tuple[object, ...]:
+        """The labels, units and roles, which change a finding without changing the choices."""
+        return self.columns, self.data.traits, self.data.categorical, self.data.less_is_better
 
     @property
     def attribute_names(self) -> tuple[str, ...]:

@@ -45,7 +45,7 @@ def _probabilities(model: FittedModel, data: ChoiceData) -> pd.DataFrame:
 
 def _detailed(model: FittedModel, data: ChoiceData, survey: Survey) -> pd.DataFrame:
     table = _probabilities(model, data)
-    rows = np.atleast_2d(np.where(data.rows >= 0, data.rows, len(survey))).min(axis=0)
+    rows = data.first_rows
     reader = TableReader(survey, model.spec.setup)
     for name in reversed(_identifiers(model.spec.setup, reader, data)):
         positions, found = distinct(reader.column(name)[rows])

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.analyses import common
-from core.analyses.variables import Variable, is_flag, variables
+from core.analyses.variables import Variable, filled_by, is_flag, variables
 from core.data.choices import ChoiceData
-from core.formula import quantities
 from core.models.contract import Learned
 from core.results import Axis, Chart, Line, Progress, floats
 from core.spec import Setup
@@ -38,13 +37,8 @@ def utility_curves(model: Learned, data: ChoiceData, setup: Setup, progress: Pro
 
 def _attribute(variable: Variable, data: ChoiceData, setup: Setup) -> str:
     """The attribute that a column fills, or else the column."""
-    scope, owner = Scope(setup, data.columns), setup.alternative(data.alternatives[variable.readers[0]])
-    filled = (
-        name
-        for name, text in owner.attributes.items()
-        if set(quantities(scope.column(text, name))) == {variable.column}
-    )
-    return next(filled, variable.column)
+    filled = filled_by(setup, Scope(setup, data.columns), variable.column, data.alternatives[variable.readers[0]])
+    return next(iter(filled), variable.column)
 
 
 def _curve(model: Learned, data: ChoiceData, variable: Variable) -> Line | None:

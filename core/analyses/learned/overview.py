@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from core.analyses import common, goodness
+from core.analyses import common, goodness, write_up
 from core.analyses.learned.curves import utility_curves
 from core.analyses.learned.inputs import inputs_table
 from core.analyses.learned.personal import spread
@@ -11,7 +11,7 @@ from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Training
 from core.models.contract import Learned
 from core.models.learned.inputs import MOST_DISTINCT
-from core.results import Axis, Chart, Column, Finding, Line, Mark, Progress, Rule, Table, floats
+from core.results import Axis, Chart, Finding, Line, Mark, Progress, Rule, Table, floats
 from core.results.words import count, listing
 from core.study.doctor import review_columns
 from core.study.study import Study
@@ -60,17 +60,9 @@ def _coefficients(table: Estimates) -> Table:
         note = "This family gives no standard errors. A coefficient that follows from traits is its mean over people."
         return Table("parameters", "Parameters", (common.PARAMETER, common.ESTIMATE), rows, note)
     columns = (common.PARAMETER, common.ESTIMATE, common.ROBUST, common.T, common.P, common.LOW, common.HIGH)
+    t, ends = table.values / table.errors(), zip(*write_up.robust_intervals(table).values(), strict=True)
     tested = tuple(
-        (
-            name,
-            value,
-            error,
-            value / error,
-            common.p_value(value / error),
-            value - common.Z * error,
-            value + common.Z * error,
-        )
-        for name, value, error in zip(table.names, floats(table.values), errors, strict=True)
+        zip(table.names, *map(floats, (table.values, errors, t, map(common.p_value, t), *ends)), strict=True)
     )
     note = "The errors are approximate: they allow for what the network's last layer can mimic, but not for its others."
     return Table("parameters", "Parameters", columns, tested, note)
@@ -99,8 +91,7 @@ def _training_table(model: Learned, training: Training) -> Table:
         ("Parameters", training.parameters, "Numbers that each member learned; for trees, their leaves."),
         ("Members", training.members, "Models that were trained and are averaged."),
     )
-    columns = (Column("measure", "Measure", "text"), Column("value", "Value"), Column("meaning", "Meaning", "text"))
-    return Table("fit", "Fit", columns, tuple(row for row in rows if row[1]))
+    return goodness.measures(row for row in rows if row[1])
 
 
 def _method(model: Learned, training: Training) -> Iterator[str]:
@@ -109,11 +100,10 @@ def _method(model: Learned, training: Training) -> Iterator[str]:
     yield f"{count(training.members, 'model')} trained on the {training.device.upper()} (seed {spec.options.seed})."
     if preset:
         yield f"{preset.title}."
-    if training.held_out is not None and (unit := data.cluster or data.person):
+    if training.held_out is not None and (unit := data.clustered_by):
         yield f"Choices were held out by {listing(unit)}."
     if spec.settings.monotone and data.less_is_better:
         yield f"More {listing(data.less_is_better)} never raises an alternative's utility."
     if data.weight:
         yield f"Weighted by {data.weight}."
-    if left_out := model.fit.left_out:
-        yield "Left out: " + "; ".join(f"{number:,} {reason}" for reason, number in left_out.items()) + "."
+    yield from write_up.left_out(model.fit)

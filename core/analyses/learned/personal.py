@@ -6,8 +6,9 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.forecast.money import units_per_hour
 from core.analyses.people import named_by
-from core.analyses.tastes import histogram
+from core.analyses.tastes import SPREAD, histogram
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.formula import Array, Evaluator, derivative, names, parse
@@ -17,7 +18,6 @@ from core.results.words import listing
 from core.spec import Setup
 from core.study.study import Study
 
-_MINUTES = ("minutes", "minute", "mins", "min")
 _MOST_VALUES = 4
 
 
@@ -46,9 +46,7 @@ def spread(study: Study, model: Learned, data: ChoiceData) -> tuple[list[str], l
             charts += [histogram(f"How people differ: {name}", name, drawn, float(drawn.mean()))] if low < high else []
     columns = (
         common.PARAMETER,
-        Column("median", "Median", tip="Half of people lie below it."),
-        Column("p5", "5%", tip="One person in twenty lies below it."),
-        Column("p95", "95%", tip="One person in twenty lies above it."),
+        *SPREAD,
         Column("negative", "Negative", "percent", "The share of people for whom it is below zero."),
     )
     note = "" if values else "For values of time, mark a time and a cost in the Data tab, each with a linear term."
@@ -83,7 +81,7 @@ def _kind(setup: Setup, name: str) -> str:
 
 def _unit(setup: Setup, time: str, cost: str) -> tuple[str, float]:
     money, period = setup.note(cost).unit or f"units of {cost}", setup.note(time).unit or f"unit of {time}"
-    return (f"{money} per hour", 60.0) if period.lower() in _MINUTES else (f"{money} per {period}", 1.0)
+    return (f"{money} per hour", hourly) if (hourly := units_per_hour(period)) else (f"{money} per {period}", 1.0)
 
 
 def _personal(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:

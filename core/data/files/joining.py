@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from core.data.files.limits import check_shape
-from core.data.files.numbers import number_text
+from core.data.files.numbers import cell_text, number_text
 from core.data.files.reader import read_survey
 from core.data.survey import Survey
 from core.formula import Array
@@ -177,14 +177,8 @@ def _equal(left: pd.api.extensions.ExtensionArray, right: pd.api.extensions.Exte
 def _examples(table: Survey, names: list[str], rows: Array, keys: Array) -> str:
     _, firsts = np.unique(keys[rows], return_index=True)
     values = table.frame[names].iloc[rows[np.sort(firsts)[:_EXAMPLES]]].itertuples(index=False)
-    texts = [" / ".join(map(_key_text, key)) for key in values]
+    texts = [" / ".join(cell_text(each) or "(blank)" for each in key) for key in values]
     return f"{' / '.join(names)} {listing(texts, total=len(firsts))}"
-
-
-def _key_text(value: float | str) -> str:
-    if isinstance(value, str):
-        return value
-    return "(blank)" if np.isnan(value) else number_text(float(value))
 
 
 def likely_keys(survey: Survey, other: Survey) -> dict[str, str]:

@@ -165,3 +165,10 @@ def _mask(test: pa.Array) -> Array:
 
 def number_text(number: float) -> str:
     return str(int(number)) if number.is_integer() and abs(number) < 1e21 else repr(number)
+
+
+def cell_text(value: float | str) -> str:
+    """Empty for a blank."""
+    if isinstance(value, str):
+        return value
+    return "" if math.isnan(value) else number_text(float(value))

@@ -4,10 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-import pandas as pd
-
 from core.data.files.delimited import first_lines
-from core.data.files.numbers import number_text
+from core.data.files.numbers import cell_text
 from core.data.files.reader import Format, format_of, import_table
 from core.data.files.workbook import first_rows, sheet_names
 from core.results import InputError, Problem
@@ -43,12 +41,6 @@ def preview(path: Path, reading: Reading) -> Preview:
         return Preview(kind, sheets, lines, reading, error.problems)
     survey = imported.survey
     names = survey.columns[:_COLUMNS]
-    rows = zip(*(map(_text, survey.frame[name][:_ROWS].tolist()) for name in names), strict=True)
+    rows = zip(*(map(cell_text, survey.frame[name][:_ROWS].tolist()) for name in names), strict=True)
     is_text = tuple(map(survey.is_text, names))
     return Preview(kind, sheets, lines, imported.reading, (), imported.notes, names, is_text, tuple(rows))
-
-
-def _text(value: float | str) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if pd.isna(value) else number_text(value)

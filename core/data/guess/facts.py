@@ -9,9 +9,10 @@ import numpy as np
 from core.data.keys import group_numbers
 from core.data.survey import Survey
 from core.data.table import TableReader
-from core.formula import Array, FormulaError, Labels, names, parse
+from core.formula import ZERO, Array, Labels, names
 from core.results import InputError
 from core.spec import Setup
+from core.spec.terms.parameters import parsed
 
 Value = int | float | str
 _SAMPLE = 20_000
@@ -27,10 +28,7 @@ def columns_in(text: str | None, known: Container[str]) -> frozenset[str]:
     """The names in a formula, or the column that the text names outright."""
     if not text or text in known:
         return frozenset({text} if text else ())
-    try:
-        return names(parse(text))
-    except FormulaError:
-        return frozenset()
+    return names(parsed(text) or ZERO)
 
 
 def sample_rows(length: int) -> Array:

@@ -14,10 +14,8 @@ from core.data.guess.rows import Rows
 from core.data.keys import spelled
 from core.formula import Array, Call, literal, numeric, quoted, to_text
 from core.formula.values import as_number
-from core.results import Repair
 from core.results.words import count, listing
-from core.spec import Setup, Spec
-from core.spec.repairs import apply_repair
+from core.spec import Setup, Spec, repairs
 
 _NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
 _REPEATED = [int(digit * length) for digit in "78" for length in range(2, 7)]
@@ -123,10 +121,6 @@ def _question(facts: Facts, rows: Rows, codes: tuple[Value, ...], columns: dict[
     )
 
 
-def _repaired(setup: Setup, action: str, **arguments: object) -> Setup:
-    return apply_repair(Spec(setup=setup), Repair("", action, arguments)).setup
-
-
 def _left_out(rows: Rows, setup: Setup, name: str) -> Setup:
     """Only where the cell is read: a code in an alternative that is not available does no harm."""
     formula, owners = f"missing({quoted(name)})", rows.owners(name)
@@ -134,18 +128,18 @@ def _left_out(rows: Rows, setup: Setup, name: str) -> Setup:
     tests = list(dict.fromkeys(rows.reader.scope.written(text, owner) for owner, text in texts.items()))
     if owners and len(texts) == len(owners) and (len(tests) == 1 or not setup.data.is_long):
         formula += f" and {to_text(Call('or', *tests) if tests[1:] else tests[0], above=1)}"
-    return _repaired(setup, "leave_out", formula=formula)
+    return repairs.leave_out(Spec(setup=setup), formula).setup
 
 
 def _as_category(code: float, setup: Setup, name: str) -> Setup:
     formula = f"where(missing({quoted(name)}), {literal(code)}, {quoted(name)})"
-    setup = _repaired(setup, "redefine", column=name, formula=formula)
+    setup = repairs.redefine(Spec(setup=setup), name, formula).setup
     return setup.with_data(categorical=tuple(dict.fromkeys([*setup.data.categorical, name])))
 
 
 def _filled(setup: Setup, name: str, value: float) -> Setup:
     """The indicator takes the same role as its column."""
-    filled = _repaired(setup, "fill", column=name, value=value)
+    filled = repairs.fill(Spec(setup=setup), name, value).setup
     indicator = next(each for each in filled.variables if each != name and each not in setup.variables)
     alternatives = {}
     for key, each in filled.alternatives.items():

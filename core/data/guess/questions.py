@@ -19,10 +19,10 @@ from core.data.guess.words import unused
 from core.data.keys import group_numbers, spelled
 from core.data.survey import Survey
 from core.formula import is_missing, literal, numeric, quoted
-from core.results import InputError, Problem, Repair
+from core.results import InputError, Problem
 from core.results.words import count, listing
 from core.spec import EVERY_OTHER, Alternative, Model, Setup, Spec
-from core.spec.repairs import apply_repair
+from core.spec.repairs import keep_only
 
 _MOST_STRAYS = 3  # more than that is a wrong column, which the doctor explains
 
@@ -107,7 +107,7 @@ def _stray_codes(facts: Facts, rows: Rows) -> Iterator[Question]:
         test = f"{name} != {literal(code)}"
         if is_missing(facts[choice].values).any():  # a blank choice is another matter
             test = f"(missing({name}) or {test})"
-        return apply_repair(Spec(setup=setup), Repair("", "keep_only", {"formula": test})).setup
+        return keep_only(Spec(setup=setup), test).setup
 
     def add(code: Value, setup: Setup, _: Picks) -> Setup:
         name = unused(facts.value_name(choice, code) or f"alternative {spelled(code)}", setup.alternatives)

@@ -6,8 +6,9 @@ import numpy as np
 
 from core.data.guess.facts import Facts, columns_in, varying
 from core.data.guess.words import CATEGORY, IDENTIFIER, hints, kind_of, words
-from core.formula import FormulaError, parse, quantities
+from core.formula import ZERO, quantities
 from core.spec import Setup
+from core.spec.terms.parameters import parsed
 
 MOST_CATEGORIES = 30
 
@@ -47,10 +48,7 @@ def sources(text: str, columns: Collection[str], setup: Setup) -> set[str]:
 
 
 def _amounts(formula: str) -> list[str]:
-    try:
-        return list(quantities(parse(formula)))
-    except FormulaError:
-        return []
+    return list(quantities(parsed(formula) or ZERO))
 
 
 def attributes_by_column(columns: Collection[str], setup: Setup) -> dict[str, str]:

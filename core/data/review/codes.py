@@ -11,7 +11,7 @@ from core.results import Problem, Repair
 from core.results.words import listing
 
 _UNMISTAKABLE = [less - 10**digits for digits in range(2, 8) for less in (1, 2, 3)]
-_DOUBTFUL = [-1, -7, -8, -9]
+NO_ANSWER = (-1, -7, -8, -9, *_UNMISTAKABLE, *(-code for code in _UNMISTAKABLE))  # the customary codes
 
 
 def code_problems(usage: Usage) -> Iterator[Problem]:
@@ -26,7 +26,7 @@ def code_problems(usage: Usage) -> Iterator[Problem]:
         cells = np.broadcast_to(values, in_use.shape)
         codes = np.unique(cells[in_use & (values < 0)])
         is_effect_coded = np.isin(cells[in_use], (-1, 0, 1)).all()
-        if not len(codes) or is_effect_coded or not np.isin(codes, _UNMISTAKABLE + _DOUBTFUL).all():
+        if not len(codes) or is_effect_coded or not np.isin(codes, NO_ANSWER).all():
             continue
         found = listing(list(map(spelled, codes)))
         yield Problem(
