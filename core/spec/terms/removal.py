@@ -1,9 +1,10 @@
 """Keeps a model whole when the data loses something that it reads."""
 
-from collections.abc import Set
+from collections.abc import Collection, Set
 
-from core.formula import ZERO, Call, Node, add, multiply, names, negate, to_text
+from core.formula import ZERO, Call, Node, add, multiply, names, negate, quoted, substitute, to_text
 from core.spec.model import Model
+from core.spec.scope import Scope
 from core.spec.setup import EVERY_OTHER, Setup
 from core.spec.terms.edits import unticked
 from core.spec.terms.grid import Grid
@@ -37,6 +38,17 @@ def without_lost_attributes(model: Model, before: Setup, after: Setup, columns: 
     if common := utilities.get(EVERY_OTHER):  # one that can no longer use the common utility gets its own
         utilities |= {name: own for name in sharing if (own := _without(common, lost[name])) != common}
     return model if utilities == model.utilities else pruned(model.but(utilities=utilities))
+
+
+def with_lost_attributes_written_out(model: Model, before: Setup, after: Setup, columns: Collection[str]) -> Model:
+    """The same model, with the formula of each attribute that has gone in its place."""
+    scope, utilities = Scope(before, columns), dict(model.utilities)
+    for key in dict.fromkeys([*model.utilities, *before.alternatives]):
+        lost = before.alternative(key).attributes.keys() - after.alternative(key).attributes.keys()
+        node = parsed(model.utility(key) or "0") if lost else None
+        if node and (meanings := {name: scope.written(quoted(name), key) for name in lost & names(node)}):
+            utilities[key] = to_text(substitute(node, meanings))
+    return model if utilities == model.utilities else model.but(utilities=utilities)
 
 
 def rebased(grid: Grid) -> Model:

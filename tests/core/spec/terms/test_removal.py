@@ -1,7 +1,7 @@
 import pytest
 
 from core.spec import Alternative, LatentClass, Model, Parameter, Setup
-from core.spec.terms.removal import without_columns, without_lost_attributes
+from core.spec.terms.removal import with_lost_attributes_written_out, without_columns, without_lost_attributes
 
 
 @pytest.mark.parametrize(
@@ -19,6 +19,18 @@ def test_terms_go_and_the_rest_stays(before, after):
     model = without_columns(Model(utilities={"car": before}, parameters={"a": Parameter(), "b": Parameter()}), {"x"})
     assert model.utilities == {"car": after}
     assert set(model.parameters) == set(after) & {"a", "b"}
+
+
+def test_a_lost_attribute_can_be_written_out():
+    waits = {"bus": {"wait": "bus wait", "time": "t1"}, "rail": {"wait": "headway / 2", "time": "t2"}}
+    before, after = (
+        Setup(alternatives={key: Alternative(attributes={n: each[n] for n in kept}) for key, each in waits.items()})
+        for kept in (("wait", "time"), ("time",))
+    )
+    model, columns = Model(utilities={"bus": "a * time + b * wait", "*": "b * wait"}), ("bus wait", "headway")
+    found = with_lost_attributes_written_out(model, before, after, columns)
+    assert (found.utility("bus"), found.utility("rail")) == ("a * time + b * `bus wait`", "b * (headway / 2)")
+    assert with_lost_attributes_written_out(model, before, before, columns) is model
 
 
 def test_shifts_and_memberships_lose_their_traits():
