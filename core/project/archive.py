@@ -17,6 +17,7 @@ from core.formula import Array
 from core.models import restore
 from core.models.contract import Stored
 from core.project.atomic import replacing
+from core.project.migrations import migrated
 from core.project.table import TableFacts, read_table, table_facts, write_table
 from core.results import Finding, InputError, Progress
 from core.spec import Model, Setup, Spec
@@ -25,7 +26,7 @@ from core.study.fitting import library_versions
 from core.study.report import Report
 from core.study.study import JointFinding, Result, Study
 
-FORMAT = 2  # format 1 is the same without the fields that have defaults here
+FORMAT = 2
 SUFFIX = ".whichway"
 _CONTENTS, _DATA, _TABLE = "project.json", "data.parquet", "tables/{}.parquet"
 _DAMAGE = (
@@ -135,7 +136,7 @@ def _read(name: str, archive: zipfile.ZipFile, progress: Progress) -> Study:
             f"to {FORMAT}.",
             "Update Whichway to open it.",
         )
-    contents = _Contents.model_validate(plain)
+    contents = _Contents.model_validate(migrated(plain))
     survey = read_table(name, archive.read(_DATA), contents.data, progress)
     results = {
         model: _read_result(archive, saved) for model, saved in contents.results.items() if model in contents.models

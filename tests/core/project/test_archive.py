@@ -13,8 +13,9 @@ import pytest
 from core.data.files import limits
 from core.data.survey import Survey
 from core.project import FORMAT, open_project, save_project
-from core.results import Cancelled, InputError, Progress
-from core.study.study import Study
+from core.report.items import computed, stale_problems
+from core.results import Cancelled, Finding, InputError, Progress
+from core.study.study import EARLIER, Study
 from tests.core.project.sample import SAVED, sample_study
 
 ROOT = Path(__file__).parents[3]
@@ -97,12 +98,32 @@ def test_a_file_of_each_format_opens(number):
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_every_family_saved_in_each_format_predicts_as_it_did(number):
     opened = open_project(SAVED / f"families-{number}.whichway")
-    assert len(opened.results) == 17
+    assert len(opened.results) == (17 if number == 1 else 23)
     for name, result in opened.results.items():
         assert opened.is_current(name)
         expected = result.findings["check"].tables["probabilities"].rows
         found = result.model.probabilities(opened.choices())[:, :8].T
         assert found.tolist() == [pytest.approx(row, abs=1e-6) for row in expected], name
+
+
+@pytest.mark.parametrize("number", range(2, FORMAT + 1))
+@pytest.mark.parametrize(("kind", "analysis", "tables"), [("forecast", "shares", 1), ("routes", "busiest_links", 2)])
+def test_a_saved_report_is_current_and_is_what_its_study_gives(number, kind, analysis, tables):
+    opened = open_project(SAVED / f"{kind}-{number}.whichway")
+    assert len(opened.tables) == tables
+    assert stale_problems(opened) == []
+    item = next(each for each in opened.report.items if each.analysis == analysis)
+    before, after = (next(iter(each.finding.tables.values())) for each in (item, computed(opened, item, Progress())))
+    assert [list(row) for row in after.rows] == [pytest.approx(list(row), nan_ok=True) for row in before.rows]
+
+
+def test_the_explanations_of_format_1_are_kept_but_not_as_current(study, tmp_path):
+    path, finding = tmp_path / "a.whichway", Finding("SHAP", "It lent the price of a pass to fare payers.")
+    save_project(study.with_finding("Travel mode", 'shap {"rows":5}', finding), path)
+    rewrite(path, "project.json", lambda old: json.dumps(json.loads(old) | {"format": 1}))
+    findings = open_project(path).results["Travel mode"].findings
+    assert list(findings) == ["estimates", EARLIER + 'shap {"rows":5}']
+    assert findings[EARLIER + 'shap {"rows":5}'] == finding
 
 
 def test_opening_reads_no_other_file_and_fits_nothing(saved):
