@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from core.results import Finding, Repair
 from core.spec import Model, Setup
 from core.study.study import JointFinding, Result, Study
-from gui.findings import EARLIER, is_same_work, is_slow, reworded, wording
+from gui.findings import is_same_work, is_slow, reworded, with_finding, wording
 
 _UNDO_STEPS = 200
 
@@ -91,7 +91,11 @@ class Document(QObject):
     @property
     def identity(self) -> object:
         """Of the selected model. Unlike its name, it is safe to hold while a job runs."""
-        return self._history[self._at].identities.get(self.selected)
+        return self._history[self._at].identities.get(self.selected) if self.is_open else None
+
+    def name_of(self, identity: object) -> str:
+        """Empty if that model has been deleted."""
+        return self._history[self._at].name_of(identity)
 
     def select(self, name: str) -> None:
         self._history[self._at] = replace(self._history[self._at], selected=name)
@@ -120,25 +124,26 @@ class Document(QObject):
         self.edit(repair.label, self.study.repaired(self.selected, repair))
 
     def keep_result(self, identity: object, result: Result) -> None:
-        """If the model was deleted meanwhile, the result is there when Undo brings it back."""
+        """If the model was deleted meanwhile, or taken back to a current result, this one waits in the history."""
 
         def kept(study: Study, name: str) -> Study:
             return study.with_result(name, reworded(result, result.model.spec.setup, study.setup))
 
-        if name := self._history[self._at].name_of(identity):
+        name = self.name_of(identity)
+        if name and (kept(self.study, name).is_current(name) or not self.study.is_current(name)):
             self.edit(f"estimate {name}", kept(self.study, name))
             return
         for at, state in enumerate(self._history):
-            if (name := state.name_of(identity)) and state.study.spec(name).fits_like(result.model.spec):
+            if (name := state.name_of(identity)) and kept(state.study, name).is_current(name):
                 self._history[at] = replace(state, study=kept(state.study, name))
+        self.changed.emit()
 
     def keep_finding(self, result: Result, key: str, finding: Finding, setup: Setup) -> None:
         """Remember a finding wherever its result is, with the labels of `setup`. It is no step of the history."""
         for at, state in enumerate(self._history):
             for name, each in state.study.results.items():
                 if each.model is result.model and (wording(state.study.setup) == wording(setup) or is_slow(key)):
-                    findings = {other: kept for other, kept in each.findings.items() if other != EARLIER + key}
-                    each = replace(each, findings={**findings, key: finding})
+                    each = with_finding(each, key, finding, state.study)
                     self._history[at] = replace(state, study=state.study.with_result(name, each))
         self.changed.emit()
 

@@ -1,11 +1,13 @@
 """Which findings are the user's work, and which must be written again when labels, units or roles change."""
 
+import re
 from dataclasses import replace
 
+from core.results import Finding
 from core.spec import Setup
-from core.study.study import Result, Study
+from core.study.study import EARLIER, Result, Study
 
-EARLIER = "earlier "  # before the key of a finding in old words; it is shown only if it can't be computed again
+BASIS = re.compile(r" #\w+$")  # the end of a key
 
 
 def wording(setup: Setup) -> tuple[object, ...]:
@@ -27,6 +29,25 @@ def reworded(result: Result, before: Setup, after: Setup) -> Result:
     return replace(
         result, findings={key if is_slow(key) else EARLIER + key.removeprefix(EARLIER): each for key, each in findings}
     )
+
+
+def with_finding(result: Result, key: str, finding: Finding, study: Study) -> Result:
+    """In place of one in old words, and of those for scenarios or roles that the study no longer has."""
+    if _is_gone(key, study):
+        return result
+
+    def stays(other: str) -> bool:
+        is_spared = is_slow(other) and not is_slow(key)  # the roles may come back, and it took long
+        return other != EARLIER + key and (is_spared or not _is_gone(other, study))
+
+    return replace(result, findings={**{k: each for k, each in result.findings.items() if stays(k)}, key: finding})
+
+
+def _is_gone(key: str, study: Study) -> bool:
+    from core.analyses import BY_NAME
+
+    basis, analysis = BASIS.search(key), BY_NAME.get(key.removeprefix(EARLIER).partition(" ")[0])
+    return bool(basis and analysis and not analysis.key(None, study).endswith(basis[0]))
 
 
 def is_same_work(study: Study, other: Study | None) -> bool:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
 
 from core.results import Problem
 from gui import theme
 from gui.document import Document
 from gui.files import FileActions, dialogs
+from gui.frame.errors import ErrorDialog
 from gui.frame.header import Header
 from gui.frame.history import History
 from gui.frame.menus import add_menus
@@ -61,6 +62,7 @@ class Window(QMainWindow):
         self.predictions.said.connect(self.status.say)
         self.history.said.connect(self.status.say)
         jobs.refused.connect(self._tell)
+        document.opened.connect(self._close_forms)
         document.opened.connect(self._show_first_page)
         document.changed.connect(self._name)
         self._show_first_page()
@@ -102,6 +104,12 @@ class Window(QMainWindow):
         tab = self.show_tab("estimation")
         tab.setFocus()  # not its Cancel button
         tab.estimate()  # type: ignore[attr-defined]
+
+    def _close_forms(self) -> None:
+        """One that was opened while a file was being read would edit the wrong study."""
+        for dialog in self.findChildren(QDialog):
+            if dialog.isVisible() and dialog.isModal() and not isinstance(dialog, dialogs.Message | ErrorDialog):
+                dialog.reject()
 
     def _show_first_page(self) -> None:
         is_open = self.document.is_open

@@ -8,7 +8,7 @@ from core.analyses import BY_NAME
 from core.analyses.analysis import Analysis
 from core.analyses.reporting import CARD
 from core.analyses.reporting.privacy import without_individuals
-from core.results import Finding, InputError, Problem, Progress
+from core.results import Finding, InputError, Problem, Progress, Table
 from core.results.pairing import side_by_side
 from core.results.words import listing
 from core.spec.base import Frozen
@@ -17,6 +17,7 @@ from core.study.report import Item, Report
 from core.study.study import Study
 
 LEFT_OUT = "Left out."  # how the finding of a standard item that does not apply begins
+_MOST_RECORDS = 40
 _CHANGES = {
     "data": "The data has changed.",
     "setup": "The set-up of the data has changed.",
@@ -32,7 +33,15 @@ def item_of(study: Study, analysis: Analysis, options: Frozen | None, models: tu
     if analysis.of_all_models:
         models = tuple(filter(study.is_current, study.models))
     settings = options.model_dump_json(exclude_defaults=True) if options else "{}"
-    return Item(analysis.name, settings, models, found, _stamp(study, analysis, models))
+    item = Item(analysis.name, settings, models, found, _stamp(study, analysis, models))
+    return replace(item, omitted=_long_lists(item, found, study))
+
+
+def _long_lists(item: Item, found: Finding, study: Study) -> tuple[str, ...]:
+    """The keys of tables with a row for each of many people or choices, which start unticked."""
+    long = {key: part for key, part in item.parts.items() if isinstance(part, Table) and len(part.rows) > _MOST_RECORDS}
+    general = without_individuals(found, study.setup).tables if long else {}
+    return tuple(key for key, table in long.items() if table.name not in general)
 
 
 def _stamp(study: Study, analysis: Analysis, models: tuple[str, ...]) -> dict[str, str]:

@@ -59,7 +59,9 @@ class Item:
         return parts
 
     def in_words_of(self, other: "Item") -> "Item":
-        return replace(self, title=other.title, note=other.note, captions=other.captions, omitted=other.omitted)
+        """A part that the other has never had stays in or out as it is."""
+        omitted = (*other.omitted, *(key for key in self.omitted if key not in (*other.parts, *other.omitted)))
+        return replace(self, title=other.title, note=other.note, captions=other.captions, omitted=omitted)
 
 
 @dataclass(frozen=True)

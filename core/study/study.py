@@ -14,6 +14,7 @@ if TYPE_CHECKING:  # the window starts without the numerical libraries
     from core.data.survey import Survey
     from core.models.contract import FittedModel
 
+EARLIER = "earlier "  # before the key of a finding in old words; it is shown only if it can't be computed again
 NOT_FOR_ROUTES = Problem(
     "That is for choices among alternatives, and this is a study of routes.",
     "Its analyses are estimates, flows, routes, link_scenario and busiest_links.",

@@ -21,6 +21,7 @@ from gui.files.loading import JOB, TableLoad
 from gui.files.saving import Saver
 from gui.findings import is_same_work
 from gui.jobs import Jobs
+from gui.views.widgets import finish_typing
 
 if TYPE_CHECKING:
     from core.data.files import Imported
@@ -56,7 +57,7 @@ class Opener(QObject):
             return
         self._given_up = self._document.study if self._document.is_open else None
         if path.suffix.lower() == dialogs.PROJECT:
-            self._open_project(path, lambda study: self._show(_Opened(study, path), path))
+            self._open_saved(path)
         elif path.suffix.lower() == dialogs.MODEL:
             self._open_model_file(path)
         else:
@@ -86,14 +87,22 @@ class Opener(QObject):
         self._open_project(recovery.copy, done, recovery.name)
 
     def _show(self, opened: _Opened, project: Path | None = None) -> None:
+        finish_typing()
         self._saver.wait()
         # The user may have gone on working while the file was read.
         untouched = not self._document.is_open or is_same_work(self._document.study, self._given_up)
         if untouched or self._saver.may_leave():
+            if project and not untouched and project == self._document.path:  # that work may now be in the file
+                self._given_up = self._document.study
+                self._open_saved(project)
+                return
             self._document.open(opened.study, project)
             self.opened.emit(opened.source)
             self.said.emit(f"Opened {project.name}." if project else opened.message)
         self._given_up = None
+
+    def _open_saved(self, path: Path) -> None:
+        self._open_project(path, lambda study: self._show(_Opened(study, path), path))
 
     def _open_project(self, path: Path, done: Callable[[Study], None], name: str = "") -> None:
         def work(progress: Progress) -> Study:

@@ -9,10 +9,10 @@ from core.analyses.analysis import Analysis
 from core.results import Finding, InputError, Problem, Progress
 from core.results.pairing import side_by_side
 from core.spec.base import Frozen
-from core.study.study import Result
+from core.study.study import EARLIER, Result
 from gui import compiler
 from gui.document import Document
-from gui.findings import EARLIER, wording
+from gui.findings import wording
 from gui.jobs import Job, Jobs
 from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
@@ -40,7 +40,7 @@ class AnalysisView(QWidget):
         self._drawn: dict[str, Finding] = {}
         self._rough: dict[Job, Finding] = {}  # of the job that is awaited
         self._withheld = ""
-        self._started: set[str] = set()
+        self._started: dict[str, object] = {}  # by job; the fit is held, since the key has its id
         self._stopped: dict[str, tuple[Problem, ...]] = {}  # by job; it runs again only when asked to
 
         self.options = OptionsCard(jobs)
@@ -159,7 +159,7 @@ class AnalysisView(QWidget):
             return analysis.run(study, name, options, progress)
 
         self._stopped.pop(key, None)
-        self._started.add(key)
+        self._started[key] = result.model
         self._jobs.start(
             key,
             work,
@@ -181,4 +181,4 @@ class AnalysisView(QWidget):
         self._job, self._stopped = "", {}
         self.options.forget()
         while self._started:
-            self._jobs.cancel(self._started.pop())
+            self._jobs.cancel(self._started.popitem()[0])

@@ -1,20 +1,17 @@
 """The options of one analysis for one fit. It remembers what the user chose for each analysis."""
 
 import json
-import re
 from typing import Any
 
 from PySide6.QtCore import Signal
 
 from core.analyses.analysis import Analysis
 from core.results import Progress
-from core.study.study import Result, Study
-from gui.findings import EARLIER, wording
+from core.study.study import EARLIER, Result, Study
+from gui.findings import BASIS, wording
 from gui.jobs import Jobs
 from gui.views.options import Menus, OptionsForm
 from gui.views.widgets import Card
-
-_BASIS = re.compile(r" #\w+$")  # the end of a key
 
 
 class OptionsCard(Card):
@@ -33,7 +30,7 @@ class OptionsCard(Card):
 
     def settings(self, analysis: Analysis, result: Result) -> dict[str, Any]:
         """At first those of the latest finding, so that a project opens on what was last computed."""
-        keys = (_BASIS.sub("", key.removeprefix(EARLIER)).partition(" ") for key in reversed(list(result.findings)))
+        keys = (BASIS.sub("", key.removeprefix(EARLIER)).partition(" ") for key in reversed(list(result.findings)))
         latest: dict[str, Any] = next((json.loads(text or "{}") for name, _, text in keys if name == analysis.name), {})
         return self._chosen.get(analysis.name, latest)
 

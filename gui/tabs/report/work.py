@@ -32,6 +32,7 @@ FORMATS = {
     "": "All charts into a folder",
 }
 Change = Callable[[Study, Progress], tuple[Study, list[Problem]]]
+Next = Callable[[], object]
 
 
 class Work(QObject):
@@ -43,23 +44,31 @@ class Work(QObject):
         document.opened.connect(partial(jobs.cancel, JOB))
 
     def make_standard(self) -> None:
-        self._change("make the standard report", "Making the standard report", lambda s, p: (standard(s, p), []))
+        title = "Making the standard report"
+        self._change("make the standard report", title, lambda s, p: (standard(s, p), []), self.make_standard)
 
-    def update(self, then: Callable[[], object] = lambda: None) -> None:
-        self._change("bring the report up to date", "Bringing the report up to date", updated, then)
+    def update(self, then: Next = lambda: None) -> None:
+        title = "Bringing the report up to date"
+        self._change("bring the report up to date", title, updated, partial(self.update, then), then)
 
     def add(self, analysis: Analysis) -> None:
-        names = () if analysis.of_all_models else (self._document.selected,)
+        identity = self._document.identity
 
-        def change(study: Study, progress: Progress) -> tuple[Study, list[Problem]]:
+        def change(names: tuple[str, ...], study: Study, progress: Progress) -> tuple[Study, list[Problem]]:
             study, refusals = with_fits(study, names or tuple(study.results), progress)
             if names and refusals:
                 raise refusals[names[0]]
             return replace(study, report=added(study.report, computed(study, chosen(analysis, *names), progress))), []
 
-        self._change(f"add {analysis.title} to the report", analysis.title, change)
+        def start() -> None:
+            if name := self._document.name_of(identity):
+                names = () if analysis.of_all_models else (name,)
+                self._change(f"add {analysis.title} to the report", analysis.title, partial(change, names), start)
 
-    def _change(self, action: str, title: str, change: Change, then: Callable[[], object] = lambda: None) -> None:
+        start()
+
+    def _change(self, action: str, title: str, change: Change, again: Next, then: Next = lambda: None) -> None:
+        """`again` starts it afresh."""
         finish_typing()
         before = self._document.study
 
@@ -76,7 +85,7 @@ class Work(QObject):
                     now = fitted
             if now.report is not before.report:  # it was edited meanwhile, and no edit may be lost
                 self._document.amend(now, self._document.selected)
-                self._change(action, title, change, then)
+                again()
                 return
             self._document.edit(action, replace(now, report=after.report))
             self.ended.emit(problems, None)

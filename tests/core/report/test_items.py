@@ -82,3 +82,13 @@ def test_a_report_is_saved_in_the_project_and_is_still_current(tmp_path):
         write_report(each, tmp_path / name, BlankPress(), Progress())
     assert (tmp_path / "before.html").read_bytes() == (tmp_path / "after.html").read_bytes()
     assert not any(staleness(study, item) for item in study.report.items)
+
+
+def test_a_long_table_of_rows_starts_unticked_and_stays_as_the_user_leaves_it():
+    for start in (fitted(), usual()):  # the standard report has SHAP without that table
+        study = adding(start, "shap", "m")
+        (item,) = (each for each in study.report.items if each.analysis == "shap")
+        long = [key for key, part in item.parts.items() if len(getattr(part, "rows", ())) >= 150]
+        assert list(item.omitted) == long and 0 < len(long) < len(item.finding.tables)
+    study = CHANGES["Labels"](with_items(study, replace(item, omitted=())))
+    assert updated(study, Progress())[0].report.items[0].omitted == ()

@@ -125,3 +125,13 @@ def test_work_done_while_a_file_is_read_is_asked_about(files, edited, edit, docu
     settle()
     assert len(user.read) == 2
     assert document.study.setup.label("home") == "Later"
+
+
+def test_work_saved_while_its_own_project_is_read_is_opened(files, edited, edit, document, user, tmp_path, settle):
+    user.picks = [path := tmp_path / "a.whichway"]
+    files.save_action.trigger()
+    files.open_path(path)
+    edit("Later")
+    user.answers = ["Save"]
+    settle()
+    assert document.study.setup.label("home") == "Later" and not document.is_modified and not document.undo_label

@@ -1,0 +1,55 @@
+"""What the user does while a job runs is neither lost nor carried into another study."""
+
+from PySide6.QtWidgets import QDialog
+
+from core.project import save_project
+from gui.files import dialogs
+from tests.core import networks
+
+
+def test_a_dialog_about_one_study_closes_when_another_arrives(window, document, example, settle):
+    window.files.open_path(networks.TOWN)
+    window.models.rename.trigger()
+    settle()
+    assert document.study.setup.network and not any(each.isVisible() for each in window.findChildren(QDialog))
+
+
+def test_a_note_being_typed_is_asked_about_and_stays_in_its_study(
+    qtbot, window, document, estimated, settle, tmp_path, monkeypatch
+):
+    asked = []
+    monkeypatch.setattr(dialogs, "ask", lambda parent, title, *_: asked.append(title) or "Don't save")
+    save_project(document.study, tmp_path / "other.whichway")
+    estimated.view.finding.add.click()
+    note = window.show_tab("report").editor.note
+    document.mark_saved(document.study, tmp_path / "this.whichway")
+    window.activateWindow()
+    note.setFocus()
+    qtbot.waitUntil(note.hasFocus)
+    window.files.open_path(tmp_path / "other.whichway")
+    qtbot.keyClicks(note, "Mine")
+    settle()
+    assert len(asked) == 1 and not document.study.report.items and not document.is_modified
+
+
+def test_a_fit_of_an_undone_edit_does_not_displace_the_current_one(window, document, estimated, settle):
+    before = document.study.results["travel-mode"].model
+    document.edit_model("fix", document.model.with_parameter("b_cost", fixed=0.0))
+    window.estimate()
+    document.undo()
+    settle()
+    assert document.study.results["travel-mode"].model is before
+    document.redo()
+    assert document.model.parameters["b_cost"].fixed == 0 and document.study.is_current("travel-mode")
+
+
+def test_a_model_renamed_while_its_finding_is_added_is_followed(window, document, estimated, settle):
+    tab = window.show_tab("report")
+    next(each for each in tab.add.menu().actions() if each.text() == "Equations").trigger()
+    document.edit("rename", document.study.renamed("travel-mode", "Base"))
+    settle()
+    assert [item.models for item in document.study.report.items] == [("Base",)] and not tab.stale.isVisible()
+
+
+def test_a_closed_document_has_no_selected_model(document):
+    assert (document.selected, document.identity) == ("", None)  # a field that loses the focus then still asks
