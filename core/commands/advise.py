@@ -5,8 +5,7 @@ from zipfile import is_zipfile
 
 from core.analyses.advisor.analysis import ADVICE
 from core.analyses.advisor.offers import offers_in
-from core.commands.common import Outcome, fitted, unconverged
-from core.commands.text import finding_text
+from core.commands.common import Outcome, fitted, found, unconverged
 from core.project.model_file import free_data_path, save_model_file, source_problem
 from core.results import InputError, Progress
 
@@ -30,12 +29,4 @@ def advise(options: Namespace, progress: Progress) -> Outcome:
         # A project may outlive its data file, and then the data is written out too.
         is_lost = is_zipfile(options.file) and source_problem(study, progress)
         save_model_file(advised, name, output, free_data_path(output) if is_lost else None, progress)
-    facts = {
-        "summary": finding.summary,
-        "method": finding.method,
-        "seconds": finding.seconds,
-        "parameters_added": ranked[-1].parameters if ranked else 0,
-        "problems": [problem.message for problem in finding.problems],
-        "tables": {name: table.records() for name, table in finding.tables.items()},
-    }
-    return Outcome(0, facts, finding_text(finding), finding.problems)
+    return found(finding, parameters_added=ranked[-1].parameters if ranked else 0)

@@ -3,15 +3,14 @@
 from argparse import Namespace
 
 from core.analyses import BY_NAME
-from core.commands.common import Outcome, fitted, opened, unconverged
-from core.commands.text import finding_text
+from core.commands.common import Outcome, fitted, found, opened, unconverged
 from core.results import InputError, Progress
-from core.results.words import listing, suggestion
+from core.results.words import choose_from
 
 
 def analyse(options: Namespace, progress: Progress) -> Outcome:
     if options.analysis not in BY_NAME:
-        remedy = suggestion(options.analysis, BY_NAME) or f"Choose from {listing(list(BY_NAME), 30)}."
+        remedy = choose_from(options.analysis, BY_NAME, 30)
         raise InputError.of(f"There is no analysis called {options.analysis}.", remedy)
     analysis = BY_NAME[options.analysis]
     settings = analysis.parse(dict(setting.partition("=")[::2] for setting in options.settings))
@@ -19,11 +18,4 @@ def analyse(options: Namespace, progress: Progress) -> Outcome:
     if not analysis.of_all_models and not (fit := study.results[name].model.fit).converged:
         return unconverged(fit.problems)
     finding = analysis.run(study, name, settings, progress)
-    facts = {
-        "summary": finding.summary,
-        "method": finding.method,
-        "seconds": finding.seconds,
-        "problems": [problem.message for problem in finding.problems],
-        "tables": {name: table.records() for name, table in finding.tables.items()},
-    }
-    return Outcome(0, facts, finding_text(finding), finding.problems)
+    return found(finding)

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 from zipfile import is_zipfile
 
+from core.commands.text import finding_text
 from core.data.files import load_survey
 from core.project import SUFFIX, open_project
-from core.results import InputError, Problem, Progress
+from core.results import Finding, InputError, Problem, Progress
 from core.results.words import listing
 from core.study import fitting
 from core.study.opening import open_model_file
@@ -20,6 +21,18 @@ class Outcome:
     facts: dict[str, Any]  # for --json
     text: str
     problems: tuple[Problem, ...] = ()
+
+
+def found(finding: Finding, **more: Any) -> Outcome:
+    facts = {
+        "summary": finding.summary,
+        "method": finding.method,
+        "seconds": finding.seconds,
+        **more,
+        "problems": [problem.message for problem in finding.problems],
+        "tables": {name: table.records() for name, table in finding.tables.items()},
+    }
+    return Outcome(0, facts, finding_text(finding), finding.problems)
 
 
 def unconverged(problems: tuple[Problem, ...]) -> Outcome:

@@ -10,7 +10,7 @@ from core.formula import Array
 from core.models.contract import FittedModel, Interacting
 from core.results import InputError, Problem, Progress, Repair
 from core.results.problem import Problems
-from core.results.words import listing, suggestion
+from core.results.words import choose_from, listing
 
 _TOLERANCE = 1e-9
 _ROUNDING = 0.005  # by which shares may miss 100%
@@ -27,7 +27,7 @@ def targets_of(given: Mapping[str, float], data: ChoiceData) -> dict[str, float]
     problems = Problems(
         Problem(
             f"There is a target share for {name}, which is not an alternative.",
-            suggestion(name, data.codes) or f"Choose from {listing(data.alternatives)}.",
+            choose_from(name, data.codes),
         )
         for name in given
         if name not in data.codes
@@ -58,7 +58,7 @@ def calibrated(model: FittedModel, data: ChoiceData, progress: Progress) -> Fitt
     try:
         return with_constants(model, data, progress)
     except InputError as error:
-        repair = Repair("Drop the calibration", "drop_calibration")
+        repair = Repair("Drop the calibration", "set_model", {"calibration": {}})
         raise InputError(*(replace(each, repairs=(repair,)) for each in error.problems)) from error
 
 

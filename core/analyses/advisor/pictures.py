@@ -13,7 +13,7 @@ from core.analyses.advisor.step import Step
 from core.analyses.explain.groups import SMALL
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric
-from core.results import Axis, Bars, Chart, Line, Mark, Rule, floats
+from core.results import Axis, Bars, Chart, Line, Mark, Rule, dodged, floats
 
 LOGIT, LEARNED, ADVISED = "Your model", "Learned model", "Advised"
 COLOURS: dict = {LOGIT: "muted", LEARNED: 1, ADVISED: "accent"}
@@ -117,6 +117,6 @@ def _lines(x: Array, means: Mapping[str, Array]) -> tuple[Mark, ...]:
 def _bars(means: Mapping[str, Array]) -> tuple[Mark, ...]:
     width, known = 0.8 / len(means), np.flatnonzero(np.isfinite(means[LOGIT]))
     return tuple(
-        Bars(floats(known + (n + 0.5) * width - 0.4), floats(y[known]), width, name=name, colour=COLOURS[name])
+        Bars(dodged(known, n, len(means)), floats(y[known]), width, name=name, colour=COLOURS[name])
         for n, (name, y) in enumerate(means.items())
     )

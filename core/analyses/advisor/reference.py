@@ -1,7 +1,7 @@
 """The learned model that a logit is held against, and the terms that it suggests."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
@@ -14,7 +14,7 @@ from core.analyses.advisor.scores import Features
 from core.analyses.advisor.stage import Stage
 from core.analyses.advisor.variables import Variable
 from core.analyses.explain.curves.changes import change_points
-from core.data.choices import ChoiceData, Columns
+from core.data.choices import ChoiceData
 from core.data.guess.words import unused
 from core.formula import Array, to_text
 from core.models.learned.inputs import MOST_DISTINCT
@@ -64,9 +64,7 @@ def learned_reference(
 
 def _with_odds(data: ChoiceData, name: str, shares: Array) -> ChoiceData:
     odds = np.log(np.maximum(shares, 1e-6) / np.maximum(1 - shares, 1e-6))
-    return replace(
-        data, columns=Columns([*data.columns, name], lambda each: odds if each == name else data.columns[each])
-    )
+    return data.with_columns({name: odds})
 
 
 def suggestions(variables: Sequence[Variable], features: Features, logit: Array, learned: Array) -> list[Candidate]:

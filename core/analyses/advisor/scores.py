@@ -72,7 +72,7 @@ class Tester:
     def __init__(self, stage: Stage, features: Features) -> None:
         data, self._features = stage.data, features
         self._shares, self._weight = stage.probabilities, data.fit_weight
-        self._picked = data.chosen == np.arange(len(data.codes))[:, None]
+        self._picked = data.picked
         self._contested = data.available & (data.available.sum(axis=0) > 1) & (data.weight > 0)
         self._inflation = 1.0 if data.counts else float(np.mean(self._weight**2))  # of a variance, by survey weights
         self._clusters = _clusters(data)

@@ -46,7 +46,7 @@ def binned(probabilities: Array, test: ChoiceData) -> Array:
     """In each band, the mean probability and the share chosen: (2, bands)."""
     offered = test.available & (test.weight > 0)
     given, weight = probabilities[offered], np.broadcast_to(test.weight, offered.shape)[offered]
-    chosen = (np.arange(len(test.codes))[:, None] == test.chosen)[offered]
+    chosen = test.picked[offered]
     band = np.searchsorted(np.linspace(0, 1, _BINS + 1)[1:-1], given)
     cases, total, *sums = (np.bincount(band, each, _BINS) for each in (None, weight, weight * given, weight * chosen))
     return np.array(sums) / np.where((total if test.counts else cases) >= _FEWEST, total, np.nan)

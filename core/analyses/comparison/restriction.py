@@ -123,7 +123,5 @@ def _require_the_rest_alike(small: Model, large: Model, targets: dict[str, str])
 
 def _outside_utilities(model: Model) -> set[str]:
     """The parameters of nests, classes and shifts."""
-    texts = [text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values())]
-    texts += [each.membership for each in model.classes.values()]
-    texts += [each.shift for each in model.parameters.values() if each.shift]
+    texts = [*model.other_formulas, *(each.shift for each in model.parameters.values() if each.shift)]
     return {name for text in texts for name in names(parse(text))} & model.parameters.keys()

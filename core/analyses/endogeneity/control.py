@@ -67,7 +67,7 @@ def _control(study: Study, name: str, options: common.NoOptions, progress: Progr
     setup = study.setup.data
     method = (
         "The first stage is weighted least squares over the available alternatives, with errors and F clustered by "
-        f"{listing(setup.cluster or setup.person) or 'situation'}. {model.method}"
+        f"{listing(setup.clustered_by) or 'situation'}. {model.method}"
     )
     return Finding("Control function", "\n".join(lines), parts, method, model.fit.problems)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.analyses import common
+from core.analyses import common, goodness
 from core.analyses.analysis import Analysis
 from core.analyses.endogeneity.plain import beside, without_term
 from core.formula import Array
@@ -125,12 +125,7 @@ def _groups(society: Society, model: InfluencedModel) -> Table:
         ("People alone in their group", np.count_nonzero(peers.grouped & ~peers.accompanied), "They have none."),
         ("People in no group", np.count_nonzero(~peers.grouped), "Their group is blank, and they have none."),
     )
-    columns = (
-        Column("measure", "Measure", "text"),
-        Column("value", "Value", "count"),
-        Column("meaning", "Meaning", "text"),
-    )
-    return Table("groups", f"Groups by {model.group}", columns, tuple((a, int(b), c) for a, b, c in rows))
+    return goodness.measures(((a, int(b), c) for a, b, c in rows), "groups", f"Groups by {model.group}")
 
 
 def _obstacle(model: FittedModel) -> str:

@@ -8,7 +8,20 @@ from core.analyses.forecast import futures as shared
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import SCENARIO, OfScenarios
 from core.analyses.forecast.shares import CHANGE, SHARE, change_cells
-from core.results import Axis, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
+from core.results import (
+    Axis,
+    Chart,
+    Column,
+    Finding,
+    InputError,
+    Points,
+    Problem,
+    Progress,
+    Rule,
+    Table,
+    dodged,
+    floats,
+)
 from core.study.scenarios.future import in_scenario
 from core.study.study import Study
 
@@ -64,7 +77,7 @@ def _compared(title: str, found: dict[str, Enumeration]) -> tuple[str, Chart]:
     names, marks = [name for name in first if name in ranked[:8] and first[name][0]] or ranked[:8], list[Points]()
     for number, (model, own) in enumerate(changes.items()):
         change, low, high = map(floats, np.array([own.get(name, np.zeros(3)) for name in names]).T)
-        at = floats(np.arange(len(names)) + (number - (len(changes) - 1) / 2) * 0.6 / len(changes))
+        at = dodged(range(len(names)), number, len(changes), 0.6)
         marks.append(Points(change, at, low, high, name=model, colour=number))
     lead = {model: own.get(ranked[0], np.zeros(3))[0] for model, own in changes.items()}
     least, most = min(lead, key=lead.__getitem__), max(lead, key=lead.__getitem__)

@@ -11,7 +11,7 @@ from core.analyses.forecast import futures as shared
 from core.analyses.forecast.changes import changes_table
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
-from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, dodged, floats
 from core.results.words import count
 from core.study.scenarios.future import Future
 from core.study.study import Study
@@ -77,7 +77,7 @@ def grouped_bars(title: str, names: Sequence[str], series: Sequence[tuple[str, n
     """Shares side by side, with the first series in grey. Each is (3, alternatives)."""
     width, marks = 0.8 / len(series), list[Bars]()
     for number, (name, (values, _, _)) in enumerate(series):
-        positions = floats(np.arange(len(names)) + (number - (len(series) - 1) / 2) * width)
+        positions = dodged(range(len(names)), number, len(series))
         texts = tuple(f"{value:.1%}" for value in values)
         bars = Bars(
             positions,
@@ -126,7 +126,7 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
     lead, shown, marks = found.moved_most(1)[0], found.moved_most(), list[Points]()
     for number, future in enumerate(found.futures[1:]):
         change, low, high = map(floats, found.changes[number + 1, :, 1:, lead])
-        at = floats(np.arange(len(change)) + (number - (len(found.futures) - 2) / 2) * 0.6 / len(found.futures))
+        at = dodged(range(len(change)), number, len(found.futures) - 1, 0.6)
         marks.append(Points(change, at, low, high, name=future.name, colour=number))
     across = Axis("Change in share, in points", percent=True)
     title = f"Change in the share of {found.names[lead]}, by {groups.label}"

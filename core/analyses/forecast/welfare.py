@@ -17,7 +17,21 @@ from core.analyses.forecast.ratios import load_draws
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
 from core.formula import Array
 from core.models.preferences import Preferences
-from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
+from core.results import (
+    Axis,
+    Cell,
+    Chart,
+    Column,
+    Finding,
+    InputError,
+    Points,
+    Problem,
+    Progress,
+    Rule,
+    Table,
+    dodged,
+    floats,
+)
 from core.results.words import count
 from core.study.scenarios.future import Future, blaming
 from core.study.scenarios.world import World
@@ -134,7 +148,7 @@ def _parts(outcomes: list[_Outcome], groups: Groups | None, unit: str, is_sample
         marks = []
         for at, each in enumerate(outcomes):
             mean, low, high = map(floats, each.mean[:, 1:])
-            places = floats(np.arange(len(mean)) + (at - (len(outcomes) - 1) / 2) * 0.6 / len(outcomes))
+            places = dodged(range(len(mean)), at, len(outcomes), 0.6)
             marks.append(Points(mean, places, low, high, name=each.future.name, colour=at))
         title = f"Who gains and who loses, by {groups.label}"
         yield Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))

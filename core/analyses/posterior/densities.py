@@ -14,7 +14,7 @@ from core.models.utility.variational.priors import Prior
 from core.models.utility.variational.review import TELLING_SHARE, prior_shares
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
 from core.results.table import significant
-from core.results.words import listing, suggestion
+from core.results.words import choose_from, listing
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -43,7 +43,7 @@ def _posterior(study: Study, name: str, options: Options, progress: Progress) ->
     model = words.bayesian_model(study, name)
     offered, priors = list(model.intervals), _own_priors(model)
     if options.parameter and options.parameter not in offered:
-        remedy = suggestion(options.parameter, offered) or f"Choose from {listing(offered)}."
+        remedy = choose_from(options.parameter, offered)
         raise InputError.of(f"{options.parameter} is not a parameter with a posterior.", remedy)
     drawn = [options.parameter] if options.parameter else offered[:_MOST_CHARTS]
     charts = [_chart(model, each, priors.get(each), beside=bool(at % 2)) for at, each in enumerate(drawn)]

@@ -22,7 +22,7 @@ from core.study.study import Study
 _DRAWS_OVER_PEOPLE, _MOST_SITUATIONS = 512, 2000
 _COLUMNS = (
     common.PARAMETER,
-    Column("term", "Term", "text", "What the parameter weighs, and for which alternatives."),
+    write_up.TERM,
     words.MEAN,
     words.SD,
     words.LOW,
@@ -46,7 +46,7 @@ def posterior_overview(study: Study, name: str, model: BayesianModel, progress: 
     roles = {row: role for row, (role, _) in formulas.items()}
     rows, meant = _rows(model, data, formulas), meanings(model, data, study.setup, roles)
     parts: list[Table | Chart] = [_table(model, rows, roles, meant)]
-    lines = ["The fit did not converge. These values are only where the search stopped: do not report them."]
+    lines = [write_up.UNCONVERGED]
     if fit.converged:
         shown, intervals = _as_estimates(rows, roles), {key: (row.low, row.high) for key, row in rows.items()}
         parts += filter(None, [write_up.coefficient_plot(shown, roles, meant, intervals, "credible intervals")])
@@ -104,7 +104,7 @@ def _table(model: BayesianModel, rows: dict[str, _Row], roles: dict[str, str], m
         notes.append(f"{listing(implied)} describe the coefficient as it enters utility, by their posterior medians.")
     if any(math.isnan(row.sd) for row in rows.values()):
         notes.append("A parameter that is fixed has no interval.")
-    if any(each.selected for each in model.spec.model.parameters.values()):
+    if model.spec.model.selected:
         notes.append("The advisor's terms were selected on this data, so their intervals overstate the evidence.")
     return Table("parameters", "Parameters", _COLUMNS, cells, " ".join(notes))
 

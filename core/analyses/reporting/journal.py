@@ -80,23 +80,14 @@ def _fit(model: FittedModel) -> tuple[Cell, ...]:
     size, final = len(model.estimates.names if isinstance(model, Parametric) else free), fit.log_likelihood
     if isinstance(model, Bayesian):  # the charges for parameters are for a maximum
         return round(fit.observations), size, final, goodness.rho_squared(fit), None, None, None
-    adjusted = 1 - (final - size) / (fit.null_log_likelihood or math.nan)
-    penalties = 2 * size, size * math.log(fit.observations)
-    return (
-        round(fit.observations),
-        size,
-        final,
-        goodness.rho_squared(fit),
-        adjusted,
-        *(p - 2 * final for p in penalties),
-    )
+    return round(fit.observations), size, final, goodness.rho_squared(fit), *goodness.charged(fit, size)
 
 
 def _caveat(model: FittedModel) -> str:
     if model.fit.training:
         return "a learned model's fit on its own rows flatters it, so none is given."
     spec = model.spec.model
-    if spec.options.method == "lasso" or any(each.selected for each in spec.parameters.values()):
+    if spec.options.method == "lasso" or spec.selected:
         return "terms were selected on this data, so their stars overstate the evidence."
     return "posterior means, with posterior standard deviations in brackets." * isinstance(model, Bayesian)
 

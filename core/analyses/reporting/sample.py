@@ -11,7 +11,7 @@ from core.analyses.reporting.privacy import file_name
 from core.analyses.variables import Variable, variables
 from core.data.choices import ChoiceData
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
-from core.results.words import count
+from core.results.words import count, tally
 from core.study.routes import route_data
 from core.study.study import Study
 
@@ -63,7 +63,7 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
         f"with {shares.max():.1%}."
     )
     if data.left_out:
-        summary += "\nLeft out: " + "; ".join(f"{number:,} {reason}" for reason, number in data.left_out.items()) + "."
+        summary += f"\nLeft out: {tally(data.left_out)}."
     weight = study.setup.data.weight
     return Finding("The data", summary, tuple(parts), f"Shares and averages are weighted by {weight}." * bool(weight))
 

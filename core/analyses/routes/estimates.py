@@ -1,18 +1,18 @@
 """The main result of a route model: what it says, the parameter table and the fit."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common, goodness
+from core.analyses import common, goodness, write_up
+from core.analyses.effects import Meaning
 from core.analyses.routes.shared import route_model
 from core.data.network import Roads, Trips
 from core.formula import Name, derivative, to_text
 from core.models.routes.fitted import RouteModel
 from core.models.routes.terms import Term, offered, parameter_of
 from core.models.routes.utility import Utility
-from core.results import Axis, Chart, Column, Finding, Points, Rule, Table, floats
+from core.results import Chart, Column, Finding, Table
 from core.results.words import count, listing
 from core.study.routes import route_data
 from core.study.study import Study
@@ -27,7 +27,7 @@ def route_estimates(study: Study, name: str) -> Finding:
         for each in model.reported.names
     }
     parts: list[Table | Chart] = [_parameters(model, titles), _fit(model, len(utility.names), roads, trips)]
-    lines = ["The fit did not converge. These values are only where the search stopped: do not report them."]
+    lines = [write_up.UNCONVERGED]
     if fit.converged:
         parts[1:1] = _plot(model, titles)
         headline = f"The model converged on {count(fit.observations, 'trip')}, with a log-likelihood of "
@@ -65,41 +65,20 @@ def _noun(term: Term) -> str:
 
 
 def _parameters(model: RouteModel, titles: dict[str, str]) -> Table:
-    columns = (
-        common.PARAMETER,
-        Column("term", "Term", "text", "What the parameter weighs in the utility of the next link."),
-        *(common.ESTIMATE, common.ROBUST),
-        Column("std_err", "Classical s.e.", tip="The estimate's uncertainty if the model is exactly right."),
-        *(common.T, common.P, common.LOW, common.HIGH),
-    )
-    table = model.reported
-    values, robust = table.values, table.errors()
-    t, reach = values / robust, common.Z * robust
-    numbers = (
-        values,
-        robust,
-        table.errors(robust=False),
-        t,
-        np.array([common.p_value(each) for each in t]),
-        values - reach,
-        values + reach,
-    )
-    rows = tuple(zip(table.names, titles.values(), *map(floats, numbers), strict=True))
-    note = "t, p and the interval use the robust error."
-    note += " A parameter that is fixed, or on a bound, has no error." * bool(model.fit.converged and np.isnan(t).any())
-    return Table("parameters", "Parameters", columns, rows, note)
+    term = Column("term", "Term", "text", "What the parameter weighs in the utility of the next link.")
+    t = model.reported.values / model.reported.errors()
+    notes = [write_up.NO_ERROR] * bool(model.fit.converged and np.isnan(t).any())
+    return write_up.parameter_table(model.reported, list(titles.values()), t, notes, term)
 
 
 def _plot(model: RouteModel, titles: dict[str, str]) -> list[Chart]:
-    kept = model.reported.errors() > 0
-    values, reach = model.reported.values[kept], common.Z * model.reported.errors()[kept]
-    points = Points(floats(values), floats(range(len(values))), floats(values - reach), floats(values + reach))
-    names = Axis(categories=tuple(title for title, shown in zip(titles.values(), kept, strict=True) if shown))
-    return [Chart("Coefficients, with 95% intervals", Axis("Estimate"), names, (Rule(0), points))] * bool(kept.any())
+    roles, meant = dict.fromkeys(titles, "coefficient"), {name: Meaning(title) for name, title in titles.items()}
+    chart = write_up.coefficient_plot(model.reported, roles, meant, write_up.robust_intervals(model.reported))
+    return [chart] if chart else []
 
 
 def _fit(model: RouteModel, parameters: int, roads: Roads, trips: Trips) -> Table:
-    fit = model.fit
+    fit, (_, aic, bic) = model.fit, goodness.charged(model.fit, parameters)
     rows = (
         ("Trips", round(fit.observations), "Observed routes in the fit."),
         ("Destinations", len(np.unique(trips.destination)), "Nodes at which they end."),
@@ -109,11 +88,10 @@ def _fit(model: RouteModel, parameters: int, roads: Roads, trips: Trips) -> Tabl
         ("Log-likelihood, equal shares", fit.null_log_likelihood, "If every next link were equally likely."),
         ("Log-likelihood, final", fit.log_likelihood, "This model. Nearer to 0 is better."),
         ("Rho²", goodness.rho_squared(fit), "The gain over equal shares, from 0 to 1."),
-        ("AIC", 2 * parameters - 2 * fit.log_likelihood, "For comparing models on the same trips. Lower is better."),
-        ("BIC", parameters * math.log(fit.observations) - 2 * fit.log_likelihood, "As AIC, but harder on parameters."),
+        ("AIC", aic, "For comparing models on the same trips. Lower is better."),
+        ("BIC", bic, "As AIC, but harder on parameters."),
     )
-    columns = (Column("measure", "Measure", "text"), Column("value", "Value"), Column("meaning", "Meaning", "text"))
-    return Table("fit", "Fit", columns, rows)
+    return goodness.measures(rows)
 
 
 def _method(model: RouteModel) -> Iterator[str]:
@@ -125,5 +103,4 @@ def _method(model: RouteModel) -> Iterator[str]:
     yield f"Robust errors are clustered by {network.columns.person or 'trip'}."
     if network.columns.count:
         yield f"Each path stands for as many trips as {network.columns.count} says."
-    for reason, number in model.fit.left_out.items():
-        yield f"Left out: {number:,} {reason}."
+    yield from write_up.left_out(model.fit)

@@ -8,7 +8,7 @@ import numpy as np
 from core.formula import Array, Labels, identity, names, numeric
 from core.models.learned.fitted import LearnedModel
 from core.results import InputError
-from core.results.words import listing, suggestion
+from core.results.words import choose_from, listing
 from core.spec.forecast import Change
 from core.study.scenarios.world import Lever, World
 
@@ -63,7 +63,7 @@ def positions_of(change: Change, world: World) -> list[int]:
     if not owners and change.attribute not in world.setup.attribute_names:
         offered = [*world.setup.attribute_names, *world.scope.known()]
         cause = f"{change.attribute} is not an attribute or a column." if change.attribute else "No attribute is named."
-        raise InputError.of(cause, suggestion(change.attribute, offered) or f"Choose from {listing(offered)}.")
+        raise InputError.of(cause, choose_from(change.attribute, offered))
     if lacking := [known[j] for j in named if j not in owners and change.alternatives]:
         raise InputError.of(f"There is no attribute {change.attribute} for {listing(lacking)}.", "Choose another.")
     if change.value is None or (isinstance(change.value, str) and change.action != "set"):
@@ -74,7 +74,7 @@ def positions_of(change: Change, world: World) -> list[int]:
 def _require_known(name: str, known: tuple[str, ...]) -> None:
     if name not in known:
         cause = f"There is no alternative called {name}." if name else "No alternative is named to model it on."
-        raise InputError.of(cause, suggestion(name, known) or f"Choose from {listing(known)}.")
+        raise InputError.of(cause, choose_from(name, known))
 
 
 def cannot_introduce(world: World) -> str:

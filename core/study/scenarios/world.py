@@ -101,9 +101,7 @@ class World:
         return found
 
     def with_columns(self, changed: Mapping[str, Array | Labels]) -> "World":
-        earlier = self.data.columns
-        columns = Columns([*earlier, *changed], lambda name: changed[name] if name in changed else earlier[name])
-        return replace(self, data=replace(self.data, columns=columns))
+        return replace(self, data=self.data.with_columns(changed))
 
     def with_available(self, available: Array) -> "World":
         return replace(self, data=replace(self.data, available=available))

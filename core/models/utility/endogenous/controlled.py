@@ -74,7 +74,7 @@ class ControlledModel(ExtendedModel):
 
     @property
     def method(self) -> str:
-        unit = listing(self.spec.setup.data.cluster or self.spec.setup.data.person) or "situation"
+        unit = listing(self.spec.setup.data.clustered_by) or "situation"
         return (
             f"A control function for {self.attribute}. Every error, robust or classical, is from a bootstrap through "
             f"both stages: {count(self.resamples, 'resample')} by {unit} (seed {self.spec.model.options.seed})."

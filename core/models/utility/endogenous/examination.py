@@ -17,6 +17,7 @@ from core.results.problem import Problems
 from core.results.words import count, listing, suggestion
 from core.spec import Spec
 from core.spec.endogeneity import INFLUENCE, RESIDUAL, Control, is_added
+from core.spec.repairs import BY_LIKELIHOOD
 from core.spec.scope import Scope
 from core.spec.terms.names import fresh, slug
 from core.spec.terms.parameters import mentioned
@@ -50,9 +51,8 @@ def _refusals(spec: Spec) -> Iterator[Problem]:
         cause = f"{what} needs a logit or a probit, and this model's family is {model.family_name}."
         yield Problem(cause, "Change the family, or do without it.", repairs=(remove,))
     elif model.options.method != "likelihood":
-        usual = Repair("Use maximum likelihood", "set_options", {"method": "likelihood"})
         cause = f"{what} is estimated by maximum likelihood, and this model's method is {model.options.method}."
-        yield Problem(cause, "Change the method, or do without it.", repairs=(usual, remove))
+        yield Problem(cause, "Change the method, or do without it.", repairs=(BY_LIKELIHOOD, remove))
     for name in sorted(filter(is_added, {name for text in model.utilities.values() for name in mentioned(text)})):
         yield Problem(f"{what} adds its own term, and keeps the name {name} for that.", "Rename or remove yours.")
     if (

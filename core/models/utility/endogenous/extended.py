@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from core.data.choices import ChoiceData, Columns
+from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array, quoted
 from core.models.utility.assembly import Assembly
@@ -42,8 +42,7 @@ def written_out(spec: Spec, coefficients: Mapping[str, str]) -> Spec:
 
 
 def with_added(data: ChoiceData, column: str, values: Array) -> ChoiceData:
-    columns = Columns((*data.columns, column), lambda name: values if name == column else data.columns[name])
-    return replace(data, columns=columns)
+    return data.with_columns({column: values})
 
 
 def origin_of(data: ChoiceData) -> tuple[ChoiceData, Array]:

@@ -82,7 +82,7 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
 def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> tuple[UtilityModel, Array]:
     """From the choices seen, which picks the equilibrium that each group is in, should it have several."""
     written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
-    start = peers.others(np.arange(len(data.codes))[:, None] == data.chosen)
+    start = peers.others(data.picked)
     with contextlib.suppress(InputError):
         return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.

@@ -57,8 +57,7 @@ def groups_of(spec: Spec, data: ChoiceData) -> dict[str, object]:
 
 def _barred(spec: Spec, data: ChoiceData, plain: Structure) -> Iterator[tuple[str, str]]:
     model = spec.model
-    texts = [text for nest in model.nests.values() for text in (nest.lambda_, *nest.members.values())]
-    elsewhere = frozenset().union(*map(mentioned, [*texts, *(each.membership for each in model.classes.values())]))
+    elsewhere = frozenset().union(*map(mentioned, model.other_formulas))
     whole = Structure(spec, data.columns, data.alternatives) if model.random else None
     for name, unknown in plain.unknowns.items():
         settings = model.parameters[name]

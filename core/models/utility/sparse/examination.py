@@ -8,13 +8,13 @@ from core.models.utility.diagnosis.examination import examine
 from core.models.utility.diagnosis.specification import specification_problems
 from core.models.utility.sparse.candidates import Candidates, candidates
 from core.models.utility.sparse.variables import holding
-from core.results import InputError, Problem, Progress, Repair
+from core.results import InputError, Problem, Progress
 from core.results.problem import Problems
 from core.results.words import listing
 from core.spec import Spec
+from core.spec.repairs import BY_LIKELIHOOD
 
 _ANY_VALUE = 1e-3  # but 0, which would hide the blanks in a term
-_WITHOUT = (Repair("Use maximum likelihood", "set_options", {"method": "likelihood"}),)
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Examination:
 def examine_sparse(spec: Spec, data: ChoiceData, progress: Progress) -> Examination:
     if spec.model.family.learned:
         cause = f"The lasso selects the terms of a logit or a probit, and the family is {spec.model.family_name}."
-        return Examination(Problems([Problem(cause, "Change the method or the family.", repairs=_WITHOUT)]))
+        return Examination(Problems([Problem(cause, "Change the method or the family.", repairs=(BY_LIKELIHOOD,))]))
     try:
         Problems(specification_problems(spec, data.columns, data.alternatives)).stop_on_errors()
         found = candidates(spec, data)
@@ -40,7 +40,7 @@ def examine_sparse(spec: Spec, data: ChoiceData, progress: Progress) -> Examinat
     if not found.penalised:
         cause = "The lasso has nothing to choose from: every parameter is exempt."
         remedy = "Add terms. Constants, and coefficients that vary between people or are not linear, always stay."
-        problems.append(Problem(cause, remedy, repairs=_WITHOUT))
+        problems.append(Problem(cause, remedy, repairs=(BY_LIKELIHOOD,)))
     if data.cluster is not None and not spec.model.lasso.penalty:
         try:
             splits.folds(data, spec.model.lasso.folds, 0)

@@ -52,7 +52,7 @@ def fit_bayesian_model(spec: Spec, data: ChoiceData, progress: Progress) -> Baye
     fit = Fit(
         observations=data.observations,
         log_likelihood=target.likelihood(estimates.values).value,
-        null_log_likelihood=float(-np.log(data.available.sum(axis=0)) @ data.fit_weight),
+        null_log_likelihood=data.null_log_likelihood,
         converged=not failed,
         scaled_gradient=top.gap,
         seconds=time.perf_counter() - began - search.seconds_checking,

@@ -6,11 +6,10 @@ import numpy as np
 
 from core.formula import Array
 from core.models.utility.structure.structure import Structure
-from core.results import Problem, Repair
+from core.results import Problem
 from core.results.words import listing
 from core.spec import Model
-
-BY_LIKELIHOOD = Repair("Use maximum likelihood", "set_options", {"method": "likelihood"})
+from core.spec.repairs import BY_LIKELIHOOD
 
 
 def ranges(structure: Structure) -> tuple[Array, Array]:
