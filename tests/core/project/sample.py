@@ -56,7 +56,7 @@ def reported_study(example, **scenarios):
     study = open_model_file(FOLDER / f"{example}.toml")
     setup = study.setup.with_data(file=Path(study.setup.data.file).name)
     setup = setup.but(network=setup.network and setup.network.with_paths(lambda file: Path(file).name))
-    tables = dict(study.tables)
+    tables = {Path(file).name: table for file, table in study.tables.items()}
     for name, file in scenarios.items():
         setup = setup.but(forecast=setup.forecast.with_scenario(name, Scenario(file=file)))
         tables[file] = Survey(study.survey.frame.iloc[:400], file)
