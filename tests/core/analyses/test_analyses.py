@@ -214,9 +214,16 @@ def test_the_bootstrap_resamples_people_not_rows():
 def test_every_analysis_runs_or_says_why_not(varied, family):
     everything = text(tables=CLASSES + NEST + "[model]\ndraws = 32", l="", b_time=NORMAL, **BY_CLASS)
     model = FAMILIES.get(family, everything)
+    model += '\n[forecast.scenarios.cut]\nchanges = [{ action = "scale", attribute = "cost", value = 0.8 }]'
     study = kit.estimated(kit.study_of(varied[:1600], model))
     for name, analysis in BY_NAME.items():
-        if reason := analysis.obstacle(study.results["m"].model):
+        if analysis.reads == "routes":
+            with pytest.raises(InputError, match="is for routes"):
+                run(name, study)
+        elif (family, name) == ("everything", "welfare"):  # one class barely minds cost
+            with pytest.raises(InputError, match="no different from zero"):
+                run(name, study)
+        elif reason := analysis.obstacle(study.results["m"].model):
             assert "converge" not in reason
         else:
             finding = run(name, study, **{"repeats": 20} if name == "bootstrap" else {})
