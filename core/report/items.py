@@ -51,7 +51,7 @@ def _stamp(study: Study, analysis: Analysis, models: tuple[str, ...]) -> dict[st
         "setup": setup.essence(),
         "names": names,
         "models": [study.models[name].model_dump_json(exclude_defaults=True) for name in names],
-        "words": (setup.columns, setup.data.traits, setup.data.categorical, setup.data.less_is_better),
+        "words": setup.wording(),
         "basis": analysis.basis(study),
     }
     return {key: sha256(repr(value).encode()).hexdigest()[:16] for key, value in grounds.items()}

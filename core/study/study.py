@@ -107,9 +107,12 @@ class Study:
     def repaired(self, name: str, repair: Repair) -> "Study":
         """With a repair made to the set-up, or to the named model if there is one."""
         from core.spec.repairs import apply_repair
+        from core.spec.terms.removal import with_lost_attributes_written_out as whole
 
         spec = apply_repair(Spec(setup=self.setup, model=self.models.get(name, Model())), repair)
-        return self.with_spec(name, spec) if name in self.models else self.with_setup(spec.setup)
+        study = self.with_spec(name, spec) if name in self.models else self.with_setup(spec.setup)
+        models = {key: whole(each, self.setup, spec.setup, self.survey.columns) for key, each in study.models.items()}
+        return study if models == study.models else replace(study, models=models)
 
     def renamed(self, name: str, new_name: str) -> "Study":
         models = {new_name if key == name else key: model for key, model in self.models.items()}

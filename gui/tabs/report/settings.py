@@ -14,7 +14,7 @@ from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
 from gui.render.export import SIZES
-from gui.views.options import Menu
+from gui.views.inputs import Menu
 from gui.views.widgets import Card, button, icon_button, label, literal, row, tip
 
 _JOB = "report template"
@@ -59,9 +59,7 @@ class Settings(Card):
         self.plain.setVisible(bool(report.template))
 
     def _menu(self, name: str, tooltip: str, entries: dict) -> Menu:
-        menu = Menu()
-        menu.setToolTip(tip(tooltip))
-        menu.setAccessibleName(name)
+        menu = Menu(name, tooltip)
         for value, text in entries.items():
             menu.addItem(text, value)
         return menu

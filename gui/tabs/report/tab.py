@@ -73,6 +73,7 @@ class ReportTab(Tab):
             layout.addWidget(notice)
         layout.addWidget(self.empty, 1)
         layout.addWidget(self._panes, 1)
+        layout.addStretch()
         self.saved.hide()
 
         self.settings.edited.connect(self._edit)
@@ -104,7 +105,6 @@ class ReportTab(Tab):
         )
         show_if(self.stale, bool(stale))
         show_if(self.saved, False)
-        show_if(self.empty, not items)
         show_if(self._panes, bool(items))
         self._show_progress()
 
@@ -133,7 +133,9 @@ class ReportTab(Tab):
         job, has_model = self.jobs.running.get(JOB), bool(self.document.selected)
         for each in (self.standard, self.start, self.add, self.refresh_button):
             each.setEnabled(has_model and not job)
-        self.export.setEnabled(self.document.is_open and bool(self._report.items) and not job)
+        has_items = self.document.is_open and bool(self._report.items)
+        self.export.setEnabled(has_items and not job)
+        show_if(self.empty, not (has_items or job))
         if job:
             self.busy.show_step(job.title, job.step)
         else:

@@ -144,3 +144,11 @@ def test_two_models_side_by_side_are_added_and_updated_together(window, estimate
     tab.refresh_button.click()
     settle()
     assert "\nBase: " in document.study.report.items[0].finding.summary and not tab.stale.isVisible()
+
+
+def test_it_does_not_ask_for_the_standard_report_while_making_it(window, estimated):
+    tab = window.show_tab("report")
+    tab.start.click()
+    assert tab.busy.isVisible() and not tab.empty.isVisible()
+    window.status.cancel_job()
+    assert tab.empty.isVisible()
