@@ -69,8 +69,7 @@ class Welcome(Page):
             icon = _ICONS.get(path.suffix.lower(), "mdi6.table")
             self._recent.addWidget(Entry(icon, path.name, str(path.parent), partial(self._files.open_path, path)))
         if not paths:
-            advice = "New to Whichway? Try an example,\nor press F1 for the tutorial."
-            text = label(f"Your recent files are listed here.\n{advice}", "muted")
+            text = label("Your recent files are listed here.", "muted")
             text.setAlignment(_CENTRE)
             self._recent.addSpacing(36)
             self._recent.addWidget(Glyph("mdi6.history", "disabled", 40), alignment=_CENTRE)
@@ -89,7 +88,8 @@ def _masthead() -> QHBoxLayout:
     words = column(spacing=0)
     words.addWidget(label("Whichway", "display"))
     words.addWidget(label("Find out why people choose as they do, from survey to report.", "muted"))
-    return row(logo, words, None, spacing=16)
+    advice = label("New here? Try an example, or press F1 for the tutorial.", "muted")
+    return row(logo, words, None, advice, spacing=16)
 
 
 class _DropZone(QFrame):

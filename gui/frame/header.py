@@ -2,15 +2,16 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFrame, QMenu, QTabBar, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QTabBar, QToolButton
 
 from core.study.study import Study
 from gui import theme
 from gui.document import Document
 from gui.frame.tabs import TABS, Entry
+from gui.views.inputs import Menu
 from gui.views.widgets import button, icon_button, label, row, set_tone, tip
 
-_ROOMY = 1270  # pixels
+_WITH_ICONS, _WITH_TOOLS = 1330, 1170  # the least widths, in pixels
 _Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
 _NEW = ("Not estimated", "", "circle-outline", "This model has no result yet.")
 _STALE = ("Out of date", "advice", "history", "The data or the model has changed since it was estimated.")
@@ -37,14 +38,11 @@ class Header(QFrame):
         self.tabs.currentChanged.connect(self._colour_icons)
         self.show_tabs(TABS)
 
-        self.models = QComboBox(placeholderText="No model yet")
-        self.models.setAccessibleName("Model")
-        self.models.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.models = Menu("Model", "The model that the tabs show.", characters=16)
+        self.models.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.models.view().setIconSize(self.models.iconSize())
         self.models.setMinimumWidth(110)
-        self.models.setMinimumContentsLength(16)
-        self.models.setToolTip(tip("The model that the tabs show."))
-        self.models.textActivated.connect(document.select)
+        self.models.picked.connect(document.select)
         menu = QMenu(self)
         for group in menu_groups:
             menu.addSeparator()
@@ -82,11 +80,11 @@ class Header(QFrame):
         self._colour_icons()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow window does without the tabs' icons, and the tools that the menus have too."""
-        self._roomy = self.width() >= _ROOMY
+        """A narrow window does without the tabs' icons, and then the tools that the menus have too."""
+        self._roomy = self.width() >= _WITH_ICONS
         self._colour_icons()
         for tool in self._tools:
-            tool.setVisible(self._roomy)
+            tool.setVisible(self.width() >= _WITH_TOOLS)
 
     def _colour_icons(self) -> None:
         for number, entry in enumerate(self._entries):
@@ -95,14 +93,15 @@ class Header(QFrame):
 
     def _refresh(self) -> None:
         document = self._document
-        self.models.clear()
+        models = document.study.models if document.is_open else {}
+        options = {name: (name, model.family_name) for name, model in models.items()}
+        self.models.offer(options or {"": "No model yet"}, document.selected)
         self.models.setEnabled(bool(document.selected))
         self.badge.setVisible(bool(document.selected))
-        for name in document.study.models if document.is_open else ():
+        for at, name in enumerate(models):
             words, tone, icon, why = _standing(document.study, name)
-            self.models.addItem(theme.icon(f"mdi6.{icon}", tone or "muted"), name)
+            self.models.setItemIcon(at, theme.icon(f"mdi6.{icon}", tone or "muted"))
             if name == document.selected:
-                self.models.setCurrentIndex(self.models.count() - 1)
                 self.badge.setText(words)
                 self.badge.setToolTip(tip(why))
                 set_tone(self.badge, tone)

@@ -1,10 +1,11 @@
 """Adding, duplicating, renaming and deleting the study's models."""
 
-from collections.abc import Callable, Collection
+import re
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.results import Progress
 from core.spec import Model
@@ -12,10 +13,9 @@ from gui import theme
 from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
-from gui.views.widgets import column, label
+from gui.views.naming import NameDialog, free_name
 
 _JOB = "new model"
-_LONGEST_NAME = 80
 
 
 class ModelActions(QObject):
@@ -66,8 +66,15 @@ class ModelActions(QObject):
         )
 
     def _duplicate(self) -> None:
-        study, name = self._document.study, f"{self._document.selected} copy"
-        self._add(study.unused_name(name) if name in study.models else name, self._document.model)
+        """Model 1 is followed by Model 2, and a name that the user gave by its copy."""
+        study, name = self._document.study, self._document.selected
+        is_numbered = re.fullmatch(r"Model \d+", name)
+        new = (
+            study.unused_name()
+            if is_numbered
+            else free_name(re.sub(r" copy( \d+)?$", "", name) + " copy", study.models)
+        )
+        self._add(new, self._document.model)
 
     def _add(self, name: str, model: Model) -> None:
         self._document.edit(f"add {name}", self._document.study.with_model(name, model), select=name)
@@ -87,32 +94,3 @@ class ModelActions(QObject):
     def _delete(self) -> None:
         name = self._document.selected
         self._document.edit(f"delete {name}", self._document.study.without(name))
-
-
-class NameDialog(QDialog):
-    def __init__(self, parent: QWidget, name: str, taken: Collection[str], what: str = "model") -> None:
-        super().__init__(parent)
-        self.setMinimumWidth(380)
-        self.setWindowTitle(f"Rename the {what}")
-        self._taken, self._what = taken, what
-        self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)))
-        self.field.setAccessibleName("Name")
-        self.field.selectAll()
-        self.field.textChanged.connect(self._check)
-        self.mistake = label("", "error")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = buttons.addButton("Rename", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.finished.connect(self.deleteLater)
-        layout = column(self, 20, 8)
-        for widget in (label(f"Name of the {what}", "heading"), self.field, self.mistake, buttons):
-            layout.addWidget(widget)
-
-    @property
-    def name(self) -> str:
-        return self.field.text().strip()
-
-    def _check(self) -> None:
-        self.mistake.setText(f"Another {self._what} has that name." if self.name in self._taken else "")
-        self.confirm.setEnabled(bool(self.name) and self.name not in self._taken)

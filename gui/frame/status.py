@@ -24,6 +24,7 @@ class Status(QStatusBar):
         self._bar = Bar()
         self._bar.setFixedWidth(140)
         self.cancel = button("Cancel", self.cancel_job, role="flat", tooltip="Stop this calculation. (Esc)")
+        self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or the Space that starts a job could also stop it
         self._busy = QWidget()
         self._busy.setLayout(row(self.task, self._bar, self.cancel, spacing=10))
         self.addWidget(self.message, 1)

@@ -10,7 +10,7 @@ from core.results import Repair
 from core.study.study import Result
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.tabs.tab import Tab
+from gui.tabs.tab import NO_MODEL, Tab
 from gui.views.analysis import AnalysisView
 from gui.views.questions import Questions
 from gui.views.widgets import MARGIN, EmptyState, Notice, Page, button, column, row
@@ -23,7 +23,7 @@ class ResultsTab(Tab):
         super().__init__(document, jobs)
         estimate = self.estimate_requested.emit
         self._estimate = button("Estimate", estimate, icon="mdi6.play", role="primary")
-        self._set_up = button("Go to Data", lambda: self.go_to.emit("data"), role="primary")
+        self._set_up = self.way_to("data", role="primary")
         self.empty = EmptyState(icon, "", "", self._estimate, self._set_up)
 
         self.stale = Notice(_STALE, "advice", "mdi6.history")
@@ -63,8 +63,7 @@ class ResultsTab(Tab):
             self.questions.show_analyses(self.analyses(result))
             self.show_analysis(self.questions.current)
         else:
-            no_model = "There is no model yet", "Finish setting up the data, and a first model will be ready."
-            self.empty.say(*self.invitation() if name else no_model)
+            self.empty.say(*self.invitation() if name else NO_MODEL)
             self._estimate.setVisible(bool(name))
             self._set_up.setVisible(not name)
         self.stack.setCurrentWidget(self.results if result else self.empty)

@@ -2,16 +2,20 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from gui.document import Document
 from gui.jobs import Jobs
+from gui.views.widgets import button
+
+NO_MODEL = "There is no model yet", "Finish setting up the data, and a first model will be ready."
 
 
 class Tab(QWidget):
     """A hidden tab does no work: it catches up with the document when it is next shown."""
 
-    go_to = Signal(str)  # "data", "specification", "estimation" or "explanation"
+    data_title = "Data"  # what this kind of study calls its first tab
+    go_to = Signal(str)  # a tab's name
     estimate_requested = Signal()
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
@@ -24,6 +28,10 @@ class Tab(QWidget):
     def refresh(self) -> None:
         """Redraw from the document, which is open."""
         raise NotImplementedError
+
+    def way_to(self, name: str, role: str = "") -> QPushButton:
+        title = self.data_title if name == "data" else name.capitalize()
+        return button(f"Go to {title}", lambda: self.go_to.emit(name), role=role)
 
     def invalidate(self) -> None:
         self._behind = True

@@ -4,26 +4,16 @@ from collections.abc import Mapping
 from typing import Any
 
 from pydantic import BaseModel
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from gui.views.flow import Flow
+from gui.views.inputs import Menu, NumberBox
 from gui.views.option_lists import ListOption, Shares, Ticks
 from gui.views.widgets import clear, label, literal, row, tip
 
 Menus = Mapping[str, Mapping[str, str]]  # by option: {value: label}, the default first
 _LARGEST = 1e9
-
-
-class Menu(QComboBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # the page scrolls
-
-
-class _Number(QDoubleSpinBox):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class OptionsForm(QWidget):
@@ -99,10 +89,9 @@ class OptionsForm(QWidget):
         return line
 
     def _menu(self, name: str, menu: Mapping[str, str], value: object) -> QComboBox:
-        box, values = Menu(maxVisibleItems=20), list(menu)
+        box, values = Menu(), list(menu)
         box.setMinimumWidth(110)
         box.setMaximumWidth(340)
-        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         box.addItems(list(menu.values()))
         box.setCurrentIndex(values.index(value) if value in values else 0)
         box.currentIndexChanged.connect(lambda at: self._set(name, values[at] if at else None))
@@ -110,10 +99,7 @@ class OptionsForm(QWidget):
 
     def _number(self, name: str, schema: dict[str, Any], value: float) -> QDoubleSpinBox:
         whole = schema["type"] == "integer"
-        box = _Number(decimals=0 if whole else 3)
-        box.setKeyboardTracking(False)
-        box.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        box.setFixedWidth(108)
+        box = NumberBox(schema["title"], decimals=0 if whole else 3)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         least = 10 ** -box.decimals()
         box.setMinimum(schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))

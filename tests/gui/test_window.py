@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMenu
 from gui import theme
 from gui.frame.errors import ErrorReporter
 from gui.frame.menus import saved_theme
-from gui.frame.models import NameDialog
 from gui.frame.tabs import TABS
+from gui.views.naming import NameDialog
 from resources import FOLDER
 
 
@@ -41,7 +41,7 @@ def test_every_tab_fits_a_small_screen(window, estimated, settle):
         settle()
     assert window.minimumSizeHint().width() <= 1366
     assert window.minimumSizeHint().height() <= 700
-    for width in (1366, 1270, window.minimumWidth()):
+    for width in (1366, 1330, 1280, 1170, window.minimumWidth()):
         window.resize(width, 700)
         settle()
         assert window.header.minimumSizeHint().width() <= width
@@ -51,7 +51,7 @@ def test_models_are_added_duplicated_renamed_and_deleted_with_undo(window, docum
     window.models.new.trigger()
     settle()
     window.models.duplicate.trigger()
-    assert list(document.study.models) == ["travel-mode", "Model 1", "Model 1 copy"]
+    assert list(document.study.models) == ["travel-mode", "Model 1", "Model 2"]
     assert window.isWindowModified()
 
     window.models.rename.trigger()

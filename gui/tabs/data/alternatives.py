@@ -25,9 +25,10 @@ from gui.tabs.data import alternative_edits as edits
 from gui.tabs.data.alternatives_grid import AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, Menu, named
+from gui.tabs.data.menus import NONE, named
 from gui.tabs.data.review import Review
 from gui.tabs.data.sheet import Index, Sheet
+from gui.views.inputs import Menu
 from gui.views.widgets import MARGIN, button, column, label, row
 
 _CONDITION = 0  # in the menu of availability columns, whose other values are names
@@ -83,7 +84,7 @@ class Alternatives(QWidget):
 
     def menu_for(self, index: Index) -> Menu:
         name, attribute, setup = self.grid.alternative(index) or "", self.grid.attribute(index), self._editor.setup
-        menu, each = Menu(name), setup.alternatives[name]
+        menu, each = Menu(name, characters=8), setup.alternatives[name]
         if attribute:
             menu.offer(named(self._editor.columns, NONE), each.attributes.get(attribute, ""))
         elif index.row() == CODE:

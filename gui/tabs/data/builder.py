@@ -10,8 +10,9 @@ from core.data.guess.facts import Facts
 from core.data.keys import spelled
 from core.results.words import count
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu, ValuesMenu, named, tab_before, typed_value, typed_values, values_text
+from gui.tabs.data.menus import ValuesMenu, named, tab_before, typed_value, typed_values, values_text
 from gui.tabs.data.recipes import FORMS, JOINS, LISTING, ORDERING, TESTS, Piece, Value
+from gui.views.inputs import Menu
 from gui.views.widgets import button, clear, column, icon_button, row
 
 _A_NUMBER = 0  # in the menu of columns, whose other values are names

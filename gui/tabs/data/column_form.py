@@ -10,7 +10,8 @@ from core.spec import EVERY_OTHER, Setup
 from gui.tabs.data.column_edits import with_member, with_role
 from gui.tabs.data.column_list import Entry
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, Menu, named, tick, typed_value, typed_values, values_text
+from gui.tabs.data.menus import NONE, named, tick, typed_value, typed_values, values_text
+from gui.views.inputs import Menu
 from gui.views.widgets import label, row, tip
 
 _ROLES = named(("trait", "category", "unused"))
@@ -21,6 +22,7 @@ _TIPS = {
     "Unit": "Such as min or EUR, for tables and charts.",
     "No answer": "Codes that are read as blanks, such as -99, separated by commas.",
 }
+_UNITS = {"time": "such as min", "cost": "such as EUR"}
 _MOST_OWNERS = 50
 
 
@@ -31,7 +33,7 @@ class ColumnForm(QWidget):
         super().__init__()
         self._editor = editor
         self._entries: list[Entry] = []
-        self.role, self.mark = Menu("Role"), Menu("Mark")
+        self.role, self.mark = Menu("Role", characters=8), Menu("Mark", characters=8)
         self.caption, self.unit, self.missing = QLineEdit(), QLineEdit(), QLineEdit()
         self.missing.setPlaceholderText("no codes")
         self.less = tick("Less is better", tooltip="People prefer less of it, so its coefficient should be negative.")
@@ -84,6 +86,7 @@ class ColumnForm(QWidget):
         self.caption.setEnabled(len(entries) == 1)
         self.missing.setEnabled(all(each.name in self._editor.study.survey.columns for each in entries))
         self.caption.setPlaceholderText(first.name)
+        self.unit.setPlaceholderText(_UNITS.get(setup.note(first.subject).kind or "", ""))
         texts = (note.label, note.unit or setup.note(first.subject).unit, values_text(note.missing or ()))
         for line, text in zip((self.caption, self.unit, self.missing), texts, strict=True):
             if not line.isModified():

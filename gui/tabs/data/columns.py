@@ -77,6 +77,11 @@ class Columns(QWidget):
         self._review = review
         self._describe()
 
+    def ask_unit(self, attribute: str) -> None:
+        self.search.clear()
+        self.view.selectRow(next((at for at, each in enumerate(self.list.entries) if each.subject == attribute), 0))
+        self.form.unit.setFocus()
+
     def _list(self) -> None:
         wanted, before = self.search.text().casefold().split(), [each.name for each in self.selected]
         shown = [each for each in self._all if all(word in " ".join(each.texts).casefold() for word in wanted)]

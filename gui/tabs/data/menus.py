@@ -3,59 +3,20 @@
 import csv
 import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QSizePolicy, QWidget, QWidgetAction
+from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QWidget, QWidgetAction
 
 from core.data.keys import spelled
 from core.formula import identity
+from gui.views.inputs import Menu
 from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip
 
 Value = float | str
 NONE = "none"
-
-
-class Menu(QComboBox):
-    """`picked` is for the user's changes only. Scrolling the page past it changes nothing."""
-
-    picked = Signal(object)
-
-    def __init__(self, name: str, tooltip: str = "", characters: int = 8) -> None:
-        super().__init__()
-        self._options: list[tuple[object, str]] = []
-        self.setAccessibleName(name)
-        self.setToolTip(tip(tooltip))
-        self.setMaxVisibleItems(18)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setMinimumContentsLength(characters)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.activated.connect(self._announce)
-
-    def offer(self, options: Mapping[Any, str], current: object) -> None:
-        """Each option is a value and its text. A current value that is none of them is added."""
-        listed: list[tuple[object, str]] = list(options.items())
-        listed += [(current, str(current))] * (current not in options and current is not None)
-        if listed != self._options:
-            self._options = listed
-            self.clear()
-            self.addItems([text for _, text in listed])
-        self.setCurrentIndex(next((at for at, (value, _) in enumerate(listed) if value == current), -1))
-
-    @property
-    def value(self) -> object:
-        return self._options[self.currentIndex()][0] if 0 <= self.currentIndex() < len(self._options) else None
-
-    def _announce(self) -> None:
-        self.picked.emit(self.value)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 def tab_before(last: QWidget, widgets: Sequence[QWidget]) -> None:

@@ -19,10 +19,12 @@ from gui.views.problems import ProblemList
 from gui.views.widgets import GAP, Card, Page, button, column, label, row
 
 _MOST_ATTRIBUTES = 6  # that get a line each
+_UNITS = "Such as min or EUR. With units, a value of time is given in money per hour, and charts name them."
 
 
 class Overview(Page):
     alternatives_wanted = Signal()
+    unit_wanted = Signal(str)  # of this attribute
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -36,6 +38,15 @@ class Overview(Page):
         self.names, self.attributes = label(wrap=True), label(role="muted", wrap=True)
         found.body.addWidget(self.names)
         found.body.addWidget(self.attributes)
+        self._unitless: list[str] = []
+        self.units = button(
+            "Give times and costs their units…",
+            lambda: self.unit_wanted.emit(self._unitless[0]),
+            icon="mdi6.ruler",
+            role="flat",
+            tooltip=_UNITS,
+        )
+        found.body.addLayout(row(self.units, None))
         main, side = column(), QWidget()
         for widget in (self.questions, self.problems, self._shares_card):
             main.addWidget(widget)
@@ -59,6 +70,8 @@ class Overview(Page):
         )
         unnamed = "The file gives only their codes; you may name them.\n" * has_bare_codes(setup)
         self.attributes.setText(unnamed + (_attributes(setup) or "No columns are grouped into attributes."))
+        self._unitless = [name for name in setup.attribute_names if setup.note(name).kind and not setup.note(name).unit]
+        self.units.setVisible(bool(self._unitless))
 
     def show_review(self, review: Review) -> None:
         setup = review.study.setup

@@ -9,8 +9,9 @@ from core.data.guess import Question, open_questions
 from core.spec import Setup
 from core.study.study import Study
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu, tick
+from gui.tabs.data.menus import tick
 from gui.views.flow import Flow
+from gui.views.inputs import Menu
 from gui.views.widgets import Card, Glyph, button, column, discard, label, show_if
 
 
@@ -45,7 +46,7 @@ class QuestionCard(Card):
         self._reasons = [label(each.evidence, "muted", wrap=True) for each in self.question.fields]
         for at, field in enumerate(self.question.fields):
             if field.options:
-                menu = Menu(field.label, characters=min(max(map(len, field.options)), 28) - 3)
+                menu = Menu(field.label, characters=min(max(4, *map(len, field.options)), 28) - 3)
                 menu.offer(dict(enumerate(field.options)), field.suggested)
                 menu.picked.connect(partial(self._pick, at))
                 self.fields.append(menu)

@@ -13,8 +13,9 @@ from core.data.survey import Survey
 from core.spec import Setup
 from core.study.study import Study
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, ColumnsMenu, Menu, named
+from gui.tabs.data.menus import NONE, ColumnsMenu, named
 from gui.tabs.data.review import Review
+from gui.views.inputs import Menu
 from gui.views.widgets import Card, label, set_tone
 
 _TIPS = {
@@ -34,7 +35,7 @@ class Structure(Card):
         super().__init__("Structure", "How the table holds its choices. What depends on a correction is guessed again.")
         self._editor = editor
         self.shape, self.choice, self.alternative, self.weight, self.kind = (
-            Menu(name, _TIPS[name]) for name in ("Layout", "Choice", "Alternative", "Weight", "Weight is")
+            Menu(name, _TIPS[name], 8) for name in ("Layout", "Choice", "Alternative", "Weight", "Weight is")
         )
         self.situation, self.person, self.cluster = (
             ColumnsMenu(name, _TIPS[name]) for name in ("Situation", "Person", "Cluster")

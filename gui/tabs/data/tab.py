@@ -55,6 +55,7 @@ class DataTab(Tab):
         layout.addLayout(self._footer())
         self.bar.currentChanged.connect(self._turn)
         self.overview.alternatives_wanted.connect(lambda: self.bar.setCurrentIndex(1))
+        self.overview.unit_wanted.connect(self._ask_unit)
         editor.refused.connect(self._refuse)
         document.opened.connect(self._start_afresh)
 
@@ -165,6 +166,10 @@ class DataTab(Tab):
         self.refusals.show_problems(())
         if self.document.is_open:
             self._show()
+
+    def _ask_unit(self, attribute: str) -> None:
+        self.bar.setCurrentIndex(self._pages.index(self.columns))
+        self.columns.ask_unit(attribute)
 
     def _refuse(self, problems: tuple[Problem, ...]) -> None:
         self.refusals.show_problems(problems)

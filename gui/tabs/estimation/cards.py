@@ -11,7 +11,7 @@ from core.results.words import count
 from gui.jobs import Jobs
 from gui.views.finding import FindingView
 from gui.views.part import PartView
-from gui.views.widgets import button, label, row, tip
+from gui.views.widgets import button, clear, column, label, row, tip
 
 _BEST = "Makes a new model with the top proposals added, and estimates it. This model stays as it is."
 _ALONE = "Makes a new model with only this proposal added, and estimates it. This model stays as it is."
@@ -31,6 +31,9 @@ class AdviceCards(FindingView):
         self.number.valueChanged.connect(self._show_number)
         self.best = button("", self._apply_best, icon="mdi6.auto-fix", role="primary", tooltip=_BEST)
         self._size = label("", "muted")
+        self.listed = column(spacing=4)
+        self.listed.setContentsMargins(16, 2, 0, 4)
+        self._card.body.addLayout(self.listed)
         self._card.body.addLayout(row(self.best, self.number, self._size, None))
 
     def show_finding(self, finding: Finding | None) -> None:
@@ -40,6 +43,7 @@ class AdviceCards(FindingView):
             ranked = sum(offer.together is not None for offer in self._offers)
             for widget in (self.best, self.number, self._size):
                 widget.setVisible(ranked > 0)
+            clear(self.listed)
             if ranked:
                 self.number.setMaximum(ranked)
                 self.number.setValue(ranked)
@@ -68,6 +72,10 @@ class AdviceCards(FindingView):
     def _show_number(self) -> None:
         number = self.number.value()
         self.best.setText(f"Apply the best {number}")
+        clear(self.listed)
+        for at, offer in enumerate(self._offers[: self.number.maximum()], 1):
+            self.listed.addWidget(text := label(f"{at}. {offer.sentence}", wrap=True, tooltip=offer.gain))
+            text.setEnabled(at <= number)
         if number <= len(self._offers):
             self._size.setText(f"adds {count(self._offers[number - 1].parameters, 'parameter')}")
 

@@ -4,10 +4,11 @@ import json
 
 from core.analyses.comparison import COMPARISON
 from core.results import Problem
-from core.results.words import count, listing
+from core.results.words import listing
 from gui.document import Document
 from gui.jobs import Job, Jobs
-from gui.tabs.tab import Tab
+from gui.tabs.estimation.rivals import RivalButton
+from gui.tabs.tab import NO_MODEL, Tab
 from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
 from gui.views.options import OptionsForm
@@ -15,7 +16,7 @@ from gui.views.problems import ProblemList
 from gui.views.widgets import MARGIN, Card, EmptyState, Page, button, column, row
 
 _JOB = "comparison"
-_ONE_MODEL = " To have another, choose New model or Duplicate model in the Model menu, and pick its family."
+_ONE_MODEL = "Add another family, above, to hold {} against. Or score it alone, on held-out choices."
 
 
 class CompareView(Tab):
@@ -26,7 +27,9 @@ class CompareView(Tab):
         self.form.changed.connect(self.invalidate)
         options = Card()
         options.body.setContentsMargins(16, 8, 16, 8)
-        options.body.addLayout(row(self.form))
+        self.rival = RivalButton(document, jobs)
+        options.body.addLayout(line := row(self.form, self.rival))
+        line.setStretch(0, 1)
         self.busy = BusyCard(lambda: jobs.cancel(_JOB))
         self.problems = ProblemList()
         self.problems.repair_chosen.connect(document.repair)
@@ -51,6 +54,7 @@ class CompareView(Tab):
         self.finding.show_finding(finding)
         self.finding.offer(self.document, COMPARISON, COMPARISON.parse(self.form.settings))
         self.form.setEnabled(not running)
+        self.rival.setEnabled(bool(study.models) and not running)
         self.form.fields["held_out"].setEnabled(self.form.settings.get("folds", 1) == 1)
         self.problems.show_problems(self._refusal[1] if self._refusal[0] is study else ())
         self.busy.hide()
@@ -63,14 +67,13 @@ class CompareView(Tab):
             "on the rest. You can go on working meanwhile."
         )
         if not study.models:
-            self.empty.say("There is no model yet", "Finish setting up the data, and a first model will be ready.")
+            self.empty.say(*NO_MODEL)
         elif key in study.joint:
-            self.empty.say("The comparison is out of date", f"The data or a model has changed since. {text}")
+            self.empty.say("The comparison is out of date", f"The data or the models have changed since. {text}")
+        elif len(study.models) == 1:
+            self.empty.say("There is only one model", _ONE_MODEL.format(*study.models))
         else:
-            title = (
-                f"Compare {count(len(study.models), 'model')}" if len(study.models) > 1 else "There is only one model"
-            )
-            self.empty.say(title, text + _ONE_MODEL * (len(study.models) == 1))
+            self.empty.say(f"Compare {len(study.models)} models", text)
 
     def _start(self) -> None:
         study, options = self.document.study, COMPARISON.parse(self.form.settings)

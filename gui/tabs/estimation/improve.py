@@ -10,9 +10,10 @@ from core.study.study import Result
 from gui.document import Document
 from gui.jobs import Job, Jobs
 from gui.tabs.estimation.cards import AdviceCards
-from gui.tabs.tab import Tab
+from gui.tabs.tab import NO_MODEL, Tab
 from gui.views.analysis import AnalysisView
 from gui.views.busy import BusyCard
+from gui.views.naming import free_name
 from gui.views.problems import ProblemList
 from gui.views.widgets import MARGIN, EmptyState, Page, button, column, discard
 
@@ -56,6 +57,8 @@ class ImproveView(Tab):
         study, name = self.document.study, self.document.selected
         result = study.results.get(name)
         reason = ADVICE.obstacle(result.model) if result else ""
+        if name and self.document.model.options.family != "logit":  # estimating it would not help
+            reason = "The advisor improves logits. Pick one in the Model list, at the top."
         self.view.setVisible(bool(result) and not reason)
         if result and not reason:
             self.view.show_analysis(ADVICE)
@@ -72,7 +75,7 @@ class ImproveView(Tab):
         self.run.setVisible(is_waiting)
         self.estimate.setVisible(bool(name) and not is_current and not reason)
         if not name:
-            self.empty.say("There is no model yet", "Finish setting up the data, and a first model will be ready.")
+            self.empty.say(*NO_MODEL)
         elif reason:
             self.empty.say(f"There is no advice for {name}", reason)
         else:
@@ -86,8 +89,8 @@ class ImproveView(Tab):
         study, name, finding = self.document.study, self.document.selected, self.cards.finding
 
         def done(result: Result) -> None:
-            now, new = self.document.study, f"{name} {suffix}"
-            new = now.unused_name(new) if new in now.models else new
+            now = self.document.study
+            new = free_name(f"{name} {suffix}", now.models)
             self.document.edit(f"add {new}", now.with_model(new, model).with_result(new, result), select=new)
             self.made.emit()
 

@@ -1,7 +1,6 @@
 """Shows a running fit, a refusal, or the result."""
 
 from collections.abc import Sequence
-from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QTabBar, QWidget
@@ -57,7 +56,7 @@ class EstimationTab(ResultsTab):
         self.problems = ProblemList()
         self.problems.repair_chosen.connect(self.repair)
         self._earlier = button("Show the earlier result", self.fits.dismiss)
-        ways = [button(f"Go to {to.title()}", partial(self.go_to.emit, to)) for to in ("data", "specification")]
+        ways = self.way_to("data"), self.way_to("specification")
         self.refusal.body.addWidget(self._advice)
         self.refusal.body.addWidget(self.problems)
         self.refusal.body.addLayout(row(*ways, self._earlier, None))

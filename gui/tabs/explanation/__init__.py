@@ -11,7 +11,7 @@ from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.explanation.methods import Methods
 from gui.tabs.results import ResultsTab
-from gui.views.options import Menu
+from gui.views.inputs import Menu
 from gui.views.widgets import label, row, tip
 
 _BESIDE = "Show the same explanation of another estimated model beside this one's, on the same scales."
@@ -23,11 +23,9 @@ class ExplanationTab(ResultsTab):
         methods = Methods()
         super().__init__(document, jobs, "mdi6.lightbulb-on-outline", methods)
         self.methods = methods
-        self.heading, self.beside = label("", "heading", wrap=True), Menu()
-        self.beside.setAccessibleName("Side by side with")
-        self.beside.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.heading, self.beside = label("", "heading", wrap=True), Menu("Side by side with")
         self.beside.setFixedWidth(200)
-        self.beside.activated.connect(self._pair)
+        self.beside.picked.connect(self._pair)
         header = row(self.heading, label("Side by side with", "muted"), self.beside)
         header.setStretch(0, 1)
         self.page.body.insertLayout(0, header)
@@ -46,11 +44,8 @@ class ExplanationTab(ResultsTab):
     def refresh(self) -> None:
         study, name = self.document.study, self.document.selected
         others = [each for each in study.results if each != name and study.is_current(each)]
-        if [self.beside.itemText(at) for at in range(self.beside.count())] != (entries := ["No other model", *others]):
-            self.beside.clear()
-            self.beside.addItems(entries)
         self.view.beside = self._partner if self._partner in others and study.is_current(name) else ""
-        self.beside.setCurrentIndex(others.index(self._partner) + 1 if self.view.beside else 0)
+        self.beside.offer({"": "No other model"} | {each: each for each in others}, self.view.beside)
         self.beside.setEnabled(bool(others))
         self.beside.setToolTip(tip(_BESIDE if others else _ALONE))
         super().refresh()
@@ -68,6 +63,6 @@ class ExplanationTab(ResultsTab):
         self.view.options.choose(target, settings)
         self.questions.choose(target.name)
 
-    def _pair(self, at: int) -> None:
-        self._partner = self.beside.itemText(at) if at else ""
+    def _pair(self, name: str) -> None:
+        self._partner = name
         self.invalidate()

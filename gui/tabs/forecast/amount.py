@@ -3,34 +3,23 @@
 import math
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QDoubleSpinBox, QSlider, QWidget
+from PySide6.QtWidgets import QWidget
 
+from gui.views.inputs import NumberBox, Slider
 from gui.views.widgets import row
 
 _STEPS = 100  # each way
 
 
-class Number(QDoubleSpinBox):
-    """It shows no needless zeros, and lets the page scroll past."""
+class Number(NumberBox):
+    """It shows no needless zeros."""
 
     def __init__(self, name: str, least: float = -1e12) -> None:
-        super().__init__(decimals=6, minimum=least, maximum=1e12)
-        self.setKeyboardTracking(False)
-        self.setAccessibleName(name)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setFixedWidth(150)
+        super().__init__(name, decimals=6, width=150)
+        self.setRange(least, 1e12)
 
     def textFromValue(self, value: float) -> str:
         return self.locale().toString(value, "f", 6).rstrip("0").removesuffix(self.locale().decimalPoint())
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
-class _Slider(QSlider):
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
 
 
 class AmountField(QWidget):
@@ -42,7 +31,7 @@ class AmountField(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._action, self._usual, self._unit = "scale", 1.0, ""
-        self.slider, self.box = _Slider(Qt.Orientation.Horizontal), Number("Amount")
+        self.slider, self.box = Slider(Qt.Orientation.Horizontal), Number("Amount")
         self.slider.setAccessibleName("Size of the change")
         self.setLayout(row(self.slider, self.box, spacing=12))
         self.slider.valueChanged.connect(self._slide)

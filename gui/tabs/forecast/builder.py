@@ -11,14 +11,15 @@ from core.study.predictions import scenario_predictions
 from core.study.scenarios.future import TODAY
 from gui.document import Document
 from gui.findings import wording
-from gui.frame.models import NameDialog
 from gui.frame.predictions import save_predictions
 from gui.jobs import Jobs
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu, tab_before
+from gui.tabs.data.menus import tab_before
 from gui.tabs.forecast.change_card import ChangeCard
 from gui.tabs.forecast.live import LiveShares
 from gui.tabs.forecast.people import FileCard, TotalsCard
+from gui.views.inputs import Menu
+from gui.views.naming import NameDialog
 from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row
 
 _EXPORT = "Save each situation's probabilities and logsum in this scenario, with its ids, as CSV."

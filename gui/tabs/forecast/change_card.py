@@ -11,9 +11,9 @@ from core.spec.forecast import Change
 from core.study.scenarios.effects import Effect, with_unit
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import Menu
 from gui.tabs.data.recipes import in_words
 from gui.tabs.forecast.amount import AmountField
+from gui.views.inputs import Menu
 from gui.views.option_lists import Ticks
 from gui.views.widgets import Card, Notice, button, icon_button, label, literal, row, tip
 
@@ -51,7 +51,7 @@ class ChangeCard(Card):
         self.attribute = Menu("Attribute", "What changes. All that is worked out from it follows.", 14)
         self.alternatives, self.name, self.like = Alternatives(), QLineEdit(), Menu("Modelled on", characters=10)
         self.name.setAccessibleName("Name of the new alternative")
-        self.amount, self.category = AmountField(), Menu("Category")
+        self.amount, self.category = AmountField(), Menu("Category", characters=8)
         self.filter = button("", self._ask_filter, icon="mdi6.filter-outline", role="flat", tooltip=_FILTER)
         self.everyone = button("Remove the filter", lambda: self._set(where=None), role="flat")
         self.remove = icon_button("mdi6.close", "Remove this change")

@@ -15,8 +15,8 @@ from gui.document import Document
 from gui.files import dialogs
 from gui.files.loading import TableLoad
 from gui.jobs import Jobs
-from gui.tabs.data.menus import Menu
 from gui.tabs.forecast.amount import Number
+from gui.views.inputs import Menu
 from gui.views.widgets import Card, button, icon_button, label, row
 
 _TOTALS = "Shares need no population. Totals, revenue and the sum of gains do."
@@ -27,7 +27,7 @@ class TotalsCard(Card):
     def __init__(self, document: Document) -> None:
         super().__init__("Totals are for", _TOTALS)
         self._document = document
-        self.kind, self.population = Menu("Totals are for", _TOTALS), Number("Population", 1)
+        self.kind, self.population = Menu("Totals are for", _TOTALS, 8), Number("Population", 1)
         self._choices = label("choices", "muted", tooltip=_POPULATION)
         self.body.addWidget(self.kind)
         self.body.addLayout(row(self.population, self._choices, None))

@@ -8,15 +8,15 @@ from core.study.study import Result
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs import estimation
-from gui.tabs.routes.network import point_to_network
 
 
 class EstimationTab(estimation.EstimationTab):
+    data_title = "Network"
+
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
         self.bar.hide()
         self.questions.hide()
-        point_to_network(self)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return [ESTIMATES]

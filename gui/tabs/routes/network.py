@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtWidgets import QPushButton
 
 from core.analyses.routes import maps
 from core.models.routes.terms import first_model
@@ -48,20 +47,13 @@ def _review(study: Study, progress: Progress) -> _Review:
     return _Review(summary, (*roads.problems, *trips.problems), first_model(roads), chart)
 
 
-def point_to_network(tab: Tab) -> None:
-    """A tab that both kinds of study share calls this one Data."""
-    for each in tab.findChildren(QPushButton):
-        if each.text() == "Go to Data":
-            each.setText("Go to Network")
-
-
 class NetworkTab(Tab):
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
         self._reviewed: object = None
         self.invitation = Notice(_INVITATION)
         self.ready = Notice("", "success")
-        self.next = button("Go to Specification", lambda: self.go_to.emit("specification"), role="primary")
+        self.next = self.way_to("specification", role="primary")
         self.ready.side.addWidget(self.next)
         self.left_out = Notice("", "advice", "mdi6.filter-outline")
         self.bring_back = button("Bring them back", self._bring_back)

@@ -17,7 +17,6 @@ from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.results import ResultsTab
-from gui.tabs.routes.network import point_to_network
 from gui.tabs.routes.picker import Picker
 from gui.views.widgets import label
 
@@ -31,9 +30,10 @@ _HINTS = {
 
 
 class RoutesTab(ResultsTab):
+    data_title = "Network"
+
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs, "mdi6.map-marker-path")
-        point_to_network(self)
         self._end = "origin"  # that the next click on the map sets
         self._hint = label("", "muted", wrap=True)
         self.page.body.insertWidget(0, self._hint)

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QSizePolicy, QStackedLayout
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QSizePolicy, QStackedLayout
 
 from core.data.network import Roads
 from core.formula import FormulaError, names, parse
@@ -19,6 +19,7 @@ from gui.jobs import Jobs
 from gui.tabs.routes.parameters import ParameterCard
 from gui.tabs.specification.formula_edit import FormulaEdit
 from gui.tabs.tab import Tab
+from gui.views.inputs import NumberBox
 from gui.views.problems import ProblemList
 from gui.views.widgets import (
     GAP,
@@ -44,13 +45,15 @@ _Found = tuple[Roads, list[terms.Term], list[Problem]]
 
 
 class SpecificationTab(Tab):
+    data_title = "Network"
+
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
         self._checked: object = None
         self._roads: Roads | None = None
         self._shown: tuple[object, str] = (None, "")  # the model and the formula that the editor was filled from
         self.boxes: dict[terms.Term, QCheckBox] = {}
-        back = button("Go to Network", partial(self.go_to.emit, "data"), role="primary")
+        back = self.way_to("data", role="primary")
         text = "Once the links and the trips agree, a first model is ready here."
         self.empty = EmptyState("mdi6.function-variant", "Finish setting up the network", text, back)
         self.ready = Notice("The model is ready to be estimated.", "success")
@@ -66,11 +69,10 @@ class SpecificationTab(Tab):
         self.formula.finished.connect(self._typed)
         self.declare = button("", self._declare, icon="mdi6.plus", role="flat")
         self.parameters = ParameterCard(document)
-        self.discount = QDoubleSpinBox(minimum=0.01, maximum=1, singleStep=0.01, decimals=3)
+        self.discount = NumberBox("Discount", decimals=3)
+        self.discount.setRange(0.01, 1)
+        self.discount.setSingleStep(0.01)
         self.discount.setToolTip(tip(_DISCOUNT))
-        self.discount.setKeyboardTracking(False)
-        self.discount.setFixedWidth(108)
-        self.discount.setAccessibleName("Discount")
         self.discount.valueChanged.connect(self._discounted)
         utility, foresight = Card("Utility of the next link", _UTILITY), Card("Discount", _DISCOUNT)
         utility.body.addWidget(self.formula)
@@ -150,9 +152,8 @@ class SpecificationTab(Tab):
             box.setChecked(bool(terms.parameter_of(model, term)))
             box.setEnabled(unknown is not None)
         self.parameters.show_model(model)
-        self.discount.blockSignals(True)
-        self.discount.setValue(model.options.discount)
-        self.discount.blockSignals(False)
+        with QSignalBlocker(self.discount):
+            self.discount.setValue(model.options.discount)
 
     def _unknown(self) -> list[str] | None:
         """The formula's names that stand for nothing yet; None if it can't be read."""

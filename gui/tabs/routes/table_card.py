@@ -18,7 +18,8 @@ from gui.document import Document
 from gui.files import dialogs
 from gui.files.loading import TableLoad
 from gui.jobs import Jobs
-from gui.tabs.specification.fields import Choice, Fields
+from gui.tabs.specification.fields import Fields
+from gui.views.inputs import Choice
 from gui.views.widgets import Card, button, icon_button, label, row, show_if, tip
 
 _ABOUT: dict[Role, tuple[str, str]] = {

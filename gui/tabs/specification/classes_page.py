@@ -7,8 +7,9 @@ from core.results.words import listing
 from core.spec.terms import classes
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.coefficient_list import CoefficientList
-from gui.tabs.specification.fields import Chips, Choice, Fields, SidePanel, section
+from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
 from gui.tabs.specification.picker import pick_trait
+from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, label, row
 
 _MEMBERSHIP = "Traits, such as income, that make a person likelier to be in one class than in another."

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QWidget
 
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.fields import Choice, Fields
+from gui.tabs.specification.fields import Fields
+from gui.views.inputs import Choice
 
 _NUMBERS = (100, 250, 500, 1000, 2000, 5000, 10_000)
 

@@ -11,10 +11,11 @@ from gui.tabs.specification.draws import DrawFields
 from gui.tabs.specification.equations import Equations
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.family_list import FamilyList
-from gui.tabs.specification.fields import SIDE_WIDTH, Choice, Fields
+from gui.tabs.specification.fields import SIDE_WIDTH, Fields
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.picker import Picker
 from gui.tabs.specification.training import TrainingCard
+from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, Page, column, label, row
 
 _PROBIT = "A probit's probabilities are simulated. It has replaced any nests, taste variation and classes."

@@ -3,11 +3,9 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QFrame, QHeaderView, QLayout, QLineEdit, QTreeWidget, QWidget
+from PySide6.QtWidgets import QFormLayout, QFrame, QHeaderView, QLayout, QLineEdit, QTreeWidget, QWidget
 
 from core.formula import literal
 from core.results import InputError
@@ -48,31 +46,6 @@ def number(text: str) -> float | None:
     if value is not None and not math.isfinite(value):
         raise InputError.of(f"“{text}” is not a number.", "Write it like 100 or -0.5, with a decimal point.")
     return value
-
-
-class Choice(QComboBox):
-    """Reports the key of what the user picks."""
-
-    def __init__(self, picked: Callable[..., object]) -> None:
-        super().__init__()
-        self._keys: list[object] = []
-        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setMaxVisibleItems(16)
-        self.activated.connect(lambda at: picked(self._keys[at]))
-
-    def offer(self, options: Mapping[Any, str | tuple[str, str]], current: object) -> None:
-        """Each option is a title, or a title and a tooltip."""
-        self._keys = list(options)
-        self.clear()
-        for at, option in enumerate(options.values()):
-            title, meaning = (option, "") if isinstance(option, str) else option
-            self.addItem(title)
-            self.setItemData(at, tip(meaning), Qt.ItemDataRole.ToolTipRole)
-        self.setCurrentIndex(self._keys.index(current) if current in options else -1)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling the panel must not edit the model
 
 
 class Fields(QFormLayout):

@@ -10,9 +10,10 @@ from core.spec.endogeneity import INFLUENCE, Control, Influence, is_added
 from core.spec.families import Family
 from core.spec.terms.parameters import mentioned
 from gui.tabs.specification.bench import Bench, SubPage
-from gui.tabs.specification.fields import Chips, Choice, Fields
+from gui.tabs.specification.fields import Chips, Fields
 from gui.tabs.specification.picker import Picker
 from gui.views.flow import Flow
+from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, Notice, Page, clear, column, label, literal, row
 
 _RESAMPLES = (100, 200, 500, 1000)

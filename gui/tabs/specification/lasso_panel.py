@@ -13,7 +13,8 @@ from core.spec import Model
 from core.spec.sparsity import KINDS, Kind
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.coefficient_list import CoefficientList
-from gui.tabs.specification.fields import Choice, Entry, Fields, SidePanel, number
+from gui.tabs.specification.fields import Entry, Fields, SidePanel, number
+from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, button, label, row, tip
 
 _ABOUT: dict[Kind, str] = {

@@ -12,12 +12,14 @@ from core.results.words import listing
 from core.spec import Model
 from core.spec.terms import nests
 from core.spec.terms.parameters import mentioned
+from gui.tabs.specification.alike import AlikeDialog
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.fields import Entry, Fields, SidePanel, section
 from gui.tabs.specification.nest_tree import NestTree
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.views.chart import Canvas
 from gui.views.flow import Flow
+from gui.views.naming import free_name
 from gui.views.widgets import GAP, Card, Page, button, icon_button, label, literal, row, tip
 
 Places = list[tuple[str, str | None]]
@@ -25,7 +27,7 @@ _MOST_SHARES = 6  # more would overlap in the diagram, and the tree lists them
 _NEST = "λ is how alike the members are: 1 is no more than any others, and near 0 is nearly the same."
 _SHARED = "It is divided between several nests, in shares that add up to one."
 _HINT = (
-    "Select alternatives that are alike and press New nest. Drag a member to move it; hold Ctrl to put it "
+    "Press New nest to group alternatives that are alike. Drag a member to move it; hold Ctrl to put it "
     "in a second nest as well."
 )
 
@@ -52,7 +54,7 @@ class NestsPage(SubPage):
         self.tree.itemSelectionChanged.connect(self._show_selection)
         self.tree.customContextMenuRequested.connect(self._context_menu)
         QShortcut(QKeySequence.StandardKey.Delete, self.tree, self._remove, context=Qt.ShortcutContext.WidgetShortcut)
-        self.new = button("New nest", self._new, icon="mdi6.plus", tooltip="Put the selected members in a new nest.")
+        self.new = button("New nest", self._new, icon="mdi6.plus", tooltip="Group alternatives that are alike.")
         self.move_menu, self.also_menu = QMenu("Move to", self), QMenu("Also put in", self)
         self._movers = [
             button("Move to  ", tooltip="Move the selected members to another nest."),
@@ -176,9 +178,20 @@ class NestsPage(SubPage):
         self._for_each("remove … from the nests", self.tree.selected(), step)
 
     def _new(self) -> None:
-        """It is made where the first of the selected members is."""
-        model, words, places = self.bench.model, self.bench.words, self.tree.selected()
-        name, parent = nests.unused_name(model, words), places[0][1] if places else None
+        def nest(names: list[str]) -> None:
+            self._nest([(name, next(iter(nests.parents(self.bench.model, name)), None)) for name in names])
+
+        if places := self.tree.selected():
+            self._nest(places)
+        else:
+            AlikeDialog(self, "New nest", self.bench.words.alternatives, nest, least=2).open()
+
+    def _nest(self, places: Places) -> None:
+        """It is made where the first of its members is, and a pair gives it its name."""
+        model, words, parent = self.bench.model, self.bench.words, places[0][1]
+        members, name = [member for member, _ in places], nests.unused_name(model, words)
+        if len({*members} & {*words.alternatives}) == len(members) == 2:
+            name = free_name(listing(members), [*model.nests, *words.alternatives])
 
         def change() -> Model:
             changed = nests.with_nest(model, words, name, parent=parent)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from core.spec.terms.parameters import limited, renamed
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.fields import Choice, Entry, Fields, number
+from gui.tabs.specification.fields import Entry, Fields, number
+from gui.views.inputs import Choice
 from gui.views.widgets import label, row
 
 _LIMITS = {  # how each is undone, and what a blank means

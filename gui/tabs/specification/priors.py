@@ -16,7 +16,8 @@ from core.spec.terms import wording
 from core.study.study import Study
 from gui import compiler, theme
 from gui.tabs.specification.bench import Bench, SubPage
-from gui.tabs.specification.fields import Choice, Entry, Fields, Outline, SidePanel, number, section
+from gui.tabs.specification.fields import Entry, Fields, Outline, SidePanel, number, section
+from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, EmptyState, button, label, row, tip
 
 _SCALES = {1.0: "Narrow", 2.5: "Weakly informative", 5.0: "Wide", 10.0: "Very wide"}

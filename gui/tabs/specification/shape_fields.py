@@ -14,9 +14,10 @@ from core.spec.terms import Grid, Term, edits, wording
 from core.spec.terms.term import Level, Transform
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
-from gui.tabs.specification.fields import Choice, Entry, Fields, number
+from gui.tabs.specification.fields import Entry, Fields, number
 from gui.tabs.specification.picker import InteractionPicker, Picker
 from gui.views import widgets
+from gui.views.inputs import Choice
 from gui.views.widgets import button, clear, column, icon_button, row
 
 Edit = Callable[[str, Callable[[Grid, Term], Model]], None]

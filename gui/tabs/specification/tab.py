@@ -70,7 +70,7 @@ class SpecificationTab(Tab):
         layout.addWidget(self._purpose)
         layout.addWidget(self._stack, 1)
         layout.addWidget(self.doctor)
-        self._to_data = button("Go to Data", lambda: self.go_to.emit("data"), role="primary")
+        self._to_data = self.way_to("data", role="primary")
         self.waiting = EmptyState("mdi6.table-cog", "", "", self._to_data)
         outer = column(self)
         outer.addWidget(self._work)
@@ -124,6 +124,8 @@ class SpecificationTab(Tab):
             self._stack.addWidget(page)
             if isinstance(page, FormulasPage):
                 page.drafts_changed.connect(self._remind)
+            if isinstance(page, FamilyPage):
+                page.families.page_wanted.connect(self.show_page)
             if isinstance(page, InputsPage):
                 page.data_requested.connect(lambda: self.go_to.emit("data"))
         return self._pages[kind]

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from functools import partial, reduce
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QListWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem
 
 from core.results.words import listing
 from core.spec import CORRELATABLE, Distribution, Model
@@ -12,12 +11,14 @@ from core.spec.terms import tastes, wording
 from core.spec.terms.parameters import is_error_component, mentioned
 from core.spec.terms.traits import traits_in
 from gui import theme
+from gui.tabs.specification.alike import AlikeDialog
 from gui.tabs.specification.bench import Bench, SubPage
 from gui.tabs.specification.coefficient_list import CoefficientList
 from gui.tabs.specification.draws import DrawFields
-from gui.tabs.specification.fields import Chips, Choice, Fields, SidePanel, section
+from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
 from gui.tabs.specification.picker import pick_trait
-from gui.views.widgets import GAP, Card, button, column, icon_button, label, row, tip
+from gui.views.inputs import Choice
+from gui.views.widgets import GAP, Card, button, icon_button, label, row, tip
 
 _DISTRIBUTIONS: dict[Distribution | None, tuple[str, str]] = {
     None: ("The same for everyone", "One value holds for all people."),
@@ -44,7 +45,9 @@ class TastesPage(SubPage):
         meaning = "A random term shared by some alternatives, which makes them closer substitutes."
         self.add_component = button("Add error component", self._pick_component, icon="mdi6.plus", tooltip=meaning)
         card = Card("Coefficients")
-        card.body.addWidget(label("Hold Ctrl or Shift to give several the same distribution.", "muted"))
+        card.body.addWidget(
+            label("Select one, or several with Ctrl held, and pick a distribution on the right.", "muted")
+        )
         card.header.addWidget(self.add_component)
         card.body.addWidget(self.list)
         self.distribution, self.side = Choice(self._distribute), Choice(self._cut)
@@ -145,38 +148,7 @@ class TastesPage(SubPage):
         self._edit("remove", lambda _, name: tastes.without_error_component(self.bench.grid, name))
 
     def _pick_component(self) -> None:
-        ComponentDialog(self, self.bench).open()
+        def add(names: list[str]) -> None:
+            self.bench.edit("add an error component", lambda: tastes.with_error_component(self.bench.grid, names))
 
-
-class ComponentDialog(QDialog):
-    def __init__(self, parent: SubPage, bench: Bench) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Add error component")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._bench = bench
-        self.list = QListWidget()
-        self.list.setAccessibleName("Alternatives")
-        self.list.addItems(bench.words.alternatives)
-        self._items = [self.list.item(at) for at in range(self.list.count())]
-        for item in self._items:
-            item.setCheckState(Qt.CheckState.Unchecked)
-        kinds = QDialogButtonBox.StandardButton
-        buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
-        self.ok = buttons.button(kinds.Ok)
-        self.ok.setEnabled(False)
-        hint = label("Tick the alternatives that have something in common. Leave at least one out.", "muted", wrap=True)
-        layout = column(self, 16, 10)
-        for part in (hint, self.list, buttons):
-            layout.addWidget(part)
-        self.list.itemChanged.connect(lambda: self.ok.setEnabled(0 < len(self._ticked()) < len(self._items)))
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.accepted.connect(self._add)
-
-    def _ticked(self) -> list[str]:
-        return [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
-
-    def _add(self) -> None:
-        self._bench.edit(
-            "add an error component", lambda: tastes.with_error_component(self._bench.grid, self._ticked())
-        )
+        AlikeDialog(self, "Add error component", self.bench.words.alternatives, add).open()

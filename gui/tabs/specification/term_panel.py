@@ -9,9 +9,10 @@ from core.formula import ONE
 from core.spec import Model
 from core.spec.terms import Grid, Term, sharing, wording
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.fields import Choice, Fields, SidePanel, section
+from gui.tabs.specification.fields import Fields, SidePanel, section
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.shape_fields import ShapeFields
+from gui.views.inputs import Choice
 from gui.views.widgets import icon_button, label
 
 _SHARING = {

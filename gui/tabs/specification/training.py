@@ -11,7 +11,8 @@ from core.results import InputError
 from core.spec import Learning, Model
 from core.spec.terms.family import as_trained_by_default, plain
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.fields import Choice, Entry, Fields, Fold, number
+from gui.tabs.specification.fields import Entry, Fields, Fold, number
+from gui.views.inputs import Choice
 from gui.views.widgets import Card, Notice, button, label, row
 
 _SWITCHES = ("early_stopping", "monotone")

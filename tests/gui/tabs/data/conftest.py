@@ -8,7 +8,7 @@ from core.data.guess import guess_setup
 from core.data.survey import Survey
 from core.study.study import Study
 from gui.tabs.data import DataTab
-from gui.tabs.data.menus import Menu
+from gui.views.inputs import Menu
 
 
 class User:

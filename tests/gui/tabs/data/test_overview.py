@@ -135,3 +135,11 @@ def test_an_open_question_is_in_view_on_coming_back(user, shared):
     user.tab.hide()
     user.tab.show()
     assert user.tab.overview.isVisible()
+
+
+def test_a_time_without_a_unit_leads_to_its_field(user, commute):
+    user.open(commute)
+    user.click("Give times and costs their units")
+    assert user.tab.columns.isVisible() and user.tab.columns.selected[0].subject == "time"
+    user.type(user.tab.columns.form.unit, "min")
+    assert user.setup.note("time").unit == "min"

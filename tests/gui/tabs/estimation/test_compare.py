@@ -76,6 +76,21 @@ def test_train_compare_save_and_reopen(qtbot, window, document, family, click, s
     assert all(map(document.study.is_current, document.study.results)) and not document.is_modified
 
 
+def test_another_family_is_added_from_the_comparison(qtbot, window, document, example, settle):
+    menu = open_comparison(qtbot, window).rival.families
+    for title in ("Probit", "Alternative-specific network (ASU-DNN)", "Probit"):
+        menu.aboutToShow.emit()
+        next(each for each in menu.actions() if each.text() == title).trigger()
+        settle()
+    families = {name: model.options.family for name, model in document.study.models.items()}
+    assert families == {"travel-mode": "logit", "Probit": "probit", "ASU-DNN": "asu_dnn", "Probit 2": "probit"}
+    assert document.model.utilities == example.models["travel-mode"].utilities
+
+    tab = window.tabs["estimation"]
+    tab.bar.setCurrentIndex(2)
+    assert "no advice" in tab.improve.empty.title.text() and not tab.improve.estimate.isVisible()
+
+
 def test_a_stale_comparison_is_not_shown_and_undo_brings_it_back(qtbot, window, document, example, click):
     view = open_comparison(qtbot, window)
     click(view.run)

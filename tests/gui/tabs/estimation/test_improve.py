@@ -27,6 +27,10 @@ def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settl
     click(view.run)
     qtbot.waitUntil(lambda: len(view.cards.buttons) == 2)
     assert view.cards.best.text() == "Apply the best 2" and not view.empty.isVisible()
+    view.cards.number.setValue(1)
+    listed = [view.cards.listed.itemAt(at).widget() for at in range(view.cards.listed.count())]
+    assert [("female" in each.text(), each.isEnabled()) for each in listed] == [(True, True), (False, False)]
+    view.cards.number.setValue(2)
 
     click(view.cards.best)
     assert (document.selected, tab.bar.currentIndex()) == ("m advised", 0) and document.study.is_current("m advised")

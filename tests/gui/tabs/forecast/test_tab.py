@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog
 from core.analyses.forecast import FORECAST
 from core.project import open_project, save_project
 from core.spec.forecast import Change
-from gui.frame.models import NameDialog
 from gui.tabs.data.dialogs import FormulaDialog
 from gui.tabs.data.recipes import Piece
+from gui.views.naming import NameDialog
 
 TODAY = {"air": 58 / 210, "train": 63 / 210, "bus": 30 / 210, "car": 59 / 210}
 

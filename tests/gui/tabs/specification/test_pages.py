@@ -148,6 +148,21 @@ def test_dragging_moves_a_member_and_with_ctrl_crosses_it(traveller, document):
     assert "can't go into" in user.tab.doctor.list.problems[0].cause
 
 
+def test_the_family_list_leads_to_nests_and_a_new_nest_asks_for_its_members(traveller, document):
+    user = traveller
+    user.press(user.tab.show_page("Family"), "Nested logit…")
+    user.press(user.tab, "New nest")
+    dialog = user.dialog()
+    for name in ("bus", "train"):
+        assert not dialog.ok.isEnabled() and not document.model.nests
+        dialog.list.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    user.click(dialog.ok)
+    assert {name: list(nest.members) for name, nest in document.model.nests.items()} == {
+        "train and bus": ["train", "bus"]
+    }
+    assert not [each for each in user.diagnosis() if each.severity == "error"]
+
+
 def test_taste_variation_and_then_a_probit(traveller, document):
     user, page, before = traveller, traveller.tab.show_page("Taste variation"), document.model
     for name in ("b_time", "b_cost"):

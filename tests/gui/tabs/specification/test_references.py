@@ -97,7 +97,7 @@ def test_cross_nested(user, swissmetro, agrees):
         user.select(page.tree, *members)
         user.click(page.new)
     user.select(page.tree, "train")
-    user.trigger(page.also_menu, "nest 2")
+    user.trigger(page.also_menu, "nest 1")
     assert page.estimated.isChecked()
     agrees("swissmetro-cross-nested")
 

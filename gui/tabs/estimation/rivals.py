@@ -1,0 +1,50 @@
+"""The button that adds a model of another family, to hold the selected one against."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from core.results import Progress
+from core.spec import Model
+from core.spec.families import FAMILIES, FamilyName
+from core.spec.terms import Grid, Vocabulary
+from core.spec.terms.family import as_family
+from gui import theme
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.views.naming import free_name
+from gui.views.widgets import tip
+
+_JOB = "another family"
+
+
+class RivalButton(QPushButton):
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(theme.icon("mdi6.plus"), "Add another family  ")
+        self._document, self._jobs = document, jobs
+        self.setToolTip(tip("Add a copy of the selected model in another family. The selected one stays as it is."))
+        self.families = QMenu(self, toolTipsVisible=True)
+        self.families.aboutToShow.connect(self._fill)
+        self.setMenu(self.families)
+        document.opened.connect(partial(jobs.cancel, _JOB))
+
+    def _fill(self) -> None:
+        self.families.clear()
+        for name, family in FAMILIES.items():
+            if not family.advanced and name != self._document.model.options.family:
+                self.families.addAction(family.title, partial(self._add, name)).setToolTip(tip(family.good_for))
+
+    def _add(self, family: FamilyName) -> None:
+        document, study, model = self._document, self._document.study, self._document.model
+
+        def work(progress: Progress) -> Model:
+            words = Vocabulary(study.setup, study.choices().alternatives, study.survey.columns)
+            return as_family(Grid.read(model, words), family)
+
+        def done(rival: Model) -> None:
+            short = FAMILIES[family].title.rpartition("(")[2].removesuffix(")")
+            name = free_name(short, document.study.models)
+            if document.study.setup == study.setup:
+                document.edit(f"add {name}", document.study.with_model(name, rival), select=name)
+
+        self._jobs.start(_JOB, work, done, title="Making a model")
