@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analyses.advisor.candidates import Sweep
 from core.analyses.advisor.cells import Cells
-from core.analyses.advisor.giveaways import gives_away
+from core.analyses.advisor.giveaways import giveaways
 from core.analyses.advisor.monotone import Watch
 from core.analyses.advisor.reference import Reference, learned_reference, suggestions
 from core.analyses.advisor.roles import Roles
@@ -65,7 +65,7 @@ def advise(
     )
     barred = frozenset().union(*(names(roles.meaning(name)) for name in bar))
     variables = variables_of(roles, whole.features.cells, barred - roles.read)
-    telling = [each for each in variables if gives_away(each, cells, start.stage.probabilities)]
+    telling = giveaways(variables, roles, cells, start.stage.probabilities)
     told = frozenset().union(*(each.columns for each in telling if len(each.columns) == 1))
     variables = [each for each in variables if each not in telling and each.columns.isdisjoint(told)]
 
@@ -84,14 +84,17 @@ def advise(
     audit.confirm()
     optional = audit.vary(barred | told)
     wrong = whole.watch.wrong(whole.rises) & whole.watch.wrong(audit.wholes[-1].rises)
-    giveaways = list(dict.fromkeys(each.name for each in telling))
-    found = learned, len(search.candidates), giveaways, sorted(wrong), tuple(problems)
+    named = list(dict.fromkeys(each.name for each in telling))
+    found = learned, len(search.candidates), named, sorted(wrong), tuple(problems)
     return Advice(start, audit.steps[1:], optional, held_out, *found)
 
 
 def as_it_stands(model: UtilityModel, setup: Setup, data: ChoiceData, progress: Progress) -> Step:
-    """The fitted model on all the people. A lasso is the ordinary model of what it kept."""
-    spec = model.structure().spec.but(setup=setup)
+    """The fitted model on all the people. A lasso is the ordinary model of what it kept.
+
+    A calibration's constants are left out, since its targets give them again after each fit.
+    """
+    spec = model.restated(model.spec, offsets={}).structure().spec.but(setup=setup)
     grid = Grid.read(spec.model, Vocabulary(setup, data.alternatives, data.columns))
     known = dict(zip(model.estimates.names, model.estimates.values.tolist(), strict=True))
     return Step(Stage.fitted(spec, data, known, progress), Features(Cells(grid, data)), Watch(Roles(grid, data)))

@@ -55,7 +55,7 @@ def plain_factors(variable: Variable) -> Iterator[Factor]:
     levels = variable.levels
     if variable.is_amount:
         yield Factor(variable)
-    if len(levels) > 2 and not variable.falls:
+    if len(levels) > 2 and (variable.is_trait or not variable.is_amount):  # a scenario moves amounts off any one value
         yield from (Factor(variable, "among", levels=(level,)) for level in levels)
     elif not variable.is_amount:
         yield Factor(variable, "among", levels=levels[1:])

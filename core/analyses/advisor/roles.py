@@ -1,10 +1,11 @@
 """What the file's columns are: whose attribute, a time or a cost, or something that no utility should read."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 import numpy as np
 
+from core.analyses.advisor.spelling import unjoined
 from core.data.choices import ChoiceData
 from core.data.guess import words as hint
 from core.data.keys import distinct, first_in_group
@@ -13,6 +14,8 @@ from core.spec import EVERY_OTHER
 from core.spec.terms import Grid
 
 _MOST_CODES = 30  # a column of whole numbers with more values than this may be an id
+_MANY = 200  # whole numbers in an unbroken run, which no measurement gives among so few people
+_ROUNDED = 0.02
 _VAGUE = ("count", "w", "y", "val")  # a weight or the choice only as a whole name
 _ID_WORDS = (hint.IDENTIFIER, hint.PERSON, hint.HOUSEHOLD, hint.SITUATION, hint.CATEGORY, hint.ALTERNATIVE)
 
@@ -34,6 +37,17 @@ class Roles:
             self._note(key)
         for name in self.setup.variables:
             self._amounts(name, self.meaning(name), is_attribute=False)
+        readers = self._readers | self._declared
+        self._alone = {key: [column for column, keys in readers.items() if keys == {key}] for key in self.utilities}
+        self._spelled = unjoined(data.columns, {} if self.setup.data.is_long else self._alone)
+
+    def _words(self, name: str) -> hint.Words:
+        return self._spelled.get(name) or hint.words(name)
+
+    def is_vouched_for(self, column: str) -> bool:
+        """Whether the user, or its name, says that it was known before the choice."""
+        is_declared = column in self.read or column in self._declared or column in self._traits
+        return is_declared or hint.hints(column, hint.PERSONAL)
 
     def _note(self, key: str) -> None:
         model, attributes = self.grid.model, []
@@ -68,7 +82,7 @@ class Roles:
         own = {word for alternative in self.data.alternatives[:_MOST_CODES] for word in hint.words(alternative)}
 
         def is_named_so(name: str) -> bool:
-            return bool(hint.kind_of("_".join(word for word in hint.words(name) if word not in own)))
+            return bool(hint.kind_of("_".join(word for word in self._words(name) if word not in own)))
 
         def is_amount(column: str) -> bool:
             return column in self.derived or (self._is_amount(column) and bool({*self._distinct(column)[1]} - {0, 1}))
@@ -91,7 +105,7 @@ class Roles:
             return frozenset()
         if declared:
             return frozenset(declared) if falls or declared != everyone else None
-        named = frozenset(key for key, marks in self._marks.items() if marks & set(hint.canonical(hint.words(column))))
+        named = frozenset(key for key, marks in self._marks.items() if marks & set(hint.canonical(self._words(column))))
         if falls:
             return named | readers or (None if column in self._traits else frozenset())
         if hint.hints(column, hint.PERSONAL):
@@ -108,16 +122,15 @@ class Roles:
 
     def stem(self, name: str, key: str) -> hint.Words:
         """The same for TRAIN_HE and SM_HE."""
-        return tuple(word for word in hint.canonical(hint.words(name)) if word not in self._marks[key])
+        return tuple(word for word in hint.canonical(self._words(name)) if word not in self._marks[key])
 
     @cached_property
     def _marks(self) -> dict[str, set[str]]:
         """The words that only one alternative has, in its name or in all of its own columns: SM in SM_TT and SM_CO."""
         found = {}
-        for key in self.utilities:
-            alone = [column for column, keys in (self._readers | self._declared).items() if keys == {key}]
+        for key, alone in self._alone.items():
             own = [column for column in alone if column in self.falling or column in self._declared] or alone
-            spelled = [set(hint.canonical(hint.words(column))) for column in own]
+            spelled = [set(hint.canonical(self._words(column))) for column in own]
             common = set.intersection(*spelled) if spelled else set()
             found[key] = set(hint.canonical(hint.words(key))) | {word for word in common if not hint.kind_of(word)}
         return {key: own.difference(*(found[other] for other in found if other != key)) for key, own in found.items()}
@@ -141,19 +154,28 @@ class Roles:
         telling = "_".join(word for word in spelled if len(spelled) == 1 or word not in _VAGUE)
         if undeclared and any(hint.hints(telling, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
             return True
-        if (
-            undeclared
-            and np.ptp(self.data.weight)
-            and np.array_equal(numeric(self.data.columns[column]), self.data.weight)
-        ):
+        if undeclared and self._is_rescaled_weight(numeric(self.data.columns[column])):
             return True
         positions, found = self._distinct(column)
         if len(found) <= _MOST_CODES or not self._is_amount(column) or (np.array(found, dtype=float) % 1).any():
             return False
         is_named = any(hint.hints(column, each) for each in _ID_WORDS) and not hint.hints(column, hint.PERSONAL)
         units = len(positions) if self.data.person is None else self.data.person.max() + 1
-        is_in_order = bool((np.diff(positions) >= 0).all()) and len(found) > units / 10
-        return (is_named and undeclared) or is_in_order or len(found) in (units, len(positions))
+        is_in_order = len(found) > units / 10 and any(_is_sorted(positions[each]) for each in self._orders(column))
+        is_numbering = len(found) > max(units / 4, _MANY) and np.ptp(np.array(found, dtype=float)) < len(found)
+        return ((is_named or is_numbering) and undeclared) or is_in_order or len(found) in (units, len(positions))
+
+    def _is_rescaled_weight(self, values: Array) -> bool:
+        weight = self.data.weight
+        return bool(np.ptp(weight)) and np.allclose(values * weight.mean(), weight * values.mean(), _ROUNDED, 0)
+
+    def _orders(self, column: str) -> Iterator[Array | slice]:
+        """That of the file, and that of each id: a household's number often follows its people's."""
+        yield slice(None)
+        data, columns = self.setup.data, self.data.columns
+        for name in (*data.person, *data.cluster, *data.situation):
+            if name in columns and columns[name].ndim == columns[column].ndim == 1:
+                yield np.argsort(distinct(columns[name])[0], kind="stable")
 
     def _is_amount(self, column: str) -> bool:
         values = self.data.columns[column]
@@ -174,6 +196,11 @@ class Roles:
         """For a formula of these columns."""
         found = [each for each in map(self.owners, columns) if each is not None]
         return frozenset.intersection(*found) if found else None
+
+
+def _is_sorted(positions: Array) -> bool:
+    steps = np.diff(positions)
+    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _divisors(node: Node) -> set[str]:

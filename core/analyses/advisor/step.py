@@ -60,16 +60,19 @@ class Step:
             if self.added + len(edit.model.parameters) - len(self.stage.model.parameters) <= most:
                 stage = self.stage.then(edit.model, progress)
                 after = replace(self, stage=stage, start=self.start or self, candidate=candidate, edit=edit, p=p)
-                if _is_sound(self.stage, stage, edit) and self.allows(after) and not self._quickens(after):
+                if _is_sound(self.stage, stage, edit) and self.allows(after) and not self._is_odd(after):
                     yield after
 
-    def _quickens(self, after: "Step") -> bool:
-        """A log is for an attribute whose harm fades. One whose harm grows is plainer with a threshold."""
+    def _is_odd(self, after: "Step") -> bool:
+        """A step must not take back what an attribute gives. A log is for a harm that fades, not one that grows."""
         assert after.candidate and after.edit
         first, *others = after.candidate.factors or [None]
-        if not first or others or first.form != "log" or first.variable.is_trait or not after.deters(first.variable):
+        if not first or others or first.variable.is_trait:
             return False
-        return after.stage.known[after.edit.parameter] > (after.edit.neutral or 0)
+        excess = after.stage.known[after.edit.parameter] - (after.edit.neutral or 0)
+        if first.form == "over":
+            return excess < 0 and self.editor.reads(first, after.candidate.keys) and not self.deters(first.variable)
+        return first.form == "log" and excess > 0 and after.deters(first.variable)
 
     def deters(self, variable: Variable) -> bool:
         spots = [rises for spot, rises in self.rises.items() if spot.column in variable.columns and not spot.past]

@@ -127,3 +127,46 @@ def test_a_time_that_is_made_of_a_trait_and_a_speed_never_attracts():
     given = values | rows | {"time": np.linspace(0.2, 4, 50), "cost": rows["cost_a"]}
     utility = Evaluator(given.__getitem__).numbers(parse(study.models["m"].utilities["a"]))
     assert finding.attached and (np.diff(utility, axis=-1) <= 1e-12).all()
+
+
+def test_disguised_ids_weights_and_copies_of_the_choice_are_never_read():
+    frame, random = planted(lambda frame: {"b": frame.id / 500}), np.random.default_rng(0)
+    picks = frame.choice.map({"a": 0, "b": 1, "c": 2}).to_numpy()
+    frame = frame.assign(
+        w=1 + frame.id / 1000,
+        factor=(100 + frame.id / 10).round(1),
+        fam=900_000 - 3 * (frame.id // 2),
+        q17=np.where(random.random(len(frame)) < 0.85, picks, random.integers(0, 3, len(frame))),
+        spent=frame[["cost_a", "cost_b", "cost_c"]].to_numpy()[frame.index, picks],
+    ).sample(frac=1, random_state=0)
+    finding, study = advised(frame, kit.model_text(f'{PERSON}\nweight = "w"'))
+    assert set().union(*(read(study, mode) for mode in "abc")) == {"time", "cost"}
+    assert "q17 and spent" in finding.problems[0].cause
+
+
+@pytest.mark.parametrize("name", ["SEATS{}", "{}SEATS"])
+def test_a_column_with_its_alternative_joined_on_stays_in_that_utility(name):
+    seats = {mode: name.format(mode.upper()) for mode in "abc"}
+    columns = dict.fromkeys(seats.values(), lambda frame, random: random.uniform(0, 3, len(frame)))
+    _, study = advised(planted(lambda frame: {"a": frame[seats["a"]], "c": frame[seats["b"]]}, **columns))
+    assert seats["a"] in read(study, "a")
+    assert all(read(study, mode) & set(seats.values()) <= {seats[mode]} for mode in "abc")
+
+
+def test_more_of_a_good_attribute_is_not_undone_by_a_step_or_by_a_bonus_for_one_value():
+    def effect(frame):
+        return {"b": 0.5 * frame.runs_b - 1.5 * (frame.runs_b > 3) + (frame.runs_b == 6)}
+
+    frame = planted(effect, runs_b=lambda frame, random: random.integers(1, 9, len(frame)))
+    _, study = advised(frame, kit.model_text(PERSON, extra={"b": "+ g * runs_b"}, g=""))
+    assert "==" not in study.models["m"].utility("b") and "runs_b > 3" not in study.models["m"].utility("b")
+
+
+@pytest.mark.parametrize("method", ["likelihood", "lasso"])
+def test_a_calibrated_model_gets_the_same_advice_and_stays_calibrated(method):
+    frame, tables = planted(lambda frame: {"b": frame.female}, people=600), f'[model]\nmethod = "{method}"'
+    plain, calibrated = (
+        advised(frame, kit.model_text(PERSON, tables=tables + more))[1] for more in ("", "\n[calibration]\na = 0.7")
+    )
+    assert "female" in read(plain, "b")
+    assert calibrated.models["m"] == plain.models["m"].but(calibration={"a": 0.7})
