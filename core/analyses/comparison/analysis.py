@@ -9,7 +9,7 @@ from pydantic import Field
 from core.analyses.analysis import Analysis
 from core.analyses.comparison import calibration, ranking
 from core.analyses.comparison.ranking import Standing
-from core.analyses.comparison.ratio import ratio_tests
+from core.analyses.comparison.ratio import advised_terms, ratio_tests
 from core.data.choices import ChoiceData
 from core.data.splits import part
 from core.results import Chart, Finding, InputError, Problem, Progress, Table
@@ -55,22 +55,36 @@ def _compare(study: Study, selected: str, options: Options, progress: Progress) 
         raise InputError(*(Problem(each.cause, each.remedy) for each in failures))
 
     test = part(data, np.any(masks, axis=0))
-    standings = ranking.ranked(trials, test, split.seed, progress)
-    trials = [each.trial for each in standings]
+    advised = [each for each in trials if advised_terms(study.models[each.name])]
+    fair = [each for each in trials if each not in advised]
     by_row = split.by_row or data.cluster is None
     side = "held-out rows (split by row)" if by_row else "held-out people"
     tests, caveats = ratio_tests(study, [each.name for each in trials], progress)
-    parts: tuple[Table | Chart, ...] = (
-        ranking.table(standings, test, side, [name for name in study.models if name not in {t.name for t in trials}]),
-        ranking.chart(standings, side),
-        ranking.training_table(standings, side),
-        *tests,
-        *calibration.curves(trials, test, side),
-        calibration.confusion(trials, test, side),
-    )
+    parts: list[Table | Chart] = [*[ranking.unranked(advised, test)] * bool(advised), *tests]
+    summary = [_unranked([each.name for each in advised])] if advised else []
+    if fair:
+        standings = ranking.ranked(fair, test, split.seed, progress)
+        fair = [each.trial for each in standings]
+        failed = [name for name in study.models if name not in {each.name for each in trials}]
+        parts = [
+            ranking.table(standings, test, side, failed),
+            ranking.chart(standings, side),
+            ranking.training_table(standings, side),
+            *parts,
+            *calibration.curves(fair, test, side),
+            calibration.confusion(fair, test, side),
+        ]
+        summary[:0] = _summary(standings, side)
     problems = (*failures, *_warnings(trials, test, split), *caveats)
-    summary = "\n".join(_summary(standings, side))
-    return Finding("Comparison", summary, parts, " ".join(_method(study, split, data, test)), problems)
+    method = " ".join(_method(study, split, data, test))
+    return Finding("Comparison", "\n".join(summary), tuple(parts), method, problems)
+
+
+def _unranked(names: list[str]) -> str:
+    return (
+        f"{listing(names)} {'are' if names[1:] else 'is'} not ranked, since the advisor chose terms on some of the "
+        "people who are held out here. For a fair score, see Improve this model, on the model that was advised."
+    )
 
 
 def _failure(name: str, error: InputError) -> Problem:
@@ -86,7 +100,7 @@ def _summary(standings: list[Standing], side: str) -> Iterator[str]:
     best, *others = standings
     score = f"a cross-entropy of {best.test.cross_entropy:.3f} per choice and {best.test.accuracy:.1%} of choices right"
     if not others:
-        yield f"On {side}, {best.name} has {score}. There is no other model to set beside it."
+        yield f"On {side}, {best.name} has {score}. There is no other model to rank it against."
         return
     yield f"{best.name} predicts best on {side}, with {score}."
     clear, close = ([each for each in others if (each.low > 0) == wanted] for wanted in (True, False))
@@ -113,7 +127,7 @@ def _warnings(trials: list[Trial], test: ChoiceData, split: Split) -> Iterator[P
 
 def _method(study: Study, split: Split, data: ChoiceData, test: ChoiceData) -> Iterator[str]:
     settings = study.setup.data
-    unit = listing(settings.cluster or settings.person)
+    unit = listing(settings.clustered_by)
     how = f"by {unit}" if unit and not split.by_row else "by row" + ", since no column identifies people" * (not unit)
     if split.folds:
         yield f"All {count(data.observations, 'choice')} were split {how} into {split.folds} folds (seed {split.seed})."

@@ -99,6 +99,17 @@ def table(standings: Sequence[Standing], test: ChoiceData, side: str, failed: Se
     return Table("comparison", f"Scores on {side}", columns, rows + blanks, note)
 
 
+def unranked(trials: Sequence[Trial], test: ChoiceData) -> Table:
+    columns = (
+        MODEL,
+        Column("flattered_cross_entropy", "Cross-entropy, flattered", tip=common.CROSS_ENTROPY.tip),
+        Column("flattered_accuracy", "Accuracy, flattered", "percent", common.ACCURACY.tip),
+    )
+    rows = tuple((each.name, *astuple(scores(test, each.probabilities))[1:]) for each in trials)
+    note = "Their terms were chosen partly on these people, so expect them to do worse on new ones."
+    return Table("advised", "Advised models, which are not ranked", columns, rows, note)
+
+
 def _parameters(model: FittedModel) -> int:
     if training := model.fit.training:
         return training.parameters

@@ -10,6 +10,7 @@ from scipy.special import chdtrc
 from core.analyses.comparison.restriction import Restriction, restriction
 from core.models.utility.fitted import UtilityModel
 from core.results import Cell, Column, InputError, Problem, Progress, Table
+from core.spec import Model
 from core.study.holdout import on_all_rows
 from core.study.study import Study
 
@@ -24,6 +25,10 @@ _COLUMNS = (
 )
 
 
+def advised_terms(model: Model) -> set[str]:
+    return set(model.selected if model.family.uses_utilities else ())
+
+
 def ratio_tests(study: Study, names: Sequence[str], progress: Progress) -> tuple[list[Table], list[Problem]]:
     data, rows, problems, any_edge = study.choices(), [], [], False
     estimated = [name for name in study.models if name in names and not study.models[name].family.learned]
@@ -32,6 +37,8 @@ def ratio_tests(study: Study, names: Sequence[str], progress: Progress) -> tuple
         progress.check()
         if data.person is not None and bool(study.models[simpler].random) != bool(study.models[richer].random):
             continue  # one likelihood is of whole people, and the other of single choices
+        if advised_terms(study.models[richer]) - advised_terms(study.models[simpler]):
+            continue  # those terms were picked because they pass such a test
         proof = restriction(study.spec(simpler), study.spec(richer), data)
         if proof is None or restriction(study.spec(richer), study.spec(simpler), data):
             continue

@@ -245,3 +245,14 @@ def test_the_command_line_compares_a_project_with_no_results(frame, tmp_path, ca
     assert run(["analyse", "comparison", str(tmp_path / "p.whichway"), "--set", "held_out=20", "--json"]) == 0
     best = json.loads(capsys.readouterr().out)["tables"]["comparison"][0]
     assert best["cross_entropy"] == row(compare(study, held_out=20), "comparison", "full")["cross_entropy"]
+
+
+def test_an_advised_model_is_neither_ranked_nor_tested_on_the_people_that_chose_its_terms():
+    study = study_of(kit.logit_survey(), "time only", "full")
+    study = study.with_model("full", study.models["full"].with_parameter("b_cost", selected=True))
+    finding = compare(study)
+    assert [each[0] for each in finding.tables["comparison"].rows] == ["time only"]
+    assert "full is not ranked" in finding.summary and "likelihood_ratio" not in finding.tables
+    plain = row(compare(study_of(kit.logit_survey(), "full")), "comparison", "full")
+    assert row(finding, "advised", "full")["flattered_cross_entropy"] == pytest.approx(plain["cross_entropy"])
+    assert list(compare(replace(study, models={"full": study.models["full"]})).tables) == ["advised"]
