@@ -87,7 +87,7 @@ def _demand(study: Study, name: str, options: Options, progress: Progress) -> Fi
     columns = (
         Column("change", "Change in price", "percent"),
         Column("price", "Average price", tip="Over those who pay it and have the alternative available."),
-        Column("share", "Share", "percent"),
+        Column("share", "Share", "percent" if demand[0].min() > 0.02 * expansion.sum() else "fine_percent"),
         Column("demand", f"Choices{sample}", "count"),
         Column("revenue", f"Revenue, {unit}", "count", "The price of each choice times its probability, summed."),
         Column("revenue_low", "95% from", "count", common.LOW.tip),

@@ -8,6 +8,7 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
+from core.analyses.forecast.enumeration import percent
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, OfScenarios
 from core.analyses.forecast.intervals import Intervals, weights_by
 from core.analyses.forecast.money import Money, in_money
@@ -83,7 +84,7 @@ def _moves(future: Future) -> tuple[str, list[tuple[str, str, str, float, float]
     lead = int(np.argmax(np.maximum(gains, losses)))
     others, verb = (found[:, lead], "gains from") if gains[lead] >= losses[lead] else (found[lead], "loses to")
     parts = [f"{names[j]} ({others[j] / others.sum():.0%})" for j in np.argsort(-others)[:3] if others[j] > 0]
-    moved = f"{count(round(total), 'choice')} ({total / everyone:.1%})"
+    moved = f"{count(round(total), 'choice')} ({percent(total / everyone)})"
     return f"{future.name}: {moved} would change; {names[lead]} {verb} {listing(parts)}.", [
         r for r in rows if r[4] > 1e-6
     ]

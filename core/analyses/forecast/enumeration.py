@@ -1,6 +1,6 @@
 """Shares of today and of each scenario on one list of alternatives, with their changes and intervals."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -10,7 +10,10 @@ from core.analyses.forecast.futures import NO_ALTERNATIVE
 from core.analyses.forecast.intervals import Intervals, group_means, weights_by
 from core.formula import Array
 from core.results import Progress
+from core.results.table import Style
 from core.study.scenarios.future import Future
+
+_FEW = 20  # alternatives
 
 
 class Enumeration:
@@ -33,13 +36,28 @@ class Enumeration:
                 stack[..., -1] = group_means(weights, data.stranded * 1.0)
             stacks.append(stack)
             sizes.append(weights.sum(axis=1))
-        if model.offsets:  # today's overall shares are known, so only changes are uncertain
-            known = (stacks[0] - stacks[0][0])[:, :1]
-            stacks = [stack - known for stack in stacks]
+        if model.offsets:
+            today, targets = stacks[0][:, 0], model.spec.model.calibration
+            stacks = [self._pivoted(*pair, today, targets) for pair in zip(stacks, futures, strict=True)]
         self.sizes = np.array(sizes)[:, None, :, None]
         self.shares = np.clip([self.intervals.of(stack) for stack in stacks], 0, 1)
         self.changes = np.array([self.intervals.of(stack - stacks[0]) for stack in stacks])
         self.totals = np.where(self.sizes > 0, self.shares * self.sizes, 0)
+
+    def _pivoted(self, stack: Array, future: Future, today: Array, targets: Collection[str]) -> Array:
+        """As if calibrated afresh at each point, by rescaling the odds. So what is withdrawn keeps a share of 0."""
+        rest = today[:, [name not in targets and name != NO_ALTERNATIVE for name in self.names]].sum(axis=1)
+        surveyed = (future.after.like.get(name, name) for name in self.names)
+        pinned = np.column_stack([today[:, self.names.index(name)] if name in targets else rest for name in surveyed])
+        real = np.array([name != NO_ALTERNATIVE for name in self.names])
+        scaled = real * stack * (pinned[0] / np.where(pinned > 0, pinned, 1))[:, None]
+        total = scaled.sum(axis=-1, keepdims=True)
+        return np.where(real, scaled * stack.sum(axis=-1, keepdims=True, where=real) / np.where(total, total, 1), stack)
+
+    @property
+    def style(self) -> Style:
+        """Among many zones, a tenth of a point is most of a share."""
+        return "fine_percent" if len(self.names) > _FEW else "percent"
 
     def moved_most(self, most: int = common.MOST_SHOWN) -> list[int]:
         """In their own order."""
@@ -54,4 +72,14 @@ class Enumeration:
 
 def points(change: float | Array) -> str:
     size = 100 * float(change)
-    return f"{size:+z.{2 if 0.005 <= abs(size) < 0.1 else 1}f}".replace("-", "−")
+    return f"{size:+z.{_decimals(size)}f}".replace("-", "−")
+
+
+def percent(share: float | Array) -> str:
+    size = 100 * float(share)
+    return f"{size:z.{_decimals(size)}f}%"
+
+
+def _decimals(size: float) -> int:
+    """Enough for two digits of what is under 1%."""
+    return 1 if not 0.0005 <= abs(size) < 1 else 2 if abs(size) >= 0.1 else 3

@@ -7,7 +7,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import SCENARIO, OfScenarios
-from core.analyses.forecast.shares import CHANGE, SHARE, change_cells
+from core.analyses.forecast.shares import change_cells, change_columns
 from core.results import (
     Axis,
     Chart,
@@ -54,7 +54,7 @@ def _models(study: Study, name: str, options: OfScenarios, progress: Progress) -
     order = {key: at for at, key in enumerate(dict.fromkeys(row[:2] for row in rows))}
     first = next(iter(found.values()))
     total = Column("total", shared.choices_label(first.futures[0]), "count")
-    columns = (SCENARIO, common.ALTERNATIVE, Column("model", "Model", "text"), *SHARE, *CHANGE, total)
+    columns = (SCENARIO, common.ALTERNATIVE, Column("model", "Model", "text"), *change_columns(first.style), total)
     ordered = tuple(sorted(rows, key=lambda row: order[row[:2]]))
     table = Table("shares", "Shares by model", columns, ordered, shared.totals_note(first.futures))
     compared = [_compared(title, found) for title in titles if any(row[0] == title for row in rows)]

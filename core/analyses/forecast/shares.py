@@ -9,23 +9,14 @@ from core.analyses.analysis import Analysis
 from core.analyses.explain.groups import Groups
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.changes import changes_table
-from core.analyses.forecast.enumeration import Enumeration, points
+from core.analyses.forecast.enumeration import Enumeration, percent, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, dodged, floats
+from core.results.table import Style
 from core.results.words import count
 from core.study.scenarios.future import Future
 from core.study.study import Study
 
-SHARE = (
-    Column("share", "Share", "percent", "The weighted average of everyone's probability of choosing it."),
-    Column("low", "95% from", "percent", common.LOW.tip),
-    Column("high", "95% to", "percent", common.HIGH.tip),
-)
-CHANGE = (
-    Column("change", "Change, points", "percent", "The difference from today's share, in percentage points."),
-    Column("change_low", "95% from", "percent", common.LOW.tip),
-    Column("change_high", "95% to", "percent", common.HIGH.tip),
-)
 _LEAST_DIRECT = 1e-4  # a change in share, under which a multiplier would be noise
 
 
@@ -47,7 +38,7 @@ def _shares(study: Study, name: str, options: Options, progress: Progress) -> Fi
         sentences, parts = [*sentences, sentence], [*parts, table]
     data = futures[0].after.data
     method = f"Sample enumeration over all {count(len(data), 'situation')}. {found.intervals.method(data)}"
-    method += " Today's shares are taken as known, since the model is calibrated." * bool(
+    method += " The target shares are taken as known, since the model is calibrated." * bool(
         futures[0].after.model.offsets
     )
     summary = "\n".join([*sentences, shared.totals_note(futures)])
@@ -64,12 +55,12 @@ def _sentence(found: Enumeration, number: int) -> str:
     if np.abs(change).max() < 5e-7:
         return f"{title}: no share changes."
     interval = f", {found.intervals.name} {points(low[j])} to {points(high[j])}" if high[j] > low[j] else ""
-    before, after = (f"{share:.{2 if 0 < share < 0.01 else 1}%}" for share in found.shares[[0, number], 0, 0, j])
+    before, after = map(percent, found.shares[[0, number], 0, 0, j])
     text = f"{title}: {found.names[j]} goes from {before} to {after} ({points(change[j])} points{interval})."
     if change[rival := int(np.argmax(real * (change * change[j] < 0)))] * change[j] < 0:
         text += f" In turn, {found.names[rival]} {'loses' if change[j] > 0 else 'gains'} {points(change[rival])[1:]}."
     if found.names[-1] == NO_ALTERNATIVE and (stranded := found.shares[number, 0, 0, -1]):
-        text += f" In {stranded:.1%} of choices no alternative is left."
+        text += f" In {percent(stranded)} of choices no alternative is left."
     return text
 
 
@@ -78,7 +69,7 @@ def grouped_bars(title: str, names: Sequence[str], series: Sequence[tuple[str, n
     width, marks = 0.8 / len(series), list[Bars]()
     for number, (name, (values, _, _)) in enumerate(series):
         positions = dodged(range(len(names)), number, len(series))
-        texts = tuple(f"{value:.1%}" for value in values)
+        texts = tuple(map(percent, values))
         bars = Bars(
             positions,
             floats(values),
@@ -99,6 +90,17 @@ def _chart(found: Enumeration) -> Chart:
     return grouped_bars(title, [found.names[j] for j in shown], series)
 
 
+def change_columns(style: Style) -> tuple[Column, ...]:
+    return (
+        Column("share", "Share", style, "The weighted average of everyone's probability of choosing it."),
+        Column("low", "95% from", style, common.LOW.tip),
+        Column("high", "95% to", style, common.HIGH.tip),
+        Column("change", "Change, points", style, "The difference from today's share, in percentage points."),
+        Column("change_low", "95% from", style, common.LOW.tip),
+        Column("change_high", "95% to", style, common.HIGH.tip),
+    )
+
+
 def change_cells(found: Enumeration, number: int, group: int, j: int) -> tuple[Cell, ...]:
     changes = floats(found.changes[number, :, group, j]) if number else (None,) * 3
     return (*floats(found.shares[number, :, group, j]), *changes)
@@ -108,7 +110,7 @@ def _tables(found: Enumeration) -> Iterator[Table]:
     cells = [(number, j) for number in range(len(found.futures)) for j in found.listed(number)]
     keys, totals = [(found.futures[number].name, found.names[j]) for number, j in cells], found.totals[:, :, 0]
     rows = tuple((*key, *change_cells(found, number, 0, j)) for key, (number, j) in zip(keys, cells, strict=True))
-    yield Table("shares", "Shares", (SCENARIO, common.ALTERNATIVE, *SHARE, *CHANGE), rows)
+    yield Table("shares", "Shares", (SCENARIO, common.ALTERNATIVE, *change_columns(found.style)), rows)
     columns = (
         Column("total", shared.choices_label(found.futures[0]), "count", "How many times it would be chosen."),
         Column("low", "95% from", "count", common.LOW.tip),
@@ -138,7 +140,8 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
         if j in shown and found.sizes[number, 0, g, 0] > 0
     )
     total = Column("total", shared.choices_label(found.futures[0]), "count")
-    columns = (SCENARIO, Column("segment", groups.label, "text"), common.ALTERNATIVE, *SHARE, *CHANGE, total)
+    segment = Column("segment", groups.label, "text")
+    columns = (SCENARIO, segment, common.ALTERNATIVE, *change_columns(found.style), total)
     chart = Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))
     return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
 

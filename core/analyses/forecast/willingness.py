@@ -120,7 +120,8 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     text += f"{between(low, high, worth.money, valuer.intervals.name)}."
     if ratio.spread is not None:
         ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
-        text += f" Nine in ten lie between {listing([with_unit(each, '') for each in ends])}."
+        least, most = with_unit(ends[0], worth.money * (len(worth.money) == 1)), with_unit(ends[1], worth.money)
+        text += f" Nine in ten lie between {least} and {most} per {worth.per}."
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)

@@ -40,10 +40,10 @@ def number(value: float) -> str:
 
 
 def with_unit(value: float, unit: str) -> str:
-    """£3.20 or 12.5 minutes."""
+    """£3.20, 12.5 minutes or 35 × $1,000."""
     size = abs(float(value))
     if unit not in ("£", "$", "€", "¥"):
-        return f"{'−' * bool(value < 0)}{number(size)} {unit}".strip()
+        return f"{'−' * bool(value < 0)}{number(size)} {'× ' * unit.lstrip('£$€¥')[:1].isdigit()}{unit}".strip()
     return "−" * bool(value < 0) + unit + (f"{size:,.2f}" if 0.1 <= size < 1000 and unit != "¥" else number(size))
 
 

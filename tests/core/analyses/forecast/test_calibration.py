@@ -4,7 +4,18 @@ import pytest
 from core.project import open_project, save_project
 from core.spec.file import spec_text
 from tests.core import kit
-from tests.core.forecasts import column, estimates, fitted, logit, offered, refusal, run, with_calibrated, with_scenario
+from tests.core.forecasts import (
+    change,
+    column,
+    estimates,
+    fitted,
+    logit,
+    offered,
+    refusal,
+    run,
+    with_calibrated,
+    with_scenario,
+)
 
 FRAME = kit.logit_survey(300).assign(w=lambda frame: frame.income)
 TARGETS = {"a": 0.1, "b": 0.3, "c": 0.6}
@@ -73,3 +84,12 @@ def test_a_model_whose_targets_have_become_impossible_can_drop_them():
     text = kit.model_text(tables="[calibration]\nc = 0.9")
     (problem,) = kit.refusal(FRAME, text)
     assert not kit.study_of(FRAME, text).repaired("m", problem.repairs[0]).models["m"].calibration
+
+
+@pytest.mark.parametrize("targets", [TARGETS, {"a": 0.1}])
+def test_a_calibrated_models_intervals_know_the_targets_and_what_is_withdrawn(study, targets):
+    made = with_scenario(with_calibrated(study, targets), change("withdraw", alternatives="a"))
+    rows = {row[:2]: row[2:] for row in run("shares", made, "n").tables["shares"].rows}
+    assert rows["Today", "a"][:3] == pytest.approx([0.1] * 3, abs=1e-6)
+    assert rows["S", "a"] == pytest.approx([0, 0, 0, -0.1, -0.1, -0.1], abs=1e-6)
+    assert (rows["Today", "b"][2] - rows["Today", "b"][1] > 0.01) == ("b" not in targets)

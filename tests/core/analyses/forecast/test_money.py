@@ -80,6 +80,7 @@ def test_cents_and_minutes_give_money_per_hour(shared):
 def test_units():
     assert [*map(units_per_hour, ("Minutes", "h", "10 min", "秒", "km"))] == [60, 1, 6, 3600, None]
     assert (in_money(-3.2, "£"), in_money(250, "pence")) == ("−£3.20", "250 pence (2.50 pounds)")
+    assert in_money(35, "$1,000") == "35 × $1,000"
 
 
 def test_the_simulated_interval_is_fiellers():
@@ -97,6 +98,7 @@ def test_a_non_linear_value_is_the_mean_ratio_of_slopes_in_each_segment():
     finding, values = run("value_of_time", study, segment="female"), estimates(study)
     own = (60 * values["b_time"] / FRAME.time_c / (values["b_cost"] / FRAME.income))[FRAME.av_c == 1]
     assert column(finding, "values", "value", alternatives="c") == pytest.approx([own.mean()])
+    assert re.search(r"Nine in ten lie between [\d.]+ and [\d.]+ CHF per hour", finding.summary)
     assert column(finding, "segments", "value", alternatives="c") == pytest.approx(
         own.groupby(FRAME.female).mean().tolist()
     )

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from core.project import open_project, save_project
@@ -280,3 +281,17 @@ def test_a_utility_with_no_value_is_refused():
 def test_a_twin_can_take_the_place_of_what_was_withdrawn(study):
     found = shares(study, change("withdraw", alternatives="c"), change("introduce", alternatives="d", like="c"))
     assert found == pytest.approx(np.insert(by_hand(study, FRAME), 2, 0))
+
+
+def test_small_shares_of_many_zones_keep_their_digits():
+    random, situation = np.random.default_rng(0), np.arange(200).repeat(150)
+    frame = pd.DataFrame({"id": situation, "mode": [f"z{number}" for number in range(150)] * 200})
+    frame["cost"] = random.uniform(1, 4, len(frame))
+    utility = random.gumbel(size=len(frame)) - frame.cost
+    frame["chosen"] = (utility == utility.groupby(situation).transform("max")) * 1
+    text = '[data]\nsituation = "id"\nalternative = "mode"\nchoice = "chosen"\n[alternatives."*"]\n'
+    study = fitted(frame, text + 'utility = "b * cost"\n[parameters]\nb = {}')
+    finding = run("shares", with_scenario(study, change("scale", "cost", "z7", 0.95)))
+    table = finding.tables["shares"]
+    (at,) = (at for at, row in enumerate(table.rows) if row[:2] == ("S", "z7"))
+    assert table.texts()[at][5] == f"{table.rows[at][5]:.3%}" and f"to {table.rows[at][2]:.2%}" in finding.summary
