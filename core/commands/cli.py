@@ -30,9 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     advise = commands.add_parser("advise", help="find the terms that a logit lacks, and write it with them added")
     advise.add_argument("-o", "--output", type=Path, metavar="NEW.toml", help="the advised model's file")
     advise.add_argument("--terms", type=int, metavar="N", help="the most parameters to add; 20 by default")
-    advise.add_argument(
-        "--bar", action="append", metavar="COLUMN", help="no proposal may read it; repeat for more"
-    )
+    advise.add_argument("--bar", action="append", metavar="COLUMN", help="no proposal may read it; repeat for more")
     advise.add_argument("--held-out", type=float, metavar="SHARE", help="of the people, to measure the gain on")
     advise.add_argument("--seed", type=int, help="decides who is held out")
     report = commands.add_parser("report", help="write a project's own report, or else the standard one")

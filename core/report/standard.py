@@ -68,13 +68,11 @@ def _of_model(study: Study, name: str) -> Iterator[Item]:
     model = study.results[name].model
     yield chosen(EQUATIONS, name)
     yield chosen(BY_NAME["estimates"], name, title="Estimates and fit")
-    has_choices = not study.setup.network
-    yield from (
-        chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if has_choices and not BY_NAME[each].obstacle(model)
-    )
-    many = has_choices and len(model.codes) > _MOST_ELASTICITIES
-    yield chosen(BY_NAME["elasticities"], name, options=f'{{"alternatives":{_MOST_ELASTICITIES}}}' if many else "{}")
-    yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap") if has_choices)
+    if not study.setup.network:
+        yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
+        options = f'{{"alternatives":{_MOST_ELASTICITIES}}}' if len(model.codes) > _MOST_ELASTICITIES else "{}"
+        yield chosen(BY_NAME["elasticities"], name, options=options)
+        yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap"))
     yield from (chosen(each, name) for each in _further(study) if not each.of_all_models)
 
 

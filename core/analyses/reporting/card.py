@@ -9,7 +9,7 @@ from core.analyses.explain.fairness.gaps import FAIRNESS
 from core.analyses.explain.theory import THEORY
 from core.analyses.reporting.privacy import file_name, without_individuals
 from core.results import Column, Finding, InputError, Progress, Table
-from core.results.words import count, listing
+from core.results.words import count, listing, tally
 from core.spec.base import Frozen
 from core.study.doctor import review_columns
 from core.study.study import Study
@@ -44,7 +44,7 @@ def _data(study: Study, name: str) -> Rows:
         yield "Network", listing(list(map(file_name, network.files)))
     yield "Hash of the data", f"{study.digest} (SHA-256 of its names and values)"
     yield "In the fit", count(fit.observations, "trip" if network else "choice")
-    yield "Left out", "; ".join(f"{number:,} {reason}" for reason, number in fit.left_out.items()) or "Nothing"
+    yield "Left out", tally(fit.left_out) or "Nothing"
     kind = "counts of repeated rows" if data.weight_kind == "count" else "a survey weight"
     weight, kind = (network.columns.count, "counts of trips") if network else (data.weight, kind)
     yield "Weights", f"{weight}, as {kind}" if weight else "None"
@@ -76,7 +76,7 @@ def _spelled(value: object) -> str:
 def _splits(study: Study, name: str) -> Iterator[str]:
     training, data = study.results[name].model.fit.training, study.setup.data
     if training and training.held_out is not None:
-        unit = listing(data.cluster or data.person) or "row"
+        unit = listing(data.clustered_by) or "row"
         yield f"{count(training.held_out_situations, 'choice')}, split by {unit}, decided when training stopped."
     else:
         yield "It was fitted on all the data in use."
@@ -97,12 +97,12 @@ def comparison(study: Study) -> tuple[str, Finding] | None:
 
 def _checks(study: Study, name: str, progress: Progress) -> Rows:
     """Only their sentences, which say nothing of small groups."""
-    yield "Theory check", _verdict(study, name, THEORY, None, progress)
-    if found := comparison(study):
-        yield "On held-out data", found[1].summary
     if study.setup.network:
         yield "Fairness", "Not checked: routes come without the traits of those who took them."
         return
+    yield "Theory check", _verdict(study, name, THEORY, None, progress)
+    if found := comparison(study):
+        yield "On held-out data", found[1].summary
     offered = FAIRNESS.menus["group"](study, name)
     traits = [trait for trait in study.setup.data.traits if trait in offered]
     for trait in traits[:_MOST_TRAITS]:

@@ -1,12 +1,12 @@
 """The observed paths, checked against the network. A faulty trip is named, and goes only if the user says so."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from core.data.network.columns import check_columns
+from core.data.network.columns import check_columns, guess_columns
 from core.data.network.ids import Ids, ids_in, named, rows
 from core.data.network.roads import Roads
 from core.data.survey import Survey
@@ -65,7 +65,8 @@ def trips_of(table: Survey, network: Network, roads: Roads) -> Trips:
         roads.links.find(steps.names)[step[order]],
     )
     turn = np.where(first, -1, roads.turns(np.roll(link, 1), link))
-    Problems(_faults(roads, names[number], link, steps.names[step[order]], first, turn)).stop_on_errors()
+    faults = _faults(roads, names[number], link, steps.names[step[order]], first, turn)
+    Problems(replace(each, remedy=_layout(table, columns, first) + each.remedy) for each in faults).stop_on_errors()
     advice = []
     if len(short := names[np.bincount(number) == 1]):
         cause = f"There is only one link in {named('trip', short)}."
@@ -74,6 +75,15 @@ def trips_of(table: Survey, network: Network, roads: Roads) -> Trips:
     destination, people = roads.head[link[np.roll(first, -1)]], None if person is None else person[order][first]
     left_out = len(np.unique(unwanted[unwanted >= 0]))
     return Trips(names, number, link, turn, destination, weight[order][first], people, left_out, tuple(advice))
+
+
+def _layout(table: Survey, columns: NetworkColumns, first: Array) -> str:
+    """A sentence, where the way that the table is laid out may be the whole fault."""
+    if first.all():
+        return "Every trip has only one row, but each link of a trip needs a row of its own. "
+    order = "" if columns.order else guess_columns(table, "paths")["order"]
+    text = f'If {order} is the order of travel, pick it as that, or write order = "{order}" under [network.columns]. '
+    return text * bool(order)
 
 
 def _numbers(table: Survey, column: str) -> Array:

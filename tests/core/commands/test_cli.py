@@ -120,3 +120,9 @@ def test_an_alternative_named_like_a_formula_stays_text(whichway):
         Path("model.toml").read_text().replace("[alternatives.a]", '[alternatives."=1+1"]\ncode = "a"')
     )
     assert whichway("predict", "model.toml")[1].startswith("'=1+1,b,c\n")
+
+
+@pytest.mark.parametrize(("name", "table"), [("journal", "journal"), ("sample", "amounts")])
+def test_an_analysis_of_every_model_estimates_a_model_file_first(whichway, name, table):
+    code, out, _ = whichway("analyse", name, "model.toml", "--json")
+    assert code == 0 and "time" in repr(json.loads(out)["tables"][table])

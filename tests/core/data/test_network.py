@@ -72,6 +72,8 @@ def test_every_faulty_trip_is_named_and_goes_only_when_asked(tmp_path):
         ({"links": pd.concat([kit.LINKS, kit.LINKS[:1]])}, "more than one row for link in"),
         ({"links": kit.LINKS.rename(columns={"link": "ID"})}, 'write link = "ID" under'),
         ({"links": kit.LINKS.replace("x", "")}, "to_node is blank in row 8"),
+        ({"paths": pd.DataFrame({"trip": [1], "link": ["in oa ad"]})}, "each link of a trip needs a row of its own"),
+        ({"paths": kit.paths().assign(seq=lambda table: table.index)[::-1]}, 'write order = "seq"'),
         ({"paths": kit.paths().replace("ad", "")}, "link is blank in 2 rows"),
         ({"turns": turns("in oa", "in qq")}, "turns for link qq"),
         ({"turns": turns("in oa", "in bd")}, "In row 2 of turns.csv, the second link does not start"),

@@ -141,7 +141,8 @@ def test_the_card_and_the_summary_give_the_datas_own_figures():
 
 def test_a_route_study_has_one_without_what_is_for_choices():
     study = standard(open_model_file(FOLDER / "examples" / "town.toml"), Progress())
-    assert found(study, "elasticities").summary.startswith("Left out.") and found(study, "busiest_links").charts
+    assert "Left out." not in repr(study.report) and "Theory check" not in repr(study.report)
+    assert found(study, "busiest_links").charts
     assert "trips" in found(study, "sample").summary and found(study, "card").tables
     assert str(FOLDER) not in repr(study.report)
 
