@@ -1,5 +1,6 @@
 """Trains a network of any family, and makes one again from its arrays."""
 
+import numpy as np
 import torch
 
 from core.formula import Array
@@ -15,9 +16,10 @@ from core.models.learned.networks.reslogit import ResLogit
 from core.models.learned.networks.skip_nn import ChoiceSetNetwork
 from core.models.learned.networks.tastenet import TasteNet
 from core.models.learned.networks.trainer import Trainer
-from core.models.learned.plan import Examples, Plan, Trained
+from core.models.learned.plan import Examples, Plan, Trained, batches
 from core.results import InputError, Progress
 
+_CACHED = 256  # situations, whose layers still fit in the processor's cache
 NETWORKS: dict[str, type[Network]] = {
     "asu_dnn": AlternativeSpecific,
     "f_dnn": FullyConnected,
@@ -48,7 +50,8 @@ class NetworkPredictor:
             raise InputError.of("The saved weights do not fit this model.", "Estimate it again.") from error
 
     def scores(self, features: Features) -> Array:
-        return self.network(self.network.batch(features)).numpy()
+        pieces = (features.take(rows) for rows in batches(features.available.shape[1], 1, _CACHED))
+        return np.concatenate([self.network(self.network.batch(each)).numpy() for each in pieces], axis=-1)
 
     def draws(self, features: Features) -> Array | None:
         draws = self.network.draws(self.network.batch(features))

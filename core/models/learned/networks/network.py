@@ -5,6 +5,7 @@ Tensors are (alternatives, members, situations, features), with 1 alternative fo
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -15,6 +16,8 @@ from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
 from core.models.learned.plan import Examples, Plan, batches
 from core.results import Progress
+
+_MANY = 32  # situations
 
 
 class Dense(nn.Module):
@@ -29,11 +32,24 @@ class Dense(nn.Module):
         self.register_buffer("signs", signs, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        weight: Tensor = self.weight
-        if self.signs is not None:
-            weight = torch.where(self.signs == 0, weight, self.signs * weight.abs())
-        product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
+        if self.weight.requires_grad or x.shape[2] < _MANY:
+            weight = self._signed()
+            product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
+        elif x.stride(1):  # with situations innermost in memory, narrow layers are twice as fast
+            product = (self._trained @ x.mT).mT
+        else:  # every member reads the same inputs
+            product = (self._trained.flatten(1, 2) @ x[:, 0].mT).unflatten(1, self._trained.shape[1:3]).mT
         return product if self.bias is None else product.add_(self.bias)
+
+    def _signed(self) -> Tensor:
+        if self.signs is None:
+            return self.weight
+        return torch.where(self.signs == 0, self.weight, self.signs * self.weight.abs())
+
+    @cached_property
+    def _trained(self) -> Tensor:
+        """(owners, members, outputs, inputs), once the weights are final."""
+        return self._signed().mT.contiguous()
 
 
 class Network(nn.Module):
