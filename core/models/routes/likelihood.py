@@ -8,6 +8,7 @@ from core.data.network import Roads, Trips
 from core.estimation.likelihood import Evaluation, Likelihood
 from core.formula import Array
 from core.models.routes.graph import Graph
+from core.models.routes.policy import Memory
 from core.models.routes.utility import Utility
 from core.models.routes.values import Journeys, Values
 from core.results import Progress
@@ -25,6 +26,7 @@ class RouteLikelihood(Likelihood):
         self.utility = utility.on(roads, graph.turns)
         self._position = np.zeros(len(roads.before), dtype=int)
         self._position[graph.turns] = np.arange(len(graph.turns))
+        self._memory = Memory(graph, trips.destination)
         self._observe(trips)
 
     def of_trips(self, trips: Trips) -> "RouteLikelihood":
@@ -46,7 +48,7 @@ class RouteLikelihood(Likelihood):
         self._latest: tuple[object, Evaluation] = None, Evaluation(np.nan, np.zeros(0))
 
     def values(self, values: Array) -> Values | None:
-        return Values.of(self.graph, self.utility.at(values), self.discount)
+        return Values.of(self.graph, self.utility.at(values), self.discount, self._memory)
 
     def __call__(self, values: Array, informed: bool = False) -> Evaluation:
         if self._latest[0] != (asked := (values.tobytes(), informed)):  # the checks ask where the search does

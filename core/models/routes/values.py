@@ -10,7 +10,7 @@ from core.estimation.pool import each
 from core.formula import Array
 from core.models.routes import kernels, soft
 from core.models.routes.graph import Graph
-from core.models.routes.policy import Policy
+from core.models.routes.policy import Memory, Policy
 from core.models.routes.shared import Factors, Sums
 from core.results import Progress
 
@@ -41,16 +41,17 @@ class Values:
     utility: Array  # of the graph's turns
     discount: float
     factors: Factors | None  # none with discounting
+    memory: Memory | None
 
     @classmethod
-    def of(cls, graph: Graph, utility: Array, discount: float) -> "Values | None":
+    def of(cls, graph: Graph, utility: Array, discount: float, memory: Memory | None = None) -> "Values | None":
         """None where they do not exist. With discounting they always do."""
         if not np.isfinite(utility).all():
             return None
         if discount < 1:
-            return cls(graph, utility, discount, None)
+            return cls(graph, utility, discount, None, memory)
         factors = Factors.of(graph, utility)
-        return cls(graph, utility, discount, factors) if factors else None
+        return cls(graph, utility, discount, factors, memory) if factors else None
 
     def toward(self, node: int, start: int, progress: Progress) -> Array:
         """Every link's value, as far as it matters to a trip from `start` to this node."""
@@ -58,10 +59,12 @@ class Values:
         with np.errstate(divide="ignore"):
             if self.factors and (value := self.factors.sums(nodes).at(links, links * 0))[start] > _WELL_IN_RANGE:
                 return value
-        return Policy.of(self.graph, self.utility, self.discount, nodes, progress).at(links, links * 0)
+        return Policy.of(self.graph, self.utility, self.discount, nodes, progress, self.memory).at(links, links * 0)
 
     def flows(self, journeys: Journeys, progress: Progress) -> Outlook:
         def work(solution: Solution, which: Array, lanes: Array) -> Array:
+            if isinstance(solution, Policy) and self.discount < 1:
+                solution = solution.undiscounted()
             return solution.flows(journeys.link[which], lanes, journeys.weight[which])
 
         return Outlook(*self._summed(journeys, work, len(self.utility), progress, "Sending the trips through"))
@@ -72,7 +75,7 @@ class Values:
 
         def work(solution: Solution, which: Array, lanes: Array) -> Array:
             links, weight = journeys.link[which], journeys.weight[which]
-            if self.discount == 1 and not singly:  # one solve, however many parameters
+            if not singly:  # one solve, however many parameters
                 return solution.flows(links, lanes, weight) @ attributes
             for kind, attribute in enumerate(attributes.T):
                 slopes[which, kind] = solution.slopes(attribute, links, lanes)
@@ -85,7 +88,7 @@ class Values:
     ) -> tuple[Array, Array]:
         """The journeys' values, and the sum of the work. What the shared factors can't hold is solved in logs."""
         value, total = np.full(len(journeys.link), -np.inf), np.zeros(size)
-        in_logs = partial(Policy.of, self.graph, self.utility, self.discount, progress=progress)
+        in_logs = partial(Policy.of, self.graph, self.utility, self.discount, progress=progress, memory=self.memory)
         solvers: list[tuple[_Solver, int]] = [(self.factors.sums, kernels.LANES)] if self.factors else []
         solvers.append((in_logs, soft.LANES))
         for solve, width in solvers:

@@ -1,3 +1,5 @@
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -39,6 +41,15 @@ def test_gradients_and_scores_agree_with_finite_differences(tmp_path, discount, 
     differences = [(likelihood(at + step).value - likelihood(at - step).value) / 2e-5 for step in 1e-5 * np.eye(4)]
     assert likelihood(at).gradient == pytest.approx(differences, rel=1e-5)
     assert likelihood(at, informed=True).gradient == pytest.approx(differences, rel=1e-5)
+
+
+@pytest.mark.parametrize(("discount", "scale"), [(0.9, 1), (1, 150)], ids=["discount", "underflow"])
+def test_where_the_search_has_been_changes_nothing(tmp_path, discount, scale):
+    make = partial(likelihood_of, tmp_path, "b_time * time + b_link", discount, **kit.small_town())
+    travelled = make()
+    for at in scale * np.array([(-1.5, -0.7), (-1.501, -0.701), (-0.2, -3), (-3, -1.2)]):
+        found, fresh = travelled(at), make()(at)
+        assert (found.value, *found.gradient) == pytest.approx((fresh.value, *fresh.gradient), rel=1e-9)
 
 
 @pytest.mark.parametrize("discount", [1, 0.8])
