@@ -66,6 +66,11 @@ def largest(data: ChoiceData, most: int = MOST_SHOWN) -> list[int]:
     return sorted(np.argsort(-data.shares(), kind="stable")[:most].tolist())
 
 
+def in_view(data: ChoiceData, few: int = 6) -> list[int]:
+    """All the alternatives if a chart can show them, or else a few of the most chosen."""
+    return largest(data, MOST_SHOWN if len(data.codes) <= MOST_SHOWN else few)
+
+
 def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
     if len(data) <= size:
         return data

@@ -13,7 +13,7 @@ from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.models.contract import FittedModel
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
-from core.results.words import listing, suggestion
+from core.results.words import choose_from
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -41,7 +41,7 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
     if not offered:
         raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
     if options.variable and options.variable not in offered:
-        remedy = suggestion(options.variable, offered) or f"Choose from {listing(list(offered))}."
+        remedy = choose_from(options.variable, offered)
         raise InputError.of(f"{options.variable} is not an amount that the model reads.", remedy)
     variable = offered[options.variable or next(iter(offered))]
 
@@ -72,7 +72,7 @@ def _finding(
     used = variable.situations(data)
     mean = float(np.average(np.nan_to_num(variable.values(data)[used]), weights=data.weight[used] + 1e-300))
     own = variable.readers[0] if len(variable.readers) == 1 else int(np.argmax(np.abs(shares[-1] - shares[0])))
-    shown = sorted({own, *common.largest(data, common.MOST_SHOWN if len(data.codes) <= common.MOST_SHOWN else 5)})
+    shown = sorted({own, *common.in_view(data, 5)})
     levels = floats(mean * (1 + changes))
     low, high = np.clip([shares - common.Z * errors, shares + common.Z * errors], 0, 1)
     lines = (

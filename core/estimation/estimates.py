@@ -58,6 +58,18 @@ class Estimates:
     covariance: Array
     robust_covariance: Array
 
+    @property
+    def arrays(self) -> dict[str, Array]:
+        """As a project keeps them."""
+        return {"values": self.values, "covariance": self.covariance, "robust_covariance": self.robust_covariance}
+
+    @classmethod
+    def restored(cls, names: tuple[str, ...], arrays: dict[str, Array]) -> "Estimates":
+        found, size = cls(names, **arrays), len(names)
+        if [each.shape for each in found.arrays.values()] != [(size,), (size, size), (size, size)]:
+            raise ValueError("the estimates do not match their names")
+        return found
+
     def errors(self, robust: bool = True) -> Array:
         variances = np.diag(self.robust_covariance if robust else self.covariance)
         return np.sqrt(np.where(variances > 0, variances, np.nan))

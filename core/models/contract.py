@@ -92,6 +92,14 @@ class Parametric(FittedModel, Protocol):
 
 
 @runtime_checkable
+class Selective(Parametric, Protocol):
+    """A model that chose among its terms. Its `reported` ends with those that it did without, as 0."""
+
+    @property
+    def dropped(self) -> tuple[str, ...]: ...
+
+
+@runtime_checkable
 class Anchored(FittedModel, Protocol):
     """A model that adds a term of its own to utility: a residual, or what the others are expected to choose.
 
@@ -101,6 +109,14 @@ class Anchored(FittedModel, Protocol):
 
     def added(self, data: ChoiceData) -> Array:
         """(alternatives, situations): the term's variable."""
+
+    @property
+    def titles(self) -> dict[str, str]:
+        """What each of the term's coefficients weighs."""
+
+    @property
+    def method(self) -> str:
+        """How the estimates and their errors were found."""
 
 
 @runtime_checkable

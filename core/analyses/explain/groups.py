@@ -13,7 +13,7 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric
 from core.results import InputError
-from core.results.words import listing, suggestion
+from core.results.words import choose_from
 from core.spec import Setup
 from core.spec.scope import Scope
 
@@ -57,7 +57,7 @@ def picked(key: str, offered: Mapping[str, T], what: str) -> T:
     if not offered:
         raise InputError.of(f"There is no {what}.")
     if key and key not in offered:
-        remedy = suggestion(key, offered) or f"Choose from {listing(list(offered))}."
+        remedy = choose_from(key, offered)
         raise InputError.of(f"There is no {what} called {key}.", remedy)
     return offered[key or next(iter(offered))]
 
@@ -130,9 +130,7 @@ def _banded(values: Array, weight: Array, bands: int, unit: str) -> tuple[Array,
 
 def quantiles(values: Array, weight: Array, shares: Array) -> Array:
     """Weighted, and always values that occur."""
-    order = np.argsort(values, kind="stable")
-    running = np.cumsum(weight[order] if weight.any() else np.ones(len(weight)))
-    return values[order][np.minimum(np.searchsorted(running, shares * running[-1]), len(values) - 1)]
+    return np.quantile(values, shares, weights=weight if weight.any() else None, method="inverted_cdf")
 
 
 def tidy(value: float, within: float) -> float:

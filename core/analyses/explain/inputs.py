@@ -86,7 +86,7 @@ class Inputs(Sequence[Input]):
 
         A row of the table always gets the same one, and it changes no prediction for that row.
         """
-        marks = self._marks[table_rows(data) % _DONORS]
+        marks = self._marks[data.first_rows % _DONORS]
         values = np.empty((len(self), len(data)))
         for number, each in enumerate(self._items):
             own = each.values(data)
@@ -181,13 +181,6 @@ class Inputs(Sequence[Input]):
         values = np.array([each.values(rows) for each in self._items])
         values[number] = self._donated(source, self._marks[: len(rows)])
         return np.allclose(model.probabilities(self.build(rows, values)), model.probabilities(rows), 0, 1e-12)
-
-
-def table_rows(data: ChoiceData) -> Array:
-    """Each situation's row in the table, from 0; in long data its first row."""
-    if data.rows.ndim == 1:
-        return data.rows
-    return np.where(data.rows < 0, data.rows.max(), data.rows).min(axis=0)
 
 
 def _of_alternatives(data: ChoiceData, only: Array) -> ChoiceData:

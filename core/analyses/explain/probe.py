@@ -19,6 +19,7 @@ MOST_INPUTS = 15  # in a chart
 THOROUGH = 1e8
 _AT_ONCE = 4e6
 _HELD = 1.5e7  # probabilities in memory
+_MOST_COPIED = 1 << 20  # values of inputs, at once
 _TAIL = 0.01  # of the data, left off each end of a grid
 _TICKS = 200
 
@@ -70,7 +71,7 @@ class Grid:
 class Probe:
     def __init__(self, study: Study, name: str) -> None:
         self.model, self.data = study.results[name].model, study.choices()
-        self.shown = common.largest(self.data, common.MOST_SHOWN if len(self.data.codes) <= common.MOST_SHOWN else 6)
+        self.shown = common.in_view(self.data)
         self.inputs = Inputs(self.model, self.data, study.setup, common.largest(self.data, 20))
         self.seed = self.inputs.seed
 
@@ -119,6 +120,7 @@ class Probe:
         settings = np.broadcast_to(settings, (len(settings), len(numbers), size))
         found = np.empty((len(data.codes), len(settings) * size))
         batch = common.affordable(self.model, data, 1 + len(self.inputs) // len(data.codes) // 10, _AT_ONCE)
+        batch = min(batch, _MOST_COPIED // len(self.inputs))
         for first in range(0, found.shape[1], batch):
             progress.report(f"Changing {self.inputs[numbers[0]].label}", first / found.shape[1])
             setting, situation = np.divmod(np.arange(first, min(first + batch, found.shape[1])), size)

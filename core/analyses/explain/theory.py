@@ -11,9 +11,10 @@ from core.analyses.analysis import Analysis
 from core.analyses.explain import views
 from core.analyses.explain.inputs import Input, Inputs
 from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, explained, inputs_of, of_sample
+from core.analyses.variables import filled_by
 from core.data.choices import ChoiceData
 from core.data.guess.words import kind_of
-from core.formula import Array, quantities
+from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
@@ -36,7 +37,7 @@ _FIGURES = {
 
 class Options(Frozen):
     rows: Rows = 0
-    background: BackgroundSize = 100
+    background: BackgroundSize = 0
 
 
 @dataclass
@@ -108,10 +109,7 @@ def _burdens(inputs: Inputs, setup: Setup) -> dict[int, str]:
     for number, source in enumerate(inputs):
         if source.categorical or not _is_attribute(source, setup):
             continue
-        attributes = setup.alternative(inputs.training.alternatives[source.readers[0]]).attributes
-        filled = [
-            name for name, text in attributes.items() if set(quantities(scope.column(text, name))) == {source.column}
-        ]
+        filled = filled_by(setup, scope, source.column, inputs.training.alternatives[source.readers[0]])
         known_as = (source.column, *filled)
         kinds = [*(setup.note(each).kind for each in known_as), *map(kind_of, known_as)]
         kind = next(filter(None, kinds), "")

@@ -6,12 +6,12 @@ from typing import Annotated
 import numpy as np
 from pydantic import Field
 
-from core.analyses.explain.inputs import Input, table_rows
+from core.analyses.explain.inputs import Input
 from core.analyses.explain.shap.values import explained
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Column, InputError
-from core.results.words import listing, suggestion
+from core.results.words import choose_from, listing
 from core.study.study import Study
 
 MOST_INPUTS = 15  # in a chart
@@ -49,17 +49,17 @@ def position(data: ChoiceData, alternative: str, among: Sequence[int]) -> int:
     """Of the named alternative, or else of the most chosen."""
     names = {data.alternatives[j]: j for j in among}
     if alternative and alternative not in names:
-        remedy = suggestion(alternative, names) or f"Choose from {listing(list(names))}."
+        remedy = choose_from(alternative, names)
         raise InputError.of(f"{alternative} is not an alternative that can be explained here.", remedy)
     return names[alternative] if alternative else among[int(data.shares()[list(among)].argmax())]
 
 
 def person(data: ChoiceData, row: int, alternative: str) -> tuple[ChoiceData, int, int, list[int]]:
     """One situation, its row, the alternative in view, and the alternatives whose attributes are explained."""
-    row = row or int(table_rows(data).min()) + 1
+    row = row or int(data.first_rows.min()) + 1
     found = np.flatnonzero((np.atleast_2d(data.rows) == row - 1).any(axis=0))
     if not len(found):
-        rows = table_rows(data) + 1
+        rows = data.first_rows + 1
         nearest = max(rows) if row > rows.max() else rows[np.abs(rows - row).argmin()]
         cause = f"Row {row:,} is not among the choices in use: it is left out, or the data has no such row."
         raise InputError.of(cause, f"The nearest is row {nearest:,}.")

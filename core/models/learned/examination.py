@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from core.data.choices import ChoiceData
-from core.formula import FormulaError, names, parse, quantities
+from core.formula import quantities
 from core.models.learned.cells import unreadable
 from core.models.learned.coding import Amount, Category, category_of
 from core.models.learned.giveaways import given_away
@@ -15,6 +15,7 @@ from core.results.problem import Problems
 from core.results.words import listing
 from core.spec import Spec
 from core.spec.families import FAMILIES
+from core.spec.terms.parameters import mentioned
 
 _MOST_CATEGORIES = 200
 
@@ -68,7 +69,7 @@ def _missing_inputs(spec: Spec, data: ChoiceData, sources: list[Input]) -> Itera
         yield Problem(cause, "This is the plain logit: take out the terms that the network should handle.", "advice")
     elif not spec.model.family.uses_utilities and all(source.is_trait for source in sources):
         # In long data, the columns that the user's utilities read are the ones that they mean.
-        written = {name for formula in spec.model.utilities.values() for name in _names_in(formula)}
+        written = {name for formula in spec.model.utilities.values() for name in mentioned(formula)}
         own = {name: name for name in data.columns if name in written and data.columns[name].ndim == 2}
         repairs = (Repair(f"Use {listing(list(own))}", "set_attributes", {"formulas": own}),) * bool(own)
         cause = "No alternative has attributes" + (
@@ -77,13 +78,6 @@ def _missing_inputs(spec: Spec, data: ChoiceData, sources: list[Input]) -> Itera
         remedy = "This family reads attributes and traits, not utilities: say which columns are times, costs and so on."
         is_usable = sources and len(data.codes) <= MOST_DISTINCT
         yield Problem(cause, remedy, "advice" if is_usable else "error", repairs)
-
-
-def _names_in(formula: str) -> frozenset[str]:
-    try:
-        return names(parse(formula))
-    except FormulaError:
-        return frozenset()
 
 
 def _theory_problems(spec: Spec, sources: list[Input]) -> Iterator[Problem]:

@@ -42,7 +42,7 @@ def fit_learned_model(spec: Spec, data: ChoiceData, progress: Progress) -> Learn
     fit = Fit(
         observations=data.observations,
         log_likelihood=0.0,
-        null_log_likelihood=float(-np.log(data.available.sum(axis=0)) @ data.fit_weight),
+        null_log_likelihood=data.null_log_likelihood,
         converged=True,
         scaled_gradient=0.0,
         seconds=0.0,

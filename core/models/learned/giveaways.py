@@ -18,7 +18,7 @@ def given_away(source: Input, coding: Coding, data: ChoiceData, zonal: bool) -> 
     """The alternatives for which this input alone says whether they were chosen."""
     data = data.take(slice(None, None, 1 + data.available.size // _ENOUGH))
     contested = data.available & (data.available.sum(axis=0) > 1)
-    picked = data.chosen == np.arange(len(data.codes))[:, None]
+    picked = data.picked
     half = np.broadcast_to((np.arange(len(data)) if data.cluster is None else data.cluster) % 2, picked.shape)
     found = []
     for group, value, _ in source.read(data):

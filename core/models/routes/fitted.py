@@ -27,14 +27,10 @@ class RouteModel:
         return np.array([self.reported.values[self.reported.names.index(name)] for name in names])
 
     def stored(self) -> Stored:
-        e = self.reported
-        arrays = {"values": e.values, "covariance": e.covariance, "robust_covariance": e.robust_covariance}
-        return Stored(TypeAdapter(_Facts).dump_python(_Facts(e.names, self.fit), mode="json"), arrays)
+        facts = _Facts(self.reported.names, self.fit)
+        return Stored(TypeAdapter(_Facts).dump_python(facts, mode="json"), self.reported.arrays)
 
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> "RouteModel":
         facts = TypeAdapter(_Facts).validate_python(stored.facts)
-        estimates, size = Estimates(facts.names, **stored.arrays), len(facts.names)
-        if [array.shape for array in stored.arrays.values()] != [(size,), (size, size), (size, size)]:
-            raise ValueError("the estimates do not match their names")
-        return cls(spec, estimates, facts.fit)
+        return cls(spec, Estimates.restored(facts.names, stored.arrays), facts.fit)

@@ -56,21 +56,12 @@ class UtilityModel:
         return cls(structure.spec, estimates, facts, {data.alternatives: structure})
 
     def stored(self) -> Stored:
-        e = self.estimates
-        arrays = {"values": e.values, "covariance": e.covariance, "robust_covariance": e.robust_covariance}
-        return Stored(TypeAdapter(_Facts).dump_python(self._facts, mode="json"), arrays)
+        return Stored(TypeAdapter(_Facts).dump_python(self._facts, mode="json"), self.estimates.arrays)
 
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> "UtilityModel":
         facts = TypeAdapter(_Facts).validate_python(stored.facts)
-        estimates, size = Estimates(facts.names, **stored.arrays), len(facts.names)
-        if (estimates.values.shape, estimates.covariance.shape, estimates.robust_covariance.shape) != (
-            (size,),
-            (size, size),
-            (size, size),
-        ):
-            raise ValueError("the estimates do not match their names")
-        return cls(spec, estimates, facts)
+        return cls(spec, Estimates.restored(facts.names, stored.arrays), facts)
 
     @property
     def codes(self) -> Mapping[str, Code]:

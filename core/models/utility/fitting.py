@@ -39,7 +39,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
     fit = Fit(
         observations=data.observations,
         log_likelihood=summit.value,
-        null_log_likelihood=float(-np.log(data.available.sum(axis=0)) @ data.fit_weight),
+        null_log_likelihood=data.null_log_likelihood,
         converged=summit.converged,
         scaled_gradient=summit.gap,
         seconds=time.perf_counter() - began - search.seconds_checking,

@@ -36,9 +36,14 @@ def _ale(study: Study, name: str, options: Options, progress: Progress) -> Findi
             *sweeps.change_table(grid, changes, names[j]),
         )
         first, last = sweeps.extremes(grid, effects[:, j])
+        move, rate = effects[last, j] - effects[first, j], ""
+        if abs(move) > 1 and not grid.categorical:  # different people make each step, so the sum can pass 100 points
+            span = grid.points[last] - grid.points[first]
+            step = float(f"{span / 10:.1g}")
+            move, rate = move * step / span, f" for each {grid.words(step)} more, on average"
         summary = (
             f"{sweeps.between(grid, first, last)}, the probability of {names[j]} "
-            f"{sweeps.points(effects[last, j] - effects[first, j])}, among those who are really near each value."
+            f"{sweeps.points(move)}{rate}, among those who are really near each value."
         )
         method = f"Weighted, over {probe.rows_used(size, len(among))}, with availability as it is."
         method += f" Change points are from the partial dependence of {few:,} of them." * (not grid.categorical)

@@ -81,8 +81,8 @@ def appeal(utilities: Array, usual: Array, weight: Array, j: int) -> Array:
     total = undecided @ rivals.sum(axis=0)
     if total == 0:
         return np.full(len(utilities), np.nan)
-    known = np.where(np.isfinite(utilities), utilities, 0)
-    return ((known[:, [j]] - known) * rivals).sum(axis=1) @ undecided / total
+    known = (np.where(np.isfinite(each), each, 0) for each in utilities)
+    return np.array([((each[j] - each) * rivals).sum(axis=0) @ undecided for each in known]) / total
 
 
 def in_words(change: Change, where: str) -> str:

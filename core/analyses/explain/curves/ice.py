@@ -8,7 +8,6 @@ from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
 from core.analyses.explain.groups import quantiles
-from core.analyses.explain.inputs import table_rows
 from core.analyses.explain.probe import MENUS, Probe
 from core.results import Axis, Chart, Finding, InputError, Line, Progress, Strands, Table, floats
 from core.study.study import Study
@@ -39,7 +38,7 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         weight, changes = sweep.data.weight, sweep.changes(j)
         each = sweep.probabilities[:, j] - options.centred * sweep.probabilities[0, j]
         average, drawn = sweep.data.shares(each), probe.sample(np.arange(size), _MOST_DRAWN)
-        rows = tuple((table_rows(sweep.data)[drawn] + 1).tolist())
+        rows = tuple((sweep.data.first_rows[drawn] + 1).tolist())
         marks = (
             *sweeps.rules(grid, changes),
             Strands(grid.positions, tuple(map(floats, each.T[drawn])), rows, name="One choice", colour="muted"),

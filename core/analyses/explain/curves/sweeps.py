@@ -11,7 +11,7 @@ from core.analyses.explain.curves.changes import Change, appeal, change_points, 
 from core.analyses.explain.probe import Grid, Probe
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Axis, Bars, Chart, Column, Line, Mark, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Chart, Column, Line, Mark, Progress, Rule, Table, dodged, floats
 from core.spec.base import Frozen
 
 STEPS = 31
@@ -74,7 +74,7 @@ def curve_chart(title: str, grid: Grid, value: Axis, curves: Sequence[Curve], ch
     width = 0.8 / len(curves)
     bars = (
         Bars(
-            floats(np.add(grid.positions, (n + 0.5) * width - 0.4)),
+            dodged(grid.positions, n, len(curves)),
             floats(each.values),
             width,
             name=each.name,

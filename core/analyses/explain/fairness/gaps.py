@@ -98,7 +98,7 @@ def _judged(model: FittedModel, whole: ChoiceData, groups: Groups, rows: Array, 
         progress.report("Predicting for each group", piece[0] / len(data))
         pieces.append(model.probabilities(data.take(piece)))
     given = np.hstack(pieces)
-    shown = common.largest(whole, common.MOST_SHOWN if len(data.codes) <= common.MOST_SHOWN else 6)
+    shown = common.in_view(whole)
     chosen = np.array([data.chosen == j for j in shown], dtype=float)
     members = {name: each for g, name in enumerate(groups.names) if (each := Averages(data, of == g)).choices}
     found = []

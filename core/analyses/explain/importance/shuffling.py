@@ -125,4 +125,4 @@ class Shuffler:
             return losses(data, probabilities)
         if self.error == "error_rate":
             return 1.0 * (probabilities.argmax(axis=0) != data.chosen)
-        return ((probabilities - (np.arange(len(data.codes))[:, None] == data.chosen)) ** 2).mean(axis=0)
+        return ((probabilities - data.picked) ** 2).mean(axis=0)

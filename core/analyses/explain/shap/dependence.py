@@ -6,12 +6,11 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
-from core.analyses.explain.inputs import table_rows
 from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
 from core.formula import Array
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Chart, Column, Dots, Finding, InputError, Progress, Rule, Table, floats
-from core.results.words import listing, suggestion
+from core.results.words import choose_from
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -24,7 +23,7 @@ class Options(Frozen):
     alternative: views.Alternative = ""
     scale: Scale = "probability"
     rows: Rows = 0
-    background: BackgroundSize = 100
+    background: BackgroundSize = 0
 
 
 def _menu(study: Study, name: str) -> dict[str, str]:
@@ -35,7 +34,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
     inputs, data = inputs_of(study, name), study.choices()
     keys, shown = [each.key for each in inputs], explained(data)
     if options.variable and options.variable not in keys:
-        remedy = suggestion(options.variable, keys) or f"Choose from {listing(keys)}."
+        remedy = choose_from(options.variable, keys)
         raise InputError.of(f"{options.variable} is not an input of the model.", remedy)
     number = keys.index(options.variable or keys[0])
     readers = [j for j in inputs[number].readers if j in shown]
@@ -68,7 +67,7 @@ def _finding(found: Attribution, number: int, j: int) -> Finding:
 
     partner = _partner(found, own[:, used], number, band, y - means[band])
     shades, key = ((), "") if partner is None else (floats(own[partner, used]), found.inputs[partner].label)
-    numbers, title = tuple((table_rows(rows)[used] + 1).tolist()), f"What {source.label} contributes to {alternative}"
+    numbers, title = tuple((rows.first_rows[used] + 1).tolist()), f"What {source.label} contributes to {alternative}"
     axis = Axis(f"SHAP value on the {found.scale} of {alternative}", percent=found.on_probability)
     if source.categorical:
         dots = Dots(floats(y), floats(band), shades, key, rows=numbers, swarm=True)

@@ -8,12 +8,11 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
-from core.analyses.explain.inputs import table_rows
 from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Bars, Cell, Chart, Column, Dots, Finding, Points, Progress, Rule, Table, floats
+from core.results import Axis, Bars, Cell, Chart, Column, Dots, Finding, Points, Progress, Rule, Table, dodged, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.fitting import estimate
@@ -27,7 +26,7 @@ class Options(Frozen):
     alternative: views.Alternative = ""
     scale: Scale = "probability"
     rows: Rows = 0
-    background: BackgroundSize = 100
+    background: BackgroundSize = 0
     retrainings: Annotated[int, Field(ge=0, le=20)] = Field(
         0,
         title="Retrainings",
@@ -109,9 +108,11 @@ def _by_alternative(found: Attribution) -> Chart:
     mass = found.mass[0, shown]
     top, rest = views.ranked(mass.sum(axis=0))
     sizes, width = views.lumped(mass, top, rest), 0.8 / len(shown)
-    places = np.arange(sizes.shape[1]) + width / 2 - 0.4
+    places = range(sizes.shape[1])
     bars = (
-        Bars(floats(places + number * width), floats(sizes[number]), width, True, name=data.alternatives[j], colour=j)
+        Bars(
+            dodged(places, number, len(shown)), floats(sizes[number]), width, True, name=data.alternatives[j], colour=j
+        )
         for number, j in enumerate(shown)
     )
     return Chart(
@@ -143,7 +144,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
         floats(shades[used].tolist()),
         "The input's value",
         ("Low", "High"),
-        tuple((table_rows(rows)[drawn][dots] + 1).tolist()),
+        tuple((rows.first_rows[drawn][dots] + 1).tolist()),
         swarm=True,
     )
     return Chart(
@@ -185,7 +186,7 @@ def _ranking(found: Attribution, order: list[int], varied: Array, ranks: Array, 
 
 def _every_row(model: FittedModel, found: Attribution) -> tuple[Table, Table]:
     shown, keys = explained(found.inputs.training), np.array([each.key for each in found.inputs], dtype=object)
-    numbers = np.repeat(table_rows(found.rows) + 1, len(shown))
+    numbers = np.repeat(found.rows.first_rows + 1, len(shown))
     names = np.tile(np.array(found.rows.alternatives, dtype=object)[shown], len(found.rows))
     base, values = found.base[:, shown].ravel(), found.values[:, shown].reshape(-1, len(keys))
     cells = numbers.repeat(len(keys)), names.repeat(len(keys)), np.tile(keys, len(base)), values.ravel()

@@ -36,8 +36,14 @@ class Game:
 
     @cached_property
     def zones(self) -> Zones | None:
-        separation = None if self.inputs.complete else self.model.separable(self.inputs.training)
+        whole = self.inputs.complete or isinstance(self.model, Anchored)  # its term is for all the alternatives
+        separation = None if whole else self.model.separable(self.inputs.training)
         return Zones(self.model.spec, self.inputs, self._scores) if separation and separation.is_logit else None
+
+    def settings(self, rows: ChoiceData) -> Array:
+        """A column for each row, of all else that its utilities depend on."""
+        alike = self.inputs.complete and not isinstance(self.model, Anchored)
+        return self.inputs.prices(rows) if alike else np.arange(len(rows), dtype=float)[None]
 
     def outputs(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
         """(explained alternatives, layers, copies): the model's, and then each member's. 0 if unavailable."""
@@ -139,10 +145,8 @@ class Kernel:
 
     def _worth(self, rows: ChoiceData, background: Background, coalitions: Array) -> Array:
         """(coalitions, rows × layers × alternatives)"""
-        model, inputs = self.game.model, self.game.inputs
-        alike = inputs.complete and not isinstance(model, Anchored)
-        settings = np.vstack([rows.available, inputs.prices(rows)]) if alike else np.arange(len(rows))
-        sides = inputs.values(rows), background.values
+        settings = np.vstack([rows.available, self.game.settings(rows)])
+        sides = self.game.inputs.values(rows), background.values
         worth = [
             (each.outputs @ np.bincount(each.background, background.weights))[..., each.rows].T
             for each in crossed(self.game.outputs, rows, sides, coalitions > 0, settings)

@@ -5,11 +5,13 @@ share a switch, so one prediction for each setting of the switches gives every u
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
+from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
 from core.analyses.explain.shap.routes import Game, crossed, with_mean
 from core.data.choices import ChoiceData
@@ -49,10 +51,7 @@ class Separable:
         game, own = self.game, self.game.inputs.values(rows)
         terms, at_row, at_background = self._tabulated(rows, own, background.values)
         layers = [terms] if self._separation.links else terms[:, None]
-        bits = 1 << np.arange(len(own))
-        idle = (bits @ ~game.inputs.used(rows))[:, None].repeat(len(background.weights), axis=1)
-        if any(link.basis.shape[2] > 1 for link in self._links):  # worth skipping where each value has many draws
-            idle |= (own.T[:, None] == background.values.T) @ bits
+        idle = _idle(game.inputs, rows, background, _has_draws(self._links))
         available = rows.available.T.copy()
 
         def work(some: slice) -> Array:
@@ -69,13 +68,13 @@ class Separable:
 
     def _tabulated(self, rows: ChoiceData, own: Array, other: Array) -> tuple[Array, Array, Array]:
         """Each part with the others at an anchor. All but the first are less the utility at the anchor itself."""
-        anchor, prices = other[:, :1], self.game.inputs.prices(rows)
+        anchor, settings = other[:, :1], self.game.settings(rows)
         offered = replace(rows, available=np.ones_like(rows.available))
-        (level,) = crossed(self._terms, offered, (own, anchor), np.zeros((1, len(own)), bool), prices)
+        (level,) = crossed(self._terms, offered, (own, anchor), np.zeros((1, len(own)), bool), settings)
         tables, at_row, at_background, start = [], [], [], 0
         for number, (has, masks) in enumerate(self._masks):
             sides = np.where(has[:, None], own, anchor), np.where(has[:, None], other, anchor)
-            for outputs, places, lanes in crossed(self._terms, offered, sides, masks, prices):
+            for outputs, places, lanes in crossed(self._terms, offered, sides, masks, settings):
                 if number:
                     outputs = outputs - level.outputs[:, :, level.rows[first_in_group(places)]]
                 tables.append(outputs.reshape(*outputs.shape[:2], -1))
@@ -94,7 +93,23 @@ class Separable:
 def _combining(game: Game, separation: Separation) -> float:
     """The work of joining the tables for one row and one background row, in logit probabilities."""
     passes = sum(len(link.basis) * link.basis.shape[2] * (1 + 7 * link.is_nested) for link in separation.links)
-    return 2.0 ** len(game.inputs) / 10 * (passes or game.members)
+    needed, inputs = 1.0, game.inputs
+    if _has_draws(separation.links):
+        rows = common.sampled(inputs.training, 100, inputs.seed)
+        idle = _idle(inputs, rows, inputs.background(20), True)
+        needed = np.mean(0.5 ** np.bitwise_count(idle))
+    return needed * 2.0 ** len(inputs) / 10 * (passes or game.members)
+
+
+def _has_draws(links: Sequence[Link]) -> bool:
+    return any(link.basis.shape[2] > 1 for link in links)
+
+
+def _idle(inputs: Inputs, rows: ChoiceData, background: Background, where_equal: bool) -> Array:
+    """(rows, background): as bits, the inputs that change nothing. Equal ones are worth skipping over many draws."""
+    bits = 1 << np.arange(len(inputs))
+    idle = (bits @ ~inputs.used(rows))[:, None].repeat(len(background.weights), axis=1)
+    return idle | (inputs.values(rows).T[:, None] == background.values.T) @ bits if where_equal else idle
 
 
 def _subsets(size: int) -> Array:

@@ -27,6 +27,8 @@ _PATIENCE = 8  # how many times longer than sampled values exact ones may take
 _MOST_ALTERNATIVES, _ZONES = 20, 6
 _LANES = 256  # background rows at a time
 _ROWS = (20, 500)  # the fewest and most by default
+_BACKGROUND = (20, 100)  # likewise
+_ENOUGH = 200  # rows; until there are so many, a ranking gains more from them than from its background
 _BUDGET, _BATCH, _GLANCE = (
     6e8,
     1.5e8,
@@ -39,7 +41,12 @@ Rows = Annotated[
     Field(ge=0, title="Choices to explain", description="A random sample; by default up to 500, fewer if it is slow."),
 ]
 BackgroundSize = Annotated[
-    int, Field(ge=1, title="Background", description="How many training rows stand in for an input that is left out.")
+    int,
+    Field(
+        ge=0,
+        title="Background",
+        description="How many training rows stand in for an input that is left out; by default 100, fewer if slow.",
+    ),
 ]
 Scale = Annotated[
     Literal["probability", "utility"],
@@ -132,13 +139,13 @@ def of_sample(
     """`write_up` makes rough findings on the way. The result is kept, since several findings are views of it."""
     known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
     if key not in known:
-        route, background = best_route(model, inputs, size, scale, progress), inputs.background(size)
+        route, background = planned(model, inputs, size, scale, progress)
         work = cost(route, len(background.weights))
         sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / work, *_ROWS), inputs.seed)
         show = write_up if progress.watched and work * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
-            quick, few = SampledOrders(route.game, 2), inputs.background(min(size, 6))
+            quick, few = SampledOrders(route.game, 2), inputs.background(min(len(background.weights), 6))
             rough_rows = int(np.clip(_GLANCE / cost(quick, len(few.weights)), 5, 100))
             rough = attribute(quick, common.sampled(sample, rough_rows, inputs.seed), few)
             progress.show(show(rough))
@@ -150,6 +157,12 @@ def of_sample(
         for old in list(known)[:-_KEPT]:
             del known[old]
     return known[key]
+
+
+def planned(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> tuple[Route, Background]:
+    """With no `size`, the background depends only on the model, so that one row agrees with its dot in a sample."""
+    route = best_route(model, inputs, size or _BACKGROUND[1], scale, progress)
+    return route, inputs.background(size or int(np.clip(_BUDGET / _ENOUGH / cost(route, 1), *_BACKGROUND)))
 
 
 def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> Route:

@@ -8,7 +8,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
 from core.analyses.explain.shap.routes import Kernel, SampledOrders
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, best_route, cost, inputs_of
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, cost, inputs_of, planned
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
@@ -21,18 +21,18 @@ class Options(Frozen):
     row: views.Row = 0
     alternative: views.Alternative = ""
     scale: Scale = "probability"
-    background: BackgroundSize = 100
+    background: BackgroundSize = 0
 
 
 def _waterfall(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data = study.results[name].model, study.choices()
     one, row, j, among = views.person(data, options.row, options.alternative)
     inputs = inputs_of(study, name, among)
-    route = best_route(model, inputs, options.background, options.scale, progress)
+    route, background = planned(model, inputs, options.background, options.scale, progress)
     importing = isinstance(route, Kernel) and "shap" not in sys.modules  # which takes a second or two
-    if progress.watched and (importing or cost(route, options.background) > _SLOW):
+    if progress.watched and (importing or cost(route, len(background.weights)) > _SLOW):
         progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))
-    return _finding(attribute(route, one, inputs.background(options.background)), row, j)
+    return _finding(attribute(route, one, background), row, j)
 
 
 def _finding(found: Attribution, row: int, j: int) -> Finding:

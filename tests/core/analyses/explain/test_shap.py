@@ -9,7 +9,7 @@ from core.analyses import BY_NAME
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.routes import Game, Kernel, SampledOrders
 from core.analyses.explain.shap.separable import Separable
-from core.analyses.explain.shap.values import attribute, best_route, inputs_of
+from core.analyses.explain.shap.values import attribute, best_route, cost, inputs_of
 from core.commands.cli import run
 from core.project import open_project, save_project
 from core.results import InputError, Progress
@@ -353,3 +353,13 @@ def test_the_theory_check_counts_those_who_like_to_pay(survey):
     study = fitted(frame, TRAITS + '\nweight = "w"', "b_time * time + b_cost * cost * (2 * female - 1)", **fixed)
     women = np.average(frame.female, weights=frame.w)
     assert list(frame_of(found("theory", study), "theory").share[1:]) == pytest.approx([women, women / 2, women])
+
+
+def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, monkeypatch):
+    study = fitted(survey)
+    route = best_route(study.results["m"].model, inputs_of(study, "m"), 100, "probability", Progress())
+    monkeypatch.setattr("core.analyses.explain.shap.values._BUDGET", cost(route, 1) * 200 * 30.1)
+    whole = found("shap", study)
+    assert "a random 200 of" in whole.method and "of 30 training rows" in whole.method
+    assert "of 30 training rows" in found("shap_row", study).method
+    assert "a random 60 of" in found("shap", study, background=100).method
