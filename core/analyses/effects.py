@@ -9,7 +9,7 @@ from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
 from core.formula import ONE, Array, Name, names
-from core.models.utility.endogenous.extended import ExtendedModel
+from core.models.contract import Anchored
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
 from core.spec import Setup
@@ -39,7 +39,7 @@ def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[st
     """For each row of the parameter table, read from the grid of the Specification tab."""
     grid = Grid.read(model.spec.model, Vocabulary(setup, data.alternatives, data.columns))
     declared = {name: meaning for term in grid.terms for name, meaning in _of_term(grid, term)}
-    if isinstance(model, ExtendedModel):
+    if isinstance(model, Anchored):
         declared |= {name: Meaning(title) for name, title in model.titles.items()}
     reported, found = model.structure().reported, {}
     for name, role in roles.items():

@@ -39,7 +39,7 @@ def parameter_table(
     shown: Estimates, terms: Sequence[str], t: Array, notes: Sequence[str], term: Column = TERM
 ) -> Table:
     """Of a likelihood's maximum. `terms` and `t` have an entry for each parameter."""
-    numbers = shown.values, shown.errors(), shown.errors(robust=False), t, map(common.p_value, t)
+    numbers = shown.values, shown.errors(), shown.errors(robust=False), t, np.array([*map(common.p_value, t)])
     cells = zip(shown.names, terms, *map(floats, numbers), strict=True)
     rows = tuple((*row, *ends) for row, ends in zip(cells, robust_intervals(shown).values(), strict=True))
     columns = common.PARAMETER, term, common.ESTIMATE, common.ROBUST, _CLASSICAL, common.T, common.P

@@ -38,11 +38,6 @@ def set_model(spec: Spec, **changes: Any) -> Spec:
 
 
 @_action
-def drop_calibration(spec: Spec) -> Spec:
-    return spec.but(model=spec.model.but(calibration={}))
-
-
-@_action
 def set_note(spec: Spec, name: str, **changes: Any) -> Spec:
     return spec.but(setup=spec.setup.with_note(name, **changes))
 

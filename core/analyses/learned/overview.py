@@ -61,9 +61,8 @@ def _coefficients(table: Estimates) -> Table:
         return Table("parameters", "Parameters", (common.PARAMETER, common.ESTIMATE), rows, note)
     columns = (common.PARAMETER, common.ESTIMATE, common.ROBUST, common.T, common.P, common.LOW, common.HIGH)
     t, ends = table.values / table.errors(), zip(*write_up.robust_intervals(table).values(), strict=True)
-    tested = tuple(
-        zip(table.names, *map(floats, (table.values, errors, t, map(common.p_value, t), *ends)), strict=True)
-    )
+    numbers = floats(table.values), floats(errors), floats(t), floats(map(common.p_value, t)), *map(floats, ends)
+    tested = tuple(zip(table.names, *numbers, strict=True))
     note = "The errors are approximate: they allow for what the network's last layer can mimic, but not for its others."
     return Table("parameters", "Parameters", columns, tested, note)
 

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -311,3 +313,12 @@ def test_codes_pass_where_the_formula_guards_them_and_stop_a_prediction_where_no
     assert kit.fit(coded, kit.model_text(extra={"b": "+ g * max(income, 0)"}, g="")).fit.converged
     with pytest.raises(kit.InputError, match="income is -99 in 4 rows"):
         predictions(kit.fit(frame, kit.model_text(extra={"b": "+ g * income"}, g="")), kit.survey_of(coded))
+
+
+def test_leaving_an_attribute_out_of_a_network_leaves_the_logit_that_reads_it_whole():
+    study = open_model_file(Path(__file__).parents[3] / "resources/examples/travel-mode.toml")
+    study = study.with_model("net", study.models["travel-mode"].with_options(family="f_dnn"))
+    (refusal,) = (each for each in diagnose(study, "net", Progress()) if each.severity == "error")
+    assert refusal.repairs[0].label == "Leave wait out"
+    study = study.repaired("net", refusal.repairs[0])
+    assert not [each for name in study.models for each in diagnose(study, name, Progress()) if each.severity == "error"]
