@@ -51,7 +51,7 @@ class Tracer:
         is_local = self._method == "saliency"  # only the encoder then sees the baselines
         size = self._encoder.size * lanes + units * (1 if is_local else lanes)
         trace = self._saliency if is_local else self._from_baselines
-        pieces = batches(len(rows), size, _ROOM // min(self._steps, 5))
+        pieces = batches(len(rows), size, _ROOM // min(self._steps, 2))
         for first in range(0, len(pieces), WORKERS):
             progress.report("Tracing the network", first / len(pieces))
             parts += each(lambda some: trace(rows.take(some), background), pieces[first : first + WORKERS], progress)

@@ -3,7 +3,7 @@
 Each result is (the ensemble and then each member, situations, features), with features as `flat` orders them.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -47,20 +47,24 @@ def integrated(network: Network, start: Features, end: Features, j: int, steps: 
         between = (first + step / steps * (last - first) for first, last in zip(start[:-1], end[:-1], strict=True))
         return Features._make([*between, end.available])
 
-    nodes, total = max(_NODES // steps, 6), np.zeros(())
-    for step in range(steps):
-        total = total + deeplift(network, point(step), point(step + 1), j, nodes) / steps
-    return total
+    return sum(_rescaled(network, map(point, range(steps + 1)), j, max(_NODES // steps, 6)), np.zeros(())) / steps
 
 
-def deeplift(network: Network, start: Features, end: Features, j: int, nodes: int = _NODES) -> Array:
+def deeplift(network: Network, start: Features, end: Features, j: int) -> Array:
     """The multipliers of the rescale rule (Shrikumar and others, 2017)."""
-    leaves = _leaves(network, end)
-    with _Rescale(nodes) as rule:
-        _chances(network, _leaves(network, start), j)
-        rule.recording = False
-        chances = _chances(network, leaves, j)
-    return _slopes(network, chances, leaves)
+    return next(_rescaled(network, (start, end), j, _NODES))
+
+
+def _rescaled(network: Network, points: Iterable[Features], j: int, nodes: int) -> Iterator[Array]:
+    """The multipliers from each point to the next."""
+    rule = _Rescale(nodes)
+    for number, point in enumerate(points):
+        leaves = _leaves(network, point)
+        with rule:
+            chances = _chances(network, leaves, j)
+        rule.advance()
+        if number:
+            yield _slopes(network, chances, leaves)
 
 
 def _leaves(network: Network, features: Features) -> Features:
@@ -92,12 +96,16 @@ def _quadrature(steps: int) -> list[tuple[float, float]]:
 
 
 class _Rescale(TorchFunctionMode):
-    """Records each non-linear step at the baseline. On the next pass, its slope is the mean slope from there."""
+    """Records each non-linear step of a pass. On the next pass, its slope is the mean slope from there."""
 
     def __init__(self, nodes: int) -> None:
         super().__init__()
-        self.recording, self._nodes = True, {"mul": 1, "softmax": nodes}
+        self._nodes = {"mul": 1, "softmax": nodes}
         self._baseline: list[tuple[tuple[Any, ...], Tensor]] = []
+        self._recorded = self._baseline.copy()
+
+    def advance(self) -> None:
+        self._baseline, self._recorded = self._recorded, []
 
     def __torch_function__(self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
         name, kwargs = getattr(func, "__name__", ""), kwargs or {}
@@ -105,9 +113,9 @@ class _Rescale(TorchFunctionMode):
         varying = [isinstance(each, Tensor) and each.requires_grad for each in args]
         if name not in {*_BENDS, *self._nodes} or sum(varying) < 1 + (name == "mul"):
             return value
-        if self.recording:
-            held = tuple(each.detach() if varies else each for each, varies in zip(args, varying, strict=True))
-            self._baseline.append((held, value.detach()))
+        held = tuple(each.detach() if varies else each for each, varies in zip(args, varying, strict=True))
+        self._recorded.append((held, value.detach()))
+        if not self._baseline:
             return value
         before, was = self._baseline.pop(0)
         if name in _BENDS:

@@ -360,6 +360,6 @@ def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, mon
     route = best_route(study.results["m"].model, inputs_of(study, "m"), 100, "probability", Progress())
     monkeypatch.setattr("core.analyses.explain.shap.values._BUDGET", cost(route, 1) * 200 * 30.1)
     whole = found("shap", study)
-    assert "a random 200 of" in whole.method and "of 30 training rows" in whole.method
+    assert "all 200 situations" in whole.method and "of 30 training rows" in whole.method
     assert "of 30 training rows" in found("shap_row", study).method
     assert "a random 60 of" in found("shap", study, background=100).method
