@@ -5,15 +5,20 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 
+def _as_name(value: object) -> object:
+    return str(value) if type(value) is int else value  # a zone is named by its number
+
+
 def _as_tuple(value: object) -> object:
-    return (value,) if isinstance(value, str) else value
+    return (value,) if isinstance(value, str | int) else value
 
 
 def _as_text(value: object) -> object:
     return str(value + 0) if isinstance(value, int | float) else value  # true becomes 1
 
 
-Names = Annotated[tuple[str, ...], BeforeValidator(_as_tuple)]  # one name or a list of them
+Label = Annotated[str, BeforeValidator(_as_name)]
+Names = Annotated[tuple[Label, ...], BeforeValidator(_as_tuple)]  # one name or a list of them
 Formula = Annotated[str, BeforeValidator(_as_text)]  # a bare number is a formula too
 Real = Annotated[float, Field(strict=True)]  # strict, or `fixed = true` would mean 1
 

@@ -56,17 +56,22 @@ def read_spec(path: Path) -> Spec:
         raise InputError.of(f"{path} can't be opened: {error.strerror}.", "Check its name.") from error
     except UnicodeDecodeError as error:
         raise InputError.of(f"{path.name} is not UTF-8 text.", "Save it again as UTF-8.") from error
-    return _with_paths(parse_spec(text), lambda file: os.path.normpath(path.absolute().parent / file))
+    return _with_paths(parse_spec(text), lambda file: os.path.normpath(_folder(path) / file))
 
 
 def write_spec(spec: Spec, path: Path) -> None:
     """Write a model file whose data paths are relative to it."""
 
     def relative(file: str) -> str:
-        target, folder = Path(file).absolute(), path.absolute().parent
+        target, folder = _folder(Path(file)) / Path(file).name, _folder(path)
         return Path(os.path.relpath(target, folder) if target.drive == folder.drive else target).as_posix()
 
     path.write_text(spec_text(_with_paths(spec, relative)), encoding="utf-8")
+
+
+def _folder(path: Path) -> Path:
+    """Where a file really lies, since ".." from a linked folder leads to the real one's parent."""
+    return path.absolute().parent.resolve()
 
 
 def parse_spec(text: str) -> Spec:

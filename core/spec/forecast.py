@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictStr
 
-from core.spec.base import Formula, Frozen, Names, Reading, Real
+from core.spec.base import Formula, Frozen, Label, Names, Reading, Real
 
 Action = Literal["scale", "add", "set", "withdraw", "introduce"]
 Population = Annotated[Real, Field(gt=0, allow_inf_nan=False)]
@@ -17,7 +17,7 @@ class Change(Frozen):
     alternatives: Names = ()  # by default all that have the attribute; for "introduce", the new one
     value: Annotated[Real, Field(allow_inf_nan=False)] | StrictStr | None = None  # only "set" takes a category
     where: Formula | None = None  # whom it is for, judged on the unchanged data
-    like: str = ""  # the alternative that a new one is modelled on
+    like: Label = ""  # the alternative that a new one is modelled on
 
     @property
     def is_of_attribute(self) -> bool:

@@ -1,6 +1,8 @@
 """What the Data tab holds: how a table becomes choices. Every model of a study shares it."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator
 
 from core.spec.base import Formula, Frozen, Names, Reading
 from core.spec.forecast import Forecast
@@ -13,11 +15,17 @@ Code = bool | int | float | str
 Skip = Literal["no_choice", "several_choices", "unknown_choice", "chosen_unavailable", "nothing_available"]
 
 
+def _named_alike(keys: object) -> object:
+    """A name, or a list of names, is of keys that both tables call the same."""
+    names = [keys] if isinstance(keys, str) else keys
+    return {str(name): name for name in names} if isinstance(names, list) else keys
+
+
 class Join(Frozen):
     """Another table whose columns are added to each row by key."""
 
     file: str
-    on: dict[str, str]  # the survey's column: the other table's column
+    on: Annotated[dict[str, str], BeforeValidator(_named_alike)]  # the survey's column: the other table's column
     prefix: str = ""  # put before the names of the added columns
     unmatched: Literal["stop", "blank"] = "stop"
     read: Reading = Reading()

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Literal
 
-from core.formula import ONE, ZERO, Call, Name, Node, Number, Text, add, divide, literal
+from core.formula import ONE, ZERO, Call, Name, Node, Number, Text, add, divide, literal, negate
 
 Level = float | str
 # A "formula" is whatever the grid can't take apart. It has no coefficient of its own.
@@ -66,11 +66,13 @@ class Cell:
         if shape.transform == "formula":
             return self.variable
         outer_scale = Number(shape.scale) if shape.transform in ("linear", "piecewise") else ONE
+        minus = negate(ONE)  # a term's minus sign is read as this factor
         addends = []
         for coefficient, value in zip(self.coefficients, shape.values(self.variable), strict=True):
             factors = [*map(Name, filter(None, (shape.money, coefficient))), value, *self.interactions]
-            product = reduce(lambda a, b: Call("*", a, b), (each for each in factors if each != ONE))
-            addends.append(divide(divide(product, outer_scale), shape.divisor))
+            product = reduce(lambda a, b: Call("*", a, b), (each for each in factors if each not in (ONE, minus)))
+            addend = divide(divide(product, outer_scale), shape.divisor)
+            addends.append(negate(addend) if factors.count(minus) % 2 else addend)
         return add(*addends)
 
 

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from core.results import InputError
 from core.spec import Alternative, Data, Join, LatentClass, Model, Nest, Note, Options, Parameter, Setup, Spec
 from core.spec.file import parse_spec, read_spec, spec_text, write_spec
+from core.spec.forecast import Change
 from core.spec.scope import Scope
 
 words = st.text(st.characters(codec="utf-8"), min_size=1, max_size=6).filter(lambda text: text != "*")
@@ -56,6 +57,28 @@ def test_the_data_file_is_relative_to_the_model_file(tmp_path):
     write_spec(spec, tmp_path / "models" / "m.toml")
     assert 'file = "../data/s.csv"' in (tmp_path / "models" / "m.toml").read_text()
     assert read_spec(tmp_path / "models" / "m.toml") == spec
+
+
+def test_a_model_file_in_a_linked_folder_finds_its_data(tmp_path):
+    (tmp_path / "far" / "models").mkdir(parents=True)
+    try:
+        (tmp_path / "linked").symlink_to(tmp_path / "far" / "models")
+    except OSError:
+        pytest.skip("this account may not make links")
+    spec = Spec(setup=Setup(data=Data(file=str(tmp_path / "s.csv"))))
+    write_spec(spec, tmp_path / "linked" / "m.toml")
+    assert read_spec(tmp_path / "linked" / "m.toml") == read_spec(tmp_path / "far" / "models" / "m.toml") == spec
+
+
+@pytest.mark.parametrize("on", ['"pid"', '["pid"]', '{ pid = "pid" }'])
+def test_a_key_that_both_tables_call_the_same_is_named_once(on):
+    assert parse_spec(f'[[data.joins]]\nfile = "x"\non = {on}').setup.data.joins[0].on == {"pid": "pid"}
+
+
+@pytest.mark.parametrize("zone", [7, [7], "7"])
+def test_a_numbered_alternative_needs_no_quotes(zone):
+    change = Change(action="introduce", alternatives=zone, like=3)
+    assert (change.alternatives, change.like) == (("7",), "3")
 
 
 def test_a_file_from_notepad_is_read(tmp_path):

@@ -135,6 +135,12 @@ def test_a_transform_is_written_and_read_back(grid_of, shape, expected):
     assert edits.reshaped(changed, changed.terms[0], **vars(Shape())) == grid.model
 
 
+def test_a_term_that_was_subtracted_is_written_so(grid_of):
+    grid = grid_of(car="b_time * time - b_cost * cost / 10")
+    changed = edits.reshaped(grid, grid.terms[0], transform="log")
+    assert changed.utilities["car"] == "b_time * log(time) - b_cost * cost / 10"
+
+
 def test_piecewise_segments_with_one_slope_are_the_straight_line(value):
     segments = Shape("piecewise", knots=(1.0, 2.0, 3.5)).values(Name("time"))
     np.testing.assert_allclose(sum(map(value, segments)), value("time"))
