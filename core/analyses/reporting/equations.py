@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.data.guess.facts import columns_in
 from core.formula import names, parse
 from core.results import Column, Finding, Progress, Table
 from core.results.words import listing
@@ -55,11 +56,11 @@ def _definitions(model: Model, setup: Setup) -> Rows:
         for attribute, formula in alternative.attributes.items():
             if attribute in used:
                 sources.setdefault(attribute, []).append(_typeset(formula) + f" for {owner}" * (owner != EVERY_OTHER))
-                used |= names(parse(formula)) & setup.variables.keys()
+                used |= columns_in(formula, setup.variables) & setup.variables.keys()
     for variable, formula in reversed(setup.variables.items()):  # each may use those before it
         if variable in used:
             sources[variable] = [_typeset(formula)]
-            used |= names(parse(formula)) & setup.variables.keys()
+            used |= columns_in(formula, setup.variables) & setup.variables.keys()
     for name in sorted(used, key=lambda each: (each.casefold(), each)):
         note = setup.note(name)
         meaning = f"{note.label} {f'({note.unit})' * bool(note.unit)}".strip()

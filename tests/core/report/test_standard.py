@@ -151,3 +151,16 @@ def test_a_bayesian_model_gets_no_stars_and_no_information_criteria():
     study = kit.estimated(fitted().with_model("m", fitted().models["m"].with_options(method="variational")))
     table = BY_NAME["journal"].run(study, "m", None, Progress()).tables["journal"]
     assert "*" not in repr(table) and dict(table.rows)["AIC"] is None and "posterior means" in table.note
+
+
+def test_a_warning_loses_its_row_numbers_but_keeps_its_share():
+    finding = Finding("", "It fails in 2 rows (7 and 12), and is new in 24 situations (1.0%).")
+    assert without_individuals(finding, Setup()).summary == "It fails in 2 rows, and is new in 24 situations (1.0%)."
+
+
+def test_columns_that_are_named_without_backticks_go_into_a_whole_report():
+    frame = kit.logit_survey(150).rename(columns=lambda name: name.replace("cost_", "cost.").replace("time_", "time "))
+    text = kit.model_text(tables='[variables]\n"the wait" = "`time c`"').replace('"time_c"', '"the wait"')
+    study = standard(kit.study_of(frame, text.replace('"cost_', '"cost.').replace('"time_', '"time ')), Progress())
+    assert "cost.b for b" in repr(found(study, "equations")) and "time c" in repr(found(study, "equations"))
+    assert found(study, "value_of_time").tables and found(study, "card").tables
