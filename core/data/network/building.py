@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from core.data.network.columns import check_columns
+from core.data.network.columns import checked_columns
 from core.data.network.ids import Ids, ids_in, named, rows, unique_ids
 from core.data.network.roads import ANGLE, REVERSES, Roads, leaving
 from core.data.survey import Survey
@@ -25,7 +25,7 @@ def roads_of(network: Network, tables: Mapping[str, Survey]) -> Roads:
     held, columns, problems = {role: tables[name] for role, name in network.held.items()}, network.columns, Problems()
     for role, table in held.items():
         with problems.gathering():
-            check_columns(table, role, columns)
+            columns = checked_columns(table, role, columns)
     problems.stop_on_errors()
     roads = _with_every_turn(held["links"], columns)
     with problems.gathering():

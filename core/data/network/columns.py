@@ -28,13 +28,23 @@ _USUAL = {  # the likeliest first
 
 def guess_columns(table: Survey, role: Role) -> dict[str, str]:
     """By their names alone. Empty where none is plain."""
-    plain = {re.sub(r"[\W_]", "", name.casefold()): name for name in reversed(table.columns)}
+    plain = {_plain(name): name for name in reversed(table.columns)}
     return {key: next((plain[name] for name in _USUAL[key].split() if name in plain), "") for key in KEYS[role]}
 
 
-def check_columns(table: Survey, role: Role, columns: NetworkColumns) -> None:
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+def _as_spelled(name: str, table: Survey) -> str:
+    alike = [each for each in table.columns if name and _plain(each) == _plain(name)]
+    return alike[0] if len(alike) == 1 else name
+
+
+def checked_columns(table: Survey, role: Role, columns: NetworkColumns) -> NetworkColumns:
+    """As the table spells them: from_node finds From Node. Raises InputError if it lacks any."""
     problems, guesses = Problems(), guess_columns(table, role)
-    names = {key: getattr(columns, key) for key in KEYS[role]}
+    names = {key: _as_spelled(getattr(columns, key), table) for key in KEYS[role]}
     for key, name in names.items():
         if name not in table.columns and (name or key not in OPTIONAL):
             unpicked = f"No column of {table.name} is picked as its {key.replace('_', ' ')}."
@@ -46,3 +56,4 @@ def check_columns(table: Survey, role: Role, columns: NetworkColumns) -> None:
     if not len(table):
         problems.append(Problem(f"{table.name} has no rows.", "Choose another file."))
     problems.stop_on_errors()
+    return columns.but(**names)

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.data.network.columns import check_columns, guess_columns
+from core.data.network.columns import checked_columns, guess_columns
 from core.data.network.ids import Ids, ids_in, named, rows
 from core.data.network.roads import Roads
 from core.data.survey import Survey
@@ -45,8 +45,7 @@ class Trips:
 
 def trips_of(table: Survey, network: Network, roads: Roads) -> Trips:
     """Raises InputError with every trip that the network can't carry."""
-    columns = network.columns
-    check_columns(table, "paths", columns)
+    columns = checked_columns(table, "paths", network.columns)
     (trip, trips), (step, steps) = ids_in(table, columns.trip), ids_in(table, columns.path_link)
     weight = _numbers(table, columns.count) if columns.count else np.ones(len(table))
     if (weight < 0).any():

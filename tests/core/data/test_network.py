@@ -123,3 +123,8 @@ def test_the_tables_may_be_sheets_of_one_workbook(tmp_path):
 def test_columns_are_guessed_from_usual_names():
     table = Survey(pd.DataFrame(columns=["Link ID", "A-Node", "B-Node", "id"]))
     assert guess_columns(table, "links") == {"link": "Link ID", "from_node": "A-Node", "to_node": "B-Node"}
+
+
+def test_the_usual_column_names_are_found_however_they_are_spelled(tmp_path):
+    links = kit.LINKS.rename(columns={"link": "LINK", "from_node": "From Node", "to_node": "ToNode"})
+    assert routes(*data(tmp_path, links=links, paths=kit.paths().rename(columns=str.title))) == kit.ROUTES
