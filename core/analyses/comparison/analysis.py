@@ -103,8 +103,9 @@ def _summary(standings: list[Standing], side: str) -> Iterator[str]:
         yield f"On {side}, {best.name} has {score}. There is no other model to rank it against."
         return
     yield f"{best.name} predicts best on {side}, with {score}."
+    alike, others = [each.name for each in others if not each.behind], [each for each in others if each.behind]
     clear, close = ([each for each in others if (each.low > 0) == wanted] for wanted in (True, False))
-    sentences = []
+    sentences = [f"{listing(alike)} {'do' if alike[1:] else 'does'} exactly as well."] if alike else []
     if close:
         sentences.append(f"Its lead over {listing([each.name for each in close])} may be chance.")
         sentences += ["Too little was held out to give intervals."] * bool(np.isnan(close[0].low))

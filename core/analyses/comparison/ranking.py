@@ -14,6 +14,7 @@ from core.results import Axis, Cell, Chart, Column, Points, Progress, Rule, Tabl
 from core.study.holdout import Scores, Trial, losses, scores
 
 RESAMPLES, _FEWEST = 2000, 10
+_ALIKE = 1e-6  # a gap that is only rounding; then the model with fewer parameters comes first
 
 MODEL = Column("model", "Model", "text")
 _LOG_LIKELIHOOD = "The sum over choices of the log of the probability given to the choice made."
@@ -34,15 +35,16 @@ class Standing:
 
 def ranked(trials: Sequence[Trial], test: ChoiceData, seed: int, progress: Progress) -> list[Standing]:
     scored = sorted(((each, scores(test, each.probabilities)) for each in trials), key=lambda x: x[1].cross_entropy)
+    best = scored[0][1].cross_entropy
+    tied = sum(score.cross_entropy - best < _ALIKE for _, score in scored)
+    scored[:tied] = sorted(scored[:tied], key=lambda x: _parameters(x[0].models[0]))
     loss = np.array([losses(test, each.probabilities) for each, _ in scored])
     progress.report("Resampling the held-out data")
     low, high = intervals(loss - loss[0], test, seed, progress)
     low[0] = high[0] = math.nan
-    best = scored[0][1].cross_entropy
-    return [
-        Standing(each, score, score.cross_entropy - best, *floats(ends))
-        for (each, score), *ends in zip(scored, low, high, strict=True)
-    ]
+    gaps = np.array([[score.cross_entropy - best for _, score in scored], low, high]).T
+    gaps[np.abs(gaps) < _ALIKE] = 0
+    return [Standing(each, score, *floats(own)) for (each, score), own in zip(scored, gaps, strict=True)]
 
 
 def intervals(values: Array, data: ChoiceData, seed: int, progress: Progress) -> Array:

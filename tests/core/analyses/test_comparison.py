@@ -256,3 +256,10 @@ def test_an_advised_model_is_neither_ranked_nor_tested_on_the_people_that_chose_
     plain = row(compare(study_of(kit.logit_survey(), "full")), "comparison", "full")
     assert row(finding, "advised", "full")["flattered_cross_entropy"] == pytest.approx(plain["cross_entropy"])
     assert list(compare(replace(study, models={"full": study.models["full"]})).tables) == ["advised"]
+
+
+def test_of_models_that_predict_alike_the_one_with_fewer_parameters_comes_first():
+    study = study_of(kit.logit_survey(), "nested", "full")
+    finding = compare(study.with_model("nested", study.models["nested"].with_parameter("lam", lower=0.9999999)))
+    assert [each[:1] + each[3:4] for each in finding.tables["comparison"].rows] == [("full", 0), ("nested", 0)]
+    assert "nested does exactly as well" in finding.summary
