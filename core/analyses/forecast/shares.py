@@ -17,6 +17,7 @@ from core.results.words import count
 from core.study.scenarios.future import Future
 from core.study.study import Study
 
+_NOTHING = 5e-7  # of a share
 _LEAST_DIRECT = 1e-4  # a change in share, under which a multiplier would be noise
 
 
@@ -52,9 +53,9 @@ def _sentence(found: Enumeration, number: int) -> str:
     real = np.where([name != NO_ALTERNATIVE for name in found.names], np.abs(change), 0)
     named = {name for each in found.futures[number].scenario.changes for name in each.alternatives}
     j = int(np.argmax(real * [2 if name in named else 1 for name in found.names]))
-    if np.abs(change).max() < 5e-7:
+    if np.abs(change).max() < _NOTHING:
         return f"{title}: no share changes."
-    interval = f", {found.intervals.name} {points(low[j])} to {points(high[j])}" if high[j] > low[j] else ""
+    interval = f", {found.intervals.name} {points(low[j])} to {points(high[j])}" * bool(high[j] - low[j] > _NOTHING)
     before, after = map(percent, found.shares[[0, number], 0, 0, j])
     text = f"{title}: {found.names[j]} goes from {before} to {after} ({points(change[j])} points{interval})."
     if change[rival := int(np.argmax(real * (change * change[j] < 0)))] * change[j] < 0:

@@ -94,6 +94,8 @@ def _willingness(study: Study, name: str, options: Options, progress: Progress) 
     main = [each for each in given if each.is_time] or given
     sentences = [_sentence(each, valuer) for each in main[:_MOST_IN_WORDS]]
     sentences = sentences or ["There is a figure only for some classes, and so none for everyone."]
+    if any(each.is_time and each.per.startswith("unit of") for each in main):
+        sentences.append("No unit is declared for time. Choose one under “Time is in”, or give it in the Data tab.")
     guessed = list(dict.fromkeys(each.name for each in valued if each.is_guess))
     sentences.append(f"{money.guess} {f'Time is taken to be {listing(guessed)}.' * bool(guessed)}".strip())
     if wrong := [each.label for each in main if each.is_time and each.ratios[0].value < 0]:
@@ -125,7 +127,7 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
-        text += f" No unit is declared for that time: if it is {unit}, the value is {number(factor * value)} per hour."
+        text += f" If that time is in {unit}, the value is {number(factor * value)} per hour."
     return text
 
 

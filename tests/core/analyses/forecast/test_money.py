@@ -62,7 +62,7 @@ def test_the_value_of_time_is_biogemes(shared, name):
     )
     unitless = run("value_of_time", study, name)
     assert column(unitless, "values", "value") == pytest.approx([expected["estimate"] / 60], rel=1e-3)
-    assert f"if it is minutes, the value is {expected['estimate']:.2f} per hour" in unitless.summary
+    assert f"If that time is in minutes, the value is {expected['estimate']:.2f} per hour" in unitless.summary
 
 
 def test_cents_and_minutes_give_money_per_hour(shared):
