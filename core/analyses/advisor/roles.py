@@ -154,6 +154,8 @@ class Roles:
         telling = "_".join(word for word in spelled if len(spelled) == 1 or word not in _VAGUE)
         if undeclared and any(hint.hints(telling, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
             return True
+        if undeclared and "id" in spelled and not hint.hints(column, hint.CATEGORY):
+            return True
         if undeclared and self._is_rescaled_weight(numeric(self.data.columns[column])):
             return True
         positions, found = self._distinct(column)

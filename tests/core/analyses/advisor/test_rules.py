@@ -135,6 +135,7 @@ def test_disguised_ids_weights_and_copies_of_the_choice_are_never_read():
     frame = frame.assign(
         w=1 + frame.id / 1000,
         factor=(100 + frame.id / 10).round(1),
+        interviewer_id=frame.id // 150,
         fam=900_000 - 3 * (frame.id // 2),
         q17=np.where(random.random(len(frame)) < 0.85, picks, random.integers(0, 3, len(frame))),
         spent=frame[["cost_a", "cost_b", "cost_c"]].to_numpy()[frame.index, picks],
