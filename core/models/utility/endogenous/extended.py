@@ -13,6 +13,7 @@ from core.estimation.estimates import Estimates, Fit
 from core.formula import Array, quoted
 from core.models.utility.assembly import Assembly
 from core.models.utility.fitted import UtilityModel
+from core.models.utility.separation import Separation
 from core.models.utility.structure.structure import Structure
 from core.results import Problem
 from core.spec import Parameter, Spec
@@ -108,8 +109,9 @@ class ExtendedModel(UtilityModel):
     def member_scores(self, data: ChoiceData) -> Array:
         return self.inner.member_scores(self.completed(data))
 
-    def separable(self, data: ChoiceData) -> None:
-        return None
+    def separable(self, data: ChoiceData) -> Separation | None:
+        found = self.inner.separable(data)
+        return replace(found, terms=lambda some: found.terms(self.completed(some))) if found else None
 
     def check(self, data: ChoiceData) -> list[Problem]:
         problems = self.inner.check(with_added(data, column_of(self.spec), np.zeros(len(data))))
