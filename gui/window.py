@@ -21,6 +21,7 @@ from gui.frame.tabs import ROUTE_TABS, TABS, Entry
 from gui.help.topics import Help
 from gui.jobs import Job, Jobs
 from gui.tabs.tab import Tab
+from gui.views.keyboard import order_as_laid_out
 from gui.views.widgets import column, finish_typing
 from gui.welcome import Welcome
 
@@ -147,6 +148,10 @@ class Window(QMainWindow):
 
     def _tell(self, job: Job, problems: tuple[Problem, ...]) -> None:
         dialogs.tell(self, f"{job.title or 'That'} did not work", problems)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_as_laid_out(self.centralWidget())
+        return super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped(event.mimeData()):
