@@ -22,7 +22,7 @@ from core.results.problem import Problems
 from core.spec import Model, Spec
 
 _TOLERANCE, _ROUGH = 1e-5, 0.5
-_SAMPLED = 64  # destinations
+_SAMPLED, _SAMPLED_IN_LOGS = 64, 16  # destinations
 
 
 @dataclass(frozen=True)
@@ -90,8 +90,9 @@ def _prepared(model: Model, roads: Roads, trips: Trips, progress: Progress) -> _
     problems.stop_on_errors()
     progress.report("Finding a start")
     start, nodes = feasible_start(likelihood, utility), np.unique(trips.destination)
-    if len(nodes) > 3 * _SAMPLED:
-        few = np.isin(trips.destination, nodes[np.arange(_SAMPLED) * len(nodes) // _SAMPLED])
+    size = _SAMPLED_IN_LOGS if model.options.discount < 1 and len(nodes) <= 3 * _SAMPLED else _SAMPLED
+    if len(nodes) > 3 * size:
+        few = np.isin(trips.destination, nodes[np.arange(size) * len(nodes) // size])
         sample = likelihood.of_trips(replace(trips, weight=trips.weight * few))
         if not any(diagnosis.unidentified(utility, sample, start)):  # then neither is anything in the whole
             return _Ready(utility, likelihood, start, problems, sample)

@@ -15,6 +15,7 @@ from core.project import open_project, save_project
 from core.results import InputError, Progress
 from core.spec.families import FAMILIES
 from tests.core import kit
+from tests.core.models.families import EXTENDED, MODES
 
 TRAITS = 'person = "id"\ntraits = ["income", "female"]'
 NEST = '[nests.bc]\nmembers = ["b", "c"]\nlambda = 0.6'
@@ -134,6 +135,18 @@ def test_every_logit_family_takes_the_fast_route_and_matches_shap(survey, tables
 
         explainer = shap.KernelExplainer(predict, background.values.T)
         assert pytest.approx(explainer.shap_values(inputs.values(rows)[:, row], l1_reg=0), abs=1e-10) == values.T
+
+
+@pytest.mark.parametrize("family", EXTENDED)
+def test_a_model_with_a_term_of_its_own_takes_the_fast_route(family):
+    frame = kit.logit_survey(100, modes=MODES)
+    frame = frame.assign(cost_a=frame.cost_a + frame.income, time_b=frame.time_b.round(), cost_b=frame.cost_b.round())
+    study = kit.estimated(kit.study_of(frame, EXTENDED[family]))
+    model, inputs = study.results["m"].model, inputs_of(study, "m")
+    route, rows = best_route(model, inputs, 3, "probability", Progress()), study.choices().take(slice(12))
+    fast, general = (attribute(each, rows, inputs.background(3)).sums for each in (route, Kernel(route.game)))
+    assert isinstance(route, Separable) and fast == pytest.approx(general, abs=1e-12)
+    assert fast[:, 0].sum(axis=-1) == pytest.approx(model.probabilities(rows).T, abs=1e-12)
 
 
 def test_a_probit_goes_through_shap(survey):
