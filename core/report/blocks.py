@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Literal
 
+from core.analyses import BY_NAME
 from core.analyses.reporting.privacy import file_name
 from core.report.items import LEFT_OUT, staleness
 from core.results import Chart, Table
@@ -52,7 +53,8 @@ def title_of(study: Study) -> str:
 
 def heading_of(study: Study, item: Item) -> str:
     """In a study of several models it names its own, unless the user has worded it."""
-    named = len(study.models) > 1 and not item.title and item.finding and 0 < len(item.models) < len(study.models)
+    of_all = item.analysis in BY_NAME and BY_NAME[item.analysis].of_all_models
+    named = not (item.title or of_all) and item.finding and 0 < len(item.models) < len(study.models)
     return item.heading + f" ({listing(item.models)})" * bool(named)
 
 

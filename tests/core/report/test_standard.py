@@ -9,6 +9,7 @@ from core.analyses import BY_NAME
 from core.analyses.reporting.privacy import without_individuals
 from core.data.choices import name_rows
 from core.data.network.ids import named
+from core.report.blocks import heading_of
 from core.report.items import stale_problems
 from core.report.standard import standard
 from core.results import Dots, Finding, Problem, Progress, Rug, Strands
@@ -125,6 +126,7 @@ def test_a_model_that_cannot_be_estimated_is_left_out_with_the_reason(several):
     (item,) = (item for item in several.report.items if item.models == ("broken",))
     assert "nowhere" in item.finding.summary and "broken (not estimated)" in found(several, "journal").summary
     assert [item.models for item in several.report.items[-2:]] == [("full",), ("short",)]
+    assert heading_of(several, several.report.items[0]) == "The data"
 
 
 def test_the_card_and_the_summary_give_the_datas_own_figures():
