@@ -43,10 +43,7 @@ def add_menus(window: "Window") -> list[QAction]:
     model.addActions(window.predictions.all)
 
     view = bar.addMenu("&View")
-    tabs = [
-        view.addAction("", QKeySequence(f"Ctrl+{n + 1}"), lambda n=n: window.show_tab(window.entries[n].name))
-        for n in range(len(TABS))
-    ]
+    tabs = [view.addAction("", QKeySequence(f"Ctrl+{n + 1}"), partial(_show_tab, window, n)) for n in range(len(TABS))]
     view.addSeparator()
     _add_themes(view.addMenu(theme.icon("mdi6.theme-light-dark"), "&Theme"))
 
@@ -57,6 +54,10 @@ def add_menus(window: "Window") -> list[QAction]:
     about = help_menu.addAction("&About Whichway", partial(show_about, window))
     about.setMenuRole(QAction.MenuRole.AboutRole)
     return tabs
+
+
+def _show_tab(window: "Window", number: int) -> None:
+    window.show_tab(window.entries[number].name)
 
 
 def _add_themes(menu: QMenu) -> None:

@@ -27,7 +27,7 @@ class AddButton(QPushButton):
     """Hidden until a finding is offered."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(autoDefault=True)
         self._offer: tuple[Document, Callable[[], Item]] | None = None
         self._withheld, self._state = "", "absent"
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -65,7 +65,8 @@ class Menu(QComboBox):
         room = self.style().subControlRect(control, option, QStyle.SubControl.SC_ComboBoxEditField, self).width()
         room -= 0 if option.currentIcon.isNull() else self.iconSize().width() + 4
         option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
-        with QStylePainter(self) as painter:
+        painter = QStylePainter(self)
+        with painter:
             painter.drawComplexControl(control, option)
             painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
 
 
-def order_as_laid_out(root: QWidget) -> None:
+def order_as_laid_out(root: QWidget | None) -> None:
     for before, after in pairwise(tab_stops(root)):
         QWidget.setTabOrder(before, after)
 
@@ -16,8 +16,7 @@ def tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     """All that is shown within it and takes the focus, in reading order."""
     inner: list[QWidget | QLayout | None] = []
     if isinstance(part, QLayout):
-        items = filter(None, map(part.itemAt, range(part.count())))
-        inner = [part.menuBar(), *(item.widget() or item.layout() for item in items)]
+        inner = [part.menuBar(), *_members(part)]
     elif part is not None and not part.isHidden():
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
@@ -27,3 +26,11 @@ def tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:
             inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
     for each in inner:
         yield from tab_stops(each)
+
+
+def _members(layout: QLayout) -> list[QWidget | QLayout]:
+    """Not by `itemAt`: PySide keeps its wrapper after Qt has freed the item, and may hand it out for something else."""
+    owner = layout.parentWidget()
+    children = [*layout.children(), *(owner.children() if owner else ())]
+    places = {layout.indexOf(each): each for each in children if isinstance(each, QWidget | QLayout)}
+    return [places[at] for at in sorted(places) if at >= 0]

@@ -27,7 +27,7 @@ class ListOption(QPushButton):
     edited = Signal(object)  # None if nothing is set
 
     def __init__(self, title: str, description: str, menu: Mapping[str, str], value: Any) -> None:
-        super().__init__()
+        super().__init__(autoDefault=True)
         self._title, self._description, self.entries = title, description, menu
         self.setIcon(theme.icon("mdi6.pencil-outline"))
         self.setMinimumWidth(110)

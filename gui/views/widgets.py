@@ -56,7 +56,7 @@ def button(
     text: str, clicked: Click | None = None, *, icon: str = "", role: str = "", tooltip: str = ""
 ) -> QPushButton:
     """Roles: primary (the one thing to do next) and flat (like a link)."""
-    widget = QPushButton(literal(text))
+    widget = QPushButton(literal(text), autoDefault=True)  # so that Enter presses it, as Space does
     widget.setProperty("role", role)
     if icon:
         widget.setIcon(theme.icon(icon, {"primary": "on_accent", "flat": "accent"}.get(role, "muted")))

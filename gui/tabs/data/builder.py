@@ -10,7 +10,7 @@ from core.data.guess.facts import Facts
 from core.data.keys import spelled
 from core.results.words import count
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import ValuesMenu, named, tab_before, typed_value, typed_values, values_text
+from gui.tabs.data.menus import ValuesMenu, named, typed_value, typed_values, values_text
 from gui.tabs.data.recipes import FORMS, JOINS, LISTING, ORDERING, TESTS, Piece, Value
 from gui.views.inputs import Menu
 from gui.views.widgets import button, clear, column, icon_button, row
@@ -120,7 +120,6 @@ class Builder(QWidget):
         line.changed.connect(self.changed)
         self.lines.append(line)
         self._lines.addWidget(line)
-        tab_before(self.more, [line.join, line.source, line.number, line.form, line.values, line.remove])
 
     def _add(self) -> None:
         self._append(Piece("", "==", join="and") if self._is_test else Piece("", join="*"))

@@ -19,6 +19,7 @@ from gui.tabs.data import recipes
 from gui.tabs.data.builder import Builder
 from gui.tabs.data.column_edits import with_variable
 from gui.tabs.data.editor import Editor
+from gui.views.keyboard import order_as_laid_out
 from gui.views.widgets import MARGIN, button, column, label, literal, row, set_tone, tip
 
 _JOB = "data formula"
@@ -68,6 +69,10 @@ class FormulaDialog(QDialog):
         self.accepted.connect(lambda: then(self.formula.text().strip()))
         self.open()
         (self.formula if self.builder.isHidden() else self.builder.lines[0].source).setFocus()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        order_as_laid_out(self)
+        return super().focusNextPrevChild(forwards)
 
     def objection(self) -> str:
         scope = Scope(self._setup, self._editor.study.survey.columns)
@@ -162,8 +167,6 @@ class DerivedDialog(FormulaDialog):
         self.replace.toggled.connect(self.check)
         if not name:
             self.body.insertLayout(3, row(label("Name", "muted"), self.name, self.replace, None))
-            self.setTabOrder(self.restart, self.name)
-            self.setTabOrder(self.name, self.replace)
         self.ask(self._save)
 
     @property

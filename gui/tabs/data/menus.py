@@ -5,7 +5,6 @@ import io
 import math
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QWidget, QWidgetAction
@@ -17,12 +16,6 @@ from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip
 
 Value = float | str
 NONE = "none"
-
-
-def tab_before(last: QWidget, widgets: Sequence[QWidget]) -> None:
-    """Widgets that are made later would otherwise come last in the order of the Tab key."""
-    for before, after in pairwise([last.previousInFocusChain() or last, *widgets, last]):
-        QWidget.setTabOrder(before, after)
 
 
 def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
@@ -62,7 +55,6 @@ class ColumnsMenu(QWidget):
             for menu in self.menus:
                 menu.picked.connect(self._announce)
                 self._menus.addWidget(menu)
-            tab_before(self.more, self.menus)
         for menu, name in zip(self.menus, shown, strict=True):
             menu.offer(named(columns, NONE), name)
         self.more.setEnabled(all(shown) and len(shown) < self._MOST)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from core.results import Problem
 from core.results.words import count
@@ -15,8 +15,9 @@ from gui.tabs.data.overview import Overview
 from gui.tabs.data.review import Review, reviewed
 from gui.tabs.data.table import Table
 from gui.tabs.tab import Tab
+from gui.views.page_bar import Aside, PageBar
 from gui.views.problems import ProblemList
-from gui.views.widgets import MARGIN, button, column, label, row, set_tone, tip
+from gui.views.widgets import MARGIN, button, column, label, row, set_tone
 
 _JOB = "data review"
 _QUICK_ROWS = 100_000  # up to here, a check is over before it could be announced
@@ -41,10 +42,9 @@ class DataTab(Tab):
         self.columns, self.table = Columns(editor), Table(editor)
         self._pages = (self.overview, self.alternatives, self.columns, self.table)
         self._seen: dict[QWidget, tuple[object, object]] = {}
-        self.bar, self._stack = QTabBar(expanding=False), QStackedWidget()
-        for at, (page, (title, tooltip)) in enumerate(zip(self._pages, _PAGES.items(), strict=True)):
-            self.bar.addTab(title)
-            self.bar.setTabToolTip(at, tip(tooltip))
+        self.bar = PageBar("Parts of the data", ((title, "", about) for title, about in _PAGES.items()))
+        self._stack = QStackedWidget()
+        for page in self._pages:
             self._stack.addWidget(page)
         self.refusals = ProblemList()
         self.refusals.setContentsMargins(MARGIN, 8, MARGIN, 0)
@@ -60,9 +60,7 @@ class DataTab(Tab):
         document.opened.connect(self._start_afresh)
 
     def _header(self) -> QHBoxLayout:
-        self.file = label(role="muted")
-        self.file.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.file.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.file = Aside()
         self.join = button(
             "Join a table…",
             self.join_requested.emit,

@@ -13,7 +13,7 @@ from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
 from gui.views.options import OptionsForm
 from gui.views.problems import ProblemList
-from gui.views.widgets import MARGIN, Card, EmptyState, Page, button, column, row
+from gui.views.widgets import MARGIN, Card, EmptyState, Page, button, column, row, show_if
 
 _JOB = "comparison"
 _ONE_MODEL = "Add another family, above, to hold {} against. Or score it alone, on held-out choices."
@@ -60,7 +60,7 @@ class CompareView(Tab):
         self.busy.hide()
         if running:
             self._show_progress(running)
-        self.empty.setVisible(not (finding or running))
+        show_if(self.empty, not (finding or running))
         self.run.setVisible(bool(study.models))
         text = (
             f"This fits {listing(list(study.models))} on the same part of the data, and scores the predictions "

@@ -15,7 +15,7 @@ from gui.views.analysis import AnalysisView
 from gui.views.busy import BusyCard
 from gui.views.naming import free_name
 from gui.views.problems import ProblemList
-from gui.views.widgets import MARGIN, EmptyState, Page, button, column, discard
+from gui.views.widgets import MARGIN, EmptyState, Page, button, column, discard, show_if
 
 _JOB = "apply advice"
 _ICON = "mdi6.auto-fix"
@@ -69,7 +69,7 @@ class ImproveView(Tab):
         is_current = bool(result) and study.is_current(name)
         is_waiting = is_current and not reason and self.view.run.isVisibleTo(self.view)
         is_empty = is_waiting or bool(reason) or not result or not (is_current or self.cards.finding)
-        self.empty.setVisible(is_empty)
+        show_if(self.empty, is_empty)
         if is_empty:
             self.view.notice.hide()
         self.run.setVisible(is_waiting)

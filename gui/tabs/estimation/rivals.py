@@ -22,6 +22,7 @@ class RivalButton(QPushButton):
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(theme.icon("mdi6.plus"), "Add another family  ")
         self._document, self._jobs = document, jobs
+        self.setAutoDefault(True)
         self.setToolTip(tip("Add a copy of the selected model in another family. The selected one stays as it is."))
         self.families = QMenu(self, toolTipsVisible=True)
         self.families.aboutToShow.connect(self._fill)
@@ -45,6 +46,6 @@ class RivalButton(QPushButton):
             short = FAMILIES[family].title.rpartition("(")[2].removesuffix(")")
             name = free_name(short, document.study.models)
             if document.study.setup == study.setup:
-                document.edit(f"add {name}", document.study.with_model(name, rival), select=name)
+                document.edit(f"add {name}", document.study.with_model(name, rival))
 
         self._jobs.start(_JOB, work, done, title="Making a model")

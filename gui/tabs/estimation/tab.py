@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.analyses import ESTIMATION
 from core.analyses.analysis import Analysis
 from core.results import Axis, Chart, Line, floats
 from core.results.words import count
 from core.study.study import Result
-from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.estimation.compare import CompareView
@@ -19,6 +18,7 @@ from gui.tabs.estimation.improve import ImproveView
 from gui.tabs.results import ResultsTab
 from gui.views.busy import BusyCard
 from gui.views.chart import Canvas
+from gui.views.page_bar import PageBar
 from gui.views.problems import ProblemList
 from gui.views.widgets import MARGIN, Card, Page, button, label, row, tip
 
@@ -73,10 +73,7 @@ class EstimationTab(ResultsTab):
         self.improve.estimate_requested.connect(self.estimate_requested)
         self.improve.made.connect(self._show_estimates)
         self.stack.addWidget(self.improve)
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
-        self.bar.setAccessibleName("What to show")
-        for title, icon, about in _VIEWS:
-            self.bar.setTabToolTip(self.bar.addTab(theme.icon(icon), title), tip(about))
+        self.bar = PageBar("What to show", _VIEWS)
         self.bar.currentChanged.connect(self.invalidate)
         top = QWidget(self)
         top.setLayout(row(self.bar, None))

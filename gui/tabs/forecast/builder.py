@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
 from core.analyses.forecast.glance import Catalogue, Glance, catalogue
@@ -14,12 +15,12 @@ from gui.findings import wording
 from gui.frame.predictions import save_predictions
 from gui.jobs import Jobs
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import tab_before
 from gui.tabs.forecast.change_card import ChangeCard
 from gui.tabs.forecast.live import LiveShares
 from gui.tabs.forecast.people import FileCard, TotalsCard
 from gui.views.inputs import Menu
-from gui.views.naming import NameDialog
+from gui.views.keyboard import tab_stops
+from gui.views.naming import NameDialog, free_name
 from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row
 
 _EXPORT = "Save each situation's probabilities and logsum in this scenario, with its ids, as CSV."
@@ -69,7 +70,7 @@ class Builder(QWidget):
         for widget in (self.live, self.totals):
             right.body.addWidget(widget)
         right.body.addStretch(1)
-        right.setFixedWidth(23 * self.fontMetrics().height())
+        self._shares = right
         layout = column(self.editing, MARGIN)
         tools = self.menu, self.new, self.duplicate, self.rename, self.delete
         layout.addLayout(row(label("Scenario", "heading"), *tools, None, self.export))
@@ -77,6 +78,11 @@ class Builder(QWidget):
         self._stack = QStackedLayout(self)
         self._stack.addWidget(self.empty)
         self._stack.addWidget(self.editing)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the shares give way to the changes."""
+        line = self.fontMetrics().height()
+        self._shares.setFixedWidth(min(max(self.width() - 33 * line, 15 * line), 23 * line))
 
     @property
     def _scenarios(self) -> dict[str, Scenario]:
@@ -126,7 +132,6 @@ class Builder(QWidget):
             card.remove.clicked.connect(partial(self._remove, at))
             self.cards.append(card)
             self._cards.addWidget(card)
-            tab_before(self.add, card.fields)
         introduced = dict[str, str]()
         for card, change in zip(self.cards, changes, strict=True):
             card.load(change, self._catalogue, dict(introduced))
@@ -169,7 +174,7 @@ class Builder(QWidget):
             taken = [*known, *(name for each in self.scenario.changes for name in each.alternatives)]
             change = Change(action=action, alternatives=(unused(f"new {like}", taken),), like=like)
         self._replace("add a change", self.scenario.with_change(len(self.scenario.changes), change))
-        next(field for field in self.cards[-1].fields if not field.isHidden()).setFocus()
+        next(tab_stops(self.cards[-1].layout())).setFocus()
 
     def _choose(self, title: str) -> None:
         self._title = title
@@ -183,7 +188,7 @@ class Builder(QWidget):
             self._store("add a scenario", self._scenarios | {title: Scenario(changes=first)}, title)
 
     def _duplicate(self) -> None:
-        title = unused(f"{self._title} copy", self._scenarios)
+        title = free_name(f"{self._title} copy", self._scenarios)
         self._store(f"duplicate {self._title}", self._scenarios | {title: self.scenario}, title)
 
     def _rename(self) -> None:

@@ -3,7 +3,7 @@
 import math
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from core.analyses.forecast.glance import Catalogue
 from core.results.words import count, listing
@@ -48,8 +48,8 @@ class ChangeCard(Card):
         self.verb, self._of, self._modelled = label("", "strong"), label("of", "muted"), label("modelled on", "muted")
         self.action = Menu("Kind of change", "Scale by a percentage, add an amount, or set one value.", 6)
         self.action.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.attribute = Menu("Attribute", "What changes. All that is worked out from it follows.", 14)
-        self.alternatives, self.name, self.like = Alternatives(), QLineEdit(), Menu("Modelled on", characters=10)
+        self.attribute = Menu("Attribute", "What changes. All that is worked out from it follows.", 4)
+        self.alternatives, self.name, self.like = Alternatives(), QLineEdit(), Menu("Modelled on", characters=4)
         self.name.setAccessibleName("Name of the new alternative")
         self.amount, self.category = AmountField(), Menu("Category", characters=8)
         self.filter = button("", self._ask_filter, icon="mdi6.filter-outline", role="flat", tooltip=_FILTER)
@@ -57,8 +57,6 @@ class ChangeCard(Card):
         self.remove = icon_button("mdi6.close", "Remove this change")
         self.means, self.advice = label("", "muted", wrap=True), Notice(tone="advice")
         self.advice.hide()
-        self.fields: list[QWidget] = [self.action, self.attribute, self.alternatives, self.name, self.like, self.remove]
-        self.fields += [self.amount.slider, self.amount.box, self.category, self.filter, self.everyone]
         top = row(self.verb, self.action, self.attribute, self._of, self.alternatives, self.name, self._modelled)
         top.addWidget(self.like)
         top.addStretch(0)

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from core.analyses.forecast.enumeration import points
+from core.analyses.forecast.enumeration import percent, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, basis
 from core.analyses.forecast.glance import Glance, glance
 from core.results import Problem, Progress
@@ -35,19 +35,21 @@ class ShareBars(QWidget):
         first = sorted(rows, key=lambda each: (each[0] not in named, -each[2]))[:_MOST_SHOWN]
         self.rows = [each for each in rows if each in first]
         self.rows += [(NO_ALTERNATIVE, None, 0.0, found.stranded)] * (found.stranded > 0)
-        self.setAccessibleName(", ".join(f"{name} {today:.1%} to {share:.1%}" for name, _, today, share in self.rows))
+        self.setAccessibleName(
+            ", ".join(f"{name} {percent(today)} to {percent(share)}" for name, _, today, share in self.rows)
+        )
         self.setFixedHeight(len(self.rows) * (self.fontMetrics().height() + 3 + _BAR + _SPACE) - _SPACE + 3)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, metrics, width = theme.colours(), self.fontMetrics(), self.width()
-        line, change_width = metrics.height(), metrics.horizontalAdvance("  +100.0")
+        line, change_width = metrics.height(), metrics.horizontalAdvance("  +0.005")
         # It grows in steps, so that a bar moves against a steady scale.
         full = next((end for end in (0.02, 0.1, 0.25, 0.5) if all(max(r[2:]) <= end for r in self.rows)), 1)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at, (name, colour, today, share) in enumerate(self.rows):
-                top, figures = at * (line + 3 + _BAR + _SPACE), f"{today:.1%} → {share:.1%}"
+                top, figures = at * (line + 3 + _BAR + _SPACE), f"{percent(today)} → {percent(share)}"
                 room = width - change_width - metrics.horizontalAdvance(figures) - 8
                 painter.setPen(QColor(colours.text))
                 painter.drawText(

@@ -6,12 +6,12 @@ from core.analyses.analysis import Analysis
 from core.analyses.forecast import CALIBRATE, FORECAST, SCENARIOS
 from core.analyses.forecast.calibrate import calibrated_result
 from core.analyses.forecast.futures import OfScenarios
-from core.data.guess.words import unused
 from core.study.study import Result
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.forecast.builder import Builder
 from gui.tabs.results import ResultsTab
+from gui.views.naming import free_name
 from gui.views.widgets import button, row, show_if
 
 _KEEP = "Add a copy of this model with these constants. It needs no estimating, and the original stays as it is."
@@ -53,7 +53,7 @@ class ForecastTab(ResultsTab):
 
         def done(result: Result) -> None:
             if document.is_open and document.study.results.get(name, result).model is study.results[name].model:
-                new_name = unused(f"{name} calibrated", document.study.models)
+                new_name = free_name(f"{name} calibrated", document.study.models)
                 made = document.study.with_model(new_name, result.model.spec.model).with_result(new_name, result)
                 document.edit(f"calibrate {name}", made, new_name)
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QWidget
 
-from gui.views.widgets import column, label
+from gui.views.widgets import Page, column, label, literal
 
 
 class AlikeDialog(QDialog):
@@ -20,28 +20,28 @@ class AlikeDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.list = QListWidget()
-        self.list.setAccessibleName("Alternatives")
-        self.list.addItems(alternatives)
-        self._items = [self.list.item(at) for at in range(self.list.count())]
-        for item in self._items:
-            item.setCheckState(Qt.CheckState.Unchecked)
         kinds = QDialogButtonBox.StandardButton
         buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
         self.ok = buttons.button(kinds.Ok)
         self.ok.setEnabled(False)
+        self.boxes = {name: QCheckBox(literal(name)) for name in alternatives}
+        self.resize(380, min(140 + 28 * len(alternatives), 480))
+        page = Page(0)
+        for box in self.boxes.values():
+            box.toggled.connect(lambda: self.ok.setEnabled(least <= len(self._ticked()) < len(alternatives)))
+            page.body.addWidget(box)
+        page.body.addStretch(1)
         hint = label(
             f"Tick {least} or more that have something in common, but not all.",
             "muted",
             wrap=True,
         )
         layout = column(self, 16, 10)
-        for part in (hint, self.list, buttons):
+        for part in (hint, page, buttons):
             layout.addWidget(part)
-        self.list.itemChanged.connect(lambda: self.ok.setEnabled(least <= len(self._ticked()) < len(self._items)))
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: chosen(self._ticked()))
 
     def _ticked(self) -> list[str]:
-        return [item.text() for item in self._items if item.checkState() == Qt.CheckState.Checked]
+        return [name for name, box in self.boxes.items() if box.isChecked()]

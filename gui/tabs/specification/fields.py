@@ -5,7 +5,16 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFormLayout, QFrame, QHeaderView, QLayout, QLineEdit, QTreeWidget, QWidget
+from PySide6.QtWidgets import (
+    QFormLayout,
+    QFrame,
+    QHeaderView,
+    QLayout,
+    QLineEdit,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
 from core.formula import literal
 from core.results import InputError
@@ -72,12 +81,13 @@ class Outline(QTreeWidget):
     def __init__(self, name: str, headings: Sequence[str] = ()) -> None:
         super().__init__(columnCount=len(headings) or 2)
         self.setAccessibleName(name)
-        self.setHeaderLabels(headings)
+        self.setHeaderItem(QTreeWidgetItem(list(headings) or ["", ""]))
         self.setHeaderHidden(not headings)
         self.setRootIsDecorated(False)
         self.setItemsExpandable(False)
         self.setUniformRowHeights(True)
         self.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.header().setStretchLastSection(False)
         self.header().setSectionsMovable(False)
         self.ensurePolished()  # or the first rows are measured without the theme's padding
 

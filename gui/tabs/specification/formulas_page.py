@@ -83,7 +83,8 @@ class FormulasPage(SubPage):
         if titles != [item.text() for item in self._items()]:
             self.alternatives.blockSignals(True)
             self.alternatives.clear()
-            self.alternatives.addItems(titles)
+            for title in titles:  # not addItems: PySide is never told when an item that Qt made is freed
+                QListWidgetItem(title, self.alternatives)
             self.alternatives.setCurrentRow(min(at, len(titles) - 1))
             self.alternatives.blockSignals(False)
         self._show_formula()

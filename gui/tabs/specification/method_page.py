@@ -20,7 +20,7 @@ _PANELS: dict[str, type[SubPage]] = {"lasso": LassoPanel, "variational": PriorsP
 
 
 class MethodPage(SubPage):
-    title, icon = "Method", "mdi6.function-variant"
+    title, icon = "Method", "mdi6.calculator-variant-outline"
     purpose = "How the coefficients are found."
 
     @classmethod

@@ -69,6 +69,7 @@ class PriorsPanel(SubPage):
             self.list.headerItem().setToolTip(at, tip(meaning))
         for at in (2, 3):  # which leaves the words more room
             self.list.header().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
+            self.list.header().resizeSection(at, 6 * self.fontMetrics().height())
         self.list.currentItemChanged.connect(self._show_current)
         card = Card("Priors", "What is believed about each parameter before the data is seen, as a bell curve.")
         self.scale = Choice(self._set_scale)

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtGui import QIcon, QResizeEvent
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.data.guess import unanswered
 from core.results import InputError, Problem
@@ -26,7 +27,8 @@ from gui.tabs.specification.nests_page import NestsPage
 from gui.tabs.specification.tastes_page import TastesPage
 from gui.tabs.specification.terms_page import TermsPage
 from gui.tabs.tab import Tab
-from gui.views.widgets import MARGIN, EmptyState, button, column, label, row, tip
+from gui.views.page_bar import Aside, PageBar
+from gui.views.widgets import MARGIN, EmptyState, button, column, label, row
 
 _PAGES: tuple[type[SubPage], ...] = (
     FamilyPage,
@@ -39,6 +41,7 @@ _PAGES: tuple[type[SubPage], ...] = (
     InfluencePage,
     MethodPage,
 )
+_WITH_ICONS = 1200  # the least width, in pixels
 
 
 class SpecificationTab(Tab):
@@ -47,13 +50,10 @@ class SpecificationTab(Tab):
         self.bench = Bench(document, jobs)
         self.bench.refused.connect(self._refuse)
         self._pages: dict[type[SubPage], SubPage] = {}  # each is made when it is first shown
-        self.bar = QTabBar(expanding=False, usesScrollButtons=False)
-        self.bar.setAccessibleName("Parts of the model")
-        for page in _PAGES:
-            self.bar.setTabToolTip(self.bar.addTab(theme.icon(page.icon), page.title), tip(page.purpose))
+        self.bar = PageBar("Parts of the model", ((page.title, page.icon, page.purpose) for page in _PAGES))
         self.bar.setCurrentIndex(_PAGES.index(TermsPage))
         self.bar.currentChanged.connect(self.invalidate)
-        self.summary = label("", "muted")
+        self.summary = Aside()
         self.doctor = DoctorPanel(document, jobs)
         self._purpose = label("", "muted", wrap=True)
         to_family = button("Go to Family", lambda: self.bar.setCurrentIndex(_PAGES.index(FamilyPage)))
@@ -64,7 +64,8 @@ class SpecificationTab(Tab):
         self._work = QWidget()
         layout = column(self._work, MARGIN, 8)
         layout.setContentsMargins(MARGIN, 6, MARGIN, 12)
-        top = row(self.bar, None, self.summary, self.doctor.badge, self.doctor.fold)
+        top = row(self.bar, self.summary, self.doctor.badge, self.doctor.fold)
+        top.setStretch(1, 1)
         top.setAlignment(self.doctor.badge, Qt.AlignmentFlag.AlignVCenter)
         layout.addLayout(top)
         layout.addWidget(self._purpose)
@@ -77,6 +78,10 @@ class SpecificationTab(Tab):
         outer.addWidget(self.waiting)
         self._work.hide()
         document.opened.connect(self._work.hide)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for at, page in enumerate(_PAGES):
+            self.bar.setTabIcon(at, theme.icon(page.icon) if self.width() >= _WITH_ICONS else QIcon())
 
     def show_page(self, title: str) -> SubPage:
         at = [page.title for page in _PAGES].index(title)

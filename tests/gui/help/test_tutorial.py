@@ -74,14 +74,19 @@ def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, s
     reader.press("Estimate")
     reader.shoot("estimation")
 
+    reader.turn_to("Compare models")
+    families = reader.button("Add another family").menu()
+    families.aboutToShow.emit()
+    next(each for each in families.actions() if each.text().startswith("Alternative-specific network")).trigger()
+    settle()
+    reader.press("Compare")
+    reader.sees("ASU-DNN predicts best")
+
     reader.turn_to("Improve this model")
     reader.press("Improve this model")
     reader.sees("Walking time matters more after about 30 minutes")
     reader.press("Apply the best")
     assert document.selected == "commuters advised" and document.model.family_name == "Mixed logit"
-    reader.turn_to("Compare models")
-    reader.press("Compare")
-    reader.sees("commuters advised predicts best")
 
     reader.turn_to("Explanation")
     reader.sees("Walking time matters most")

@@ -108,6 +108,7 @@ def test_a_free_formula_is_checked_shown_and_guarded_while_in_use(opened):
     table = opened.tab.table
     opened.turn_to("Rows")
     opened.click(table.derived.add)
+    opened.dialog.formula.setFocus()
     opened.qtbot.keyClicks(opened.dialog.formula, "max(fair, 2)")
     assert "Did you mean fare?" in opened.dialog.message.text()
     assert not opened.ok.isEnabled()

@@ -84,6 +84,8 @@ def test_another_family_is_added_from_the_comparison(qtbot, window, document, ex
         settle()
     families = {name: model.options.family for name, model in document.study.models.items()}
     assert families == {"travel-mode": "logit", "Probit": "probit", "ASU-DNN": "asu_dnn", "Probit 2": "probit"}
+    assert document.selected == "travel-mode"
+    document.select("Probit")
     assert document.model.utilities == example.models["travel-mode"].utilities
 
     tab = window.tabs["estimation"]

@@ -1,4 +1,5 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
 
 from tests.core import kit
 from tests.core.analyses.advisor.kit import planted
@@ -28,7 +29,7 @@ def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settl
     qtbot.waitUntil(lambda: len(view.cards.buttons) == 2)
     assert view.cards.best.text() == "Apply the best 2" and not view.empty.isVisible()
     view.cards.number.setValue(1)
-    listed = [view.cards.listed.itemAt(at).widget() for at in range(view.cards.listed.count())]
+    listed = [each for each in view.cards.findChildren(QLabel) if view.cards.listed.indexOf(each) >= 0]
     assert [("female" in each.text(), each.isEnabled()) for each in listed] == [(True, True), (False, False)]
     view.cards.number.setValue(2)
 

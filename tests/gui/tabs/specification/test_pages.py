@@ -155,7 +155,7 @@ def test_the_family_list_leads_to_nests_and_a_new_nest_asks_for_its_members(trav
     dialog = user.dialog()
     for name in ("bus", "train"):
         assert not dialog.ok.isEnabled() and not document.model.nests
-        dialog.list.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+        user.click(dialog.boxes[name])
     user.click(dialog.ok)
     assert {name: list(nest.members) for name, nest in document.model.nests.items()} == {
         "train and bus": ["train", "bus"]
@@ -173,7 +173,7 @@ def test_taste_variation_and_then_a_probit(traveller, document):
     user.click(page.add_component)
     dialog = user.dialog()
     for at in (1, 2):
-        dialog.list.item(at).setCheckState(Qt.CheckState.Checked)
+        user.click(list(dialog.boxes.values())[at])
     user.click(dialog.ok)
     model = document.model
     assert model.options.correlated == ("b_time", "b_cost")

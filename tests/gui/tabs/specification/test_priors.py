@@ -21,6 +21,11 @@ def select(panel, name):
     return panel.items[name]
 
 
+def test_every_column_has_room_for_its_numbers(panel):
+    least = panel.fontMetrics().horizontalAdvance("-0.000123")
+    assert all(panel.list.columnWidth(at) > least for at in range(panel.list.columnCount()))
+
+
 def test_the_defaults_that_are_shown_are_those_of_the_fit(user, panel):
     user.choose(panel.scale, "Wide (5)")
     study, name = user.document.study, user.document.selected
