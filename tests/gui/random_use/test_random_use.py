@@ -68,7 +68,8 @@ def test_nothing_breaks_or_passes_for_current(window, jobs, monkeypatch, tmp_pat
     user = User(window, small_study(kind, tmp_path), home, f"{seed} {kind} {home}", tmp_path, monkeypatch)
     for _ in range(actions):
         user.act()
-    print(user.checks.made, len(user.tried))
+    assert len(user.tried) > 15
+    assert home.startswith(("data", "specification")) or user.checks.made
     user.quit()
     assert jobs.shut_down(120)
     for thread in set(threading.enumerate()) - before:

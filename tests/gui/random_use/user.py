@@ -51,19 +51,20 @@ class User:
                 lambda: self._trigger(each for each in window.models.all if each.isEnabled()): 3,
                 self.go_home: 60 if is_away else 8 * bool(self.page),
                 self.choose_from_menu: 5,
+                lambda: QTest.keyClick(window.focusWidget() or window, Qt.Key_Tab): 3,
                 window.estimate_action.trigger: 1,
                 window.history.undo.trigger: 7,
                 window.history.redo.trigger: 3,
                 self.save_and_reopen: 0.7,
                 self.autosave: 0.5,
-            } | dict.fromkeys([self.wait] * bool(self.jobs.running), 60)
+            }
             if self.jobs.running:
-                ways |= {self.wait_a_little: 15, self.cancel: 4, self.close: 1.5}
+                ways |= {self.wait: 60, self.wait_a_little: 15, self.cancel: 4, self.close: 1.5}
         if not front and not window.isActiveWindow():  # as a window manager would
             window.activateWindow()
             self.pace.rest()
         way = self.random.choices(list(ways), list(ways.values()))[0]
-        print(getattr(way, "__name__", way))  # shown if the test fails
+        print(getattr(way, "__name__", "key"))  # shown if the test fails
         way()
         self.pace.rest()
         self.checks.all()
