@@ -68,7 +68,7 @@ class Window(QMainWindow):
         document.changed.connect(self._name)
         self._show_first_page()
         self._name()
-        self.setMinimumSize(1060, 540)
+        self.setMinimumSize(960, 500)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
 
     def show_as_it_was_left(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QHideEvent
+from PySide6.QtGui import QDesktopServices, QHideEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from core.analyses.reporting import REPORTING
@@ -35,6 +35,7 @@ _EMPTY = (
     "The standard report holds no individual's record."
 )
 _MOST_PROBLEMS = 3
+_ROOMY = 1150  # pixels
 
 
 class ReportTab(Tab):
@@ -66,9 +67,11 @@ class ReportTab(Tab):
         self._panes = QWidget()
         self._panes.setLayout(row(self.outline, self.editor, self.preview, spacing=GAP))
         layout = column(self, MARGIN, 10)
-        top = row(self.standard, self.add, self.settings, self.export)
-        top.setStretch(2, 1)
-        layout.addLayout(top)
+        self._top = row(self.standard, self.add, None, self.export)
+        self._bars = column(spacing=10)
+        self._bars.addLayout(self._top)
+        self._bars.addWidget(self.settings)
+        layout.addLayout(self._bars)
         for notice in (self.stale, self.saved, self.problems, self.busy):
             layout.addWidget(notice)
         layout.addWidget(self.empty, 1)
@@ -107,6 +110,16 @@ class ReportTab(Tab):
         show_if(self.saved, False)
         show_if(self._panes, bool(items))
         self._show_progress()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the settings have a line of their own."""
+        if (is_roomy := self.width() >= _ROOMY) == (self._top.indexOf(self.settings) >= 0):
+            return
+        (self._bars if is_roomy else self._top).removeWidget(self.settings)
+        if is_roomy:
+            self._top.insertWidget(2, self.settings, 1000)
+        else:
+            self._bars.addWidget(self.settings)
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._behind = self._behind or not self.preview.is_complete

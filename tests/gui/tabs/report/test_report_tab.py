@@ -152,3 +152,11 @@ def test_it_does_not_ask_for_the_standard_report_while_making_it(window, estimat
     assert tab.busy.isVisible() and not tab.empty.isVisible()
     window.status.cancel_job()
     assert tab.empty.isVisible()
+
+
+def test_the_settings_fit_a_narrow_window(qtbot, window, tab):
+    for width, has_own_line in ((960, True), (1366, False)):
+        window.resize(width, 530)
+        qtbot.wait(20)
+        assert (tab.settings.y() > tab.export.geometry().bottom()) == has_own_line
+        assert tab.settings.width() >= tab.settings.minimumSizeHint().width()
