@@ -5,6 +5,7 @@ are of the latest figure for each, so a run can be stopped, narrowed or repeated
 """
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -45,6 +46,7 @@ class Meter:
     """Watches one cell from another thread, and cancels it at the cap."""
 
     def __init__(self, cap):
+        gc.collect()  # the job runner does this on a timer, which a command gives no turn
         self.cap, self.progress, self.first, self.fraction = cap, Progress(self.hear, watched=False), None, 0
         self._ended, self._process = threading.Event(), psutil.Process()
         self._start, self._before = time.process_time(), self._process.memory_info().rss
