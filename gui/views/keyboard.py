@@ -8,8 +8,13 @@ from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
 
 
 def order_as_laid_out(root: QWidget | None) -> None:
-    for before, after in pairwise(tab_stops(root)):
-        QWidget.setTabOrder(before, after)
+    """A page may hold the focus without being a stop. It is given its place too, so that Tab goes on from there."""
+    if root and (focused := root.focusWidget()):
+        policy = focused.focusPolicy()
+        focused.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        for before, after in pairwise(tab_stops(root)):
+            QWidget.setTabOrder(before, after)
+        focused.setFocusPolicy(policy)
 
 
 def tab_stops(part: QWidget | QLayout | None) -> Iterator[QWidget]:

@@ -31,3 +31,8 @@ def test_control_and_page_down_turn_the_pages_of_the_tab_in_view(qtbot, window, 
     (focused,) = stops(qtbot, window.header.estimate, 1)
     qtbot.keyClick(focused, Qt.Key.Key_PageDown, Qt.KeyboardModifier.ControlModifier)
     assert (specification.bar.tabText(specification.bar.currentIndex()), data.bar.currentIndex()) == ("Formulas", 0)
+
+
+def test_tab_goes_into_the_page_that_holds_the_focus(qtbot, window, example):
+    tab = window.show_tab("data")
+    assert list(stops(qtbot, tab, 2)) == [tab.bar, tab.join]
