@@ -97,7 +97,7 @@ def _combining(game: Game, separation: Separation) -> float:
     if _has_draws(separation.links):
         rows = common.sampled(inputs.training, 100, inputs.seed)
         idle = _idle(inputs, rows, inputs.background(20), True)
-        needed = np.mean(0.5 ** np.bitwise_count(idle))
+        needed = float(np.mean(0.5 ** np.bitwise_count(idle)))
     return needed * 2.0 ** len(inputs) / 10 * (passes or game.members)
 
 
