@@ -40,6 +40,7 @@ from gui.render.press import press
 SMALL, LARGE = 700, 70_000
 COMMANDS = ("predict", "report")
 _FIT_CAP = 90
+_SLACK = 2  # work in proportion to the data slows a little once that no longer fits in the processor's cache
 
 
 class Meter:
@@ -155,12 +156,14 @@ def summarise(found):
 
     def outgrows(key):
         small = found.get((key[0], SMALL, *key[2:]))
-        return small and found[key]["seconds"] > max(small["seconds"], 0.01) * key[1] / SMALL and key[1] > SMALL
+        return (
+            small and found[key]["seconds"] > _SLACK * max(small["seconds"], 0.01) * key[1] / SMALL and key[1] > SMALL
+        )
 
     tables = {
         "The slowest": sorted(found, key=lambda key: -found[key]["seconds"])[:25],
         "The most memory": sorted(found, key=lambda key: -found[key]["added"])[:10],
-        "Growing faster than the data": filter(outgrows, found),
+        f"Growing over {_SLACK} times as fast as the data": filter(outgrows, found),
         "Raised": (key for key in found if found[key]["outcome"].startswith("raised")),
     }
     print(f"\n{len(found):,} cells, of which {sum(each['outcome'] == 'capped' for each in found.values())} capped.")
