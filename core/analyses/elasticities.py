@@ -12,7 +12,7 @@ from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.contract import FittedModel
+from core.models.contract import Bayesian, FittedModel
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -76,6 +76,8 @@ def _finding(
     method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {uncertainty.method(few, data)}"
     summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
     summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
+    if isinstance(model, Bayesian):
+        summary = summary.replace("(95% interval", "(95% credible interval")
     if model.spec.model.influence:
         summary += " They come before people follow each other: a scenario adds the social multiplier."
     return Finding("Elasticities", summary, (chart, table), method)
