@@ -1,6 +1,6 @@
 """What the user does while a job runs is neither lost nor carried into another study."""
 
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QLineEdit
 
 from core.project import save_project
 from gui.files import dialogs
@@ -49,6 +49,19 @@ def test_a_model_renamed_while_its_finding_is_added_is_followed(window, document
     document.edit("rename", document.study.renamed("travel-mode", "Base"))
     settle()
     assert [item.models for item in document.study.report.items] == [("Base",)] and not tab.stale.isVisible()
+
+
+def test_undo_takes_away_a_change_whose_name_is_being_typed(qtbot, window, document, estimated, settle):
+    builder, before = window.show_tab("forecast").builder, document.study.setup
+    settle()
+    builder.introduce_action.trigger()
+    field = next(each for each in builder.cards[-1].findChildren(QLineEdit) if "Name" in each.accessibleName())
+    window.activateWindow()
+    field.setFocus()
+    qtbot.waitUntil(field.hasFocus)
+    qtbot.keyClicks(field, "x")
+    window.history.undo.trigger()
+    assert document.study.setup is before
 
 
 def test_a_closed_document_has_no_selected_model(document):

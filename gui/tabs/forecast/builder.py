@@ -124,6 +124,7 @@ class Builder(QWidget):
         assert self._catalogue
         changes = self.scenario.changes
         while len(self.cards) > len(changes):
+            self.cards[-1].blockSignals(True)  # a field in it may commit as it loses the focus
             discard(self.cards.pop())
         while len(self.cards) < len(changes):
             card, at = ChangeCard(self._editor), len(self.cards)
