@@ -12,6 +12,8 @@ from core.models.learned.plan import Examples, Plan, log_shares
 from core.results import InputError
 
 _UNAVAILABLE = -1e6  # below any real value, so that one split sets it apart
+_LANES = 64  # rows that go through a tree side by side
+_SMALL = 127  # nodes
 
 
 class Tree(NamedTuple):
@@ -80,15 +82,37 @@ class Forest:
 def _add_leaves(
     scores: Array, table: Array, trees: Array, feature: Array, threshold: Array, left: Array, right: Array, value: Array
 ) -> None:
-    root = 0
-    for tree in range(len(trees)):
-        size, alternative, member = trees[tree]
-        for row in range(len(table)):
-            node = root
-            while left[node] > 0:
-                node = root + (left[node] if table[row, feature[node]] <= threshold[node] else right[node])
-            scores[alternative, member, row] += value[node]
-        root += size
+    """Walking a tree mispredicts a branch at every level. It is quicker to settle all of a small tree's tests."""
+    columns, reached = np.zeros((table.shape[1], _LANES)), np.empty((_SMALL, _LANES))
+    for first in range(0, len(table), _LANES):
+        rows, root = table[first : first + _LANES], 0
+        for row in range(len(rows)):
+            for column in range(len(columns)):
+                columns[column, row] = rows[row, column]
+        for tree in range(len(trees)):
+            size, total = trees[tree, 0], scores[trees[tree, 1], trees[tree, 2], first : first + _LANES]
+            if size > _SMALL or size == 1:
+                for row in range(len(rows)):
+                    node = root
+                    while left[node] > 0:
+                        node = root + (left[node] if rows[row, feature[node]] <= threshold[node] else right[node])
+                    total[row] += value[node]
+            else:
+                for node in range(root + size - 1, root - 1, -1):  # children come after their parent
+                    own = reached[node - root]
+                    if left[node] > 0:
+                        tested, limit = columns[feature[node]], threshold[node]
+                        low, high = reached[left[node]], reached[right[node]]
+                        for row in range(_LANES):
+                            below, above = low[row], high[row]
+                            own[row] = below if tested[row] <= limit else above
+                    else:
+                        leaf = value[node]
+                        for row in range(_LANES):
+                            own[row] = leaf
+                for row in range(len(rows)):
+                    total[row] += reached[0, row]
+            root += size
 
 
 def losses(scores: Array, examples: Examples) -> tuple[float, float | None]:
