@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from core.results import Finding, Repair
 from core.spec import Model, Setup
 from core.study.study import JointFinding, Result, Study
-from gui.findings import is_same_work, is_slow, reworded, with_finding, wording
+from gui.findings import is_same_work, is_slow, reworded, with_finding
 
 _UNDO_STEPS = 200
 
@@ -142,7 +142,7 @@ class Document(QObject):
         """Remember a finding wherever its result is, with the labels of `setup`. It is no step of the history."""
         for at, state in enumerate(self._history):
             for name, each in state.study.results.items():
-                if each.model is result.model and (wording(state.study.setup) == wording(setup) or is_slow(key)):
+                if each.model is result.model and (state.study.setup.wording() == setup.wording() or is_slow(key)):
                     each = with_finding(each, key, finding, state.study)
                     self._history[at] = replace(state, study=state.study.with_result(name, each))
         self.changed.emit()

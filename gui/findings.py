@@ -10,11 +10,6 @@ from core.study.study import EARLIER, Result, Study
 BASIS = re.compile(r" #\w+$")  # the end of a key
 
 
-def wording(setup: Setup) -> tuple[object, ...]:
-    """What changes a finding without changing the estimates."""
-    return setup.columns, setup.data.traits, setup.data.categorical, setup.data.less_is_better
-
-
 def is_slow(key: str) -> bool:
     """Such a finding was asked for and waited for, and it speaks only of parameters."""
     from core.analyses import BY_NAME
@@ -23,7 +18,7 @@ def is_slow(key: str) -> bool:
 
 
 def reworded(result: Result, before: Setup, after: Setup) -> Result:
-    if wording(before) == wording(after):
+    if before.wording() == after.wording():
         return result
     findings = result.findings.items()
     return replace(

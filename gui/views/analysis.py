@@ -12,7 +12,6 @@ from core.spec.base import Frozen
 from core.study.study import EARLIER, Result
 from gui import compiler
 from gui.document import Document
-from gui.findings import wording
 from gui.jobs import Job, Jobs
 from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
@@ -88,7 +87,7 @@ class AnalysisView(QWidget):
             shown = {option: self.options.form.value(option) for option in analysis.menus}
             options = analysis.parse(options.model_dump() | {key: value for key, value in shown.items() if value})
         key = analysis.key(options, study)
-        kind = "slow" if analysis.slow else f"quick {hash(repr(wording(study.setup)))}"
+        kind = "slow" if analysis.slow else f"quick {hash(repr(study.setup.wording()))}"
         self._switch_to(f"{kind} {id(result.model)} {key}")
         if finding := result.findings.get(key):
             self._show(finding)

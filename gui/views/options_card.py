@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from core.analyses.analysis import Analysis
 from core.results import Progress
 from core.study.study import EARLIER, Result, Study
-from gui.findings import BASIS, wording
+from gui.findings import BASIS
 from gui.jobs import Jobs
 from gui.views.options import Menus, OptionsForm
 from gui.views.widgets import Card
@@ -46,7 +46,7 @@ class OptionsCard(Card):
             build(menus)
             self.changed.emit()
 
-        if self._subject != (subject := (analysis.name, result.model, wording(study.setup), analysis.basis(study))):
+        if self._subject != (subject := (analysis.name, result.model, study.setup.wording(), analysis.basis(study))):
             self._subject, self._linked = subject, ()
             self._jobs.cancel(self._job)
             self._jobs.cancel(self._job + " linked")

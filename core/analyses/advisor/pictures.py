@@ -10,7 +10,7 @@ from core.analyses.advisor.candidates import Candidate
 from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
-from core.analyses.explain.groups import SMALL
+from core.analyses.groups import SMALL
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric
 from core.results import Axis, Bars, Chart, Line, Mark, Rule, dodged, floats

@@ -4,7 +4,7 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
-from core.analyses.explain.groups import amount
+from core.analyses.groups import amount
 from core.data.keys import spelled
 from core.formula import Name, names
 from core.results.words import listing

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.analyses.explain.groups import with_unit
 from core.analyses.explain.regimes import Regime, in_words, regimes
+from core.analyses.groups import with_unit
 from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, Labels, names, numeric

@@ -9,9 +9,9 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
-from core.analyses.explain.groups import between
 from core.analyses.explain.inputs import Input
 from core.analyses.explain.shap.values import inputs_of
+from core.analyses.groups import between
 from core.formula import Array
 from core.results import Axis, Bars, Chart, Column, Finding, InputError, Progress, Rule, Table, floats
 from core.spec.base import Frozen

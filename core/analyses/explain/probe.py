@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import amount, picked, quantiles, with_unit
 from core.analyses.explain.inputs import Input, Inputs
+from core.analyses.groups import amount, picked, quantiles, with_unit
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Finding, InputError, Progress, Rug, floats

@@ -8,10 +8,10 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import picked
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.intervals import Intervals, weights_by
 from core.analyses.forecast.money import MARK, in_money
+from core.analyses.groups import picked
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.spec.forecast import Change, Scenario

@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import Groups
 from core.analyses.forecast.futures import NO_ALTERNATIVE
 from core.analyses.forecast.intervals import Intervals, group_means, weights_by
+from core.analyses.groups import Groups
 from core.formula import Array
 from core.results import Progress
 from core.results.table import Style

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from core.analyses.explain.groups import Groups, group_columns, grouped, picked
+from core.analyses.groups import Groups, group_columns, grouped, picked
 from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric

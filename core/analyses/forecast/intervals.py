@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from core.analyses import common
-from core.analyses.explain.groups import Groups
+from core.analyses.groups import Groups
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
 from core.formula import Array

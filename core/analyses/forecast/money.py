@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from core.analyses.explain.groups import picked
+from core.analyses.groups import picked
 from core.results import InputError
 from core.results.words import listing
 from core.spec import Setup

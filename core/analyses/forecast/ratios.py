@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import quantiles
 from core.analyses.forecast.intervals import Intervals, stacked
 from core.analyses.forecast.slopes import Cells, Member, Slopes
+from core.analyses.groups import quantiles
 from core.formula import Array, quoted
 from core.models import fit
 from core.models.contract import Bayesian

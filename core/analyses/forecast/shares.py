@@ -6,11 +6,11 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import Groups
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.changes import changes_table
 from core.analyses.forecast.enumeration import Enumeration, percent, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
+from core.analyses.groups import Groups
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, dodged, floats
 from core.results.table import Style
 from core.results.words import count

@@ -8,13 +8,13 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import Groups
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
 from core.analyses.forecast.intervals import Intervals, group_means, stacked, weights_by
 from core.analyses.forecast.money import Money, between, cost_menu, in_money
 from core.analyses.forecast.ratios import load_draws
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
+from core.analyses.groups import Groups
 from core.formula import Array
 from core.models.preferences import Preferences
 from core.results import (

@@ -9,11 +9,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import Groups, grouped
 from core.analyses.forecast.futures import BySegment, segment_menu
 from core.analyses.forecast.money import Money, between, cost_menu, in_money, units_per_hour
 from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer, load_draws
 from core.analyses.forecast.slopes import Member, Slopes, without_money
+from core.analyses.groups import Groups, grouped
 from core.analyses.tastes import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import listing

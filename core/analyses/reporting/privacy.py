@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from pathlib import PureWindowsPath
 
-from core.analyses.explain.groups import SMALL
+from core.analyses.groups import SMALL
 from core.results import Chart, Dots, Finding, Rug, Strands, Table
 from core.spec import Setup
 

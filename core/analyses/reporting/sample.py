@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import SMALL, quantiles
+from core.analyses.groups import SMALL, quantiles
 from core.analyses.reporting.privacy import file_name
 from core.analyses.variables import Variable, variables
 from core.data.choices import ChoiceData

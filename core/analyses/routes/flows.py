@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain.groups import SMALL
+from core.analyses.groups import SMALL
 from core.analyses.routes import maps
 from core.analyses.routes.shared import LINK, link_cells, route_model
 from core.data.network import Roads, Trips

@@ -11,7 +11,6 @@ from core.spec.forecast import Action, Change, Scenario
 from core.study.predictions import scenario_predictions
 from core.study.scenarios.future import TODAY
 from gui.document import Document
-from gui.findings import wording
 from gui.frame.predictions import save_predictions
 from gui.jobs import Jobs
 from gui.tabs.data.editor import Editor
@@ -95,7 +94,7 @@ class Builder(QWidget):
     def refresh(self) -> None:
         study, name = self._document.study, self._document.selected
         current = study.is_current(name)
-        if current and self._subject != (subject := (study.results[name].model, wording(study.setup))):
+        if current and self._subject != (subject := (study.results[name].model, study.setup.wording())):
             self._subject, self._catalogue = subject, None
             self._jobs.start("forecast catalogue", lambda _: catalogue(study, name), self._listed)
         ready = current and self._catalogue is not None

@@ -11,7 +11,6 @@ from core.results import Problem, Progress
 from core.spec.forecast import Scenario
 from gui import compiler, theme
 from gui.document import Document
-from gui.findings import wording
 from gui.jobs import Jobs
 from gui.views.problems import ProblemList
 from gui.views.widgets import Card, label
@@ -82,7 +81,7 @@ class LiveShares(Card):
     def ask(self, title: str, scenario: Scenario, moving: bool = False) -> None:
         """While a slider moves, one answer is finished before the latest position is taken up."""
         study, name = self._document.study, self._document.selected
-        asked = study.results[name].model, wording(study.setup), basis(study), title, scenario, moving
+        asked = study.results[name].model, study.setup.wording(), basis(study), title, scenario, moving
         if asked == self._asked:
             self._next = None
             return

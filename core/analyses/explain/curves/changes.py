@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from core.analyses.explain.groups import tidy
+from core.analyses.groups import tidy
 from core.formula import Array
 
 _MATERIAL = 0.04  # utility: the least root-mean-square misfit that a change point must remove

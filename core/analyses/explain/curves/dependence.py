@@ -9,8 +9,8 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.groups import SMALL, Averages, Groups, group_columns, grouped
 from core.analyses.explain.probe import MENUS, Probe
+from core.analyses.groups import SMALL, Averages, Groups, group_columns, grouped
 from core.formula import Array
 from core.results import Axis, Chart, Finding, Progress, Table
 from core.study.study import Study

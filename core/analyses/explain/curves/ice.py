@@ -7,8 +7,8 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.groups import quantiles
 from core.analyses.explain.probe import MENUS, Probe
+from core.analyses.groups import quantiles
 from core.results import Axis, Chart, Finding, InputError, Line, Progress, Strands, Table, floats
 from core.study.study import Study
 

@@ -11,7 +11,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.comparison.calibration import binned
 from core.analyses.explain import unseen
 from core.analyses.explain.fairness.makeup import as_shares, makeup
-from core.analyses.explain.groups import SMALL, Averages, Groups, group_columns, grouped
+from core.analyses.groups import SMALL, Averages, Groups, group_columns, grouped
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel

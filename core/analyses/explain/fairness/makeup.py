@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.groups import Averages, Groups, picked
+from core.analyses.groups import Averages, Groups, picked
 from core.data.choices import ChoiceData
 from core.results import Axis, Bars, Chart, Column, InputError, Table, floats
 from core.results.words import listing

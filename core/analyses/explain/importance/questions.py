@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analyses.explain.groups import between, tidy
 from core.analyses.explain.probe import Probe
+from core.analyses.groups import between, tidy
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results.words import listing

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from core.analyses import common
-from core.analyses.explain.groups import Averages, picked
 from core.analyses.explain.inputs import Inputs
+from core.analyses.groups import Averages, picked
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel, Learned
