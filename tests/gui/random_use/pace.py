@@ -1,4 +1,4 @@
-"""Jobs run on their real threads, but begin and end only when told to, so that a seed always gives the same session."""
+"""Jobs run on their real threads, but begin and end only when told to, so that a seed always gives the same actions."""
 
 import threading
 import time

@@ -1,6 +1,6 @@
 """A few thousand random actions. pytest-qt fails a test on an exception in a slot.
 
-Set WHICHWAY_SEEDS=2,3 to try other sessions.
+Set WHICHWAY_SEEDS=2,3 to try other actions.
 """
 
 import os
@@ -20,7 +20,7 @@ from tests.core import networks
 from tests.gui.random_use.user import User
 
 SEEDS = os.environ.get("WHICHWAY_SEEDS", "1").split(",")
-SESSIONS = (  # the study, the tab or page that the user keeps going back to, and how many actions
+VISITS = (  # the study, the tab or page that the user keeps going back to, and how many actions
     ("travel-mode", "data", 350),
     ("neighbours", "data", 200),
     ("travel-mode", "specification", 400),
@@ -61,7 +61,7 @@ def brief_training(monkeypatch):
         monkeypatch.setitem(FAMILIES, name, replace(family, defaults=replace(family.defaults, members=1, epochs=2)))
 
 
-@pytest.mark.parametrize(("kind", "home", "actions"), SESSIONS)
+@pytest.mark.parametrize(("kind", "home", "actions"), VISITS)
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_breaks_or_passes_for_current(window, jobs, monkeypatch, tmp_path, seed, kind, home, actions):
     before = set(threading.enumerate())
