@@ -18,13 +18,14 @@ class Features(NamedTuple):
     """Arrays or tensors, alternatives first and situations second. What is unavailable or absent is 0."""
 
     attributes: Any  # (alternatives, situations, features)
-    traits: Any  # (1, situations, features)
+    traits: Any  # (1, situations, features), or (1, 1, features) if all have the same
     terms: Any  # (alternatives, situations, a hybrid's coefficients)
     offset: Any  # (alternatives, situations): the part of a hybrid's utility with no coefficient
     available: Any  # (alternatives, situations)
 
     def take(self, situations: Any) -> "Features":
-        return Features(*(each[:, situations] for each in self))
+        size = self.available.shape[1]
+        return Features(*(each[:, situations] if each.shape[1] == size else each for each in self))
 
 
 class Encoder:

@@ -376,3 +376,10 @@ def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, mon
     assert "all 200 situations" in whole.method and "of 30 training rows" in whole.method
     assert "of 30 training rows" in found("shap_row", study).method
     assert "a random 60 of" in found("shap", study, background=100).method
+
+
+def test_a_network_scores_very_many_situations_that_share_their_traits(survey):
+    study = learned(survey, "asu_dnn", 'preset = "paper"')
+    model, one = study.results["m"].model, study.choices().take(np.array([0]))
+    many = model.member_scores(one.take(np.zeros(5000, dtype=int)))
+    np.testing.assert_allclose(many, np.broadcast_to(model.member_scores(one), many.shape), atol=1e-12)
