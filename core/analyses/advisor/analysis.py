@@ -214,12 +214,6 @@ def _obstacle(fitted: FittedModel) -> str:
     return common.unconverged(fitted)
 
 
-def _roles(study: Study) -> str:
-    """What changes the advice without changing the fit."""
-    data, kinds = study.setup.data, [name for name, note in study.setup.columns.items() if note.kind]
-    return repr([sorted(each) for each in (data.traits, data.categorical, data.less_is_better, kinds)])
-
-
 ADVICE = Analysis(
     "advice",
     "Improve this model",
@@ -229,6 +223,6 @@ ADVICE = Analysis(
     _obstacle,
     menus={"bar": _columns},
     slow=True,
-    basis=_roles,
+    basis=lambda study: repr(study.setup.wording()),  # roles change the advice, and labels and units its cards
     load=lambda: importlib.import_module("sklearn.ensemble"),
 )

@@ -162,3 +162,9 @@ def test_a_probit_or_an_unknown_column_is_refused_in_words():
         advised(planted(people=100), bar=["incom"])
     with pytest.raises(InputError, match="improves logits"):
         advised(planted(people=100), kit.model_text(tables='[model]\nfamily = "probit"\ndraws = 16'))
+
+
+def test_advice_in_another_unit_is_not_taken_for_current(commuters):
+    study, _ = commuters
+    changed = study.with_setup(study.setup.with_note("walk_time", unit="seconds"))
+    assert ADVICE.key(None, changed) != ADVICE.key(None, study)

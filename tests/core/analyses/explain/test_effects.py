@@ -1,5 +1,6 @@
 """Dependence, marginal effects and individual elasticities, against closed forms and scikit-learn."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -131,6 +132,15 @@ def test_local_effects_follow_the_conditional_slope_where_inputs_are_correlated(
     # The times move together, so the probability, and with it the slope b P (1 - P), is the same all along.
     assert y - y[0] == pytest.approx(-share * (1 - share) * (x - x[0]), abs=0.01)
     assert column(found, "ale", "data") @ y == pytest.approx(0, abs=1e-12)
+
+
+def test_a_local_effect_of_over_100_points_is_given_as_a_rate():
+    frame = kit.attributes(3000, 1)[0].assign(time_b=lambda rows: rows.time_a, av_c=0)
+    frame["choice"] = ["a", "b"] * 1500
+    fixed = {"b_time": "fixed = -2", "b_cost": "fixed = 0"}
+    study = kit.estimated(kit.study_of(frame, kit.model_text(modes=("a", "b"), **fixed)))
+    points = re.search(r"falls by ([\d.]+) points for each 0.4 more", run("ale", study, input="time_a").summary)
+    assert float(points[1]) == pytest.approx(100 * 2 * 0.5 * 0.5 * 0.4, abs=0.5)
 
 
 def test_marginal_effects_and_their_intervals_have_the_closed_form():
