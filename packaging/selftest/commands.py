@@ -27,12 +27,28 @@ _MODELS: dict[str, str] = {
         for name, family in FAMILIES.items()
     },
 }
-_OF_EVERY_MODEL = ("shap", "lime", "elasticities", "gradients", "deeplift")  # each family has its own way to these
+# The shap library explains only a model with few inputs and no fast route.
+_FEW_INPUTS = """
+[data]
+situation = "individual"
+alternative = "mode"
+choice = "choice"
+file = {}
+[alternatives."*"]
+attributes.cost = "invc"
+[model]
+family = "tree"
+"""
+# Each family has its own way to these.
+_OF_EVERY_MODEL = ("shap", "lime", "elasticities", "integrated_gradients", "deeplift")
 
 
 def run(folder: Path) -> dict[str, Any]:
     models = {each.path.stem: each.path for each in EXAMPLES if each.path.stem != "swissmetro"}  # it has no data
-    base = _BASE.read_text(encoding="utf-8").replace('"travel-mode.csv"', json.dumps(str(_BASE.with_suffix(".csv"))))
+    table = json.dumps(str(_BASE.with_suffix(".csv")))
+    base = _BASE.read_text(encoding="utf-8").replace('"travel-mode.csv"', table)
+    models["few"] = folder / "few.toml"
+    models["few"].write_text(_FEW_INPUTS.format(table), encoding="utf-8")
     for name, text in _MODELS.items():
         models[name] = folder / f"{name}.toml"
         own = base.replace("asc_air = {}", "asc_air = { by_class = true }") if name == "classes" else base
