@@ -10,6 +10,7 @@ from core.data.guess.rows import Rows
 from core.data.keys import spelled
 from core.formula import Array, identity, is_missing, numeric
 from core.results import Axis, Bars, Chart, floats
+from core.results.numbers import brief
 from core.results.words import count
 
 _MOST_BARS = 15
@@ -58,10 +59,6 @@ def profile(rows: Rows, name: str, in_use: Array) -> Profile:
     if coded or 0 < len(counts) <= _MOST_BARS:
         return Profile(tuple(figures), note, _bars(title, counts, _level_names(rows, name)))
     return Profile(tuple(figures), note, _histogram(title, numbers))
-
-
-def brief(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
 
 
 def _level_names(rows: Rows, name: str) -> dict[Value, str]:

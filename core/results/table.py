@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from core.results.numbers import significant
+
 Cell = int | float | str | None
 Style = Literal["text", "count", "number", "fixed", "percent", "fine_percent", "p"]
 
@@ -34,14 +36,6 @@ class Column:
             case "p":
                 return "< 0.001" if value < 0.001 else f"{value:.3f}"
         return f"{value:,}" if isinstance(value, int) else significant(value)
-
-
-def significant(value: float) -> str:
-    """Three decimals, or more where that would leave fewer than three digits."""
-    if value != 0 and not 1e-5 <= abs(value) < 1e9:
-        return f"{value:.2e}"
-    decimals = 3 if value == 0 else max(3, 2 - math.floor(math.log10(abs(value))))
-    return f"{value:z,.{decimals}f}"
 
 
 @dataclass(frozen=True)

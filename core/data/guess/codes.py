@@ -8,6 +8,7 @@ import numpy as np
 from core.data.guess.facts import Fact, Facts, Value
 from core.data.guess.words import Words, canonical, kind_of, words
 from core.data.keys import distinct, spelled
+from core.data.no_answer import says_no_answer
 from core.formula import Array, identity
 from core.results.words import count
 from core.spec import Alternative
@@ -29,7 +30,7 @@ def is_stray(code: Value, counts: Mapping[Value, int]) -> bool:
     if counts[code] > 0.02 * sum(counts.values()):
         return False
     if isinstance(code, str):
-        return " ".join(words(code)) in ("", "na", "n a", "unknown", "missing", "refused", "don t know")
+        return not words(code) or says_no_answer(code)
     return code <= 0 or (set(str(code)[:-1]) <= {"9"} and code >= 9 and code - 1 not in counts)
 
 

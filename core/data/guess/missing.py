@@ -1,6 +1,5 @@
 """Codes such as -99 that may stand for "no answer", and what can be done about them."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -12,16 +11,13 @@ from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.roles import structural
 from core.data.guess.rows import Rows
 from core.data.keys import spelled
+from core.data.no_answer import POSSIBLE, says_no_answer
 from core.formula import Array, Call, literal, numeric, quoted, to_text
 from core.formula.values import as_number
+from core.results.numbers import amount
 from core.results.words import count, listing
 from core.spec import Setup, Spec, repairs
 
-_NINES = [10**digits - less for digits in range(2, 10) for less in (1, 2, 3)]
-_REPEATED = [int(digit * length) for digit in "78" for length in range(2, 7)]
-_HIGH = np.array([*_NINES, *_REPEATED])
-_LOW = -np.array([*range(1, 10), *_NINES, *_REPEATED, 100, 1000])
-_NO_ANSWER = re.compile(r"don.?t know|refus|no answer|not (stated|applicable|asked)|missing|unknown|n/a", re.I)
 _MOST_LEVELS = 20
 
 
@@ -35,12 +31,13 @@ def suspect_codes(facts: Facts, name: str) -> list[Value]:
         words = [label for label in fact.labels[:5000] if np.isnan(as_number(label))]
         found += words if len(words) <= 5 else []
     labels = facts.survey.value_labels.get(name, {})
-    found += [plain(code) for code, text in labels.items() if _NO_ANSWER.search(text)]
+    found += [plain(code) for code, text in labels.items() if says_no_answer(text)]
     numbers = numeric(fact.values)
     lowest, highest = np.fmin.reduce(numbers), np.fmax.reduce(numbers)  # a rare code may escape the sample
     seen = np.unique([*np.unique(fact.numbers[np.isfinite(fact.numbers)]), lowest, highest])
-    low, high = np.isin(seen, _LOW), np.isin(seen, _HIGH)
-    if len(real := seen[~low & ~high]):
+    is_code = np.isin(seen, POSSIBLE)
+    low, high = is_code & (seen < 0), is_code & (seen > 0)
+    if len(real := seen[~is_code]):
         reach = np.abs(real).max()
         below = seen[low & ((real[0] >= 0) | (seen < -2 * reach))]
         if not np.array_equal(seen, -seen[::-1]):  # as a scale from -2 to 2 is
@@ -76,7 +73,7 @@ def _real(facts: Facts, rows: Rows, name: str, codes: tuple[Value, ...]) -> Arra
 def _question(facts: Facts, rows: Rows, codes: tuple[Value, ...], columns: dict[str, Array]) -> Question:
     def evidence(name: str) -> str:
         real = _real(facts, rows, name, codes)
-        rest = f"; its other values run from {real.min():,.6g} to {real.max():,.6g}" if len(real) else ""
+        rest = f"; its other values run from {amount(real.min())} to {amount(real.max())}" if len(real) else ""
         return f"{count(columns[name].sum(), 'row')}{rest}"
 
     def answer(label: str, tip: str, treat: Callable[[Setup, str], Setup] | None, missing: bool = True) -> Answer:

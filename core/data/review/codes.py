@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.data.keys import spelled
+from core.data.no_answer import CUSTOMARY, UNMISTAKABLE
 from core.data.review.usage import Usage
 from core.formula import numeric
 from core.results import Problem, Repair
 from core.results.words import listing
 
-_UNMISTAKABLE = [less - 10**digits for digits in range(2, 8) for less in (1, 2, 3)]
-NO_ANSWER = (-1, -7, -8, -9, *_UNMISTAKABLE, *(-code for code in _UNMISTAKABLE))  # the customary codes
+NO_ANSWER = CUSTOMARY
 
 
 def code_problems(usage: Usage) -> Iterator[Problem]:
@@ -26,13 +26,13 @@ def code_problems(usage: Usage) -> Iterator[Problem]:
         cells = np.broadcast_to(values, in_use.shape)
         codes = np.unique(cells[in_use & (values < 0)])
         is_effect_coded = np.isin(cells[in_use], (-1, 0, 1)).all()
-        if not len(codes) or is_effect_coded or not np.isin(codes, NO_ANSWER).all():
+        if not len(codes) or is_effect_coded or not np.isin(codes, CUSTOMARY).all():
             continue
         found = listing(list(map(spelled, codes)))
         yield Problem(
             f"{name} is {found} in {data.where(in_use & (values < 0))}, which looks like a code for no answer.",
             f"Say whether it is: in a model file, give [columns.{name}] a list of codes as missing, or an empty list.",
-            "error" if np.isin(codes, _UNMISTAKABLE).any() else "advice",
+            "error" if np.isin(codes, UNMISTAKABLE).any() else "advice",
             (
                 Repair("It means no answer", "mark_missing", {"column": name, "codes": codes.tolist()}),
                 Repair("It is a real value", "mark_missing", {"column": name, "codes": []}),
