@@ -4,12 +4,8 @@ from typing import Any
 
 from core.analyses.advisor.analysis import ADVICE
 from core.analyses.analysis import Analysis
-from core.analyses.bootstrap import BOOTSTRAP
-from core.analyses.classes import CLASSES
 from core.analyses.comparison import COMPARISON
-from core.analyses.elasticities import ELASTICITIES
 from core.analyses.endogeneity import ENDOGENEITY
-from core.analyses.estimates import ESTIMATES
 from core.analyses.explain.curves.ale import ALE
 from core.analyses.explain.curves.dependence import DEPENDENCE
 from core.analyses.explain.curves.ice import ICE
@@ -26,17 +22,21 @@ from core.analyses.explain.shap.dependence import SHAP_DEPENDENCE
 from core.analyses.explain.shap.overview import SHAP
 from core.analyses.explain.shap.waterfall import SHAP_ROW
 from core.analyses.explain.theory import THEORY
+from core.analyses.fit.bootstrap import BOOTSTRAP
+from core.analyses.fit.estimates import ESTIMATES
+from core.analyses.fit.nests import NESTS
 from core.analyses.forecast import FORECAST
 from core.analyses.learned.personal import PERSONAL
-from core.analyses.nesting import NESTS
-from core.analyses.own_tastes import PEOPLE
 from core.analyses.posterior.densities import POSTERIOR
 from core.analyses.posterior.trace import ELBO
 from core.analyses.reporting import REPORTING
+from core.analyses.response.elasticities import ELASTICITIES
+from core.analyses.response.sensitivity import SENSITIVITY
 from core.analyses.routes import ROUTES
-from core.analyses.sensitivity import SENSITIVITY
 from core.analyses.sparsity import SELECTION
-from core.analyses.tastes import TASTES
+from core.analyses.tastes.classes import CLASSES
+from core.analyses.tastes.personal import PEOPLE
+from core.analyses.tastes.spread import TASTES
 
 ESTIMATION: tuple[Analysis[Any], ...] = (
     ESTIMATES,

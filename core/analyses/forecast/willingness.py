@@ -14,7 +14,7 @@ from core.analyses.forecast.money import Money, between, cost_menu, in_money, un
 from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer, load_draws
 from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.groups import Groups, grouped
-from core.analyses.tastes import histogram
+from core.analyses.tastes.spread import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import listing
 from core.study.scenarios.amounts import amounts, mean

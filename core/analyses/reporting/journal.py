@@ -5,9 +5,10 @@ from typing import Literal, cast
 
 from pydantic import Field
 
-from core.analyses import common, goodness
+from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.effects import t_ratios
+from core.analyses.fit import goodness
+from core.analyses.fit.meanings import t_ratios
 from core.analyses.reporting.sample import estimated
 from core.models.contract import Bayesian, FittedModel, Learned, Parametric
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats

@@ -6,7 +6,7 @@ import statsmodels.api as sm
 from scipy import optimize, stats
 
 from core.analyses import BY_NAME
-from core.analyses.nest_diagram import nest_diagram
+from core.analyses.fit.nest_diagram import nest_diagram
 from core.results import Boxes, InputError, Links, Progress
 from core.study.opening import open_model_file
 from tests.core import kit

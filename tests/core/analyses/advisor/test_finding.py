@@ -11,17 +11,17 @@ from core.analyses.advisor.candidates import Candidate
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.offers import offers_in
 from core.analyses.advisor.variables import variables_of
-from core.analyses.estimates import ESTIMATES
+from core.analyses.fit.estimates import ESTIMATES
 from core.project import open_project, save_project
 from core.results import InputError, Progress
 from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.wording import title
 from core.study.holdout import Split
 from core.study.opening import open_model_file
-from core.study.simulate import BENDS
 from resources import FOLDER
 from tests.core import kit
 from tests.core.analyses.advisor.kit import advised, planted, products, read
+from tests.simulators.commuters import BENDS
 
 FOUR = ("a", "b", "c", "d")
 

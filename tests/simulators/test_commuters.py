@@ -6,8 +6,8 @@ import pytest
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
-from core.study.simulate import BENDS, MODES, TRUTH, as_csv, commuters
 from resources.examples import FOLDER
+from tests.simulators.commuters import BENDS, MODES, TRUTH, as_csv, commuters
 
 TRUE_MODEL = Path(__file__).with_name("commuters-truth.toml")
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.people import identified
+from core.analyses.tastes.people import identified
 from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.data.table import TableReader

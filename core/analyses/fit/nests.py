@@ -4,7 +4,7 @@ import math
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.nest_diagram import nest_diagram
+from core.analyses.fit.nest_diagram import nest_diagram
 from core.analyses.posterior import words
 from core.formula import Evaluator, parse
 from core.models.contract import Bayesian, FittedModel

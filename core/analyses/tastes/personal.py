@@ -4,8 +4,8 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.people import identified
-from core.analyses.tastes import histogram, unvarying
+from core.analyses.tastes.people import identified
+from core.analyses.tastes.spread import histogram, unvarying
 from core.formula import Array
 from core.models.utility.implied import by_person
 from core.models.utility.variational.fitted import BayesianModel

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common, goodness, write_up
-from core.analyses.effects import Meaning, effect_sentences, meanings, t_ratios
+from core.analyses import common
+from core.analyses.fit import goodness, write_up
+from core.analyses.fit.meanings import Meaning, effect_sentences, meanings, t_ratios
 from core.estimation.estimates import Estimates
 from core.models.contract import Anchored, Selective
 from core.models.utility.fitted import UtilityModel

@@ -1,0 +1,1 @@
+"""How the shares of the whole sample respond to an attribute."""

@@ -1,0 +1,155 @@
+"""Aggregate point elasticities, Σ w x ∂P/∂x ÷ Σ w P, of each share in each amount that the model reads."""
+
+from dataclasses import replace
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from core.analyses import common
+from core.analyses.analysis import Analysis
+from core.analyses.explain.regimes import in_words, regimes
+from core.analyses.variables import Variable, is_flag, variables
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.contract import Bayesian, FittedModel
+from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
+from core.spec.base import Frozen
+from core.study.study import Study
+
+_NUDGE = 1e-6
+_MANY = 30  # alternatives
+
+
+class Options(Frozen):
+    rows: Annotated[int, Field(ge=0)] = Field(
+        0, title="Choices to average over", description="By default all of them, or a sample if there are very many."
+    )
+    alternatives: Annotated[int, Field(ge=0)] = Field(
+        0, title="Alternatives to list", description="How many of the most chosen; by default all, or 6 of very many."
+    )
+
+
+def _elasticities(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    model, data = study.results[name].model, study.choices()
+    shown = common.largest(data, options.alternatives or (_MANY if len(data.codes) <= _MANY else 6))
+    amounts = variables(model, data, study.setup, shown)
+    if not amounts:
+        raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
+
+    known = regimes(model, data, study.setup, [each for each in amounts if not is_flag(each, data)])
+    priced = [(each.label, known[each.key]) for each in amounts if each.key in known and known[each.key].typical]
+    caution = in_words(priced, "here those rise by 1% too. The sensitivity curve changes only what the others pay")
+
+    def work(size: int) -> Finding:
+        finding = _finding(model, data, amounts, shown, size, progress)
+        return replace(finding, summary=finding.summary + caution)
+
+    size = options.rows or common.affordable(model, data, len(amounts), 1.2e8, 2000)
+    return common.refined(model, data, len(amounts), size, progress, work)
+
+
+def _finding(
+    model: FittedModel, data: ChoiceData, amounts: list[Variable], shown: list[int], size: int, progress: Progress
+) -> Finding:
+    seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
+    sample = common.sampled(data, size, seed)
+    few = common.sampled(sample, common.affordable(model, data, len(amounts) * len(uncertainty.points), 4e7), seed)
+
+    base, bases = sample.shares(model.probabilities(sample)), uncertainty.shares(few)
+    values, errors = np.empty((2, len(amounts), len(data.codes)))
+    for number, variable in enumerate(amounts):
+        progress.report(f"Changing {variable.label}", number / len(amounts))
+        values[number] = _relative(sample.shares(model.probabilities(_nudged(variable, sample))), base)
+        errors[number] = uncertainty.error(_relative(uncertainty.shares(_nudged(variable, few)), bases))
+
+    table = _table(data, amounts, shown, values, errors)
+    top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]
+    drawn = [n for n, each in enumerate(amounts) if not is_flag(each, data) and set(each.readers) & set(top)]
+    drawn = drawn or list(range(len(amounts)))
+    chart = Chart(
+        "% change in share for a 1% rise",
+        Axis("Share of", tuple(data.alternatives[j] for j in top)),
+        Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
+        (Cells(tuple(floats(values[number, top]) for number in drawn)),),
+    )
+    method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {uncertainty.method(few, data)}"
+    summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
+    summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
+    if isinstance(model, Bayesian):
+        summary = summary.replace("(95% interval", "(95% credible interval")
+    if model.spec.model.influence:
+        summary += " They come before people follow each other: a scenario adds the social multiplier."
+    return Finding("Elasticities", summary, (chart, table), method)
+
+
+def individual(model: FittedModel, variable: Variable, data: ChoiceData, usual: Array) -> Array:
+    """(alternatives, situations): the elasticity of each of the `usual` probabilities; NaN where that is 0."""
+    return _relative(model.probabilities(_nudged(variable, data)), usual)
+
+
+def _nudged(variable: Variable, data: ChoiceData) -> ChoiceData:
+    return variable.set_to(data, variable.values(data) * (1 + _NUDGE), nudge=True)
+
+
+def _relative(after: Array, before: Array) -> Array:
+    return (after - before) / np.where(before > 0, before, np.nan) / _NUDGE
+
+
+def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: Array, errors: Array) -> Table:
+    labelled = any(not variable.label.startswith(variable.column) for variable in amounts)
+    columns = (
+        Column("variable", "Column", "text", "The column that rises by 1%."),
+        *[Column("label", "Meaning", "text")] * labelled,
+        common.ALTERNATIVE,
+        Column("kind", "Kind", "text", "Direct: in the alternative's own utility. Cross: in a rival's."),
+        Column(
+            "elasticity", "Elasticity", tip="The % change in the alternative's share for a 1% rise in the variable."
+        ),
+        common.LOW,
+        common.HIGH,
+    )
+    rows = tuple(
+        (
+            *(variable.key, variable.label)[: 1 + labelled],
+            data.alternatives[j],
+            "direct" if j in variable.readers else "cross",
+            *floats((value[j], value[j] - common.Z * error[j], value[j] + common.Z * error[j])),
+        )
+        for variable, value, error in zip(amounts, values, errors, strict=True)
+        for j in shown
+    )
+    return Table("elasticities", "Elasticities", columns, rows)
+
+
+def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown: list[int]) -> str:
+    own = [each for each in found if len(each[0].readers) == 1] or found
+    effects = [(each, j) for each in own for j in each[0].readers if j in shown and np.isfinite(each[1][j])]
+    if not effects:
+        return "None of these amounts moves a share."
+    (variable, value, error), j = max(effects, key=lambda effect: abs(effect[0][1][effect[1]]))
+    ends = sorted(np.sign(value[j]) * (value[j] + common.Z * error[j] * np.array([-1, 1])))
+    interval = f" (95% interval {ends[0]:.2f} to {ends[1]:.2f})" if error[j] > 0 else ""
+    text = (
+        f"The strongest direct effect: a 1% rise in {variable.label} {'lowers' if value[j] < 0 else 'raises'} the "
+        f"share of {data.alternatives[j]} by {abs(value[j]):.2f}%{interval}."
+    )
+    rivals = [other for other in shown if other != j and value[other] * value[j] < 0]
+    if rivals:
+        rival = max(rivals, key=lambda other: abs(value[other]))
+        text += f" In turn, {data.alternatives[rival]} {'gains' if value[j] < 0 else 'loses'} {abs(value[rival]):.2f}%."
+    return text + "\nThese are per cent of a share, not percentage points, and they hold for small changes."
+
+
+def without_slopes(model: FittedModel) -> str:
+    if not model.spec.model.family.smooth:
+        return (
+            "Trees predict in steps, so a small change moves nothing and every elasticity would be 0. "
+            "The sensitivity curve shows what larger changes do."
+        )
+    return common.unconverged(model)
+
+
+ELASTICITIES = Analysis(
+    "elasticities", "Elasticities", "How strongly do shares respond?", Options, _elasticities, without_slopes
+)

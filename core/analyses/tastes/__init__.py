@@ -1,0 +1,3 @@
+"""How tastes differ between people."""
+
+from core.analyses.tastes.spread import SPREAD, histogram  # noqa
