@@ -13,6 +13,7 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric
 from core.results import InputError
+from core.results.numbers import amount
 from core.results.words import choose_from
 from core.spec import Setup
 from core.spec.scope import Scope
@@ -137,11 +138,6 @@ def tidy(value: float, within: float) -> float:
     """The number with the fewest digits that is so close to the value."""
     rounded = (float(f"{value:.{digits}g}") for digits in range(1, 18))
     return next(each for each in rounded if abs(each - value) <= within)
-
-
-def amount(value: float) -> str:
-    """A value of the user's data, for a sentence or a label."""
-    return f"{value:z,.0f}" if abs(value) >= 1e5 else f"{value:z,.6g}"
 
 
 class Averages:

@@ -9,7 +9,7 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.roles import Roles
 from core.data.guess import words as hint
 from core.data.keys import distinct
-from core.data.review.codes import NO_ANSWER
+from core.data.no_answer import CUSTOMARY
 from core.formula import Array, Call, Labels, Name, Node, multiply, names, numeric, quantities, to_text
 from core.formula.tree import TESTS
 from core.spec.terms.term import Level
@@ -129,7 +129,7 @@ def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_
 
 def _has_codes(levels: Array) -> bool:
     """A lone -99 below the real values, or a 999 far above them."""
-    codes, real = levels[np.isin(levels, NO_ANSWER)], levels[~np.isin(levels, NO_ANSWER)]
+    codes, real = levels[np.isin(levels, CUSTOMARY)], levels[~np.isin(levels, CUSTOMARY)]
     if not len(real) or np.isin(levels, (-1, 0, 1)).all():
         return False
     return bool((real[0] >= 0 and (codes < 0).any()) or (codes > 3 * abs(real[-1])).any())

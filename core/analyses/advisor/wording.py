@@ -4,9 +4,9 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
-from core.analyses.groups import amount
 from core.data.keys import spelled
 from core.formula import Name, names
+from core.results.numbers import amount
 from core.results.words import listing
 from core.spec import EVERY_OTHER
 from core.spec.terms.wording import title

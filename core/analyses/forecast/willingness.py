@@ -16,9 +16,10 @@ from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.groups import Groups, grouped
 from core.analyses.tastes.spread import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
+from core.results.numbers import brief
 from core.results.words import listing
 from core.study.scenarios.amounts import amounts, mean
-from core.study.scenarios.effects import number, with_unit
+from core.study.scenarios.effects import with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -127,7 +128,7 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
-        text += f" If that time is in {unit}, the value is {number(factor * value)} per hour."
+        text += f" If that time is in {unit}, the value is {brief(factor * value)} per hour."
     return text
 
 

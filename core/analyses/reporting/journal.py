@@ -12,7 +12,7 @@ from core.analyses.fit.meanings import t_ratios
 from core.analyses.reporting.sample import estimated
 from core.models.contract import Bayesian, FittedModel, Learned, Parametric
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
-from core.results.table import significant
+from core.results.numbers import significant
 from core.results.words import listing
 from core.spec.base import Frozen
 from core.study.study import Study

@@ -8,7 +8,7 @@ from core.formula import Array
 from core.models.contract import Bayesian, FittedModel
 from core.models.utility.implied import implied_estimates, population, random_coefficients
 from core.results import Axis, Bars, Chart, Column, Finding, Line, Progress, Rule, Table, floats
-from core.results.table import significant
+from core.results.numbers import significant
 from core.results.words import count
 from core.study.study import Study
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from core.formula import Array, names
 from core.results import Problem
+from core.results.numbers import brief
 from core.results.words import count, listing
 from core.spec import Setup
 from core.spec.forecast import Change
@@ -34,17 +35,12 @@ class Effect:
         return int(self.cells.any(axis=0).sum())
 
 
-def number(value: float) -> str:
-    """For a sentence."""
-    return f"{value:z,.0f}" if abs(value) >= 1000 else f"{value:z.4g}"
-
-
 def with_unit(value: float, unit: str) -> str:
     """£3.20, 12.5 minutes or 35 × $1,000."""
     size = abs(float(value))
     if unit not in ("£", "$", "€", "¥"):
-        return f"{'−' * bool(value < 0)}{number(size)} {'× ' * unit.lstrip('£$€¥')[:1].isdigit()}{unit}".strip()
-    return "−" * bool(value < 0) + unit + (f"{size:,.2f}" if 0.1 <= size < 1000 and unit != "¥" else number(size))
+        return f"{'−' * bool(value < 0)}{brief(size)} {'× ' * unit.lstrip('£$€¥')[:1].isdigit()}{unit}".strip()
+    return "−" * bool(value < 0) + unit + (f"{size:,.2f}" if 0.1 <= size < 1000 and unit != "¥" else brief(size))
 
 
 def in_words(change: Change, setup: Setup, unit: str = "") -> str:
@@ -57,7 +53,7 @@ def in_words(change: Change, setup: Setup, unit: str = "") -> str:
     elif change.action == "set" or isinstance(value, str):
         words = f"{subject} becomes {value if isinstance(value, str) else with_unit(value, unit)}"
     elif change.action == "scale":
-        words = f"{subject} {'falls' if value < 1 else 'rises'} by {number(abs(value - 1) * 100)}%"
+        words = f"{subject} {'falls' if value < 1 else 'rises'} by {brief(abs(value - 1) * 100)}%"
     else:
         words = f"{subject} {'falls' if value < 0 else 'rises'} by {with_unit(abs(value), unit)}"
     return words + f", where {change.where}" * bool(change.where)
