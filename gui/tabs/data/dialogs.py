@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
 
 from core.data.guess.words import unused
-from core.data.profile import brief
 from core.data.table import TableReader
 from core.formula import Labels, numeric
 from core.results import Problem
+from core.results.numbers import brief
 from core.results.words import count
 from core.spec import Setup
 from core.spec.scope import Scope
