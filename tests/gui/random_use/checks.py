@@ -6,6 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from PySide6.QtWidgets import QWidgetItem
+from shiboken6 import Shiboken
+
 from core.analyses import BY_NAME
 from core.analyses.forecast.glance import glance
 from core.project import open_project
@@ -15,6 +18,12 @@ from gui.tabs.forecast.live import LiveShares
 from gui.tabs.report import ReportTab
 from gui.tabs.results import ResultsTab
 from gui.views.finding import FindingView
+
+
+def borrowed_layout_items():
+    """`itemAt` leaves its wrapper with the layout even when Qt frees the item, and memory is corrupted from then on."""
+    items = (each for each in Shiboken.getAllValidWrappers() if isinstance(each, QWidgetItem))
+    return sum("Layout" in Shiboken.dump(each) for each in items)
 
 
 class Checks:

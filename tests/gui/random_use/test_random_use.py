@@ -17,6 +17,7 @@ from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources import FOLDER
 from tests.core import networks
+from tests.gui.random_use.checks import borrowed_layout_items
 from tests.gui.random_use.user import User
 
 SEEDS = os.environ.get("WHICHWAY_SEEDS", "1").split(",")
@@ -70,6 +71,7 @@ def test_nothing_breaks_or_passes_for_current(window, jobs, monkeypatch, tmp_pat
         user.act()
     assert len(user.tried) > 15
     assert home.startswith(("data", "specification")) or user.checks.made
+    assert not borrowed_layout_items()
     user.quit()
     assert jobs.shut_down(120)
     for thread in set(threading.enumerate()) - before:
