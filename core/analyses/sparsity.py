@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common, write_up
+from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.effects import meanings
+from core.analyses.fit import write_up
+from core.analyses.fit.meanings import meanings
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.sparse.fitted import SparseModel

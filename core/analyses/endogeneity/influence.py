@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from core.analyses import common, goodness
+from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.endogeneity.plain import beside, without_term
+from core.analyses.fit import goodness
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.endogenous.equilibrium import Society

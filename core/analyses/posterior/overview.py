@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from core.analyses import common, goodness, write_up
-from core.analyses.effects import Meaning, effect_sentences, meanings
+from core.analyses import common
+from core.analyses.fit import goodness, write_up
+from core.analyses.fit.meanings import Meaning, effect_sentences, meanings
 from core.analyses.posterior import words
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates

@@ -12,10 +12,10 @@ from core.commands import cli
 from core.commands.text import finding_text
 from core.results import InputError, Line, Progress
 from core.study.opening import open_model_file
-from core.study.simulate import as_csv, commuters
 from resources.examples import FOLDER
 from tests.core import kit
 from tests.core.models.families import LOGNORMAL, NEST, NORMAL
+from tests.simulators.commuters import as_csv, commuters
 
 BAYES, PERSON = '[model]\nmethod = "variational"\ndraws = 128\n', 'person = "id"'
 

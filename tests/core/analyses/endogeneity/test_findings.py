@@ -15,7 +15,7 @@ from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import FOLDER
 from tests.core import endogenous, kit
-from tests.resources.endogenous_examples import DATA, FARES, NEIGHBOURS
+from tests.simulators.endogenous import DATA, FARES, NEIGHBOURS
 
 OWN = {"neighbours": "influence", "fares": "control"}
 
