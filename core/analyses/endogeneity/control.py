@@ -12,7 +12,7 @@ from core.models.utility.endogenous.controlled import ControlledModel, owners_of
 from core.models.utility.endogenous.stages import WEAK, Regression, Stage
 from core.models.utility.fitted import UtilityModel
 from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
-from core.results.table import significant
+from core.results.numbers import significant
 from core.results.words import listing
 from core.spec.terms import Grid, Vocabulary
 from core.study.study import Study

@@ -13,7 +13,7 @@ from core.models.utility.variational.fitted import BayesianModel
 from core.models.utility.variational.priors import Prior
 from core.models.utility.variational.review import TELLING_SHARE, prior_shares
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
-from core.results.table import significant
+from core.results.numbers import significant
 from core.results.words import choose_from, listing
 from core.spec.base import Frozen
 from core.study.study import Study
