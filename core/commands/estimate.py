@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from core.analyses.estimates import ESTIMATES
+from core.analyses.fit.estimates import ESTIMATES
 from core.commands.common import Outcome, fitted
 from core.commands.text import finding_text
 from core.models.contract import Learned, Parametric
