@@ -31,22 +31,34 @@ def outcome_problems(
     for members in dict.fromkeys(map(tuple, summit.flat)):
         yield _flat(structure, [structure.names[member] for member in members])
     if not summit.converged:
-        if not summit.flat:
-            cause = (
-                f"The search stopped short of an optimum (scaled gradient {summit.gap:.2g}), so no errors are shown."
-            )
-            yield Problem(cause, "Simplify the model, or give starting values.")
+        yield from stopped_short(summit)
         return
     yield from _bounds(structure, summit.values)
     yield from _perfect_correlations(structure, summit)
     yield from wrong_signs(structure, data, summit.values)
-    if data.cluster is not None and (clusters := len(np.unique(data.cluster))) < FEWEST_CLUSTERS:
-        cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
-        yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
+    yield from few_clusters(data.cluster)
     if starts and starts[0] < 2:
         cause = f"Only one of {starts[1]} random starts reached this optimum, so a better one may exist."
         yield Problem(cause, "Try fewer classes, or another seed.", "advice")
     yield from too_few_draws(stability)
+
+
+def stopped_short(summit: Summit) -> Iterator[Problem]:
+    if not summit.converged and not summit.flat:
+        cause = f"The search stopped short of an optimum (scaled gradient {summit.gap:.2g}), so no errors are shown."
+        yield Problem(cause, "Simplify the model, or give starting values.")
+
+
+def few_clusters(cluster: Array | None) -> Iterator[Problem]:
+    if cluster is not None and (clusters := len(np.unique(cluster))) < FEWEST_CLUSTERS:
+        cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
+        yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
+
+
+def on_bound(name: str, value: float, remedy: str = "") -> Problem:
+    cause = f"{name} ended on its bound, {value:.4g}, so it has no standard error."
+    remedy = remedy or "The data would push it further: check the term, or the bound."
+    return Problem(cause, remedy, "advice", (holding(name, value),))
 
 
 def too_few_draws(stability: Stability | None) -> Iterator[Problem]:
@@ -85,11 +97,10 @@ def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
             yield Problem(cause, remedy, "advice")
             continue
         name, value = touching[0], float(values[row][0])
-        remedy = "The data would push it further: check the term, or the bound."
+        remedy = ""
         if structure.unknowns[name].role == "lambda" and value == 1:
             remedy = "The data shows no similarity within that nest: remove it, or nest other alternatives."
-        cause = f"{name} ended on its bound, {value:.4g}, so it has no standard error."
-        yield Problem(cause, remedy, "advice", (holding(name, value),))
+        yield on_bound(name, value, remedy)
 
 
 def _perfect_correlations(structure: Structure, summit: Summit) -> Iterator[Problem]:
