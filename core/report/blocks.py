@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
@@ -15,8 +15,6 @@ from core.study.report import Item
 from core.study.study import Study
 
 Role = Literal["title", "heading", "subheading", "body", "warning", "small"]
-
-_MOST_ROWS, _FIRST_ROWS = 500, 40
 
 
 @dataclass(frozen=True)
@@ -89,17 +87,3 @@ def _of_finding(item: Item, heading: str, numbers: Counter[type]) -> Iterator[Bl
 
 def _paragraphs(text: str, role: Role = "body") -> Iterator[Text]:
     return (Text(line, role) for line in text.splitlines() if line.strip())
-
-
-def abridged(table: Table) -> Table:
-    """For reading: not thousands of rows, and no column's name beside a meaning that says the same."""
-    keys = [column.key for column in table.columns]
-    if keys[:2] == ["variable", "label"] and len({row[:2] for row in table.rows}) == len(
-        {row[1] for row in table.rows}
-    ):
-        columns = (replace(table.columns[1], label="Variable"), *table.columns[2:])
-        table = replace(table, columns=columns, rows=tuple(row[1:] for row in table.rows))
-    if len(table.rows) <= (_FIRST_ROWS if "row" in keys else _MOST_ROWS):
-        return table
-    note = f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The report's Excel file has them all."
-    return replace(table, rows=table.rows[:_FIRST_ROWS], note=f"{table.note} {note}".strip())

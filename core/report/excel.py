@@ -10,9 +10,9 @@ from xlsxwriter.format import Format
 from xlsxwriter.worksheet import Worksheet
 
 from core.report.blocks import Block, Exhibit, Text
-from core.report.columns import rough_width
 from core.report.plotted import plotted
 from core.report.press import Drawing
+from core.report.widths import rough_width
 from core.results import Cell, Column, Progress, Table
 
 MAKER = "Written by Whichway"  # in the file's properties, so that it is never taken for someone's data

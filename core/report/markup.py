@@ -2,7 +2,8 @@
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from core.report.blocks import Exhibit, Text, abridged
+from core.report.blocks import Exhibit, Text
+from core.report.panels import abridged
 from core.report.press import printable
 from resources import FOLDER
 

@@ -14,8 +14,8 @@ from docx.oxml.ns import nsdecls
 from docx.shared import Emu, Inches
 
 from core.report.blocks import Block
-from core.report.columns import panels
 from core.report.markup import TEMPLATES
+from core.report.panels import panels
 from core.report.press import TEXT_WIDTH, Drawing, printable
 from core.report.template import blank
 from core.study.report import Report

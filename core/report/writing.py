@@ -9,10 +9,10 @@ from pathlib import Path
 from core.analyses.reporting.privacy import file_name, files_of
 from core.project.atomic import replacing
 from core.report.blocks import Block, Exhibit, blocks_by_item, title_of
-from core.report.columns import texts
 from core.report.excel import MAKER, excel_file
 from core.report.items import stale_problems
 from core.report.markup import TEMPLATES
+from core.report.panels import texts
 from core.report.press import Drawing, Kind, Press, stem
 from core.report.word import word_file
 from core.results import Chart, InputError, Progress

@@ -8,8 +8,8 @@ from itertools import accumulate
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from core.report.blocks import Block, Role, Text, abridged
-from core.report.columns import Panel, panels
+from core.report.blocks import Block, Role, Text
+from core.report.panels import Panel, abridged, panels
 from core.report.press import PAPERS, TEXT_WIDTH
 from core.results import Chart, Table
 from core.study.report import Look, Paper

@@ -11,7 +11,7 @@ from docx.shared import Inches
 from lxml import html
 from python_calamine import CalamineWorkbook
 
-from core.report.columns import panels
+from core.report.panels import panels
 from core.report.plotted import plotted
 from core.report.template import read_template
 from core.report.writing import write_report

@@ -134,7 +134,35 @@ def test_problems_come_errors_first_in_plain_text_with_their_repairs(qtbot):
     assert view.isHidden()
 
 
-def test_long_texts_are_cut_short_before_a_table_scrolls_sideways(table):
-    columns = (COLUMNS[0], Column("term", "Term", "text"), COLUMNS[1])
-    table.show_table(Table("t", "Wide", columns, (("word " * 40, "word " * 40, 1.0),)))
-    assert table.grid.horizontalHeader().length() <= table.grid.viewport().width()
+def test_long_texts_and_headings_wrap_before_a_table_scrolls_sideways(table):
+    columns = (COLUMNS[0], Column("term", "Term", "text"), Column("b", "A long heading " * 5))
+    table.show_table(Table("t", "Wide", columns, (("b_word" * 20, "word " * 30, 1.0), ("a", "b", 2.0))))
+    grid = table.grid
+    assert grid.horizontalHeader().length() <= grid.viewport().width() and len(table.panels) == 1
+    assert min(grid.rowHeight(0), grid.horizontalHeader().height()) > 1.5 * grid.rowHeight(1)
+    assert grid.rowViewportPosition(1) + grid.rowHeight(1) <= grid.viewport().height()
+
+
+def figures(number):
+    labels = ("Share", "95% from", "95% to") * number
+    columns = (COLUMNS[0], *(Column(f"c{at}", label) for at, label in enumerate(labels)))
+    return Table("t", "Wide", columns, (("bus", *[-1234.5] * len(labels)),) * 3)
+
+
+def columns_shown(view):
+    every = range(len(view.table.columns))
+    return [[at for at in every if not grid.isColumnHidden(at)] for grid in view.panels if grid.isVisible()]
+
+
+def test_columns_that_do_not_fit_go_on_below_with_their_rows_names_and_whole_intervals(table):
+    table.show_table(figures(3))
+    assert columns_shown(table) == [[0, 1, 2, 3, 4, 5, 6], [0, 7, 8, 9]]
+    assert all(grid.horizontalHeader().length() <= table.width() for grid in table.panels)
+    table.resize(1300, 500)
+    assert columns_shown(table) == [list(range(10))]
+
+
+def test_only_a_matrix_scrolls_sideways(table):
+    table.show_table(figures(20))
+    assert columns_shown(table) == [list(range(61))]
+    assert table.grid.horizontalScrollBar().isVisible()
