@@ -31,6 +31,11 @@ class _State:
         }
 
 
+def _first_in(study: Study, *wanted: str) -> str:
+    """The first of these that names a model, or else the first model."""
+    return next((name for name in (*wanted, *study.models) if name in study.models), "")
+
+
 class Document(QObject):
     """Views read `study`, redraw on `changed`, and hold no state of their own that belongs in a project."""
 
@@ -46,11 +51,11 @@ class Document(QObject):
         self._at = 0
         self._saved: Study | None = None
 
-    def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False) -> None:
+    def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False, select: str = "") -> None:
         self._history, self.drafts = [], {}
         if study:
             identities = {name: object() for name in study.models}
-            self._history = [_State("", study, next(iter(study.models), ""), identities)]
+            self._history = [_State("", study, _first_in(study, select), identities)]
         self._at = 0
         self._saved = None if unsaved else study
         self.path = path
@@ -101,13 +106,13 @@ class Document(QObject):
         self._history[self._at] = replace(self._history[self._at], selected=name)
         self.changed.emit()
 
-    def edit(self, label: str, study: Study, select: str | None = None) -> None:
+    def edit(self, label: str, study: Study, select: str = "") -> None:
         """One undoable step. `label` finishes the sentence "Undo …"."""
-        selected = next((name for name in (select, self.selected, *study.models) if name in study.models), "")
+        selected = _first_in(study, select, self.selected)
         results = {name: reworded(each, self.study.setup, study.setup) for name, each in study.results.items()}
         if results != study.results:
             study = replace(study, results=results)
-        state = _State(label, study, selected or "", self._history[self._at].identities_in(study))
+        state = _State(label, study, selected, self._history[self._at].identities_in(study))
         self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], state]
         self._at = len(self._history) - 1
         self.changed.emit()

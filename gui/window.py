@@ -10,6 +10,7 @@ from core.results import Problem
 from gui import theme
 from gui.document import Document
 from gui.files import FileActions, dialogs
+from gui.files.recent import Place, keep_place, place_in
 from gui.frame.errors import ErrorDialog
 from gui.frame.header import Header
 from gui.frame.history import History
@@ -66,6 +67,7 @@ class Window(QMainWindow):
         document.opened.connect(self._close_forms)
         document.opened.connect(self._show_first_page)
         document.changed.connect(self._name)
+        document.changed.connect(self._keep_place)
         self._show_first_page()
         self._name()
         self.setMinimumSize(960, 500)
@@ -93,7 +95,12 @@ class Window(QMainWindow):
     def show_tab(self, name: str) -> Tab:
         self.pages.setCurrentWidget(self.tab(name))
         self.header.tabs.setCurrentIndex(self._number(name))
+        self._keep_place()
         return self.tab(name)
+
+    def _keep_place(self) -> None:
+        if project := self.document.path:
+            keep_place(project, Place(self.document.selected, self.entries[self.header.tabs.currentIndex()].name))
 
     def _number(self, name: str) -> int:
         return [entry.name for entry in self.entries].index(name)
@@ -119,8 +126,9 @@ class Window(QMainWindow):
         self.estimate_action.setEnabled(is_open)
         self._show_entries(is_open, of_routes=is_open and self.document.study.setup.network is not None)
         if is_open:
-            estimated = self.document.selected in self.document.study.results
-            self.show_tab("estimation" if estimated else "data").setFocus()
+            left_on = place_in(self.document.path).tab
+            usual = "estimation" if self.document.selected in self.document.study.results else "data"
+            self.show_tab(left_on if any(entry.name == left_on for entry in self.entries) else usual).setFocus()
         else:
             self.pages.setCurrentWidget(self.welcome)
 

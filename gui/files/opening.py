@@ -18,6 +18,7 @@ from gui.files import dialogs
 from gui.files.autosave import Recovery
 from gui.files.join_dialog import JoinDialog
 from gui.files.loading import JOB, TableLoad
+from gui.files.recent import place_in
 from gui.files.saving import Saver
 from gui.findings import is_same_work
 from gui.jobs import Jobs
@@ -81,7 +82,7 @@ class Opener(QObject):
     def restore(self, recovery: Recovery) -> None:
         def done(study: Study) -> None:
             if self._saver.may_leave():
-                self._document.open(study, recovery.project, unsaved=True)
+                self._document.open(study, recovery.project, unsaved=True, select=place_in(recovery.project).model)
                 self.restored.emit(recovery)
 
         self._open_project(recovery.copy, done, recovery.name)
@@ -96,7 +97,7 @@ class Opener(QObject):
                 self._given_up = self._document.study
                 self._open_saved(project)
                 return
-            self._document.open(opened.study, project)
+            self._document.open(opened.study, project, select=place_in(project).model)
             self.opened.emit(opened.source)
             self.said.emit(f"Opened {project.name}." if project else opened.message)
         self._given_up = None

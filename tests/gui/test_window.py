@@ -7,6 +7,7 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QMenu
 
+from core.project import save_project
 from gui import theme
 from gui.frame.errors import ErrorReporter
 from gui.frame.menus import saved_theme
@@ -106,3 +107,21 @@ def test_an_unexpected_exception_gives_one_dialog_and_a_log_and_keeps_the_work(q
     assert reporter.log.read_text("utf-8").count("Traceback") == 3
     assert document.study is example
     reporter.dialog.accept()
+
+
+def test_a_project_opens_on_the_model_and_tab_where_it_was_left(window, document, example, settle, tmp_path):
+    def reopened():
+        window.files.close_action.trigger()
+        window.files.open_path(path)
+        settle()
+        return document.selected, window.entries[window.header.tabs.currentIndex()].name
+
+    save_project(example.with_model("Second", document.model), path := tmp_path / "a.whichway")
+    assert reopened() == ("travel-mode", "data")
+    window.show_tab("forecast")
+    document.select("Second")
+    assert reopened() == ("Second", "forecast")
+    save_project(example, path)  # as a colleague might
+    assert reopened() == ("travel-mode", "forecast")
+    window.files.recent.clear()
+    assert reopened() == ("travel-mode", "data")
