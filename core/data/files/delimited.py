@@ -1,9 +1,7 @@
 """Text files with a row on each line: CSV, TSV and columns aligned with spaces."""
 
-import csv
 import re
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import TextIO
 
@@ -11,19 +9,17 @@ import chardet
 import clevercsv
 import numpy as np
 import pyarrow as pa
-import pyarrow.csv
 
 from core.data.files.grid import Grid, Unclear
 from core.data.files.header import TOP_ROWS, find_header
 from core.data.files.limits import check_shape
-from core.data.files.splitting import SPACES, Splitter, bad_quotes, squeezed
+from core.data.files.splitting import SPACES, Splitter, top_rows, unspaced
 from core.results import InputError, Progress
 from core.spec import Reading
 
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
-_BLOCK = 8 << 20  # characters
-_MOST_HELD = 3 * _BLOCK  # a quote that is open for longer is a stray one, as in 12"
+_BLOCK = 4 << 20  # characters
 
 
 def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:
@@ -61,27 +57,25 @@ def _encoding(path: Path) -> str:
 
 def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:
     top = list(islice(file, TOP_ROWS + (reading.header_row or 0)))
-    top[:1] = [line.removeprefix("\ufeff") for line in top[:1]]
     separator = reading.separator or _separator(top)
     if len(separator) != 1 or not separator.isascii() or separator in '"\r\n':
         raise Unclear.of(f"{separator!r} can't be a separator.", "Use one character, such as a comma.")
-    check_shape(path.name, 0, max((len(line.split(separator.strip(SPACES) or None)) for line in top), default=0))
-    records = csv.reader((squeezed(line, separator) for line in top), delimiter=separator, skipinitialspace=True)
-    try:
-        numbered = [(cells, records.line_num) for cells in records]
-    except csv.Error as error:
-        raise bad_quotes(path.name, records.line_num) from error
-    rows = [cells for cells, _ in numbered]
+    rows = top_rows(path.name, top, separator)
     header = find_header(path.name, rows, reading.header_row)
-    start = numbered[header.end - 1][1] if header.end else 0
+    start = sum(1 + "".join(cells).count("\n") for cells in rows[: header.end])
     names = ["", *header.names] if _has_row_names(header.names, rows[header.end :], separator) else header.names
     size, sample = path.stat().st_size, "".join(top[start:])
-    check_shape(path.name, size * sample.count("\n") // max(1, len(sample.encode(file.encoding))), len(names))
+    expected = size * sample.count("\n") // max(1, len(sample.encode(file.encoding)))
+    check_shape(path.name, expected, len(names))
 
-    splitter = Splitter(path.name, separator, len(names), start)
-    for block in _blocks(chain([sample], [] if most_rows else iter(lambda: file.read(_BLOCK) + file.readline(), ""))):
-        progress.report(f"Reading {path.name}", file.buffer.tell() / size)
-        splitter.add(block, whole=not most_rows)
+    text = pa.BufferOutputStream()
+    text.write(unspaced(sample, separator))
+    while not most_rows and (block := file.read(_BLOCK) + file.readline()):
+        progress.report(f"Reading {path.name}", 0.2 * file.buffer.tell() / size)
+        text.write(unspaced(block, separator))
+    splitter = Splitter(path.name, separator, len(names), start + 1, whole=not most_rows)
+    for line in splitter.split(text.getvalue(), widest=1 + max(len(names), *map(len, rows))):
+        progress.report(f"Reading {path.name}", min(0.2 + 0.8 * line / (expected + 1), 1))
     return Grid(
         names,
         [pa.chunked_array(chunks, pa.string()) for chunks in splitter.chunks],
@@ -101,18 +95,6 @@ def _separator(top: list[str]) -> str:
 
 def _has_row_names(names: list[str], rows: list[list[str]], separator: str) -> bool:
     """R's write.table starts each row with a name that has no heading."""
-    rows = [cells for cells in rows if cells]
+    rows = [cells for cells in rows if any(cells)]
     longer = all(len(cells) == len(names) + 1 and cells[-1] for cells in rows)
     return separator != "," and longer and len({cells[0] for cells in rows}) == len(rows) > 1
-
-
-def _blocks(texts: Iterator[str]) -> Iterator[str]:
-    """Runs of whole lines that do not end inside quotes."""
-    held = ""
-    for text in texts:
-        held += text
-        if held and not ('"' in held and held.count('"') % 2 and len(held) < _MOST_HELD):
-            yield held
-            held = ""
-    if held:
-        yield held

@@ -1,110 +1,151 @@
 """Splits the lines of a text file into cells, and names any line that does not fit."""
 
-import csv
-import io
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from core.data.files.grid import Unclear
-from core.data.files.numbers import is_number
+from core.data.files.limits import check_shape
+from core.data.files.numbers import holds, is_number
 from core.formula import Array
 from core.results import InputError
 from core.results.words import count
 
 SPACES = " "  # as a separator: any run of spaces or tabs
+_BATCH_BYTES = 4 << 20  # no row may be longer
+_FIGURE = r"^\W*\d[\d\W]*$"  # a short line without one is a note, not data
 
 
-def squeezed(text: str, separator: str) -> str:
-    """With single spaces between the cells, if spaces are what separates them."""
-    if separator != SPACES:
-        return text
-    return "\n".join([" ".join(line.split()) for line in text.split("\n")])
+def unspaced(lines: str, separator: str) -> bytes:
+    """Without the spaces that align columns, or that would hide an opening quotation mark."""
+    if separator == SPACES:
+        lines = "\n".join([" ".join(line.split()) for line in lines.split("\n")])
+    elif '"' in lines and ' "' in lines:
+        lines = re.sub(f'(?<![^{re.escape(separator)}\n]) +"', '"', lines)
+    return (lines if lines.endswith("\n") else lines + "\n").encode()
 
 
-def bad_quotes(name: str, line: int) -> InputError:
-    return Unclear.of(
-        f"Line {line:,} of {name} has a quotation mark that is not closed at the end of its cell.",
-        "Close it or remove it.",
+def top_rows(name: str, lines: Sequence[str], separator: str) -> list[list[str]]:
+    """A file's first rows, each as long as it is."""
+    text = unspaced("".join(lines), separator)
+    width = 1 + max(line.count(separator.encode()) for line in text.split(b"\n"))
+    check_shape(name, 0, width)
+    parts = _batches(text, separator, width + len(lines))
+    return [[cell for cell in row.values() if cell is not None] for part in parts for row in part.to_pylist()]
+
+
+def _batches(
+    text: bytes | pa.Buffer, separator: str, width: int, too_long: Callable[[pyarrow.csv.InvalidRow], str] | None = None
+) -> Iterator[pa.RecordBatch]:
+    """Every line as `width` cells of text, with nulls where it ends early."""
+    types = dict.fromkeys(map(str, range(width)), pa.string())
+    return pyarrow.csv.open_csv(
+        pa.BufferReader(text),
+        pyarrow.csv.ReadOptions(column_names=list(types), block_size=_BATCH_BYTES, use_threads=False),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            pad_short_rows=True,
+            invalid_row_handler=too_long,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=types),
     )
 
 
 class Splitter:
-    """Splits blocks of lines into columns of text."""
+    """Gathers the columns of a file's data. Spreadsheets leave off or add a row's last empty cells, which
+    does no harm. Any other misfit would shift values, and is refused."""
 
-    def __init__(self, name: str, separator: str, width: int, line: int) -> None:
+    def __init__(self, name: str, separator: str, width: int, line: int, whole: bool) -> None:
+        self.whole = whole  # or only the file's start, which may end within a cell
         self.name, self.separator, self.width = name, separator, width
-        self.line = line  # the last one read
+        self.line = line  # the one on which the next row starts
         self.chunks: list[list[pa.Array]] = [[] for _ in range(width)]
         self.lines: list[Array] = []
         self.short: list[int] = []
 
-    def add(self, block: str, whole: bool) -> None:
-        block = squeezed(block if block.endswith("\n") else block + "\n", self.separator)
-        lines = block.count("\n")
-        table = self._regular(block)
-        if table is not None and len(table) == lines:
-            self.lines.append(self.line + 1 + np.arange(lines))
-            for chunks, column in zip(self.chunks, table.columns, strict=True):
-                chunks += column.chunks
-        else:
-            rows = self._irregular(block, whole)
-            while batch := list(islice(rows, 2000)):
-                lines_of_batch, *columns = zip(*batch, strict=True)
-                self.lines.append(np.array(lines_of_batch))
-                for chunks, cells in zip(self.chunks, columns, strict=True):
-                    chunks.append(pa.array(cells, pa.string()))
-        self.line += lines
+    def split(self, text: pa.Buffer, widest: int) -> Iterator[int]:
+        """Yields the line that it has reached. No line may have more than `widest` cells, even empty ones."""
+        too_long: list[pyarrow.csv.InvalidRow] = []
 
-    def _regular(self, block: str) -> pa.Table | None:
-        """The quick way, for lines that all have every cell."""
-        if '"' in block and (block.count('"') % 2 or f'{self.separator} "' in block):
-            return None
-        types = dict.fromkeys(map(str, range(self.width)), pa.string())
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            too_long.append(row)
+            return "skip"
+
+        rows = 0
         try:
-            return pyarrow.csv.read_csv(
-                pa.py_buffer(block.encode()),
-                pyarrow.csv.ReadOptions(column_names=list(types)),
-                pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
-                pyarrow.csv.ConvertOptions(column_types=types, null_values=[""], strings_can_be_null=True),
-            )
-        except pa.ArrowInvalid:
-            return None
+            for batch in _batches(text, self.separator, widest, set_aside):
+                before = too_long[0].number - 1 - rows if too_long else np.inf
+                self._add(batch[: min(before, len(batch))])
+                if before <= len(batch):
+                    break
+                rows += len(batch)
+                yield self.line
+        except pa.ArrowInvalid as error:  # a row with no end
+            raise self._open_quote(self.line) from error
+        if too_long:
+            raise self._misfit(self.line, too_long[0].actual_columns, too_long[0].text)
 
-    def _irregular(self, block: str, whole: bool) -> Iterator[tuple[int | str, ...]]:
-        """Each row's line, and then its cells."""
-        block = re.sub(f'" +(?=[{re.escape(self.separator)}\n])', '"', block)
-        records = csv.reader(io.StringIO(block), delimiter=self.separator, skipinitialspace=True, strict=whole)
-        line = self.line + 1
-        try:
-            for cells in records:
-                if len(cells) != self.width:
-                    cells = self._fitted(cells, line)
-                yield line, *cells
-                line = self.line + records.line_num + 1
-        except csv.Error as error:
-            raise bad_quotes(self.name, line) from error
+    def _add(self, batch: pa.RecordBatch) -> None:
+        columns = batch.columns
+        broken = [column for column in columns if holds(column, b"\n")]
+        spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(column, "\n")) for column in broken)
+        lines = self.line + np.cumsum(spans) - spans
+        is_short = _holding(columns, _FIGURE, among=_numbers(columns[self.width - 1].is_null()) > 0)
+        is_long = _holding(columns[self.width :], r"\S", among=_numbers(columns[self.width].is_valid()) > 0)
+        misfits = is_long | (is_short & (self.separator == SPACES))
+        for row in np.flatnonzero(misfits | (spans > 1)):
+            cells = [column[row].as_py() for column in columns if column[row].is_valid]
+            is_cut_off = self.whole and len(cells) < self.width and cells[-1].endswith("\n")
+            if is_cut_off or any(map(self._swallows_rows, cells)):
+                raise self._open_quote(lines[row])
+            if misfits[row]:
+                raise self._misfit(lines[row], len(cells), self.separator.join(cells))
+        for chunks, column in zip(self.chunks, columns, strict=False):
+            is_empty = pc.equal(column, "")
+            chunks.append(pc.if_else(is_empty, None, column) if is_empty.true_count else column)
+        self.short += lines[is_short].tolist()
+        self.lines.append(lines)
+        self.line += int(spans.sum())
 
-    def _fitted(self, cells: list[str], line: int) -> list[str]:
-        """Spreadsheets leave off a row's last empty cells. Any other misfit would shift values."""
-        is_short = len(cells) < self.width and any(map(is_number, cells))  # and not a note
-        if any(map(str.strip, cells[self.width :])) or (is_short and self.separator == SPACES):
-            raise Unclear.of(
-                f"Line {line:,} of {self.name} has {count(len(cells), 'value')} for "
-                f"{count(self.width, 'column')}: {self.separator.join(cells)[:80]}",
-                "Check the separator and the header row, or correct that line. A value that holds the "
-                "separator goes in double quotes.",
-            )
-        if is_short:
-            self.short.append(line)
-        return (cells + [""] * self.width)[: self.width]
+    def _swallows_rows(self, cell: str) -> bool:
+        """A comment may span lines, but it does not hold a row's worth of values."""
+        parts = cell.replace("\n", self.separator).split(self.separator)
+        return "\n" in cell and len(parts) > self.width and sum(is_number(part.strip()) for part in parts) > 1
+
+    def _open_quote(self, line: int) -> InputError:
+        return Unclear.of(
+            f"Line {line:,} of {self.name} has a quotation mark that is not closed at the end of its cell.",
+            "Close it or remove it.",
+        )
+
+    def _misfit(self, line: int, cells: int, text: str) -> InputError:
+        return Unclear.of(
+            f"Line {line:,} of {self.name} has {count(cells, 'value')} for {count(self.width, 'column')}: {text[:80]}",
+            "Check the separator and the header row, or correct that line. A value that holds the "
+            "separator goes in double quotes.",
+        )
 
     def notes(self) -> list[str]:
         if not self.short:
             return []
         lines = count(len(self.short), "short line")
         return [f"Read the missing last cells of {lines} as blank, starting at line {self.short[0]:,}."]
+
+
+def _holding(columns: Sequence[pa.Array], pattern: str, among: Array) -> Array:
+    """Those of some rows in which any cell has the pattern."""
+    others = among.copy()
+    for column in columns:
+        if len(rows := np.flatnonzero(others)):
+            others[rows] = _numbers(pc.match_substring_regex(column.take(rows), pattern)) == 0
+    return among & ~others
+
+
+def _numbers(values: pa.Array) -> Array:
+    return values.cast(pa.int32()).fill_null(0).to_numpy()

@@ -1,6 +1,6 @@
 import pytest
 
-from core.data.files import Unclear, delimited, import_table, limits, read_survey
+from core.data.files import Unclear, delimited, import_table, limits, read_survey, splitting
 from core.results import Cancelled, InputError, Progress
 
 CLEAN = "id,mode,time,cost\n1,car,12.5,1200\n2,bus,30,2.25\n3,car,8,0\n"
@@ -164,6 +164,7 @@ def test_what_would_lose_or_shift_values_is_refused(imported, text, message):
 
 def test_quoted_cells_may_span_lines_and_blocks(read, monkeypatch):
     monkeypatch.setattr(delimited, "_BLOCK", 64)
+    monkeypatch.setattr(splitting, "_BATCH_BYTES", 256)
     rows = "".join(f'{n},"by bus,\nthen ""walk"""\n' for n in range(300))
     assert read("id,note\n" + rows) == {"id": list(range(300)), "note": ['by bus, then "walk"'] * 300}
     with pytest.raises(Unclear, match="Line 602 "):
