@@ -2,7 +2,9 @@
 
 import numpy as np
 import pandas as pd
+import tomli_w
 from measuring import ROOT
+from surveys import zones
 
 from core.spec.families import FAMILIES as KINDS
 from core.study.town import simulate_town
@@ -51,12 +53,18 @@ _CHOICES = {
     },
 }
 _DISCOUNTS = {"routes": 1, "discounted_routes": 0.98}
-FAMILIES = [*_CHOICES, *_DISCOUNTS]
+_ZONES = {
+    "zones_logit": {},
+    "zones_mixed": {"model": {"draws": 100}},
+    "zones_asu_dnn": {"model": {"family": "asu_dnn"}, "learning": {"epochs": 2}},
+}
+FAMILIES = [*_CHOICES, *_DISCOUNTS, *_ZONES]
 
 
 def model_file(family, size, folder):
     path = folder / f"{family}-{size}.toml"
-    path.write_text((_of_routes if family in _DISCOUNTS else _of_choices)(family, size, folder), encoding="utf-8")
+    text = _of_routes if family in _DISCOUNTS else _of_zones if family in _ZONES else _of_choices
+    path.write_text(text(family, size, folder), encoding="utf-8")
     return path
 
 
@@ -106,3 +114,18 @@ def _of_routes(family, size, folder):
             table.to_csv(folder / f"town-{size}-{name}.csv", index=False)
     text = (ROOT / "resources" / "examples" / "town.toml").read_text(encoding="utf-8")
     return text.replace('"town-', f'"town-{size}-').replace("[model]", f"[model]\ndiscount = {_DISCOUNTS[family]}")
+
+
+def _of_zones(family, size, folder):
+    """A tenth as many trips, each with 100 destinations."""
+    table, model, _ = zones(size // 10, np.random.default_rng(31), 100)
+    if not (file := folder / f"zones-{size}.csv").exists():
+        pd.DataFrame(table).to_csv(file, index=False)
+    model["data"] |= {"file": file.name, "less_is_better": ["time", "cost"]}
+    model["columns"] = {"time": {"unit": "minutes", "kind": "time"}, "cost": {"unit": "€", "kind": "cost"}}
+    model["alternatives"]["*"]["attributes"] = {name: name for name in ("time", "cost", "jobs")}
+    dearer = {"action": "scale", "attribute": "cost", "value": 1.2}
+    model["forecast"] = {"scenarios": {"Dearer travel": {"changes": [dearer]}}}
+    if family == "zones_mixed":
+        model["parameters"]["b_time"] = {"distribution": "normal"}
+    return tomli_w.dumps(model | _ZONES[family])
