@@ -7,7 +7,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QMenu
 
-from core.analyses.nest_diagram import nest_diagram
+from core.analyses.fit.nest_diagram import nest_diagram
 from core.results.words import listing
 from core.spec import Model
 from core.spec.terms import nests
