@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTreeWidgetItem, QWid
 from core.models.utility.variational.preparation import prepared
 from core.models.utility.variational.priors import Prior, is_logged, setting_of
 from core.results import InputError, Problem, Progress
-from core.results.table import significant
+from core.results.numbers import significant
 from core.spec import Model
 from core.spec.terms import wording
 from core.study.study import Study

@@ -1,7 +1,7 @@
 import pytest
 
 from core.results import Progress
-from core.results.table import significant
+from core.results.numbers import significant
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import FOLDER
