@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from core.formula import ONE, ZERO, Call, Name, Node, add, multiply, names, to_text
+from core.formula import ONE, ZERO, Call, Name, Node, multiply, names, to_text
 from core.spec.model import Model, Parameter
 from core.spec.setup import EVERY_OTHER
 from core.spec.terms.names import Vocabulary
 from core.spec.terms.parameters import declared, is_error_component, parameters_in, parsed, pruned
 from core.spec.terms.reading import pieces
+from core.spec.terms.signs import sum_of
 from core.spec.terms.term import Cell, Shape, Term
 
 MOST_LABELLED = 30  # more alternatives than this are zones or the like, and share a utility
@@ -51,7 +52,7 @@ class Grid:
 
     def utility(self, column: str) -> Node:
         cells = (term.cells[column].formula(term.shape) for term in self.terms if column in term.cells)
-        return multiply(self.scale, add(*(part for cell in cells for part in _parts(cell))))
+        return multiply(self.scale, sum_of(part for cell in cells for part in _parts(cell)))
 
     def parameters(self, term: Term) -> list[str]:
         """Those that belong to a row."""

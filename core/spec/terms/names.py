@@ -31,10 +31,18 @@ class Vocabulary:
 
     def taken(self, model: Model) -> set[str]:
         """Names that a new parameter can't have: spreads and class coefficients are reported by name too."""
-        spreads = (f"{name}_sd" for name in model.random)
-        varying = (name for name, each in model.parameters.items() if each.by_class)
-        by_class = (f"{name}_{label}" for name in varying for label in model.classes)
-        return {*self.data_names, *FUNCTIONS, *model.parameters, *spreads, *by_class}
+        made = (each for name in model.parameters for each in offshoots(model, name))
+        return {*self.data_names, *FUNCTIONS, *model.parameters, *made}
+
+
+def offshoots(model: Model, name: str) -> dict[str, str]:
+    """The names that a fit makes from this one, such as b_time_sd, each with the name whose settings it takes.
+
+    Declaring one gives it settings of its own.
+    """
+    settings = model.parameters[name]
+    by_class = {f"{name}_{label}": name for label in model.classes if settings.by_class}
+    return by_class | {f"{each}_sd": f"{name}_sd" for each in (name, *by_class) if settings.distribution}
 
 
 def slug(*words: str) -> str:

@@ -7,7 +7,7 @@ from core.formula import quoted
 from core.results import InputError
 from core.spec.model import Model, Nest, Parameter
 from core.spec.terms.names import Vocabulary, checked, fresh, slug
-from core.spec.terms.parameters import declared, mentioned, pruned, renamed
+from core.spec.terms.parameters import all_renamed, declared, mentioned, pruned
 from core.spec.terms.sharing import suffixed
 
 MOST_PAIRED = 8
@@ -113,12 +113,9 @@ def nest_renamed(model: Model, words: Vocabulary, name: str, new_name: str) -> M
     """Parameters that were named after the nest follow it."""
     new_name = checked(new_name, {*model.nests, *words.alternatives} - {name})
     nest = model.nests[name]
-    used = frozenset().union(*map(mentioned, (nest.lambda_, *nest.members.values())))
-    for parameter in sorted(used & model.parameters.keys()):
-        start = parameter.removesuffix(f"_{slug(name)}")
-        if start != parameter:
-            new = fresh(suffixed(start, new_name), words.taken(model) - {parameter})
-            model = renamed(model, words, parameter, new)
+    used = mentioned(nest.lambda_, *nest.members.values())
+    starts = {each: each.removesuffix(f"_{slug(name)}") for each in model.parameters if each in used}
+    model = all_renamed(model, words, {each: suffixed(s, new_name) for each, s in starts.items() if s != each})
 
     def key(each: str) -> str:
         return new_name if each == name else each

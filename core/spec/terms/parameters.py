@@ -8,7 +8,7 @@ from core.formula.parser import PLAIN_NAME
 from core.results import InputError
 from core.spec.endogeneity import is_added
 from core.spec.model import CORRELATABLE, Model, Parameter
-from core.spec.terms.names import Vocabulary, checked
+from core.spec.terms.names import Vocabulary, checked, fresh, offshoots
 
 
 def parsed(text: str) -> Node | None:
@@ -19,9 +19,10 @@ def parsed(text: str) -> Node | None:
         return None
 
 
-def mentioned(text: str) -> frozenset[str]:
-    node = parsed(text)
-    return names(node) if node else frozenset(re.findall(PLAIN_NAME, text))
+def mentioned(*texts: str) -> frozenset[str]:
+    """The names in any of these formulas, even in one that has a mistake."""
+    found = (names(node) if (node := parsed(text)) else re.findall(PLAIN_NAME, text) for text in texts)
+    return frozenset().union(*found)
 
 
 def parameters_in(node: Node, model: Model) -> list[str]:
@@ -31,7 +32,7 @@ def parameters_in(node: Node, model: Model) -> list[str]:
 
 
 def utility_parameters(model: Model) -> list[str]:
-    used = frozenset().union(*map(mentioned, model.utilities.values()))
+    used = mentioned(*model.utilities.values())
     return [name for name in model.parameters if name in used]
 
 
@@ -51,11 +52,17 @@ def declared(model: Model, new: Mapping[str, Parameter]) -> Model:
     return model.but(parameters={**model.parameters, **new})
 
 
-def offshoots(model: Model, name: str) -> list[str]:
-    """The names that a fit makes from this one, such as b_time_sd. Declaring one gives it settings."""
-    settings = model.parameters[name]
-    by_class = [f"{name}_{label}" for label in model.classes if settings.by_class]
-    return [*by_class, *(f"{each}_sd" for each in (name, *by_class) if settings.distribution)]
+def limits_of(model: Model, name: str) -> Parameter:
+    """The settings that hold for a parameter, whether or not it is declared."""
+    return model.parameters.get(name) or _inherited(model, name)
+
+
+def _inherited(model: Model, name: str) -> Parameter:
+    sources = {made: source for each in model.parameters for made, source in offshoots(model, each).items()}
+    source = sources.get(name, name)
+    if source == name or source not in model.parameters:
+        return Parameter()
+    return Parameter(**model.parameters[source].model_dump(include={"start", "lower", "upper", "fixed"}))
 
 
 def _is_implied(model: Model, name: str) -> bool:
@@ -80,27 +87,37 @@ def pruned(model: Model, first: Iterable[str] = ()) -> Model:
 
 
 def renamed(model: Model, words: Vocabulary, name: str, new_name: str) -> Model:
-    new_name = checked(new_name, words.taken(model) - {name})
+    """With a name that the user typed."""
+    taken = words.taken(model)
+    new_name = checked(new_name, taken - {name})
+    for each in offshoots(model, name).keys() & model.parameters.keys():
+        checked(new_name + each.removeprefix(name), taken - {each})
+    return all_renamed(model, words, {name: new_name})
+
+
+def all_renamed(model: Model, words: Vocabulary, wanted: Mapping[str, str]) -> Model:
+    """A new name that is taken gets a number."""
+    taken = words.taken(model)
+    moves = {name: fresh(new_name, taken) for name, new_name in wanted.items() if new_name != name}
+    meanings = {name: Name(new_name) for name, new_name in moves.items()}
 
     def rewrite(text: str) -> str:
-        if name not in mentioned(text):
+        if not (used := mentioned(text) & moves.keys()):
             return text
         if not (node := parsed(text)):
-            raise InputError.of(f"A formula that uses {name} has a mistake.", "Correct it first.")
-        return to_text(substitute(node, {name: Name(new_name)}))
+            raise InputError.of(f"A formula that uses {min(used)} has a mistake.", "Correct it first.")
+        return to_text(substitute(node, meanings))
 
     model = _rewritten(model, rewrite)
-    followers = (each for each in offshoots(model, name) if each in model.parameters)
-    moves = {each: checked(new_name + each.removeprefix(name), words.taken(model) - {each}) for each in followers}
-    moves[name] = new_name
-    parameters = {moves.get(key, key): each for key, each in model.parameters.items()}
-    correlated = tuple(new_name if each == name else each for each in model.options.correlated)
+    moves |= {each: new + each.removeprefix(name) for name, new in moves.items() for each in offshoots(model, name)}
+    parameters = {moves.get(name, name): each for name, each in model.parameters.items()}
+    correlated = tuple(moves.get(name, name) for name in model.options.correlated)
     return model.but(parameters=parameters).with_options(correlated=correlated)
 
 
 def limited(model: Model, name: str, **limits: float | None) -> Model:
     """Sets start, lower, upper or fixed. A start that the bounds have left outside is dropped."""
-    changed = model.parameters[name].but(**limits)
+    changed = limits_of(model, name).but(**limits)
     lower = -float("inf") if changed.lower is None else changed.lower
     upper = float("inf") if changed.upper is None else changed.upper
     if lower >= upper:
@@ -111,7 +128,14 @@ def limited(model: Model, name: str, **limits: float | None) -> Model:
             start = to_text(Number(changed.start))
             raise InputError.of(f"{name} can't start at {start}.", "Choose a value within its bounds.")
         changed = changed.but(start=None)
+    if changed == _inherited(model, name) and name not in mentioned(*_formulas(model)):  # it needs no declaring
+        return model.but(parameters={key: each for key, each in model.parameters.items() if key != name})
     return declared(model, {name: changed})
+
+
+def _formulas(model: Model) -> list[str]:
+    shifts = (each.shift for each in model.parameters.values() if each.shift)
+    return [*model.utilities.values(), *model.other_formulas, *shifts]
 
 
 def _rewritten(model: Model, rewrite: Callable[[str], str]) -> Model:

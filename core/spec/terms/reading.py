@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from core.formula import ONE, Call, Name, Node, Number, Text, addends, multiply, names, negate
+from core.spec.terms.signs import sign_inside
 from core.spec.terms.term import Cell, Shape
 
 Piece = tuple[Shape, Cell]
@@ -45,7 +46,7 @@ def _factors(node: Node) -> tuple[list[Node], list[Node]]:
 
 
 def _piece(addend: Node, parameters: Set[str]) -> Piece:
-    whole = Shape("formula"), Cell(addend, ())
+    whole = Shape("formula"), Cell(sign_inside(addend), ())
     above, below = _factors(addend)
     coefficients = [each.name for each in above if isinstance(each, Name) and each.name in parameters]
     rest = [each for each in above if each != ONE and not (isinstance(each, Name) and each.name in parameters)]

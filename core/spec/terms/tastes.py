@@ -8,8 +8,8 @@ from core.spec.model import Distribution, Model, Parameter
 from core.spec.terms import traits
 from core.spec.terms.edits import with_own_utility
 from core.spec.terms.grid import Grid
-from core.spec.terms.names import Vocabulary
-from core.spec.terms.parameters import offshoots, pruned
+from core.spec.terms.names import Vocabulary, offshoots
+from core.spec.terms.parameters import pruned
 from core.spec.terms.sharing import Namer, suffixed
 from core.spec.terms.term import Cell, Term
 

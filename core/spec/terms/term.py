@@ -29,7 +29,7 @@ class Shape:
     def parts(self) -> tuple[str, ...]:
         """A name for each coefficient of a cell: one, or one per segment or category."""
         if self.transform == "categories":
-            return tuple(each if isinstance(each, str) else literal(each) for each in self.levels)
+            return tuple(map(level_text, self.levels))
         if self.transform == "piecewise":
             knots = [literal(knot) for knot in self.knots]
             return (f"to {knots[0]}", *(f"{a} to {b}" for a, b in pairwise(knots)), f"over {knots[-1]}")
@@ -98,6 +98,10 @@ class Term:
     @property
     def all_interactions(self) -> tuple[Node, ...]:
         return tuple(dict.fromkeys(each for cell in self.cells.values() for each in cell.interactions))
+
+
+def level_text(level: Level) -> str:
+    return level if isinstance(level, str) else literal(level)
 
 
 def constant(value: Level) -> Node:

@@ -5,7 +5,8 @@ from core.results.words import count
 from core.spec.setup import EVERY_OTHER, Setup
 from core.spec.terms.grid import Grid
 from core.spec.terms.sharing import stem
-from core.spec.terms.term import Level, Term
+from core.spec.terms.term import Term, level_text
+from core.spec.terms.thresholds import Threshold
 
 COMPARISONS = {
     "==": "is",
@@ -17,10 +18,6 @@ COMPARISONS = {
 }
 
 
-def level_text(level: Level) -> str:
-    return level if isinstance(level, str) else literal(level)
-
-
 def spoken(node: Node, setup: Setup) -> str:
     match node:
         case Name(name):
@@ -30,10 +27,9 @@ def spoken(node: Node, setup: Setup) -> str:
         case Call("in", (Name(name), *options)) if not any(map(names, options)):
             levels = (level_text(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
             return f"{setup.label(name)} is {' or '.join(levels)}"
-        case Call("max", (Call("+", (Name(name), Number(shift))), Number(0.0))):
-            return f"{setup.label(name)} beyond {literal(-shift)}"
-        case Call("min", (Name(name), Number(cap))):
-            return f"{setup.label(name)} up to {literal(cap)}"
+    if (threshold := Threshold.of(node)) and isinstance(threshold.variable, Name):
+        side = "beyond" if threshold.operator == "max" else "up to"
+        return f"{setup.label(threshold.variable.name)} {side} {literal(threshold.at)}"
     return to_text(node)
 
 
@@ -78,3 +74,7 @@ def column_title(grid: Grid, column: str) -> str:
         return column
     number = len(grid.columns[column])
     return f"All {count(number, 'alternative')}" if len(grid.columns) == 1 else count(number, "other")
+
+
+def titles_by_parameter(grid: Grid) -> dict[str, str]:
+    return {name: title(grid, term) for term in grid.terms for name in grid.parameters(term)}

@@ -230,3 +230,13 @@ def test_zones_share_a_column_until_one_gets_its_own_utility():
 def test_an_impossible_edit_is_explained(grid_of, edit, words_said):
     with pytest.raises(InputError, match=words_said):
         edit(grid_of(car="b * time"))
+
+
+def test_a_minus_sign_reads_well_wherever_its_row_comes(grid_of):
+    grid = grid_of(car="-exp(b) * cost", bus="k - exp(b) * cost", rail="-2 * time + -c * age")
+    assert [list(term.cells) for term in grid.terms if "b" in grid.parameters(term)] == [["car", "bus"]]
+    model = edits.added(grid, Term(ONE), each=True, columns=["car", "rail"])
+    assert model.utilities["car"] == "asc_car - exp(b) * cost"
+    assert model.utilities["rail"] == "asc_rail - c * age - 2 * time"
+    constants = next(term for term in grid.terms if term.is_constant)
+    assert edits.removed(grid, constants).utilities["bus"] == "-exp(b) * cost"

@@ -7,8 +7,9 @@ from core.results import InputError
 from core.spec import Parameter
 from core.spec.endogeneity import Control, Influence
 from core.spec.terms import Grid, Term, classes, edits, tastes
+from core.spec.terms.alternatives import named_after
 from core.spec.terms.family import as_family
-from core.spec.terms.parameters import declared, pruned, renamed
+from core.spec.terms.parameters import declared, limited, pruned, renamed
 
 HELD = Parameter(fixed=0.5)
 
@@ -49,3 +50,20 @@ def test_they_follow_a_new_name(mixed, words):
     assert list(model.parameters) == ["asc_car", "slope", "slope_sd"] and model.parameters["slope_sd"] == HELD
     with pytest.raises(InputError, match="slope_sd is already in use"):
         renamed(renamed(mixed, words, "asc_car", "slope_sd"), words, "b_time", "slope")
+
+
+def test_one_class_s_coefficient_keeps_the_common_bounds_and_is_declared_only_while_it_differs(plain, words):
+    model = classes.with_classes(plain.with_parameter("b_time", upper=0.0), words, 2)
+    bounded = limited(model, "b_time_b", lower=-1.0)
+    assert bounded.parameters["b_time_b"] == Parameter(lower=-1.0, upper=0.0)
+    assert limited(bounded, "b_time_b", lower=None) == model
+
+
+def test_names_follow_an_alternative_s(grid_of, words):
+    model = grid_of(car="b_bus * cost", bus="asc_bus + b_age_bus_2 * (age == 2) + b_bus * cost + b_business * ga").model
+    model = declared(model.with_options(family="probit"), {"chol_rail_bus": HELD, "chol_rail_rail": HELD})
+    changed = named_after(model, words, "bus", "Night tram")
+    assert (
+        changed.utilities["bus"] == "asc_night_tram + b_age_night_tram_2 * (age == 2) + b_bus * cost + b_business * ga"
+    )
+    assert list(changed.parameters)[-2:] == ["chol_rail_Night tram", "chol_rail_rail"]
