@@ -1,1 +1,1 @@
-"""A chart description drawn with pyqtgraph items, the same on screen and in every export."""
+"""A chart description drawn with pyqtgraph items and painter paths, the same on screen and in every export."""

@@ -2,6 +2,8 @@
 
 import math
 
+import numpy as np
+
 from core.results import Axis, Bars, Cells, Chart, Dots, Mark, Points, Rule, Surface
 from gui.render.heat import KEY_WIDTH, key_title
 from gui.render.marks import RULE_LABEL_WIDTH
@@ -14,6 +16,7 @@ Labels = list[tuple[float, Block]]
 _GAP = 7
 _SHARE = 0.65  # of the greatest height, that rows take unless their names need more
 _FOOT = 80  # the usual room for the lower axis
+_LINE, _DOT, _TALLEST_ROW = 13, 8, 120
 _WIDEST_CELL = 190
 _WIDEST_BAR_SLOT = 200
 
@@ -28,8 +31,9 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
         height, room = _rows_height(chart, y_labels, heat), min(sheet.tallest - top - _FOOT, _SHARE * sheet.tallest)
         if height > room:  # wider names, on rows as tight as they allow
             y_labels = _categories(sheet, chart.y, width * 0.45)
-            tightest = len(y_labels) * max((text.height + 2 * len(text.lines) - 2 for _, text in y_labels), default=0)
-            height = min(_rows_height(chart, y_labels, heat), max(room, tightest))
+            lettered = [_LINE / mark.width for mark in chart.marks if isinstance(mark, Bars) and mark.texts]
+            tightest = max([0, *lettered, *(text.height + 2 * len(text.lines) - 2 for _, text in y_labels)])
+            height = min(_rows_height(chart, y_labels, heat), max(room, len(y_labels) * tightest))
     else:
         y_labels = _numbers(sheet, chart.y, False, height / 42)
     y_title = sheet.normal.block("" if chart.y.hidden else chart.y.label, height)
@@ -97,10 +101,12 @@ def _numbers(sheet: Sheet, axis: Axis, horizontal: bool, most: float) -> Labels:
 def _rows_height(chart: Chart, labels: Labels, heat: bool) -> float:
     rows = len(chart.y.categories)
     bar = min((mark.width for mark in chart.marks if isinstance(mark, Bars)), default=1)
+    places = np.unique(np.round([y for mark in chart.marks if isinstance(mark, Points) for y in mark.y], 3))
+    shared = min(max(_LINE / bar, _DOT / np.nanmin([1, *np.diff(places)])), _TALLEST_ROW)  # by several series
     usual = 17 if rows > 60 else 22 if rows > 20 else 36 if heat else 26
     if any(isinstance(mark, Dots) for mark in chart.marks):
         usual = max(32, 210 // rows)  # room for a swarm, and for its key
-    row = max(usual, min(13 / bar, 120), *(text.height + 1 + 6 * (len(text.lines) > 1) for _, text in labels))
+    row = max(usual, shared, *(text.height + 1 + 6 * (len(text.lines) > 1) for _, text in labels))
     return max(rows * row, 130 if heat else 40)
 
 

@@ -7,7 +7,6 @@ import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.results import Axis, Dots, Rug, Strands
 from core.results.swarm import swarm
@@ -25,21 +24,16 @@ _SWARM_REACH = 0.42  # of a row, each way
 _RUG_HEIGHT = 7
 
 
-class _Cloud(QGraphicsItem):
-    """Thousands of dots as one item. A screen gets stamps, which are several times quicker; a file gets circles."""
+class _Cloud:
+    """Thousands of dots. A screen gets stamps, which are several times quicker; a file gets circles."""
 
-    def __init__(self, bounds: QRectF, centres: Pixels, shades: NDArray, palette: list[QColor]) -> None:
-        super().__init__()
+    def __init__(self, centres: Pixels, shades: NDArray, palette: list[QColor]) -> None:
         order = np.random.default_rng(0).permutation(len(centres))  # so that no colour always lies on top
         self._size = 6 if len(centres) <= _FEW_DOTS else 4
-        self._bounds, self._palette = bounds, palette
+        self._palette = palette
         self._corners, self._shades = centres[order] - self._size / 2, shades[order]
 
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        area = painter.clipBoundingRect() if painter.hasClipping() else self._bounds
+    def paint(self, painter: QPainter, area: QRectF) -> None:
         seen = (self._corners[:, 1] > area.top() - self._size - 1) & (self._corners[:, 1] < area.bottom() + 1)
         corners, shades = self._corners[seen], self._shades[seen]
         if painter.paintEngine().type() == QPaintEngine.Type.Raster and not painter.worldTransform().isScaling():
@@ -86,7 +80,7 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
     palette = [*map(ramp, np.linspace(0, 1, _SHADES)), plain]
     for colour in palette:
         colour.setAlphaF(0.8)
-    sheet.scene.addItem(_Cloud(sheet.bounds, np.column_stack([x, y]), shades, palette))
+    sheet.layers.append(_Cloud(np.column_stack([x, y]), shades, palette).paint)
     if mark.rows:
         rows = np.array(mark.rows)[known]
         sheet.targets.append(lambda at_x, at_y: (np.hypot(x - at_x, y - at_y), rows))
@@ -101,7 +95,7 @@ def draw_strands(sheet: Sheet, mark: Strands) -> None:
         return
     x, ys, stroke = sheet.x(mark.x), sheet.y(mark.ys), _faint(sheet.colour(mark.colour), 0.3)
     for y in ys:
-        sheet.scene.addPath(pg.arrayToQPath(x, y, connect="finite"), stroke)
+        sheet.path(pg.arrayToQPath(x, y, connect="finite"), stroke)
     if mark.rows:
         sheet.targets.append(partial(_from_strands, x, ys, np.array(mark.rows)))
 

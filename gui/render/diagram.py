@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainterPath
 
 from core.results import Boxes, Chart, Links, Mark, floats
 from gui.render.scales import span
@@ -20,34 +21,37 @@ def _texts(sheet: Sheet, mark: Boxes, width: float) -> list[Block]:
     return [sheet.small.block(text, width - 2 * _PADDING) for text in mark.texts]
 
 
-def place_diagram(sheet: Sheet, chart: Chart, top: float) -> tuple[Chart, float]:
-    """Size the plot so that every box fits. Returns the chart to draw, and the width that a box may take."""
+def draw_diagram(sheet: Sheet, chart: Chart, top: float) -> None:
+    """On a plot in which every box fits."""
     boxes = [mark for mark in chart.marks if isinstance(mark, Boxes)]
     x, y = np.concatenate([mark.x for mark in boxes]), np.concatenate([mark.y for mark in boxes])
     levels = np.unique(y)
     places = sheet.x_span.fraction(x)
     gaps = np.concatenate([np.diff(np.unique(places[y == level])) for level in levels])
     across, down = 1 / gaps.min(initial=1) + 1, len(levels)  # room for so many boxes
-    between, below, is_turned = 6, 48, False
+    between, below = 6, 48
     words = {word for mark in boxes for text in mark.texts for word in text.replace("_", "_ ").split()}
     needed = max(map(sheet.small.metrics.horizontalAdvance, words), default=0) + 2 * _PADDING + between + 1
-    if sheet.bounds.width() / across < max(
-        _NARROWEST, min(needed, _LONG_WORD)
-    ):  # too crowded: the tree grows sideways instead
+    is_crowded = sheet.bounds.width() / across < max(_NARROWEST, min(needed, _LONG_WORD))
+    if is_crowded:  # the tree grows sideways instead
         chart = replace(chart, marks=tuple(map(_turned, chart.marks)))
         sheet.x_span, sheet.y_span = span(chart, True), span(chart, False)
-        across, down, between, below, is_turned = down, across, 16, between, True
-    slot = min(sheet.bounds.width() / across, _WIDEST * (1.5 if is_turned else 1) + between)
+        across, down, between, below = down, across, 16, between
+    slot = min(sheet.bounds.width() / across, _WIDEST * (1.5 if is_crowded else 1) + between)
     width = max(slot - between, 3 * _PADDING + sheet.small.line)
     heights = np.array([text.height + 2 * _PADDING for mark in boxes for text in _texts(sheet, mark, width)])
     tallest = float(heights.max())
     height = (down - 1) * (tallest + below)
-    if is_turned:  # only neighbours need to clear each other
+    if is_crowded:  # only neighbours need to clear each other
         height = max(_clearing(places[y == level], heights[y == level] + below) for level in levels)
     sheet.plot.setSize(QSizeF(slot * (across - 1), height))
     sheet.plot.moveTo((sheet.bounds.width() - sheet.plot.width()) / 2, top + tallest / 2 + 2)
     sheet.bounds.setHeight(sheet.plot.bottom() + tallest / 2 + 4)
-    return chart, width
+    for mark in chart.marks:
+        if isinstance(mark, Boxes):
+            _draw_boxes(sheet, mark, width)
+        elif isinstance(mark, Links):
+            _draw_links(sheet, mark, (width / 2 + 2) * is_crowded)
 
 
 def _clearing(places: NDArray, sizes: NDArray) -> float:
@@ -64,7 +68,7 @@ def _turned(mark: Mark) -> Mark:
     return mark
 
 
-def draw_boxes(sheet: Sheet, mark: Boxes, width: float) -> None:
+def _draw_boxes(sheet: Sheet, mark: Boxes, width: float) -> None:
     colour = sheet.colour(mark.colour)
     for x, y, text in zip(sheet.x(mark.x), sheet.y(mark.y), _texts(sheet, mark, width), strict=True):
         box = QRectF(0, 0, min(text.width + 4 * _PADDING, width), text.height + 2 * _PADDING)
@@ -73,14 +77,14 @@ def draw_boxes(sheet: Sheet, mark: Boxes, width: float) -> None:
         sheet.words.add(text, x, y, sheet.colours.text, (0.5, 0.5))
 
 
-def draw_links(sheet: Sheet, mark: Links) -> None:
-    ends = [(*sheet.x((x0, x1)), *sheet.y((y0, y1))) for x0, y0, x1, y1 in mark.ends]
-    for x0, x1, y0, y1 in ends:
-        sheet.scene.addLine(x0, y0, x1, y1, pen(sheet.colours.disabled, 1.2)).setZValue(-1)
-    for (x0, x1, y0, y1), words in zip(ends, mark.texts, strict=False):
-        if words:
-            text, middle = sheet.small.block(words, _WIDEST), QPointF((x0 + x1) / 2, (y0 + y1) / 2)
-            backing = QRectF(0, 0, text.width + 6, text.height)
-            backing.moveCenter(middle)
-            sheet.box(backing, sheet.colours.surface)
-            sheet.words.add(text, middle.x(), middle.y(), sheet.colours.muted, (0.5, 0.5))
+def _draw_links(sheet: Sheet, mark: Links, level: float) -> None:
+    """Each runs `level` for its last pixels, so that in a sideways tree it passes under no other box."""
+    for ends, words in zip(mark.ends, mark.texts or [""] * len(mark.ends), strict=True):
+        start, end = (QPointF(x, y) for x, y in zip(sheet.x(ends[::2]), sheet.y(ends[1::2]), strict=True))
+        bend = end - QPointF(level, 0)
+        path = QPainterPath(start)
+        path.lineTo(bend)
+        path.lineTo(end)
+        sheet.path(path, pen(sheet.colours.disabled, 1.2), under=True)
+        text, middle = sheet.small.block(words, _WIDEST), (start + bend) / 2
+        sheet.words.add(text, middle.x(), middle.y(), sheet.colours.muted, (0.5, 0.5), backing=sheet.colours.surface)

@@ -49,7 +49,7 @@ class Picture:
             excess = self.figure.size.height() / tallest
             if excess <= 1:
                 break
-            self._scale /= max(excess**0.7, 1.04)
+            self._scale /= excess**0.7 if excess > 1.6 else 1.06  # small steps, since one may unwrap every name
         height = (self.figure.size.height() + 2 * self._margin) * self._scale
         self.size = QSizeF(preset.width * PIXELS_PER_INCH, height)
         self.inches = self.size / PIXELS_PER_INCH

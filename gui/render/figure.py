@@ -1,23 +1,40 @@
 """A whole chart laid out at one width. Its height follows from what it holds."""
 
 import math
+from collections.abc import Callable
+from itertools import accumulate, cycle
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtGui import QPainter, QPainterPath
 
-from core.results import Bars, Boxes, Cells, Chart, Dots, Line, Links, Points, Rug, Rule, Segments, Strands, Surface
+from core.results import Bars, Boxes, Cells, Chart, Dots, Line, Points, Rug, Rule, Segments, Strands, Surface
 from core.results.chart import Series
-from gui.render import clouds, diagram, greys, heat, marks, roads
+from gui.render import clouds, greys, heat, marks, roads
 from gui.render.axes import draw_axes
+from gui.render.diagram import draw_diagram
 from gui.render.scales import span
-from gui.render.sheet import NO_PEN, Sheet
+from gui.render.sheet import Sheet
 from gui.render.text import Type
 from gui.theme import Colours
 
 PLOT_HEIGHT = 280
 _SWATCH, _GREY_SWATCH = 18, 30  # dashes and hatching need room
+_BETWEEN = 16  # entries of the legend
 _NEAR = 6  # pixels, for a click
+_DRAW: dict[type, Callable[[Sheet, Any], None]] = {
+    Line: marks.draw_line,
+    Bars: marks.draw_bars,
+    Points: marks.draw_points,
+    Rule: marks.draw_rule,
+    Dots: clouds.draw_dots,
+    Strands: clouds.draw_strands,
+    Rug: clouds.draw_rug,
+    Surface: heat.draw_surface,
+    Cells: heat.draw_cells,
+    Segments: roads.draw_segments,
+}
 
 
 class Figure:
@@ -36,45 +53,22 @@ class Figure:
         title = Type(15, bold=True).block(chart.title if titled else "", width)
         sheet.words.add(title, 0, 0, colours.text, (0, 0))
         top = self._draw_legend(chart, title.height + 8 if title.lines else 0)
-        box_width = 0.0
         if any(isinstance(mark, Boxes) and mark.texts for mark in chart.marks):
-            chart, box_width = diagram.place_diagram(sheet, chart, top)
+            draw_diagram(sheet, chart, top)
         elif any(isinstance(mark, Segments) for mark in chart.marks):
             roads.place_map(sheet, top, plot_height)
         else:
             draw_axes(sheet, chart, top, plot_height)
         for mark in chart.marks:
-            match mark:
-                case Line():
-                    marks.draw_line(sheet, mark)
-                case Bars():
-                    marks.draw_bars(sheet, mark)
-                case Points():
-                    marks.draw_points(sheet, mark)
-                case Dots():
-                    clouds.draw_dots(sheet, mark)
-                case Strands():
-                    clouds.draw_strands(sheet, mark)
-                case Rug():
-                    clouds.draw_rug(sheet, mark)
-                case Surface():
-                    heat.draw_surface(sheet, mark)
-                case Rule():
-                    marks.draw_rule(sheet, mark)
-                case Cells():
-                    heat.draw_cells(sheet, mark)
-                case Boxes():
-                    diagram.draw_boxes(sheet, mark, box_width)
-                case Segments():
-                    roads.draw_segments(sheet, mark)
-                case Links():
-                    diagram.draw_links(sheet, mark)
+            if draw := _DRAW.get(type(mark)):
+                draw(sheet, mark)
         self.size = QSize(width, math.ceil(sheet.bounds.height()))
 
     def paint(self, painter: QPainter, area: QRectF | None = None) -> None:
         area = area or self.sheet.bounds.adjusted(-2, -2, 2, 2)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.sheet.scene.render(painter, area, area)
+        for layer in (*self.sheet.layers, self.sheet.words.paint):
+            layer(painter, area)
 
     def row_at(self, place: QPointF) -> int:
         """The table's row, from 1, of the dot or line nearest to a place; 0 if none is near."""
@@ -86,14 +80,14 @@ class Figure:
         """In rows above the plot, so that it covers no data. Returns where it ends."""
         sheet, width = self.sheet, self.sheet.bounds.width()
         entries = {mark.name: mark for mark in chart.marks if isinstance(mark, Series) and mark.name}
-        x, bottom, swatch = 0.0, top, _GREY_SWATCH if sheet.is_grey else _SWATCH
-        for name, mark in entries.items():
-            text = sheet.small.block(name, width - swatch - 6)
-            if x and x + swatch + 6 + text.width > width:
-                x, top = 0, bottom
+        swatch, bottom = _GREY_SWATCH if sheet.is_grey else _SWATCH, top
+        texts = [sheet.small.block(name, width - swatch - 6) for name in entries]
+        starts = _columns([swatch + 6 + text.width for text in texts], width)
+        for x, mark, text in zip(cycle(starts), entries.values(), texts):
+            top = top if x else bottom
             self._draw_swatch(mark, QRectF(x, top + sheet.small.line / 2 - 5, swatch, 10))
             sheet.words.add(text, x + swatch + 6, top, sheet.colours.text, (0, 0))
-            x, bottom = x + swatch + text.width + 22, max(bottom, top + text.height + 3)
+            bottom = max(bottom, top + text.height + 3)
         return bottom
 
     def _draw_swatch(self, mark: Series, place: QRectF) -> None:
@@ -103,8 +97,17 @@ class Figure:
         elif isinstance(mark, Points | Dots):
             shape = sheet.pattern(mark.colour) * isinstance(mark, Points)
             greys.add_marker(path := QPainterPath(), QPointF(place.right() - 6, y), 5, shape)
-            sheet.scene.addPath(path, NO_PEN, QColor(sheet.colour(mark.colour)))
+            sheet.path(path, fill=sheet.colour(mark.colour))
         elif sheet.is_grey:
             sheet.patterned(place.adjusted(8, -1, 0, 1), mark.colour)
         else:
             sheet.box(place.adjusted(7, 0, -1, 0), sheet.colour(mark.colour), radius=2)
+
+
+def _columns(widths: list[float], room: float) -> list[float]:
+    """Where the columns of a legend start: as many as fit."""
+    for number in range(len(widths), 1, -1):
+        *starts, end = accumulate((max(widths[at::number]) + _BETWEEN for at in range(number)), initial=0.0)
+        if end - _BETWEEN <= room:
+            return starts
+    return [0]

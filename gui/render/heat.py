@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor
 
 from core.results import Axis, Cells, Surface
 from gui.render.scales import Span, ticks
-from gui.render.sheet import NO_PEN, Sheet, blend, pen
+from gui.render.sheet import Sheet, blend, pen
 from gui.render.text import Block, Type
 
 KEY_WIDTH = 84
@@ -31,9 +31,9 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
     # Not one pyqtgraph bar item: with several brushes it replays a picture, which a PDF scales wrongly.
     for at_x, at_y, shade in zip(x, y, shades, strict=True):
         sheet.box(QRectF(at_x - width / 2 + 1, at_y - height / 2 + 1, width - 2, height - 2), shade)
-    style = "z,.0f" if reach >= 100 else "z.2f" if reach >= 0.1 else "z.2g"
+    style = "z,.0f" if reach >= 100 else "z.2f" if reach >= 0.1 else "z.3f" if reach >= 0.01 else "z.2g"
     whole = [f"{value:{style}}".replace("-", "−") for value in known]
-    short = [f"{value:z.3f}".replace("-", "−").replace("0.", ".") for value in known] if 0.01 <= reach < 0.1 else whole
+    short = [text.replace("0.", ".") for text in whole] if reach < 1 else whole
     for lettering, numbers in ((sheet.small, whole), (Type(9), whole), (Type(9), short)):
         texts = list(map(lettering.block, numbers))
         if max(text.width for text in texts) <= width - 2:
@@ -72,7 +72,7 @@ def draw_surface(sheet: Sheet, mark: Surface) -> None:
     for row, column in zip(*np.nonzero(np.isfinite(values)), strict=True):
         # Each cell runs on under the next, so that no viewer shows seams.
         cell = QRectF(QPointF(x[column], y[row + 1] - 1), QPointF(x[column + 1] + 1, y[row]))
-        sheet.scene.addRect(cell & sheet.plot, NO_PEN, depth(float(scale.fraction(values[row, column]))))
+        sheet.box(cell & sheet.plot, depth(float(scale.fraction(values[row, column]))))
     draw_key(sheet, scale, depth, ticks(Axis(percent=mark.percent), scale, 6), mark.key)
 
 

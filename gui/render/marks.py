@@ -5,7 +5,7 @@ from itertools import compress
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 
 from core.results import Bars, Line, Points, Rule, Segments, Strands
 from gui.render import greys
@@ -33,10 +33,10 @@ def draw_line(sheet: Sheet, mark: Line) -> None:
         for run in np.ma.clump_unmasked(np.ma.masked_invalid(x + low + high)):
             outline = zip([*x[run], *x[run][::-1]], [*low[run], *high[run][::-1]], strict=True)
             band.addPolygon(QPolygonF([QPointF(*point) for point in outline]))
-        sheet.scene.addPath(band, NO_PEN, QBrush(shade))
+        sheet.path(band, fill=shade, under=True)  # so that it dims no line
     curve = pg.PlotCurveItem(x, sheet.y(mark.y), connect="finite", pen=line_pen(sheet, mark), antialias=True)
     curve.setSegmentedLineMode("off")  # one path, with proper joins
-    sheet.scene.addItem(curve)
+    sheet.item(curve)
 
 
 def draw_bars(sheet: Sheet, mark: Bars) -> None:
@@ -51,15 +51,13 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     ends = np.sort([along(starts), along(starts + values)], axis=0)
     for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
         words = sheet.small.block(text.replace("-", "−"))
-        sheet.words.add(words, x + 5, y, sheet.colours.text, (0, 0.5))
-        backing = QRectF(x + 4, y - 6, words.width + 2 * bool(text), 12)  # so that no rule runs through it
-        sheet.scene.addRect(backing, NO_PEN, QColor(sheet.colours.surface)).setZValue(0.5)
+        sheet.words.add(words, x + 5, y, sheet.colours.text, (0, 0.5), backing=sheet.colours.surface)
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
     if sheet.is_grey:
         for left, right, top, bottom in np.column_stack([x0, x1, y0, y1]).tolist():
             sheet.patterned(QRectF(left, top, right - left, bottom - top), mark.colour)
     else:
-        sheet.scene.addItem(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
+        sheet.item(pg.BarGraphItem(x0=x0, x1=x1, y0=y0, y1=y1, pen=NO_PEN, brush=sheet.colour(mark.colour)))
 
 
 def draw_points(sheet: Sheet, mark: Points) -> None:
@@ -69,14 +67,14 @@ def draw_points(sheet: Sheet, mark: Points) -> None:
         if (known := np.isfinite(low + high + y)).any():
             reach = (high - low)[known] / 2
             whiskers = {"x": low[known] + reach, "y": y[known], "left": reach, "right": reach}
-            sheet.scene.addItem(pg.ErrorBarItem(**whiskers, beam=7, pen=pen(colour.name(), 1.5)))
+            sheet.item(pg.ErrorBarItem(**whiskers, beam=7, pen=pen(colour.name(), 1.5)))
     radius = 4 if len(x) <= _MANY_POINTS else 2
     colour.setAlphaF(1 if len(x) <= _MANY_POINTS else 0.6)
     dots = QPainterPath()  # pyqtgraph's scatter item stamps bitmaps, or needs a view
     dots.setFillRule(Qt.FillRule.WindingFill)
     for centre in np.column_stack([x, y])[np.isfinite(x + y)].tolist():
         greys.add_marker(dots, QPointF(*centre), radius, sheet.pattern(mark.colour))
-    sheet.scene.addPath(dots, NO_PEN, QBrush(colour))
+    sheet.path(dots, fill=colour)
 
 
 def draw_rule(sheet: Sheet, mark: Rule) -> None:

@@ -108,7 +108,7 @@ class Pages:
 
     def _words(self, block: text.Block, colour: str, align: float = 0) -> Strip:
         place = QRectF(align * (_WIDTH - block.width), 0, block.width, block.height)
-        return Strip(block.height, Placed(block, place, colour, align, True).paint)
+        return Strip(block.height, Placed(block, place, colour, align).paint)
 
     def _table(self, table: Table, label: str) -> Iterator[Strip]:
         measure = self._type(_CELL).metrics.horizontalAdvance
@@ -134,7 +134,7 @@ class Pages:
             for block, end, width, right in zip(blocks, accumulate(widths), widths, panel.numeric, strict=True):
                 x = end - _PADDING - block.width if right else end - width + _PADDING
                 place = QRectF(x, height - 3 - block.height if is_head else 3, block.width, block.height)
-                Placed(block, place, LIGHT.text, right, True).paint(painter)
+                Placed(block, place, LIGHT.text, right).paint(painter)
             for colour, y in ((over, 0), (under, height - 0.8)):
                 if colour:
                     painter.fillRect(QRectF(0, y, _WIDTH, 0.8), QColor(colour))

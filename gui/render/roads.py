@@ -1,11 +1,12 @@
 """A map: thousands of segments, on equal and hidden axes."""
 
+from functools import partial
+
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPen
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.results import Segments
 from gui.render.sheet import Sheet, pen
@@ -21,37 +22,25 @@ def place_map(sheet: Sheet, top: float, height: float) -> None:
     sheet.bounds.setHeight(sheet.plot.bottom() + _EDGE)
 
 
-class _Roads(QGraphicsItem):
-    """A bitmap gets separate lines, which are far quicker; a file gets one path for a width, which is far smaller."""
-
-    def __init__(self, bounds: QRectF, batches: list[tuple[QPen, NDArray]]) -> None:
-        super().__init__()
-        self._bounds, self._batches = bounds, batches
-
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        for stroke, ends in self._batches:
-            painter.setPen(stroke)
-            if painter.paintEngine().type() == QPaintEngine.Type.Raster:
-                lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
-                lines.resize(len(ends))
-                lines.ndarray()[:] = ends
-                painter.drawLines(*lines.drawargs())
-            else:
-                painter.strokePath(pg.arrayToQPath(ends[:, ::2].ravel(), ends[:, 1::2].ravel(), "pairs"), stroke)
+def _paint(stroke: QPen, ends: NDArray, painter: QPainter, area: QRectF) -> None:
+    """A bitmap gets separate lines, which are far quicker; a file gets one path, which is far smaller."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        lines = pg.Qt.internals.PrimitiveArray(QLineF, 4)
+        lines.resize(len(ends))
+        lines.ndarray()[:] = ends
+        painter.setPen(stroke)
+        painter.drawLines(*lines.drawargs())
+    else:
+        painter.strokePath(pg.arrayToQPath(ends[:, ::2].ravel(), ends[:, 1::2].ravel(), "pairs"), stroke)
 
 
 def draw_segments(sheet: Sheet, mark: Segments) -> None:
     ends = np.column_stack([sheet.x(mark.x0), sheet.y(mark.y0), sheet.x(mark.x1), sheet.y(mark.y1)])
     widths, known = np.array(mark.widths or np.ones(len(ends))), np.isfinite(ends).all(axis=1)
-    batches = []
     for width in np.unique(widths[known & (widths > 0)]).tolist():
         stroke = pen(sheet.colour(mark.colour), width)
         stroke.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1.5 else Qt.PenCapStyle.SquareCap)
-        batches.append((stroke, _distinct(ends[known & (widths == width)])))
-    sheet.scene.addItem(_Roads(sheet.bounds, batches))
+        sheet.layers.append(partial(_paint, stroke, _distinct(ends[known & (widths == width)])))
     if mark.rows:
         ends, rows = ends[known], np.array(mark.rows)[known]
         sheet.targets.append(lambda x, y: (_distances(ends, x, y), rows))

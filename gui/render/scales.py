@@ -42,7 +42,7 @@ def ticks(axis: Axis, span: Span, most: float) -> list[tuple[float, str]]:
     power = 10.0 ** math.floor(math.log10(rough))
     step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= rough * 0.999)
     values = [n * step for n in range(math.ceil(span.low / step), math.floor(span.high / step + 1e-9) + 1)]
-    if len(values) < 2:  # one number gives no scale
+    if len(values) < 3:  # fewer give no sense of the scale
         return ticks(axis, span, max(most, 3) + 1)
     unit, suffix = (100, "%") if axis.percent else (1, "")
     decimals = max(0, -math.floor(math.log10(step * unit) + 1e-9))

@@ -5,13 +5,14 @@ need no non-scaling strokes in an SVG.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainterPath, QPen
-from PySide6.QtWidgets import QGraphicsScene
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem
 
 from gui.render import greys
 from gui.render.scales import Span
@@ -19,8 +20,9 @@ from gui.render.text import Type, Words
 from gui.theme import Colours
 
 Colour = int | Literal["accent", "muted", "ink"]
+Layer = Callable[[QPainter, QRectF], object]  # paints what it has within an area
 
-NO_PEN = QPen(Qt.PenStyle.NoPen)
+NO_PEN, _NO_BRUSH = QPen(Qt.PenStyle.NoPen), QBrush()
 
 
 def pen(colour: str, width: float = 1, dashed: bool = False) -> QPen:
@@ -44,10 +46,8 @@ class Sheet:
         self.plot = QRectF()  # where the marks go
         # Each gives, for a place, the distances to the things there that stand for rows, and those rows.
         self.targets: list[Callable[[float, float], tuple[NDArray, NDArray]]] = []
-        self.scene = QGraphicsScene()
-        self.scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.words = Words(self.bounds)
-        self.scene.addItem(self.words)
+        self.layers: list[Layer] = []  # from the bottom up
+        self.words = Words()  # on top of them all
 
     def x(self, values: ArrayLike) -> NDArray[np.float64]:
         return self.plot.left() + self.x_span.fraction(values) * self.plot.width()
@@ -70,12 +70,35 @@ class Sheet:
         fill = greys.FILLS[series % len(greys.FILLS)] if isinstance(series, int) else self.colour(series)
         self.box(rect, fill, pen(self.colours.text, 0.5))
         ink = self.colours.surface if QColor(fill).lightness() < 160 else self.colours.text
-        self.scene.addPath(greys.hatching(rect, self.pattern(series)), pen(ink, 0.9))
+        self.path(greys.hatching(rect, self.pattern(series)), pen(ink, 0.9))
 
     def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen) -> None:
-        self.scene.addLine(x0, y0, x1, y1, stroke)
+        path = QPainterPath(QPointF(x0, y0))
+        path.lineTo(x1, y1)
+        self.path(path, stroke)
 
     def box(self, rect: QRectF, fill: QColor | str, stroke: QPen = NO_PEN, radius: float = 0) -> None:
         path = QPainterPath()
         path.addRoundedRect(rect, radius, radius)
-        self.scene.addPath(path, stroke, QBrush(QColor(fill)))
+        self.path(path, stroke, fill)
+
+    def path(self, path: QPainterPath, stroke: QPen = NO_PEN, fill: QColor | str = "", under: bool = False) -> None:
+        brush = QBrush(QColor(fill)) if fill else _NO_BRUSH
+        layer = partial(_paint_path, path, path.controlPointRect().adjusted(-2, -2, 2, 2), stroke, brush)
+        self.layers.insert(0 if under else len(self.layers), layer)
+
+    def item(self, item: QGraphicsItem) -> None:
+        """One of pyqtgraph's. It needs no scene, which would share its ownership with Python."""
+
+        def paint(painter: QPainter, area: QRectF) -> None:
+            painter.setBrush(_NO_BRUSH)
+            item.paint(painter, QStyleOptionGraphicsItem(), None)
+
+        self.layers.append(paint)
+
+
+def _paint_path(path: QPainterPath, box: QRectF, stroke: QPen, brush: QBrush, painter: QPainter, area: QRectF) -> None:
+    if box.intersects(area):
+        painter.setPen(stroke)
+        painter.setBrush(brush)
+        painter.drawPath(path)

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
-from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from core.report.press import printable
 
@@ -69,10 +68,13 @@ class Placed:
     rect: QRectF
     colour: str
     align: float  # of each line: 0 at the start, 1 at the end
-    upright: bool
+    upright: bool = True
+    backing: str = ""  # a colour behind it, so that no line runs through it
 
     def paint(self, painter: QPainter) -> None:
         lettering, rect = self.block.type, self.rect
+        if self.backing:
+            painter.fillRect(rect.adjusted(-2, 2, 2, -2), QColor(self.backing))
         painter.save()
         painter.setFont(lettering.font)
         painter.setPen(QColor(self.colour))
@@ -86,29 +88,27 @@ class Placed:
         painter.restore()
 
 
-class Words(QGraphicsItem):
-    """All of a figure's text as one item, since hundreds of items are slow to make."""
-
-    def __init__(self, bounds: QRectF) -> None:
-        super().__init__()
-        self._bounds = bounds
+class Words:
+    def __init__(self) -> None:
         self.placed: list[Placed] = []
-        self.setZValue(1)
 
     def add(
-        self, block: Block, x: float, y: float, colour: str, anchor: tuple[float, float], upright: bool = True
+        self,
+        block: Block,
+        x: float,
+        y: float,
+        colour: str,
+        anchor: tuple[float, float],
+        upright: bool = True,
+        backing: str = "",
     ) -> None:
         """`anchor` is the text's point that lies at (x, y), from (0, 0) at top left to (1, 1)."""
         width, height = (block.width, block.height) if upright else (block.height, block.width)
         rect = QRectF(x - anchor[0] * width, y - anchor[1] * height, width, height)
         if block.lines:
-            self.placed.append(Placed(block, rect, colour, anchor[0] if upright else 1 - anchor[1], upright))
+            self.placed.append(Placed(block, rect, colour, anchor[0] if upright else 1 - anchor[1], upright, backing))
 
-    def boundingRect(self) -> QRectF:
-        return self._bounds
-
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
-        visible = painter.clipBoundingRect() if painter.hasClipping() else self._bounds
+    def paint(self, painter: QPainter, area: QRectF) -> None:
         for placed in self.placed:
-            if placed.rect.intersects(visible):
+            if placed.rect.intersects(area):
                 placed.paint(painter)

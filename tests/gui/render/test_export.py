@@ -8,6 +8,7 @@ from PySide6.QtGui import QImage
 
 from core.report.blocks import Exhibit, Text
 from core.results import Axis, Bars, Cells, Chart, Column, Line, Points, Progress, Segments, Table
+from core.results.chart import dodged
 from core.study.report import Look, Report
 from gui.render.export import SIZES, Picture
 from gui.render.figure import Figure
@@ -71,3 +72,17 @@ def test_pages_split_no_row_repeat_the_head_and_keep_a_caption_with_its_chart():
     assert first.head is head and pages.places[-1][0] == len(pages.pages) - 1
     content = press().pdf(blocks, Report(), Progress())
     assert len(re.findall(rb"/Type /Page\b", content)) == len(pages.pages) and b"/Subtype /Image" not in content
+
+
+@pytest.mark.parametrize("size", SIZES)
+def test_the_figures_beside_crowded_bars_do_not_overlap(size):
+    bars = (Bars(dodged(range(12), n, 4), (1,) * 12, 0.2, True, texts=("9.1%",) * 12, colour=n) for n in range(4))
+    sheet = Picture(Chart("Shares", Axis(), Axis(categories=NAMES), tuple(bars)), Look(size)).figure.sheet
+    tops = sorted(each.rect.top() for each in sheet.words.placed if each.block.lines == ("9.1%",))
+    assert len(tops) == 48 and np.diff(tops).min() >= 12
+
+
+def test_points_that_share_a_row_stand_apart():
+    points = tuple(Points((1, 1), dodged(range(2), n, 6), colour=n) for n in range(6))
+    sheet = Figure(Chart("Models", Axis(), Axis(categories=("bus", "car")), points), 600, LIGHT).sheet
+    assert np.diff(sheet.y([each.y[0] for each in points])).min() > 7.9
