@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.analyses import common, goodness, write_up
-from core.analyses.effects import Meaning
+from core.analyses import common
+from core.analyses.fit import goodness, write_up
+from core.analyses.fit.meanings import Meaning
 from core.analyses.routes.shared import route_model
 from core.data.network import Roads, Trips
 from core.formula import Name, derivative, to_text

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.analyses.analysis import Analysis
-from core.analyses.estimates import ESTIMATES
+from core.analyses.fit.estimates import ESTIMATES
 from core.study.study import Result
 from gui.document import Document
 from gui.jobs import Jobs
