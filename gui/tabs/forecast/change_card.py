@@ -6,9 +6,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from core.analyses.forecast.glance import Catalogue
+from core.results.numbers import quantity
 from core.results.words import count, listing
 from core.spec.forecast import Change
-from core.study.scenarios.effects import Effect, with_unit
+from core.study.scenarios.effects import Effect
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.recipes import in_words
@@ -111,7 +112,7 @@ class ChangeCard(Card):
         if effect:
             text = f"It reaches {count(effect.situations, 'situation')}."
             if math.isfinite(effect.before):
-                before, after = (with_unit(each, effect.unit) for each in (effect.before, effect.after))
+                before, after = (quantity(each, effect.unit) for each in (effect.before, effect.after))
                 text = f"The mean goes from {before} to {after}, over {count(effect.situations, 'situation')}."
             self._usual = effect.before if math.isfinite(effect.before) else 0.0
             self.amount.scale_to(self._usual, effect.unit)
