@@ -10,6 +10,7 @@ from core.formula import Name, identity, substitute, to_text
 from core.results import InputError
 from core.spec import EVERY_OTHER, Alternative, Code, Model, Setup
 from core.spec.terms import Grid, Vocabulary
+from core.spec.terms.alternatives import named_after
 from core.spec.terms.parameters import mentioned, parsed, pruned
 from core.spec.terms.removal import rebased
 from core.study.study import Study
@@ -52,7 +53,10 @@ def renamed_alternative(study: Study, name: str, new_name: str) -> Study:
     setup = with_alternative(study.setup, name, code=code_of(study.setup, name))
     setup = setup.but(forecast=setup.forecast.with_alternative_renamed(name, new_name))
 
+    words = Vocabulary(study.setup, tuple(study.setup.alternatives), study.survey.columns)
+
     def carried(model: Model) -> Model:
+        model = named_after(model, words, name, new_name)
         nests = {key: nest.but(members=_rekeyed(nest.members, name, new_name)) for key, nest in model.nests.items()}
         targets = _rekeyed(model.calibration, name, new_name)
         model = model.but(control=model.control and model.control.with_alternative_renamed(name, new_name))
