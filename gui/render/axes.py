@@ -17,6 +17,7 @@ _GAP = 7
 _SHARE = 0.65  # of the greatest height, that rows take unless their names need more
 _FOOT = 80  # the usual room for the lower axis
 _LINE, _DOT, _TALLEST_ROW = 13, 8, 120
+_LEADING = 2  # of a line's height, what its letters leave free
 _WIDEST_CELL = 190
 _WIDEST_BAR_SLOT = 200
 
@@ -43,19 +44,50 @@ def draw_axes(sheet: Sheet, chart: Chart, top: float, height: float) -> None:
     if chart.x.categories:
         across = min(across, len(chart.x.categories) * (_WIDEST_CELL if heat else _WIDEST_BAR_SLOT))
     plot.setRect(left, top + max(above + 3, 8), across, height)
+    (_draw_headings if heat else _draw_foot)(sheet, chart)
 
     sheet.words.add(y_title, 0, plot.center().y(), sheet.colours.text, (0, 0.5), upright=False)
     for value, text in y_labels:
         y = float(sheet.y(value))
         sheet.words.add(text, left - _GAP, y, _ink(sheet, chart.y), (1, 0.5))
         if not chart.y.categories or any(isinstance(mark, Points | Dots) for mark in chart.marks):
-            sheet.line(left, y, plot.right(), y, pen(sheet.colours.hover))
-    bottom = _draw_x_labels(sheet, chart)
-    if not heat and not chart.x.hidden:
-        sheet.line(left, plot.bottom(), plot.right(), plot.bottom(), pen(sheet.colours.outline))
-    x_title = sheet.normal.block("" if chart.x.hidden else chart.x.label, across + 2 * 16)
-    sheet.words.add(x_title, plot.center().x(), bottom + _GAP, sheet.colours.text, (0.5, 0))
-    sheet.bounds.setHeight(bottom + _room(x_title.height) + 4)
+            sheet.line(left, y, plot.right(), y, pen(sheet.colours.hover), under=True)
+
+
+def _draw_headings(sheet: Sheet, chart: Chart) -> None:
+    """A heat map has its columns' names on top, as a table has. The plot moves down for them."""
+    plot, (labels, upright), title = sheet.plot, _x_labels(sheet, chart.x), _x_title(sheet, chart.x)
+    sheet.words.add(title, plot.center().x(), plot.top() - 4, sheet.colours.text, (0.5, 0))
+    plot.translate(0, title.height + _room(_depth(labels, upright)))
+    for value, text in labels:
+        sheet.words.add(text, float(sheet.x(value)), plot.top() - 4, sheet.colours.text, (0.5, 1), upright)
+    sheet.bounds.setHeight(plot.bottom() + 8)
+
+
+def _draw_foot(sheet: Sheet, chart: Chart) -> None:
+    plot, axis = sheet.plot, chart.x
+    (labels, upright), title = _x_labels(sheet, axis), _x_title(sheet, axis)
+    for value, text in labels:
+        x = float(sheet.x(value))
+        centre = min(x, sheet.bounds.width() - text.width / 2) if upright else x
+        sheet.words.add(text, centre, plot.bottom() + _GAP, _ink(sheet, axis), (0.5, 0), upright)
+        if not axis.categories:
+            sheet.line(x, plot.bottom(), x, plot.bottom() + 4, pen(sheet.colours.outline))
+            if chart.y.categories:
+                sheet.line(x, plot.top(), x, plot.bottom(), pen(sheet.colours.hover), under=True)
+    if not axis.hidden:
+        sheet.line(plot.left(), plot.bottom(), plot.right(), plot.bottom(), pen(sheet.colours.outline))
+    bottom = plot.bottom() + _room(_depth(labels, upright))
+    sheet.words.add(title, plot.center().x(), bottom + _GAP, sheet.colours.text, (0.5, 0))
+    sheet.bounds.setHeight(bottom + _room(title.height) + 4)
+
+
+def _x_title(sheet: Sheet, axis: Axis) -> Block:
+    return sheet.normal.block("" if axis.hidden else axis.label, sheet.plot.width() + 2 * 16)
+
+
+def _depth(labels: Labels, upright: bool) -> float:
+    return max((text.height if upright else text.width for _, text in labels), default=0)
 
 
 def _room(size: float) -> float:
@@ -110,24 +142,14 @@ def _rows_height(chart: Chart, labels: Labels, heat: bool) -> float:
     return max(rows * row, 130 if heat else 40)
 
 
-def _draw_x_labels(sheet: Sheet, chart: Chart) -> float:
-    """Returns where they end."""
-    plot, axis, upright = sheet.plot, chart.x, True
+def _x_labels(sheet: Sheet, axis: Axis) -> tuple[Labels, bool]:
+    """With whether they are upright."""
     if axis.categories:
-        labels, upright = _x_categories(sheet, axis)
-    else:
-        labels = _numbers(sheet, axis, True, plot.width() / 70)
-        widest = max((text.width for _, text in labels), default=0)
-        labels = _numbers(sheet, axis, True, plot.width() / max(70, widest + 20))
-    for value, text in labels:
-        x = float(sheet.x(value))
-        centre = min(x, sheet.bounds.width() - text.width / 2) if upright else x
-        sheet.words.add(text, centre, plot.bottom() + _GAP, _ink(sheet, axis), (0.5, 0), upright)
-        if not axis.categories:
-            start = plot.top() if chart.y.categories else plot.bottom()
-            sheet.line(x, start, x, plot.bottom(), pen(sheet.colours.hover))
-            sheet.line(x, plot.bottom(), x, plot.bottom() + 4, pen(sheet.colours.outline))
-    return plot.bottom() + _room(max((t.height if upright else t.width for _, t in labels), default=0))
+        return _x_categories(sheet, axis)
+    room = sheet.plot.width()
+    widest = max((text.width for _, text in _numbers(sheet, axis, True, room / 70)), default=0)
+    labels = _numbers(sheet, axis, True, room / max(70, widest + 20))
+    return labels[:: 1 + (len(labels) * (widest + 4) > room)], True
 
 
 def _x_categories(sheet: Sheet, axis: Axis) -> tuple[Labels, bool]:
@@ -142,4 +164,4 @@ def _x_categories(sheet: Sheet, axis: Axis) -> tuple[Labels, bool]:
             return wrapped, True
     if max(text.height for _, text in labels) > slot:
         labels = _categories(sheet, axis, 320)
-    return labels[:: math.ceil(max(text.height for _, text in labels) / slot)], False
+    return labels[:: math.ceil((max(text.height for _, text in labels) - _LEADING) / slot)], False

@@ -76,7 +76,7 @@ def draw_dots(sheet: Sheet, mark: Dots) -> None:
         shades[shaded] = (scale.fraction(values[shaded]).clip(0, 1) * (_SHADES - 1)).round()
         labels = zip(np.linspace(0, 1, len(mark.key_ends)).tolist(), mark.key_ends, strict=True)
         draw_key(sheet, scale, ramp, list(labels) or ticks(Axis(), scale, 5), mark.key)
-    plain = QColor(sheet.colour("muted" if mark.shades else mark.colour))
+    plain = QColor(sheet.colour("muted" if mark.shades else "ink" if sheet.is_grey else mark.colour))
     palette = [*map(ramp, np.linspace(0, 1, _SHADES)), plain]
     for colour in palette:
         colour.setAlphaF(0.8)

@@ -19,7 +19,7 @@ def line_pen(sheet: Sheet, mark: Line | Strands | Segments) -> QPen:
     """Past six colours, hue alone no longer tells lines apart."""
     is_late = isinstance(mark.colour, int) and mark.colour % 12 >= 6
     stroke = pen(sheet.colour(mark.colour), 2, dashed=is_late and not sheet.is_grey)
-    if not isinstance(mark, Segments) and (dashes := greys.dashes(sheet.pattern(mark.colour))):
+    if dashes := greys.dashes(sheet.pattern(mark.colour)):
         stroke.setDashPattern(dashes)
     return stroke
 

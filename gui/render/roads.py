@@ -9,7 +9,8 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QPaintEngine, QPainter, QPen
 
 from core.results import Segments
-from gui.render.sheet import Sheet, pen
+from gui.render.marks import line_pen
+from gui.render.sheet import Sheet
 
 _TALLER = 1.6  # than a chart's plot
 _EDGE = 6
@@ -38,8 +39,10 @@ def draw_segments(sheet: Sheet, mark: Segments) -> None:
     ends = np.column_stack([sheet.x(mark.x0), sheet.y(mark.y0), sheet.x(mark.x1), sheet.y(mark.y1)])
     widths, known = np.array(mark.widths or np.ones(len(ends))), np.isfinite(ends).all(axis=1)
     for width in np.unique(widths[known & (widths > 0)]).tolist():
-        stroke = pen(sheet.colour(mark.colour), width)
-        stroke.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1.5 else Qt.PenCapStyle.SquareCap)
+        stroke = line_pen(sheet, mark)
+        stroke.setWidthF(width)
+        if stroke.style() == Qt.PenStyle.SolidLine:  # caps would close the gaps between dashes
+            stroke.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1.5 else Qt.PenCapStyle.SquareCap)
         sheet.layers.append(partial(_paint, stroke, _distinct(ends[known & (widths == width)])))
     if mark.rows:
         ends, rows = ends[known], np.array(mark.rows)[known]

@@ -72,10 +72,10 @@ class Sheet:
         ink = self.colours.surface if QColor(fill).lightness() < 160 else self.colours.text
         self.path(greys.hatching(rect, self.pattern(series)), pen(ink, 0.9))
 
-    def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen) -> None:
+    def line(self, x0: float, y0: float, x1: float, y1: float, stroke: QPen, under: bool = False) -> None:
         path = QPainterPath(QPointF(x0, y0))
         path.lineTo(x1, y1)
-        self.path(path, stroke)
+        self.path(path, stroke, under=under)
 
     def box(self, rect: QRectF, fill: QColor | str, stroke: QPen = NO_PEN, radius: float = 0) -> None:
         path = QPainterPath()

@@ -108,6 +108,12 @@ def test_a_heat_map_writes_its_values():
     assert {"−2.00", "0.25"} <= texts
 
 
+def test_a_heat_map_names_its_columns_on_top():
+    sheet = Figure(CHARTS["cells"], 900, LIGHT).sheet
+    assert max(each.rect.bottom() for each in sheet.words.placed) <= sheet.plot.bottom() + 8
+    assert sum(each.rect.bottom() < sheet.plot.top() for each in sheet.words.placed) == 1 + len(NAMES)
+
+
 def test_a_bar_is_as_tall_as_its_value():
     chart = Chart("", Axis(categories=("a", "b")), Axis(), (Bars(colour=1, positions=(0, 1), values=(3, 1)),))
     picture, colour = Picture(chart).image(), QColor(LIGHT.series[1]).rgb()
