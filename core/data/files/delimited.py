@@ -1,5 +1,6 @@
 """Text files with a row on each line: CSV, TSV and columns aligned with spaces."""
 
+import io
 import re
 from itertools import islice
 from pathlib import Path
@@ -68,7 +69,7 @@ def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, pro
     expected = size * sample.count("\n") // max(1, len(sample.encode(file.encoding)))
     check_shape(path.name, expected, len(names))
 
-    text = pa.BufferOutputStream()
+    text = io.BytesIO()
     text.write(unspaced(sample, separator))
     while not most_rows and (block := file.read(_BLOCK) + file.readline()):
         progress.report(f"Reading {path.name}", 0.2 * file.buffer.tell() / size)

@@ -39,7 +39,7 @@ def top_rows(name: str, lines: Sequence[str], separator: str) -> list[list[str]]
 
 
 def _batches(
-    text: bytes | pa.Buffer, separator: str, width: int, too_long: Callable[[pyarrow.csv.InvalidRow], str] | None = None
+    text: bytes, separator: str, width: int, too_long: Callable[[pyarrow.csv.InvalidRow], str] | None = None
 ) -> Iterator[pa.RecordBatch]:
     """Every line as `width` cells of text, with nulls where it ends early."""
     types = dict.fromkeys(map(str, range(width)), pa.string())
@@ -62,47 +62,47 @@ class Splitter:
     does no harm. Any other misfit would shift values, and is refused."""
 
     def __init__(self, name: str, separator: str, width: int, line: int, whole: bool) -> None:
-        self.whole = whole  # or only the file's start, which may end within a cell
+        """Unless the text is `whole`, it is only the file's start, which may end within a cell."""
         self.name, self.separator, self.width = name, separator, width
         self.line = line  # the one on which the next row starts
         self.chunks: list[list[pa.Array]] = [[] for _ in range(width)]
         self.lines: list[Array] = []
         self.short: list[int] = []
+        # A cell whose quotation is not closed runs on into the next quoted cell, or to the end of the file.
+        self._run_on = f'[{re.escape(separator)}\n][^"]*"[^"]*$' + "|\n$" * whole
 
-    def split(self, text: pa.Buffer, widest: int) -> Iterator[int]:
+    def split(self, text: bytes, widest: int) -> Iterator[int]:
         """Yields the line that it has reached. No line may have more than `widest` cells, even empty ones."""
-        too_long: list[pyarrow.csv.InvalidRow] = []
+        first, too_long = self.line, list[pyarrow.csv.InvalidRow]()
 
-        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        def refuse(row: pyarrow.csv.InvalidRow) -> str:
             too_long.append(row)
-            return "skip"
+            return "error"
 
-        rows = 0
         try:
-            for batch in _batches(text, self.separator, widest, set_aside):
-                before = too_long[0].number - 1 - rows if too_long else np.inf
-                self._add(batch[: min(before, len(batch))])
-                if before <= len(batch):
-                    break
-                rows += len(batch)
+            for batch in _batches(text, self.separator, widest, refuse):
+                self._add(batch)
                 yield self.line
-        except pa.ArrowInvalid as error:  # a row with no end
-            raise self._open_quote(self.line) from error
-        if too_long:
-            raise self._misfit(self.line, too_long[0].actual_columns, too_long[0].text)
+        except pa.ArrowInvalid as error:
+            if not too_long:  # a row without an end
+                raise self._open_quote(self.line) from error
+            row = too_long[0]
+            line = first + text.count(b"\n", 0, text.find(row.text.encode()))
+            raise self._misfit(line, row.actual_columns, row.text) from error
 
     def _add(self, batch: pa.RecordBatch) -> None:
         columns = batch.columns
         broken = [column for column in columns if holds(column, b"\n")]
         spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(column, "\n")) for column in broken)
         lines = self.line + np.cumsum(spans) - spans
-        is_short = _holding(columns, _FIGURE, among=_numbers(columns[self.width - 1].is_null()) > 0)
+        ends_early = _numbers(columns[self.width - 1].is_null()) > 0
+        is_short = _holding(columns, _FIGURE, among=ends_early)
         is_long = _holding(columns[self.width :], r"\S", among=_numbers(columns[self.width].is_valid()) > 0)
         misfits = is_long | (is_short & (self.separator == SPACES))
-        for row in np.flatnonzero(misfits | (spans > 1)):
+        unclosed = _holding(columns, self._run_on, among=ends_early | is_long)
+        for row in np.flatnonzero(misfits | unclosed | (spans > 1)):
             cells = [column[row].as_py() for column in columns if column[row].is_valid]
-            is_cut_off = self.whole and len(cells) < self.width and cells[-1].endswith("\n")
-            if is_cut_off or any(map(self._swallows_rows, cells)):
+            if unclosed[row] or any(map(self._swallows_rows, cells)):
                 raise self._open_quote(lines[row])
             if misfits[row]:
                 raise self._misfit(lines[row], len(cells), self.separator.join(cells))

@@ -153,9 +153,15 @@ def test_a_short_line_is_kept_and_told(imported, plain):
         (FORMS["spaces"].replace(" 30", ""), "Line 3 of survey.csv has 3 values for 4 columns"),
         (CLEAN.replace("2.25", '"2.25'), "Line 3 of survey.csv has a quotation mark"),
         (CLEAN.replace("1200", '"1200').replace(",0", ',"0'), "Line 2 of survey.csv has a quotation mark"),
+        (CLEAN + BODY * 99 + "4,car,1,2,3,4,5\n", "Line 302 of survey.csv has 7 values for 4 columns"),
+        (CLEAN.replace(",car", ',"car').replace(",bus", ',"bus'), "Line 2 of survey.csv has a quotation mark"),
+        (CLEAN + '4,"car,1,2', "Line 5 of survey.csv has a quotation mark"),
+        (CLEAN + '4,"car,1,2\n' + BODY * 200_000, "Line 5 of survey.csv has a quotation mark"),
+        (CLEAN + '4,"car,1,"2"\n' + BODY, "Line 5 of survey.csv has a quotation mark"),
         ("", "is empty"),
         (HEAD, "has no rows of data"),
     ],
+    ids=lambda text: text[:40],
 )
 def test_what_would_lose_or_shift_values_is_refused(imported, text, message):
     with pytest.raises(Unclear, match=message):
