@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from core.formula import Array
 from core.models.contract import Bayesian, FittedModel, Parametric
 from core.models.utility.fitted import UtilityModel
 from core.results import Column, Finding, Progress
+from core.results.table import Style
 from core.results.words import count
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -38,6 +40,11 @@ ACCURACY = Column("accuracy", "Accuracy", "percent", "How often the likeliest al
 
 class NoOptions(Frozen):
     pass
+
+
+def interval(style: Style, prefix: str = "") -> tuple[Column, Column]:
+    """LOW and HIGH in another style, with a prefix to their keys."""
+    return replace(LOW, key=f"{prefix}low", style=style), replace(HIGH, key=f"{prefix}high", style=style)
 
 
 def unconverged(model: FittedModel) -> str:
@@ -72,9 +79,12 @@ def in_view(data: ChoiceData, few: int = 6) -> list[int]:
 
 
 def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
-    if len(data) <= size:
-        return data
-    return data.take(np.sort(np.random.default_rng(seed).choice(len(data), int(size), replace=False)))
+    return data if len(data) <= size else data.take(sample_rows(len(data), size, seed))
+
+
+def sample_rows(rows: int, size: float, seed: int) -> Array:
+    """At most `size` of so many, in order."""
+    return np.sort(np.random.default_rng(seed).choice(rows, min(int(size), rows), replace=False))
 
 
 def affordable(model: FittedModel, data: ChoiceData, predictions: int, cells: float, fewest: int = 100) -> int:

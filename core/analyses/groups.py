@@ -13,7 +13,7 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct, spelled
 from core.formula import Array, Labels, numeric
 from core.results import InputError
-from core.results.numbers import amount
+from core.results.numbers import amount, with_unit
 from core.results.words import choose_from
 from core.spec import Setup
 from core.spec.scope import Scope
@@ -21,7 +21,7 @@ from core.spec.scope import Scope
 MOST_GROUPS = 12
 SMALL = 30  # people
 _RARE = 20  # events
-_UNIT = re.compile(r"([£$€¥₹₩])?(1(?:,?0)+(?![\d.,]))?(.*)", re.DOTALL)
+T = re.compile(r"([£$€¥₹₩])?(1(?:,?0)+(?![\d.,]))?(.*)", re.DOTALL)
 T = TypeVar("T")
 
 
@@ -30,20 +30,6 @@ class Groups:
     label: str
     names: tuple[str, ...]
     of: Array  # each situation's position in the names
-
-
-def with_unit(number: str, unit: str) -> str:
-    """As people write it: £5.30, £59,000 for 59 in "£1,000", £4 per hour, 59 × 100 CHF and 12 min."""
-    sign, multiple, rest = _UNIT.fullmatch(unit.strip()).groups(default="")  # type: ignore[union-attr]
-    if multiple and not sign:
-        return f"{number} × {unit.strip()}"
-    if not sign or (rest and rest[0].isdigit()):
-        return f"{number} {unit}".strip()
-    minus, size = "-" * number.startswith("-"), number.lstrip("-")
-    if multiple:
-        size = amount(float(size.replace(",", "")) * float(multiple.replace(",", "")))
-    pence = "0" * (len(size.partition(".")[2]) == 1 and not rest[:1].isalpha())
-    return f"{minus}{sign}{size}{pence}{rest}"
 
 
 def between(low: float, high: float, unit: str) -> str:

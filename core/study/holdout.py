@@ -13,6 +13,7 @@ from core.models.contract import FittedModel
 from core.results import InputError, Problem, Progress
 from core.results.problem import Problems
 from core.study.fitting import estimate
+from core.study.predicting import predicted
 from core.study.study import Study
 
 _MOST_REPEATED = 20_000_000  # cells
@@ -107,9 +108,9 @@ def trial(study: Study, name: str, split: Split, data: ChoiceData, masks: Sequen
         model = refitted(study, name, split, turn, training, progress)
         Problems(model.check(test)).stop_on_errors()
         progress.report("Scoring its predictions")
-        probabilities[:, mask] = model.probabilities(test)
+        probabilities[:, mask] = predicted(model, test, progress)
         if not np.isfinite(probabilities).all():
             raise InputError.of("It has no probability for some held-out rows.", "Check its formulas on those rows.")
         models.append(model)
-        fitted.append(scores(training, model.probabilities(training)))
+        fitted.append(scores(training, predicted(model, training, progress)))
     return Trial(name, models, fitted, probabilities[:, np.any(masks, axis=0)])

@@ -6,7 +6,7 @@ from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
 from core.data.keys import spelled
 from core.formula import Name, names
-from core.results.numbers import amount
+from core.results.numbers import amount, with_unit
 from core.results.words import listing
 from core.spec import EVERY_OTHER
 from core.spec.terms.wording import title
@@ -48,8 +48,7 @@ def condition(factor: Factor, cells: Cells) -> str:
 
 
 def _quantity(factor: Factor, cells: Cells) -> str:
-    measure = unit(factor.variable, cells)
-    return f"{measure}{amount(factor.at)}" if measure in set("£$€¥") else f"{amount(factor.at)} {measure}".strip()
+    return with_unit(amount(factor.at), unit(factor.variable, cells))
 
 
 def _clause(before: Step, step: Step) -> str:

@@ -7,12 +7,14 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.data.resampling import resampled
-from core.models.contract import Bayesian, FittedModel, Parametric
+from core.analyses.fit.refits import TRIED, Refits
+from core.models.contract import Bayesian, FittedModel
 from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
 from core.results.words import listing
 from core.spec.base import Frozen
 from core.study.study import Study
+
+_APART = 1.3
 
 
 class Options(Frozen):
@@ -22,14 +24,9 @@ class Options(Frozen):
 
 
 def _bootstrap(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
-    assert isinstance(model, Parametric)
-    seed = model.spec.model.options.seed
-    random, refits = np.random.default_rng(seed), []
-    for repeat in range(options.repeats):
-        progress.report(f"Resample {repeat + 1} of {options.repeats}", repeat / options.repeats)
-        if (values := model.refit(resampled(data, random), progress.quiet())) is not None:
-            refits.append(values)
+    model = common.utility_model(study, name)
+    source = Refits(model, study.choices(), options.repeats, progress)
+    refits = [values for values in source if values is not None]
     failed = options.repeats - len(refits)
     if failed > options.repeats / 2:
         cause = f"The model had no optimum on {failed} of {options.repeats} resamples."
@@ -47,18 +44,20 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
     )
     numbers = reported.values, errors, robust, *np.quantile(refits, (0.025, 0.975), axis=0)
     table = Table("bootstrap", "Bootstrap", columns, tuple(zip(reported.names, *map(floats, numbers), strict=True)))
-    if apart := [
-        each for each, ratio in zip(reported.names, errors / robust, strict=True) if abs(np.log(ratio)) > 0.26
-    ]:
-        summary = (
-            f"The bootstrap and the robust errors differ by over 30% for {listing(apart)}: prefer the bootstrap's."
-        )
-    else:
-        summary = "The bootstrap errors are within 30% of the robust ones, so those can be trusted."
+    ratios = zip(reported.names, errors / robust, strict=True)
+    summary = "The bootstrap errors are within 30% of the robust ones, so those can be trusted."
+    if apart := listing([each for each, ratio in ratios if ratio > _APART or ratio < 1 / _APART]):
+        summary = f"The bootstrap and the robust errors differ by over 30% for {apart}: prefer the bootstrap's."
     if model.spec.model.options.method == "lasso":
         summary += " Each resample keeps the lasso's terms, so neither error allows for their selection."
     unit = listing(model.spec.setup.data.clustered_by) or "situation"
+    seed = model.spec.model.options.seed
     method = f"{len(refits)} refits on resamples by {unit} (seed {seed}); percentile intervals of the raw parameters."
+    if source.by_one_step:
+        method += (
+            f" Each refit is one Newton step: on the first {TRIED}, a second step would have moved the estimates by "
+            f"only {source.miss:.2f} standard errors."
+        )
     cause = f"{failed} resamples had no optimum and were left out, so the intervals are too narrow."
     problems = (Problem(cause, "Some term rests on only a few people.", "advice"),) * bool(failed)
     return Finding("Bootstrap", summary, (table,), method, problems)

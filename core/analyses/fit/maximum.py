@@ -21,7 +21,7 @@ def maximum_overview(study: Study, name: str, progress: Progress) -> Finding:
     model, data = common.utility_model(study, name), study.choices()
     progress.report("Writing up the result")
     fit, (shown, roles) = model.fit, implied_estimates(model, data)
-    shares, over = write_up.predicted_shares(model, data)
+    shares, over = write_up.predicted_shares(model, data, progress)
     constants = goodness.constants_only(data)
     meant = meanings(model, data, study.setup, roles)
     parts: list[Table | Chart] = [_table(model, shown, roles, meant)]

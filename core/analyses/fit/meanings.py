@@ -47,7 +47,7 @@ def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[st
         unknown = reported[raw][0]
         meaning = declared.get(unknown.origin, Meaning())
         label = raw.removeprefix(unknown.origin).removesuffix("_sd")[1:]
-        in_class = f", class {label}" * bool(label)
+        in_class = f" (class {label})" * bool(label)
         if role in _OTHER_ROLES:
             meaning = Meaning(_OTHER_ROLES[role])
         elif unknown.role == "spread":

@@ -12,8 +12,9 @@ from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array
 from core.models.contract import FittedModel
-from core.results import Axis, Chart, Column, Points, Rule, Table, floats
+from core.results import Axis, Chart, Column, Points, Progress, Rule, Table, floats
 from core.results.words import tally
+from core.study.predicting import predicted
 
 UNCONVERGED = "The fit did not converge. These values are only where the search stopped: do not report them."
 NO_ERROR = "A parameter that is fixed, or on a bound, has no error."
@@ -74,10 +75,12 @@ def coefficient_plot(
     return Chart(title, Axis("Estimate"), Axis(categories=names), (Rule(0), points)) if kept else None
 
 
-def predicted_shares(model: FittedModel, data: ChoiceData) -> tuple[tuple[Chart, Table], str]:
+def predicted_shares(
+    model: FittedModel, data: ChoiceData, progress: Progress | None = None
+) -> tuple[tuple[Chart, Table], str]:
     """Beside the observed ones, and the sentence that says how they were found."""
     sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
-    parts = goodness.shares(data, sample.shares(model.probabilities(sample)))
+    parts = goodness.shares(data, sample.shares(predicted(model, sample, progress or Progress())))
     return parts, f"Predicted shares are over {common.rows_used(sample, data)}."
 
 

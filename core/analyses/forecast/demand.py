@@ -1,6 +1,7 @@
 """Demand for one alternative, and its revenue, as its price is scaled."""
 
-from dataclasses import replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 import numpy as np
@@ -9,19 +10,22 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
-from core.analyses.forecast.intervals import Intervals, weights_by
+from core.analyses.forecast.enumeration import percent
+from core.analyses.forecast.means import means, weights_by
 from core.analyses.forecast.money import MARK, in_money
 from core.analyses.groups import picked
+from core.analyses.response.interpolation import STEPS, along
+from core.analyses.uncertainty.intervals import forecast_intervals
+from core.formula import Array
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem, Progress, Rule, Table, floats
+from core.results.words import listing
 from core.spec.base import Frozen
 from core.spec.forecast import Change, Scenario
 from core.study.scenarios.amounts import Amount, amounts, faced, felt, mean
-from core.study.scenarios.effects import beyond
-from core.study.scenarios.future import TODAY, future_of
+from core.study.scenarios.extrapolation import excursions
+from core.study.scenarios.future import TODAY, Future, future_of
 from core.study.scenarios.world import World
 from core.study.study import Study
-
-_STEPS = 21
 
 
 class Options(Frozen):
@@ -47,67 +51,97 @@ def _price_menu(study: Study, name: str) -> dict[str, str]:
     return {key: f"{amount.label} ({owner})" for key, (amount, owner) in prices.items()}
 
 
-def _demand(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    title, today = options.scenario or TODAY, World(study.results[name].model, study.choices())
-    scenario = shared.scenarios_of(study, title)[title] if options.scenario else Scenario()
-    start = future_of(study, name, scenario, title, progress)
-    if not (prices := _prices(study, start.after) | _prices(study, today)):
-        raise InputError.of("The model reads nothing that is marked as a cost.", f"If it does read one: {MARK}")
-    amount, owner = picked(options.price or next(iter(_prices(study, today) or prices)), prices, "price")
-    j, expansion = start.after.data.alternatives.index(owner), start.people.expansion
-    intervals, weights = Intervals(today.model, _STEPS, progress), weights_by(expansion)
-    changes, found, levels, advice = np.linspace(-1, 1, _STEPS) * options.span / 100, [], [], list[Problem]()
-    paying = felt(start.after, amount.name, [j])
-    for step, change in enumerate(changes):
-        progress.report(f"Demand as {amount.label} changes", step / _STEPS)
-        scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=float(1 + change))
-        world = future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
-        price = faced(world, study.setup, replace(amount, positions=(j,)))
-        found.append(intervals.of(intervals.means(world, weights, [1.0, price])[:, :, 0, j]) * expansion.sum())
-        levels.append(mean(price, paying, expansion))
-        advice += beyond(today, world, study.setup, amount.name, [j], paying) if step in (0, _STEPS - 1) else ()
-    demand, revenue = np.maximum(np.transpose(found, (2, 1, 0)), 0)
+@dataclass(frozen=True, eq=False)
+class _Curve:
+    """Each array ends in an axis of steps."""
 
-    unit, sample = amount.unit or f"units of {amount.name}", " (sample only)" * start.people.is_sample
-    across = Axis(f"{amount.label} of {owner}, on average" + f", {amount.unit}" * bool(amount.unit))
-    now = Rule(levels[_STEPS // 2], label=title if options.scenario else "today")
-    charts = (
-        Chart(
-            f"{what} against price",
-            across,
-            Axis(up),
-            (now, Line(floats(levels), floats(y), floats(low), floats(high), colour=j)),
-            beside,
-        )
-        for what, up, (y, low, high), beside in (
-            ("Demand", f"Choices of {owner}{sample}", demand, False),
-            ("Revenue", f"Revenue, {unit}{sample}", revenue, True),
-        )
+    amount: Amount
+    owner: str
+    start: Future
+    changes: Array  # in price, as a share of it
+    prices: Array  # on average
+    demand: Array  # (3, steps), with its interval
+    revenue: Array  # the same
+    outside: tuple[float, ...]  # at each end, the share of situations with a price unlike any that was surveyed
+    method: str
+
+    @property
+    def unit(self) -> str:
+        return self.amount.unit or f"units of {self.amount.name}"
+
+
+def _curve(study: Study, name: str, options: Options, today: Future, progress: Progress) -> _Curve:
+    title, setup = options.scenario or TODAY, study.setup
+    scenario = shared.scenarios_of(study, title)[title] if options.scenario else Scenario()
+    start, surveyed = future_of(study, name, scenario, title, progress), _prices(study, today.start)
+    if not (offered := _prices(study, start.after) | surveyed):
+        raise InputError.of("The model reads nothing that is marked as a cost.", f"If it does read one: {MARK}")
+    amount, owner = picked(options.price or next(iter(surveyed or offered)), offered, "price")
+    j, expansion = start.after.data.alternatives.index(owner), start.people.expansion
+    intervals, weights = forecast_intervals(today.after, STEPS, progress), weights_by(expansion)
+    changes, paying, outside = np.linspace(-1, 1, STEPS) * options.span / 100, felt(start.after, amount.name, [j]), []
+
+    def at(step: int) -> Array:
+        """(points, 3): the average price, the choices and the revenue."""
+        scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=float(1 + changes[step]))
+        world = future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
+        if step in (0, STEPS - 1):
+            found = excursions(today.start, world, setup, amount.name, [j], paying)
+            outside.append(sum(each.outside.mean() for each in found))
+        price = faced(world, setup, replace(amount, positions=(j,)))
+        totals = means(world, intervals, weights, [None, price])[:, :, 0, j] * expansion.sum()
+        return np.insert(totals, 0, mean(price, paying, expansion), axis=1)
+
+    stacks, interpolated = along(today.after.model, start.after.data, at, f"Demand as {amount.label} changes", progress)
+    demand, revenue = (np.maximum(intervals.of(stacks[..., each].T), 0) for each in (1, 2))
+    method = f"All else stays as it is, and nobody gives up the trip.{interpolated} {intervals.method()}"
+    return _Curve(amount, owner, start, changes, stacks[:, 0, 0], demand, revenue, tuple(outside), method)
+
+
+def _demand(study: Study, name: str, options: Options, progress: Progress) -> Finding:
+    today = shared.today_of(study, name, progress)
+    curve = _curve(study, name, options, today, progress)
+    summary = f"{_summary(curve, options.span)} {shared.totals_note([today, curve.start])}"
+    sides = zip(curve.outside, ("lower", "higher"), strict=True)
+    ends = [f"in {percent(share)} of situations when it is {options.span}% {side}" for share, side in sides if share]
+    cause = f"The price leaves the range of the estimation data {listing(ends)}."
+    advice = [Problem(cause, "There the curve is an extrapolation.", "advice")] * bool(ends)
+    return Finding("Demand curve", summary, tuple(_parts(curve, options.scenario)), curve.method, tuple(advice))
+
+
+def _summary(curve: _Curve, span: int) -> str:
+    demand, revenue, now = curve.demand[0], curve.revenue[0], STEPS // 2
+    top = int(np.argmax(revenue))
+    change = f"with the price {abs(curve.changes[top]):.0%} {'lower' if top < now else 'higher'}"
+    state = "still rising" if top in (0, STEPS - 1) else "highest"
+    peak = "which is its highest" if top == now else f"and is {state} {change}, at {in_money(revenue[top], curve.unit)}"
+    return (
+        f"With its price {span}% lower, {curve.owner} would be chosen {demand[0]:,.0f} times, against "
+        f"{demand[now]:,.0f} now and {demand[-1]:,.0f} with it {span}% higher.\n"
+        f"Revenue is {in_money(revenue[now], curve.unit)} now, {peak}."
     )
+
+
+def _parts(curve: _Curve, scenario: str) -> Iterator[Chart | Table]:
+    amount, people, colour = curve.amount, curve.start.people, curve.start.after.data.alternatives.index(curve.owner)
+    sample, shares = " (sample only)" * people.is_sample, curve.demand[0] / people.expansion.sum()
+    across = Axis(f"{amount.label} of {curve.owner}, on average" + f", {amount.unit}" * bool(amount.unit))
+    now = Rule(float(curve.prices[STEPS // 2]), label=scenario or "today")
+    demand, revenue = (
+        Line(floats(curve.prices), *map(floats, each), colour=colour) for each in (curve.demand, curve.revenue)
+    )
+    yield Chart("Demand against price", across, Axis(f"Choices of {curve.owner}{sample}"), (now, demand))
+    yield Chart("Revenue against price", across, Axis(f"Revenue, {curve.unit}{sample}"), (now, revenue), beside=True)
     columns = (
         Column("change", "Change in price", "percent"),
         Column("price", "Average price", tip="Over those who pay it and have the alternative available."),
-        Column("share", "Share", "percent" if demand[0].min() > 0.02 * expansion.sum() else "fine_percent"),
+        Column("share", "Share", "percent" if shares.min() > 0.02 else "fine_percent"),
         Column("demand", f"Choices{sample}", "count"),
-        Column("revenue", f"Revenue, {unit}", "count", "The price of each choice times its probability, summed."),
-        Column("revenue_low", "95% from", "count", common.LOW.tip),
-        Column("revenue_high", "95% to", "count", common.HIGH.tip),
+        Column("revenue", f"Revenue, {curve.unit}", "count", "The price of each choice times its probability, summed."),
+        *common.interval("count", "revenue_"),
     )
-    rows = tuple(map(floats, np.array([changes, levels, demand[0] / expansion.sum(), demand[0], *revenue]).T))
-    top, usual = int(np.argmax(revenue[0])), revenue[0, _STEPS // 2]
-    peak = f"is highest with the price {abs(changes[top]):.0%} {'lower' if changes[top] < 0 else 'higher'}"
-    if top in (0, _STEPS - 1):
-        peak = f"is still rising with the price {options.span}% {'higher' if top else 'lower'}"
-    summary = (
-        f"With its price {options.span}% lower, {owner} would be chosen {demand[0, 0]:,.0f} times, against "
-        f"{demand[0, _STEPS // 2]:,.0f} now and {demand[0, -1]:,.0f} with it {options.span}% higher.\n"
-        f"Revenue is {in_money(usual, unit)} now, "
-        + (f"and {peak}, at {in_money(revenue[0, top], unit)}." if top != _STEPS // 2 else "which is its highest.")
-        + f" {shared.totals_note([shared.today_of(study, name, progress), start])}"
-    )
-    method = f"All else stays as it is, and nobody gives up the trip. {intervals.method(start.after.data)}"
-    table = Table("demand", "Demand and revenue", columns, rows)
-    return Finding("Demand curve", summary, (*charts, table), method, tuple(advice))
+    rows = np.array([curve.changes, curve.prices, shares, curve.demand[0], *curve.revenue]).T
+    yield Table("demand", "Demand and revenue", columns, tuple(map(floats, rows)))
 
 
 DEMAND = Analysis(

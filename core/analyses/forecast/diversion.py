@@ -10,8 +10,9 @@ from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.enumeration import percent
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, OfScenarios
-from core.analyses.forecast.intervals import Intervals, weights_by
+from core.analyses.forecast.means import means, weights_by
 from core.analyses.forecast.money import Money, in_money
+from core.analyses.uncertainty.intervals import Intervals, forecast_intervals
 from core.formula import Array
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.results.words import count, listing
@@ -25,9 +26,10 @@ Row = tuple[Cell, ...]
 _MOST_FLOWS = 15
 
 
-def flows(future: Future) -> Array:
+def _flows(future: Future, progress: Progress) -> Array:
     """(from, to), with "no alternative" last. In each situation, losses go to the gains in proportion."""
-    before, after = (np.vstack([w.model.probabilities(w.data), w.data.stranded]) for w in (future.before, future.after))
+    before = np.vstack([future.usual(progress), future.before.data.stranded])
+    after = np.vstack([future.after.probabilities(progress), future.after.data.stranded])
     gains, losses = np.maximum(after - before, 0), np.maximum(before - after, 0)
     return losses * (future.people.expansion / np.maximum(gains.sum(axis=0), 1e-300)) @ gains.T
 
@@ -35,11 +37,11 @@ def flows(future: Future) -> Array:
 def _diversion(study: Study, name: str, options: OfScenarios, progress: Progress) -> Finding:
     futures, problems = shared.futures_of(study, name, options.scenario, progress)
     today = shared.today_of(study, name, progress)
-    intervals = Intervals(today.after.model, 1 + sum(1 + 2 * len(each.steps) for each in futures), progress)
+    intervals = forecast_intervals(today.after, 1 + sum(1 + 2 * len(each.steps) for each in futures), progress)
     sentences, moves, charts, arcs = list[str](), list[Row](), list[Chart](), list[Row]()
     for future in futures:
         progress.report(f"Following the demand in {future.name}")
-        sentence, rows = _moves(future)
+        sentence, rows = _moves(future, progress)
         sentences.append(sentence)
         moves += rows
         if rows:
@@ -57,7 +59,7 @@ def _diversion(study: Study, name: str, options: OfScenarios, progress: Progress
         sentences, tables = [*sentences, sentence], [*tables, table]
     method = (
         "In each situation, the probability that alternatives lose is shared among those that gain, in proportion. "
-        f"{shared.totals_note([today, *futures])} {intervals.method(today.after.data)}"
+        f"{shared.totals_note([today, *futures])} {intervals.method()}"
     )
     return Finding("Where demand moves", "\n".join(sentences), (*charts, *tables), method, tuple(problems))
 
@@ -71,10 +73,10 @@ def _move_columns(today: Future) -> tuple[Column, ...]:
     )
 
 
-def _moves(future: Future) -> tuple[str, list[tuple[str, str, str, float, float]]]:
+def _moves(future: Future, progress: Progress) -> tuple[str, list[tuple[str, str, str, float, float]]]:
     if not future.steps:
         return f"{future.name} changes nothing for the same people, so nobody's move can be followed.", []
-    found, names = flows(future), (*future.after.data.alternatives, NO_ALTERNATIVE)
+    found, names = _flows(future, progress), (*future.after.data.alternatives, NO_ALTERNATIVE)
     total, everyone = float(found.sum()), future.people.expansion.sum()
     if total < 1e-9 * everyone:
         return f"{future.name}: nobody moves.", []
@@ -85,9 +87,8 @@ def _moves(future: Future) -> tuple[str, list[tuple[str, str, str, float, float]
     others, verb = (found[:, lead], "gains from") if gains[lead] >= losses[lead] else (found[lead], "loses to")
     parts = [f"{names[j]} ({others[j] / others.sum():.0%})" for j in np.argsort(-others)[:3] if others[j] > 0]
     moved = f"{count(round(total), 'choice')} ({percent(total / everyone)})"
-    return f"{future.name}: {moved} would change; {names[lead]} {verb} {listing(parts)}.", [
-        r for r in rows if r[4] > 1e-6
-    ]
+    sentence = f"{future.name}: {moved} would change; {names[lead]} {verb} {listing(parts)}."
+    return sentence, [row for row in rows if row[4] > 1e-6]
 
 
 _ARC = (
@@ -111,8 +112,9 @@ def _arcs(study: Study, today: World, future: Future, intervals: Intervals, prog
             continue
         size, weights = len(step.after.data.codes), weights_by(future.people.expansion * step.group.any(axis=0))
         start = step.before if number else step.before.with_available(future.before.data.available[:size])
-        worlds = (settled(start, each, progress) for each in (start, step.after))
-        before, after = (intervals.means(world, weights)[:, 0, 0] for world in worlds)
+        is_today = not number and not future.interacts  # whose prediction is known already
+        worlds = future.start if is_today else settled(start, start, progress), settled(start, step.after, progress)
+        before, after = (means(world, intervals, weights)[:, 0, 0] for world in worlds)
         with np.errstate(all="ignore"):  # where there is no demand, or no price
             rise = (effect.after - effect.before) / (effect.after + effect.before)
             arcs = intervals.of((after - before) / (after + before) / rise)
@@ -129,7 +131,7 @@ def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple
     for future in futures:
         world, expansion = future.after, future.people.expansion
         paid = np.sum([faced(world, study.setup, each) for each in Money.of(world, study.setup).costs], axis=0)
-        stack = intervals.means(world, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
+        stack = means(world, intervals, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
         own = dict(zip(world.data.alternatives, stack.T, strict=True))
         usual = usual or own
         changes = {name: intervals.of(each - usual.get(name, 0)) for name, each in own.items()}
@@ -146,8 +148,7 @@ def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple
     columns = (
         Column("revenue", f"Spent, {money.unit}", "count", "The cost of each choice times its probability, summed."),
         Column("change", "Change", "count", "The difference from today."),
-        Column("change_low", "95% from", "count", common.LOW.tip),
-        Column("change_high", "95% to", "count", common.HIGH.tip),
+        *common.interval("count", "change_"),
     )
     note = f"What people pay in {money.label}: an operator's revenue, where that is a fare. {money.guess}"
     title = "Revenue" + " (sample only)" * futures[0].people.is_sample

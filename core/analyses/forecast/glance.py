@@ -89,7 +89,7 @@ def glance(study: Study, name: str, title: str, scenario: Scenario, moving: bool
             start = np.array([usual.get(each, 0) for each in few.alternatives])
             found = np.clip(start + found - before.shares(future.before.model.probabilities(before)), 0, 1)
     else:
-        found = after.data.shares(future.probabilities)
+        found = after.data.shares(after.probabilities(progress))
     return Glance(
         scenario,
         usual,

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from core.analyses.groups import picked
 from core.results import InputError
+from core.results.numbers import quantity
 from core.results.words import listing
 from core.spec import Setup
 from core.study.scenarios.amounts import Amount, amounts
-from core.study.scenarios.effects import with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -39,13 +39,17 @@ def units_per_hour(unit: str) -> float | None:
 def in_money(value: float, unit: str) -> str:
     """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros)."""
     whole = next((name for words, name in _HUNDREDTHS.items() if re.fullmatch(words, unit.casefold())), "")
-    return with_unit(value, unit) + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
+    return quantity(value, unit) + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
 
 
 def between(low: float, high: float, unit: str, name: str) -> str:
     """An interval in brackets, where there is one."""
-    ends = (with_unit(each, unit * (len(unit) == 1)) for each in (low, high))
-    return f" ({name} {' to '.join(ends)})" * bool(high > low)
+    return f" ({name} {short(low, unit)} to {short(high, unit)})" * bool(high > low)
+
+
+def short(value: float, unit: str) -> str:
+    """Where a unit in words would be repeated, it is left out; a currency's sign stays."""
+    return quantity(value, unit if quantity(1, unit)[0] != "1" else "")
 
 
 @dataclass(frozen=True, eq=False)

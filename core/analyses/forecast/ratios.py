@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analyses import common
-from core.analyses.forecast.intervals import Intervals, stacked
 from core.analyses.forecast.slopes import Cells, Member, Slopes
 from core.analyses.groups import quantiles
+from core.analyses.uncertainty.intervals import forecast_intervals, stacked
 from core.formula import Array, quoted
 from core.models import fit
 from core.models.contract import Bayesian
@@ -51,7 +51,7 @@ class Valuer:
     def __init__(self, slopes: Slopes, progress: Progress) -> None:
         self.slopes, self._progress = slopes, progress
         model, preferences = slopes.world.model, slopes.preferences
-        self.intervals = Intervals(model, 1, progress, preferences.estimates if preferences else None)
+        self.intervals = forecast_intervals(slopes.world, 1, progress, preferences.estimates if preferences else None)
         self.is_random = bool(preferences and preferences.structure.draws)
         self._points = self.intervals.points
         if isinstance(model, Bayesian):

@@ -1,6 +1,7 @@
 """Shares and totals under each scenario, by sample enumeration."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -35,13 +36,10 @@ def _shares(study: Study, name: str, options: Options, progress: Progress) -> Fi
     if segments:
         parts[3:3] = _by_segment(found, segments[0])
     if social := [each for each in scenarios if each.interacts and each.steps]:
-        sentence, table = _multipliers(social)
+        sentence, table = _multipliers(social, progress)
         sentences, parts = [*sentences, sentence], [*parts, table]
     data = futures[0].after.data
-    method = f"Sample enumeration over all {count(len(data), 'situation')}. {found.intervals.method(data)}"
-    method += " The target shares are taken as known, since the model is calibrated." * bool(
-        futures[0].after.model.offsets
-    )
+    method = f"Sample enumeration over all {count(len(data), 'situation')}. {found.intervals.method()}"
     summary = "\n".join([*sentences, shared.totals_note(futures)])
     return Finding(
         "Shares and totals", summary, tuple(parts), method, (*problems, *shared.advice_on(study, name, scenarios))
@@ -94,11 +92,9 @@ def _chart(found: Enumeration) -> Chart:
 def change_columns(style: Style) -> tuple[Column, ...]:
     return (
         Column("share", "Share", style, "The weighted average of everyone's probability of choosing it."),
-        Column("low", "95% from", style, common.LOW.tip),
-        Column("high", "95% to", style, common.HIGH.tip),
+        *common.interval(style),
         Column("change", "Change, points", style, "The difference from today's share, in percentage points."),
-        Column("change_low", "95% from", style, common.LOW.tip),
-        Column("change_high", "95% to", style, common.HIGH.tip),
+        *common.interval(style, "change_"),
     )
 
 
@@ -114,8 +110,7 @@ def _tables(found: Enumeration) -> Iterator[Table]:
     yield Table("shares", "Shares", (SCENARIO, common.ALTERNATIVE, *change_columns(found.style)), rows)
     columns = (
         Column("total", shared.choices_label(found.futures[0]), "count", "How many times it would be chosen."),
-        Column("low", "95% from", "count", common.LOW.tip),
-        Column("high", "95% to", "count", common.HIGH.tip),
+        *common.interval("count"),
         Column("change", "Change", "count", "The difference from today's total."),
     )
     rows = tuple(
@@ -147,12 +142,15 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
     return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
 
 
-def _multipliers(futures: Sequence[Future]) -> tuple[str, Table]:
+def _multipliers(futures: Sequence[Future], progress: Progress) -> tuple[str, Table]:
     rows: list[tuple[str, str, float, float, float]] = []
     for future in futures:
         before, after = future.before, future.after
-        usual = before.data.shares(before.model.probabilities(before.data))
-        direct, total = (after.data.shares(each.model.probabilities(after.data)) - usual for each in (before, after))
+        usual = before.data.shares(future.usual(progress))
+        direct, total = (
+            after.data.shares(each.probabilities(progress)) - usual
+            for each in (replace(after, model=before.model), after)
+        )
         ratio = total / np.where(np.abs(direct) < _LEAST_DIRECT, np.nan, direct)
         cells = zip(after.data.alternatives, floats(direct), floats(total), floats(ratio), strict=True)
         rows += [(future.name, *each) for each in cells]

@@ -94,8 +94,12 @@ class Surplus:
         if not (np.allclose(before[both], after[both], rtol=1e-6, atol=0) and np.allclose(classes, new_classes)):
             raise InputError.of("It changes people's tastes or what money is worth to them, so logsums can't value it.")
 
-    def gains(self, values: Array, rows: Array) -> Array:
-        """For each of these situations, averaged over tastes and classes; 0 for one that is not `counted`."""
+    def gains(self, values: Array, rows: Array, added: Array | float = 0) -> Array:
+        """For each of these situations, averaged over tastes and classes; 0 for one that is not `counted`.
+
+        Each may have something `added` to the change in its logsum.
+        """
+        added = np.broadcast_to(added, len(rows))[:, None]
         pricing, priced = self._slopes.preferences, self._slopes.world.data
         assert pricing
         draws, segments = pricing.draws(pricing.lanes), range(len(pricing.structure.segments))
@@ -117,9 +121,8 @@ class Surplus:
                     for own, part, given in zip(self._preferences, parts, known, strict=True)
                 )
                 money = worth(priced.take(rows[block]), segment)
-                found += shares[segment] * np.mean(
-                    (after - before) / np.where(np.isnan(money), usual[segment], money), 1
-                )
+                money = np.where(np.isnan(money), usual[segment], money)
+                found += shares[segment] * np.mean((after - before + added[block]) / money, axis=1)
             return found
 
         return np.where(self.counted[rows], pricing.in_blocks(len(rows), work, self._progress), 0)

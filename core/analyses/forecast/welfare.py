@@ -10,11 +10,12 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
-from core.analyses.forecast.intervals import Intervals, group_means, stacked, weights_by
+from core.analyses.forecast.means import group_means, weights_by
 from core.analyses.forecast.money import Money, between, cost_menu, in_money
 from core.analyses.forecast.ratios import load_draws
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
 from core.analyses.groups import Groups
+from core.analyses.uncertainty.intervals import Intervals, forecast_intervals, stacked
 from core.formula import Array
 from core.models.preferences import Preferences
 from core.results import (
@@ -57,15 +58,27 @@ class _Outcome:
 
 def _outcome(surplus: Surplus, intervals: Intervals, groups: Groups | None) -> _Outcome:
     future, data = surplus.future, surplus.future.after.data
-    expansion, few = future.people.expansion, intervals.few(data, _DEARER)
+    expansion, few = future.people.expansion, intervals.few(data)
     weights = weights_by(expansion * surplus.counted, groups)
     gains = surplus.gains(intervals.points[0], np.arange(len(data)))
-    rough = [group_means(weights[:, few], surplus.gains(values, few)) for values in intervals.points]
+    at_points = zip(intervals.points, _recalibration(future, intervals, few), strict=True)
+    rough = [group_means(weights[:, few], surplus.gains(values, few, more)) for values, more in at_points]
     mean = intervals.of(stacked(group_means(weights, gains), np.array(rough)))
     sides = np.array([1, -1])[:, None] * gains > 1e-9 * np.abs(gains).max()
     shares, sums = group_means(weights, sides * 1.0).T, group_means(weights, sides * gains).T
     both = np.vstack([shares, sums / np.where(shares > 0, shares, np.nan)])
     return _Outcome(future, mean, weights.sum(axis=1), both, float(np.average(~surplus.counted, weights=expansion)))
+
+
+def _recalibration(future: Future, intervals: Intervals, few: Array) -> Array:
+    """(points, situations): what moving a calibration's constants adds to the change in the logsum.
+
+    The slope of a logsum in a constant is that alternative's probability.
+    """
+    if not intervals.targets:
+        return np.zeros((len(intervals.points), len(few)))
+    before, after = (each.model.probabilities(each.data.take(few)) for each in (future.before, future.after))
+    return intervals.targets.shifts(future.after) @ (after - before)
 
 
 def _welfare(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -74,8 +87,8 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
     money = Money.of(world, study.setup, options.cost)
     require_one_worth(world, money, progress)
     preferences = Preferences(world.model, world.data)
-    intervals = Intervals(world.model, len(futures), progress, preferences.estimates)
     today = shared.today_of(study, name, progress)
+    intervals = forecast_intervals(today.after, _DEARER * len(futures), progress, preferences.estimates)
     segments = shared.segments_of(study, [today, *futures], options.segment) if options.segment else []
     outcomes, refusals = list[_Outcome](), list[Problem]()
     for number, future in enumerate(futures, 1):
@@ -98,7 +111,7 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
         f"over the marginal utility of {money.label}"
         + ", within each class" * (len(preferences.structure.segments) > 1)
         + f", at each of {preferences.lanes:,} draws" * (preferences.lanes > 1)
-        + f". It leaves out what operators and others gain or lose. {intervals.method(world.data, _DEARER)}"
+        + f". It leaves out what operators and others gain or lose. {intervals.method()}"
     )
     parts = tuple(_parts(outcomes, next(iter(segments), None), money.unit, today.people.is_sample))
     return Finding("Consumer surplus", "\n".join(sentences), parts, method, tuple(problems))

@@ -10,16 +10,15 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast.futures import BySegment, segment_menu
-from core.analyses.forecast.money import Money, between, cost_menu, in_money, units_per_hour
+from core.analyses.forecast.money import Money, between, cost_menu, in_money, short, units_per_hour
 from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer, load_draws
 from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.groups import Groups, grouped
 from core.analyses.tastes.spread import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
-from core.results.numbers import brief
+from core.results.numbers import brief, quantity
 from core.results.words import listing
 from core.study.scenarios.amounts import amounts, mean
-from core.study.scenarios.effects import with_unit
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -123,7 +122,7 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     text += f"{between(low, high, worth.money, valuer.intervals.name)}."
     if ratio.spread is not None:
         ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
-        least, most = with_unit(ends[0], worth.money * (len(worth.money) == 1)), with_unit(ends[1], worth.money)
+        least, most = short(ends[0], worth.money), quantity(ends[1], worth.money)
         text += f" Nine in ten lie between {least} and {most} per {worth.per}."
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("unit of"):

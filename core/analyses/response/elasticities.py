@@ -9,12 +9,15 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.regimes import in_words, regimes
+from core.analyses.uncertainty.intervals import Intervals
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.contract import Bayesian, FittedModel
+from core.models.contract import FittedModel
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.spec.base import Frozen
+from core.study.predicting import predicted
+from core.study.scenarios.world import World
 from core.study.study import Study
 
 _NUDGE = 1e-6
@@ -52,16 +55,15 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
 def _finding(
     model: FittedModel, data: ChoiceData, amounts: list[Variable], shown: list[int], size: int, progress: Progress
 ) -> Finding:
-    seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
-    sample = common.sampled(data, size, seed)
-    few = common.sampled(sample, common.affordable(model, data, len(amounts) * len(uncertainty.points), 4e7), seed)
-
-    base, bases = sample.shares(model.probabilities(sample)), uncertainty.shares(few)
+    sample = common.sampled(data, size, model.spec.model.options.seed)
+    intervals = Intervals(World(model, sample), len(amounts), progress)
+    few = sample.take(intervals.few(sample))
+    base, bases = sample.shares(predicted(model, sample, progress)), intervals.shares(few)
     values, errors = np.empty((2, len(amounts), len(data.codes)))
     for number, variable in enumerate(amounts):
         progress.report(f"Changing {variable.label}", number / len(amounts))
-        values[number] = _relative(sample.shares(model.probabilities(_nudged(variable, sample))), base)
-        errors[number] = uncertainty.error(_relative(uncertainty.shares(_nudged(variable, few)), bases))
+        values[number] = _relative(sample.shares(predicted(model, _nudged(variable, sample), progress)), base)
+        errors[number] = intervals.error(_relative(intervals.shares(_nudged(variable, few)), bases))
 
     table = _table(data, amounts, shown, values, errors)
     top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]
@@ -73,11 +75,11 @@ def _finding(
         Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
         (Cells(tuple(floats(values[number, top]) for number in drawn)),),
     )
-    method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {uncertainty.method(few, data)}"
-    summary = _summary(data, [(amounts[number], values[number], errors[number]) for number in drawn], shown)
+    method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {intervals.method(data)}"
+    summary = _summary(
+        data, [(amounts[number], values[number], errors[number]) for number in drawn], shown, intervals.name
+    )
     summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
-    if isinstance(model, Bayesian):
-        summary = summary.replace("(95% interval", "(95% credible interval")
     if model.spec.model.influence:
         summary += " They come before people follow each other: a scenario adds the social multiplier."
     return Finding("Elasticities", summary, (chart, table), method)
@@ -122,14 +124,14 @@ def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: 
     return Table("elasticities", "Elasticities", columns, rows)
 
 
-def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown: list[int]) -> str:
+def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown: list[int], called: str) -> str:
     own = [each for each in found if len(each[0].readers) == 1] or found
     effects = [(each, j) for each in own for j in each[0].readers if j in shown and np.isfinite(each[1][j])]
     if not effects:
         return "None of these amounts moves a share."
     (variable, value, error), j = max(effects, key=lambda effect: abs(effect[0][1][effect[1]]))
     ends = sorted(np.sign(value[j]) * (value[j] + common.Z * error[j] * np.array([-1, 1])))
-    interval = f" (95% interval {ends[0]:.2f} to {ends[1]:.2f})" if error[j] > 0 else ""
+    interval = f" ({called} {ends[0]:.2f} to {ends[1]:.2f})" if error[j] > 0 else ""
     text = (
         f"The strongest direct effect: a 1% rise in {variable.label} {'lowers' if value[j] < 0 else 'raises'} the "
         f"share of {data.alternatives[j]} by {abs(value[j]):.2f}%{interval}."

@@ -9,15 +9,18 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.inputs import Input
 from core.analyses.explain.regimes import in_words, regimes
+from core.analyses.response.interpolation import STEPS, along
+from core.analyses.uncertainty.intervals import Intervals, stacked
 from core.analyses.variables import Variable, is_flag, variables
 from core.data.choices import ChoiceData
+from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
 from core.results.words import choose_from
 from core.spec.base import Frozen
+from core.study.predicting import predicted
+from core.study.scenarios.world import World
 from core.study.study import Study
-
-_STEPS = 21
 
 
 class Options(Frozen):
@@ -45,36 +48,47 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
         raise InputError.of(f"{options.variable} is not an amount that the model reads.", remedy)
     variable = offered[options.variable or next(iter(offered))]
 
-    def work(size: int) -> Finding:
-        return _finding(model, data, variable, options, size, progress)
+    final = common.affordable(model, data, STEPS, 1e8, 1000)
 
-    return common.refined(model, data, _STEPS, common.affordable(model, data, _STEPS, 1e8, 1000), progress, work)
+    def work(size: int) -> Finding:
+        today = data.shares(predicted(model, data, progress)) if final == size < len(data) else None
+        return _finding(model, data, variable, options.span, size, today, progress)
+
+    return common.refined(model, data, STEPS, final, progress, work)
 
 
 def _finding(
-    model: FittedModel, data: ChoiceData, variable: Variable, options: Options, size: int, progress: Progress
+    model: FittedModel,
+    data: ChoiceData,
+    variable: Variable,
+    span: int,
+    size: int,
+    today: Array | None,
+    progress: Progress,
 ) -> Finding:
-    seed, uncertainty = model.spec.model.options.seed, common.Uncertainty(model)
-    sample = common.sampled(data, size, seed)
-    few = common.sampled(sample, common.affordable(model, data, _STEPS * len(uncertainty.points), 4e7), seed)
+    """Over a sample of this size. The curves are scaled to pass through everyone's shares `today`, if given."""
+    sample = common.sampled(data, size, model.spec.model.options.seed)
+    intervals = Intervals(World(model, sample), STEPS, progress)
+    few, changes = sample.take(intervals.few(sample)), np.linspace(-span, span, STEPS) / 100
 
-    changes = np.linspace(-options.span, options.span, _STEPS) / 100
-    shares, errors = np.empty((2, _STEPS, len(data.codes)))
-    for step, change in enumerate(changes):
-        progress.report(f"Shares as {variable.label} changes", step / _STEPS)
-        changed, changed_few = (
-            variable.set_to(each, variable.values(each) * (1 + change * variable.situations(each)))
-            for each in (sample, few)
-        )
-        shares[step] = sample.shares(model.probabilities(changed))
-        errors[step] = uncertainty.error(uncertainty.shares(changed_few))
+    def scaled(part: ChoiceData, step: int) -> ChoiceData:
+        return variable.set_to(part, variable.values(part) * (1 + changes[step] * variable.situations(part)))
+
+    def at(step: int) -> Array:
+        exact = sample.shares(predicted(model, scaled(sample, step), progress))
+        return stacked(exact, intervals.shares(scaled(few, step)))
+
+    stacks, interpolated = along(model, sample, at, f"Shares as {variable.label} changes", progress)
+    if today is not None:
+        stacks = stacks * today / np.maximum(stacks[STEPS // 2, 0], 1e-300)
+        stacks /= stacks.sum(axis=-1, keepdims=True)
+    shares, low, high = intervals.of(stacks.swapaxes(0, 1)).clip(0, 1)
 
     used = variable.situations(data)
     mean = float(np.average(np.nan_to_num(variable.values(data)[used]), weights=data.weight[used] + 1e-300))
     own = variable.readers[0] if len(variable.readers) == 1 else int(np.argmax(np.abs(shares[-1] - shares[0])))
     shown = sorted({own, *common.in_view(data, 5)})
     levels = floats(mean * (1 + changes))
-    low, high = np.clip([shares - common.Z * errors, shares + common.Z * errors], 0, 1)
     lines = (
         Line(levels, floats(shares[:, j]), floats(low[:, j]), floats(high[:, j]), name=data.alternatives[j], colour=j)
         for j in shown
@@ -91,16 +105,15 @@ def _finding(
         Column("mean", average),
         *(Column(f"share_{data.alternatives[j]}", data.alternatives[j], "percent") for j in shown),
     )
-    rows = tuple((float(changes[step]), levels[step], *floats(shares[step, shown])) for step in range(0, _STEPS, 2))
+    rows = tuple((float(changes[step]), levels[step], *floats(shares[step, shown])) for step in range(0, STEPS, 2))
     summary = (
-        f"The share of {data.alternatives[own]} is {shares[_STEPS // 2, own]:.1%} today. It would be "
-        f"{shares[0, own]:.1%} with {variable.label} {options.span}% lower, and {shares[-1, own]:.1%} with it "
-        f"{options.span}% higher."
+        f"The share of {data.alternatives[own]} is {shares[STEPS // 2, own]:.1%} today. It would be "
+        f"{shares[0, own]:.1%} with {variable.label} {span}% lower, and {shares[-1, own]:.1%} with it "
+        f"{span}% higher."
     )
-    method = (
-        f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is. "
-        f"{uncertainty.method(few, data)}"
-    )
+    method = f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is."
+    method += " They are scaled to pass through today's shares over all of them." * (today is not None)
+    method += f"{interpolated} {intervals.method(data)}"
     if isinstance(variable, Input) and variable.regime:
         method += in_words([(variable.label, variable.regime)], "they stay as they are, and are not in the average")
     return Finding(

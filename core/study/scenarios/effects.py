@@ -1,23 +1,24 @@
 """What each change does to the data, and where a scenario asks more of the model than it knows."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from core.formula import Array, names
 from core.results import Problem
-from core.results.numbers import brief
+from core.results.numbers import brief, quantity
 from core.results.words import count, listing
 from core.spec import Setup
 from core.spec.forecast import Change
 from core.study.scenarios.amounts import amounts, felt, mean, note_of
 from core.study.scenarios.changes import Step, readers
+from core.study.scenarios.extrapolation import excursions
 from core.study.scenarios.future import Future
 from core.study.scenarios.world import World
 from core.study.usage import usage_in
 
-_MOST_DISTINCT = 20  # alternatives that each have a range of their own
+with_unit = quantity
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,14 +36,6 @@ class Effect:
         return int(self.cells.any(axis=0).sum())
 
 
-def with_unit(value: float, unit: str) -> str:
-    """£3.20, 12.5 minutes or 35 × $1,000."""
-    size = abs(float(value))
-    if unit not in ("£", "$", "€", "¥"):
-        return f"{'−' * bool(value < 0)}{brief(size)} {'× ' * unit.lstrip('£$€¥')[:1].isdigit()}{unit}".strip()
-    return "−" * bool(value < 0) + unit + (f"{size:,.2f}" if 0.1 <= size < 1000 and unit != "¥" else brief(size))
-
-
 def in_words(change: Change, setup: Setup, unit: str = "") -> str:
     named, value = listing(change.alternatives), change.value or 0.0
     subject = setup.label(change.attribute) + f" of {named}" * bool(named)
@@ -51,11 +44,11 @@ def in_words(change: Change, setup: Setup, unit: str = "") -> str:
     elif change.action == "introduce":
         words = f"Add {named}, modelled on {change.like}"
     elif change.action == "set" or isinstance(value, str):
-        words = f"{subject} becomes {value if isinstance(value, str) else with_unit(value, unit)}"
+        words = f"{subject} becomes {value if isinstance(value, str) else quantity(value, unit)}"
     elif change.action == "scale":
         words = f"{subject} {'falls' if value < 1 else 'rises'} by {brief(abs(value - 1) * 100)}%"
     else:
-        words = f"{subject} {'falls' if value < 0 else 'rises'} by {with_unit(abs(value), unit)}"
+        words = f"{subject} {'falls' if value < 0 else 'rises'} by {quantity(abs(value), unit)}"
     return words + f", where {change.where}" * bool(change.where)
 
 
@@ -79,7 +72,8 @@ def effect_of(step: Step, today: World, setup: Setup) -> Effect:
             _advice(cause, f"It reads it for {listing([world.data.alternatives[j] for j in sorted(reading)])}.")
         )
     else:
-        advice += [*beyond(today, world, setup, name, positions, cells), *_bypassed(step.before, name, positions)]
+        advice += [each.advice for each in excursions(today, world, setup, name, positions, cells)]
+        advice += _bypassed(step.before, name, positions)
     unit = note_of(step.before, setup, name, world.data.alternatives[positions[0]]).unit
     before, after = (mean(each.values(name, positions), cells, world.data.weight) for each in (step.before, world))
     return Effect(in_words(change, setup, unit), unit, positions, cells, before, after, tuple(advice))
@@ -120,36 +114,6 @@ def _bypassed(world: World, name: str, positions: list[int]) -> Iterator[Problem
                 yield _advice(cause, f"To change both, change {listing(missed)}.")
 
 
-def beyond(
-    today: World, world: World, setup: Setup, name: str, positions: Sequence[int], cells: Array
-) -> Iterator[Problem]:
-    """How far the values in these cells leave the range of each alternative's own in the estimation data."""
-    surveyed = today.data.alternatives
-    parents = {j: world.like.get(world.data.alternatives[j], world.data.alternatives[j]) for j in positions}
-    homes = {j: surveyed.index(parent) for j, parent in parents.items() if parent in surveyed}
-    if not homes or not today.levers(name, list(homes.values())):
-        return
-    known, values = today.values(name, list(homes.values())), world.values(name, positions)
-    seen = felt(today, name, list(homes.values())) & np.isfinite(known)
-    pooled = len(homes) < len(positions) or len(surveyed) > _MOST_DISTINCT
-    own = [homes.get(j, 0) for j in range(len(values))]
-    for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):
-        ends = np.max(sign * known, axis=1, where=seen, initial=-np.inf)
-        ends = np.full(len(values), ends.max()) if pooled else ends[own]
-        excess = np.where(cells & np.isfinite(values), sign * values - ends[:, None], 0)
-        if (outside := (excess > 1e-9 * np.abs(ends[:, None])).any(axis=0)).any():
-            j, furthest = np.unravel_index(excess.argmax(), excess.shape)
-            unit = note_of(today, setup, name, parents[int(j)]).unit
-            ratio = f" ({excess.max() / abs(ends[j]):.0%})" if ends[j] else ""
-            subject = setup.label(name) + f" of {world.data.alternatives[j]}" * (name not in setup.data.traits)
-            yield _advice(
-                f"{subject} leaves the range of the estimation data in {count(outside.sum(), 'situation')} "
-                f"({outside.mean():.1%}): it reaches {with_unit(values[j, furthest], unit)}, which is "
-                f"{with_unit(excess.max(), unit)}{ratio} {side} the {limit} seen, {with_unit(sign * ends[j], unit)}.",
-                "There the forecast is an extrapolation.",
-            )
-
-
 def overall_advice(future: Future, today: World, setup: Setup) -> Iterator[Problem]:
     """What belongs to no single change."""
     before, after = future.before.data, future.after.data
@@ -157,7 +121,7 @@ def overall_advice(future: Future, today: World, setup: Setup) -> Iterator[Probl
     if future.scenario.file:
         for each in amounts(future.before, setup):
             cells = felt(future.before, each.name, each.positions)
-            yield from beyond(today, future.before, setup, each.name, each.positions, cells)
+            yield from (own.advice for own in excursions(today, future.before, setup, each.name, each.positions, cells))
     opening = future.steps[0].before.data.available if future.steps else before.available
     for j, name in enumerate(future.people.data.alternatives):
         for words, cells in (

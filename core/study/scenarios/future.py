@@ -26,13 +26,15 @@ class Future:
     scenario: Scenario
     people: People
     steps: tuple[Step, ...]
+    start: World  # these people with no change and no new alternative, under the model as it was fitted
     # The same people before and after the changes. Both have any new alternative; before, nobody can choose it.
     before: World
     after: World
 
-    @property
-    def probabilities(self) -> Array:
-        return self.after.model.probabilities(self.after.data)
+    def usual(self, progress: Progress) -> Array:
+        """The probabilities of `before`. They are most often today's, which are known already."""
+        found = (self.before if self.interacts else self.start).probabilities(progress)
+        return np.pad(found, ((0, len(self.before.data.codes) - len(found)), (0, 0)))
 
     @property
     def interacts(self) -> bool:
@@ -58,9 +60,9 @@ def future_of(study: Study, name: str, scenario: Scenario, title: str, progress:
     offered = np.zeros_like(world.data.available)
     offered[: len(start.data.codes)] = start.data.available
     before = replace(unchanged.with_available(offered), model=world.model)
-    return Future(
-        title, scenario, people, tuple(steps), settled(before, before, progress), settled(before, world, progress)
-    )
+    after = settled(before, world, progress)
+    before = settled(before, before, progress) if steps else after
+    return Future(title, scenario, people, tuple(steps), start, before, after)
 
 
 def _written_out(world: World) -> World:

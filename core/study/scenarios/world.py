@@ -12,8 +12,10 @@ import numpy as np
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, FormulaError, Labels, Name, Node, parse, quoted
 from core.models.contract import FittedModel
+from core.results import Progress
 from core.spec import EVERY_OTHER, Setup, Spec
 from core.spec.scope import Scope
+from core.study.predicting import predicted
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,9 @@ class World:
         for position, name in enumerate(self.data.alternatives):
             found.setdefault(name if name in self.setup.alternatives else EVERY_OTHER, []).append(position)
         return found
+
+    def probabilities(self, progress: Progress) -> Array:
+        return predicted(self.model, self.data, progress)
 
     def aliases(self, name: str, entry: str) -> list[Lever]:
         """What a name means to an alternative, and then each thing that this is merely another name for."""

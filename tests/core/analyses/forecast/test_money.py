@@ -80,7 +80,7 @@ def test_cents_and_minutes_give_money_per_hour(shared):
 def test_units():
     assert [*map(units_per_hour, ("Minutes", "h", "10 min", "秒", "km"))] == [60, 1, 6, 3600, None]
     assert (in_money(-3.2, "£"), in_money(250, "pence")) == ("−£3.20", "250 pence (2.50 pounds)")
-    assert in_money(35, "$1,000") == "35 × $1,000"
+    assert in_money(35, "$1,000") == "$35,000"
 
 
 def test_the_simulated_interval_is_fiellers():

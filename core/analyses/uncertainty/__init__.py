@@ -1,0 +1,1 @@
+"""Intervals for whatever is worked out from a model's predictions."""

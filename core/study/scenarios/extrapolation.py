@@ -1,0 +1,51 @@
+"""Where a scenario takes an amount outside the range that the model was estimated on."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.formula import Array
+from core.results import Problem
+from core.results.numbers import quantity
+from core.results.words import count
+from core.spec import Setup
+from core.study.scenarios.amounts import felt, note_of
+from core.study.scenarios.world import World
+
+_MOST_DISTINCT = 20  # alternatives that each have a range of their own
+
+
+class Excursion(NamedTuple):
+    outside: Array  # a mask of situations
+    advice: Problem
+
+
+def excursions(
+    today: World, world: World, setup: Setup, name: str, positions: Sequence[int], cells: Array
+) -> Iterator[Excursion]:
+    """Of the values in these cells, below and above the range of each alternative's own in the estimation data."""
+    surveyed = today.data.alternatives
+    parents = {j: world.like.get(world.data.alternatives[j], world.data.alternatives[j]) for j in positions}
+    homes = {j: surveyed.index(parent) for j, parent in parents.items() if parent in surveyed}
+    if not homes or not today.levers(name, list(homes.values())):
+        return
+    known, values = today.values(name, list(homes.values())), world.values(name, positions)
+    seen = felt(today, name, list(homes.values())) & np.isfinite(known)
+    pooled = len(homes) < len(positions) or len(surveyed) > _MOST_DISTINCT
+    own = [homes.get(j, 0) for j in range(len(values))]
+    for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):
+        ends = np.max(sign * known, axis=1, where=seen, initial=-np.inf)
+        ends = np.full(len(values), ends.max()) if pooled else ends[own]
+        excess = np.where(cells & np.isfinite(values), sign * values - ends[:, None], 0)
+        if (outside := (excess > 1e-9 * np.abs(ends[:, None])).any(axis=0)).any():
+            j, furthest = np.unravel_index(excess.argmax(), excess.shape)
+            unit = note_of(today, setup, name, parents[int(j)]).unit
+            ratio = f" ({excess.max() / abs(ends[j]):.0%})" if ends[j] else ""
+            subject = setup.label(name) + f" of {world.data.alternatives[j]}" * (name not in setup.data.traits)
+            cause = (
+                f"{subject} leaves the range of the estimation data in {count(outside.sum(), 'situation')} "
+                f"({outside.mean():.1%}): it reaches {quantity(values[j, furthest], unit)}, which is "
+                f"{quantity(excess.max(), unit)}{ratio} {side} the {limit} seen, {quantity(sign * ends[j], unit)}."
+            )
+            yield Excursion(outside, Problem(cause, "There the forecast is an extrapolation.", "advice"))
