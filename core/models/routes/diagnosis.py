@@ -11,9 +11,9 @@ from core.formula import Array
 from core.models.routes.likelihood import RouteLikelihood
 from core.models.routes.utility import Utility
 from core.models.utility.diagnosis.identification import holding
-from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS
+from core.models.utility.diagnosis.outcome import few_clusters, on_bound, stopped_short
 from core.results import Problem
-from core.results.words import count, listing
+from core.results.words import listing
 
 _NEVER = -20.0  # the utility of what nobody does
 _CANCELLED = 1e-18  # of a term's squares: the rest is rounding
@@ -23,7 +23,7 @@ _STILL_MOVING = 0.01  # of a turn's utility, in one more step
 def unidentified(utility: Utility, likelihood: RouteLikelihood, start: Array) -> Iterator[Problem]:
     """What can be told at the start. A curved term may be flat only there, so it is judged after the search."""
     slopes, limits = likelihood.utility.slopes(start), utility.limits
-    if likelihood.utility.is_linear and (information := likelihood(start, informed=True).information) is not None:
+    if likelihood.utility.is_linear and np.isfinite(information := likelihood.score_products(start)).all():
         varies = np.diag(information) > _CANCELLED * (slopes[likelihood.made] ** 2).sum(axis=0)
         for members in dependent_sets(information * np.outer(varies, varies)):
             yield _flat([utility.names[at] for at in members])
@@ -40,10 +40,8 @@ def unidentified(utility: Utility, likelihood: RouteLikelihood, start: Array) ->
 def failures(utility: Utility, likelihood: RouteLikelihood, summit: Summit) -> Iterator[Problem]:
     for members in dict.fromkeys(map(tuple, summit.flat)):
         yield _flat([utility.names[at] for at in members])
-    if not summit.converged and not summit.flat:
-        cause = f"The search stopped short of an optimum (scaled gradient {summit.gap:.2g}), so no errors are shown."
-        yield Problem(cause, "Simplify the model, or give starting values.")
     if not summit.converged:
+        yield from stopped_short(summit)
         return
     step, slopes = summit.covariance @ likelihood(summit.values).gradient, likelihood.utility.slopes(summit.values)
     if np.abs(slopes @ step).max(initial=0) > _STILL_MOVING:
@@ -55,12 +53,8 @@ def failures(utility: Utility, likelihood: RouteLikelihood, summit: Summit) -> I
 
 def cautions(utility: Utility, trips: Trips, summit: Summit) -> Iterator[Problem]:
     for at in np.flatnonzero(utility.limits.binding(summit.values).any(axis=0)):
-        name, value = utility.names[at], float(summit.values[at])
-        cause = f"{name} ended on its bound, {value:.4g}, so it has no standard error."
-        yield Problem(cause, "Check the term, or the bound.", "advice", (holding(name, value),))
-    if trips.person is not None and (people := len(np.unique(trips.person))) < FEWEST_CLUSTERS:
-        cause = f"Robust errors rest on only {count(people, 'person', 'people')}, so they come out too small."
-        yield Problem(cause, "Check that the person column identifies people, or read the classical errors.", "advice")
+        yield on_bound(utility.names[at], float(summit.values[at]))
+    yield from few_clusters(trips.person)
 
 
 def _flat(names: list[str]) -> Problem:

@@ -55,13 +55,15 @@ def fit_routes(spec: Spec, roads: Roads, trips: Trips, progress: Progress) -> Ro
     if ready.sample:
         progress.report("Starting from a sample of the trips")
         rough = climb(ready.sample, start, utility.limits, _ROUGH)
-        start, curvature = rough.values, rough.curvature * likelihood.weight / ready.sample.weight
+        start = rough.values
+        curvature = None if likelihood.exact else rough.curvature * likelihood.weight / ready.sample.weight
     reached = climb(likelihood, start, utility.limits, _TOLERANCE, curvature, report)
     progress.report("Working out the standard errors")
     summit = confirm(likelihood, reached, utility.limits, _TOLERANCE, None, report)
     failures = list(diagnosis.failures(utility, likelihood, summit))
     covariance = np.full_like(summit.covariance, np.nan) if failures else summit.covariance
-    spread = likelihood.score_spread(summit.values)
+    # Where the search ended at the top, it has the scores already, from the same point as the Hessian.
+    spread = likelihood.score_spread(reached.values if likelihood.exact and reached.gap < _TOLERANCE else summit.values)
     fit = Fit(
         observations=float(trips.weight.sum()),
         log_likelihood=summit.value,

@@ -10,7 +10,11 @@ import scipy
 
 from core.data.network import Roads
 from core.formula import Array
-from core.models.routes.soft import Pattern
+from core.models.routes.kernels import Pattern
+from core.results import Progress
+
+_UNPIVOTED = {"diag_pivot_thresh": 0, "relax": 1, "panel_size": 1, "options": {"SymmetricMode": True}}
+_STAGE = 2e7  # products, between one look for Cancel and the next
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,14 +26,15 @@ class Graph:
     head: Array  # each link's last node
 
     @classmethod
-    def of(cls, roads: Roads, origins: Array, destinations: Array) -> Graph:
+    def of(cls, roads: Roads, origins: Array, destinations: Array, progress: Progress) -> Graph:
         """A loop that no journey can enter and leave has no bearing on whether the values exist."""
         size, before, after = len(roads.head), roads.before, roads.after
         entered = reached(matrix(before, after, 1.0, size), origins)
         left = reached(matrix(after, before, 1.0, size), np.flatnonzero(np.isin(roads.head, destinations)))
         turns = np.flatnonzero(np.isin(before, entered) & np.isin(after, left))
         small = matrix(before[turns], after[turns], 1 / (1 + np.bincount(before).max(initial=0)), size)
-        number = factorise(small, "MMD_AT_PLUS_A").perm_c.astype(np.int64)
+        progress.check()
+        number = _ordering(small)
         turns = turns[np.argsort(number[before[turns]], kind="stable")]
         return cls(number, turns, number[before[turns]], number[after[turns]], roads.head[np.argsort(number)])
 
@@ -37,39 +42,49 @@ class Graph:
         return len(self.head)
 
     def matrix(self, entries: Array | float) -> scipy.sparse.csr_array:
-        return scipy.sparse.csr_array(
-            (np.broadcast_to(entries, len(self.after)), self.after, self.starts), (len(self),) * 2
-        )
+        return matrix(self.before, self.after, entries, len(self))
 
     @cached_property
-    def starts(self) -> Array:
-        """Where each link's turns begin."""
-        return np.searchsorted(self.before, np.arange(len(self) + 1))
+    def leaving(self) -> Pattern:
+        """Where each link's turns begin, and the links that they enter."""
+        return np.searchsorted(self.before, np.arange(len(self) + 1)).astype(np.uint32), self.after.astype(np.uint32)
 
-    def connects(self, links: Array, nodes: Array) -> Array:
+    @cached_property
+    def entering(self) -> Pattern:
+        """The turns, grouped by the link that they enter."""
+        turns = np.argsort(self.after, kind="stable")
+        return np.searchsorted(self.after[turns], np.arange(len(self) + 1)).astype(np.uint32), turns.astype(np.uint32)
+
+    def ending(self, nodes: Array) -> tuple[Array, Array]:
+        """The links that end at these nodes, and the position of each one's node among them."""
+        links = np.flatnonzero(np.isin(self.head, nodes))
+        found, positions = np.nonzero(self.head[links, None] == nodes)
+        return links[found], positions
+
+    def connects(self, links: Array, nodes: Array, progress: Progress) -> Array:
         """Whether there is a route from each link to its node."""
-        backwards, found = matrix(self.after, self.before, 1.0, len(self)), np.zeros(len(links), dtype=bool)
+        found, backwards = np.zeros(len(links), dtype=bool), self.matrix(1.0).T.tocsr() if len(links) else None
         for node in np.unique(nodes):
+            progress.check()
             found[nodes == node] = np.isin(links[nodes == node], reached(backwards, np.flatnonzero(self.head == node)))
         return found
 
-    def by_link(self, entries: Array) -> scipy.sparse.csr_array:
-        """(links, turns): it sums over the turns that leave each link."""
-        return scipy.sparse.csr_array((entries, np.arange(len(entries)), self.starts), (len(self), len(entries)))
+    @cached_property
+    def fill(self) -> tuple[Pattern, Pattern]:
+        """Where the factors have entries off the diagonal, by row: from a random walk's, where none is tiny."""
+        lower, upper = triangles(factorise(self.matrix(0.999 / np.bincount(self.before)[self.before])))
+        return pattern_of(scipy.sparse.tril(lower, -1, "csr")), pattern_of(scipy.sparse.triu(upper, 1, "csr"))
 
     @cached_property
-    def entering(self) -> tuple[Array, Array]:
-        """The turns in the order of the links that they enter, and before that where each link's begin."""
-        turns = np.argsort(self.after, kind="stable")
-        return np.searchsorted(self.after[turns], np.arange(len(self) + 1)), turns
+    def stages(self) -> list[int]:
+        """Links that cut the work of filling in the factors into short spells."""
+        work = np.cumsum(np.diff(self.fill[0][0]).astype(float) ** 2)
+        return [*np.flatnonzero(np.diff(work // _STAGE, prepend=-1)).tolist(), len(self)]
 
-    @cached_property
-    def pattern(self) -> Pattern:
-        """Where the factors have entries, from those of a random walk, in which none is too small to see."""
-        factors = triangles(factorise(self.matrix(0.999 / np.diff(self.starts)[self.before])))
-        filled = (abs(factors[0]) + abs(factors[1])).tocsr().sorted_indices()
-        diagonal = np.flatnonzero(filled.indices == np.repeat(np.arange(len(self)), np.diff(filled.indptr)))
-        return filled.indptr.astype(np.int64), diagonal, filled.indices.astype(np.uint32)
+
+def pattern_of(sparse: scipy.sparse.csr_array | scipy.sparse.csc_array) -> Pattern:
+    """Unsigned, which spares a kernel the test for a negative index."""
+    return sparse.indptr.astype(np.uint32), sparse.indices.astype(np.uint32)
 
 
 def matrix(rows: Array, columns: Array, entries: Array | float, size: int) -> scipy.sparse.csr_array:
@@ -85,12 +100,19 @@ def reached(steps: scipy.sparse.csr_array, sources: Array) -> Array:
     return scipy.sparse.csgraph.breadth_first_order(rooted, size, return_predecessors=False)[1:].astype(np.int64)
 
 
-def factorise(steps: scipy.sparse.csr_array, ordering: str = "NATURAL") -> scipy.sparse.linalg.SuperLU:
+def factorise(steps: scipy.sparse.csr_array) -> scipy.sparse.linalg.SuperLU:
     """Of I - steps, with its pivots on the diagonal. Raises RuntimeError if it is singular."""
-    system = (scipy.sparse.eye_array(steps.shape[0]) - steps).tocsc()
-    return scipy.sparse.linalg.splu(
-        system, ordering, diag_pivot_thresh=0, relax=1, panel_size=1, options={"SymmetricMode": True}
-    )
+    return scipy.sparse.linalg.splu(_system(steps), "NATURAL", **_UNPIVOTED)
+
+
+def _ordering(steps: scipy.sparse.csr_array) -> Array:
+    """By minimum degree. SuperLU gives that only with factors, so it is asked for the roughest."""
+    rough = scipy.sparse.linalg.spilu(_system(steps), 1, 1, permc_spec="MMD_AT_PLUS_A", **_UNPIVOTED)
+    return rough.perm_c.astype(np.int64)
+
+
+def _system(steps: scipy.sparse.csr_array) -> scipy.sparse.csc_array:
+    return (scipy.sparse.eye_array(steps.shape[0]) - steps).tocsc()
 
 
 def triangles(factors: scipy.sparse.linalg.SuperLU) -> tuple[scipy.sparse.csc_array, scipy.sparse.csc_array]:

@@ -9,8 +9,9 @@ from core.estimation.likelihood import Evaluation, Likelihood
 from core.formula import Array
 from core.models.routes.graph import Graph
 from core.models.routes.policy import Memory
+from core.models.routes.solution import Journeys
 from core.models.routes.utility import Utility
-from core.models.routes.values import Journeys, Values
+from core.models.routes.values import Values
 from core.results import Progress
 
 
@@ -22,8 +23,9 @@ class RouteLikelihood(Likelihood):
 
     def __init__(self, roads: Roads, trips: Trips, utility: Utility, discount: float, progress: Progress) -> None:
         self.progress, self.units, self.discount = progress, len(trips), discount
-        self.graph = graph = Graph.of(roads, trips.origin, trips.destination)
+        self.graph = graph = Graph.of(roads, trips.origin, trips.destination, progress)
         self.utility = utility.on(roads, graph.turns)
+        self.newton = self.exact = self.utility.is_linear  # then it is concave, and its Hessian is known
         self._position = np.zeros(len(roads.before), dtype=int)
         self._position[graph.turns] = np.arange(len(graph.turns))
         self._memory = Memory(graph, trips.destination)
@@ -45,44 +47,55 @@ class RouteLikelihood(Likelihood):
         self._owner, self._share = trips.trip[steps], np.where(first, 1, 1 - discount)[steps]
         link, weight = graph.number[trips.link[steps]], self._share * trips.weight[self._owner]
         self._journeys = Journeys(link, trips.destination[self._owner], weight)
-        self._latest: tuple[object, Evaluation] = None, Evaluation(np.nan, np.zeros(0))
+        self._latest: dict[bytes, tuple[Evaluation, Array | None]] = {}
 
     def values(self, values: Array) -> Values | None:
-        return Values.of(self.graph, self.utility.at(values), self.discount, self._memory)
+        return Values.of(self.graph, self.utility.at(values), self.discount, self.progress, self._memory)
 
     def __call__(self, values: Array, informed: bool = False) -> Evaluation:
-        if self._latest[0] != (asked := (values.tobytes(), informed)):  # the checks ask where the search does
-            value, gradient, scores = self._evaluated(values, informed)
-            information = None if scores is None else (scores.T * self._trips.weight) @ scores
-            self._latest = asked, Evaluation(value, gradient, information)
-        return self._latest[1]
+        return self._recalled(values, informed)[0]
+
+    def scores(self, values: Array) -> Array:
+        """(trips, parameters): the gradient of each trip's log-probability."""
+        scores = self._recalled(values, True)[1]
+        return np.full((self.units, len(values)), np.nan) if scores is None else scores
+
+    def score_products(self, values: Array) -> Array:
+        scores = self.scores(values)
+        return (scores.T * self._trips.weight) @ scores
 
     def score_spread(self, values: Array) -> Array:
-        scores, trips = self._evaluated(values, True)[2], self._trips
-        if scores is None:
-            return np.full((len(values),) * 2, np.nan)
-        if trips.person is None:
-            return (scores.T * trips.weight) @ scores
-        sums = _summed(np.unique(trips.person, return_inverse=True)[1], scores * trips.weight[:, None])
+        if (person := self._trips.person) is None:
+            return self.score_products(values)
+        sums = _summed(np.unique(person, return_inverse=True)[1], self.scores(values) * self._trips.weight[:, None])
         return sums.T @ sums if len(sums) > 1 else np.full((len(values),) * 2, np.nan)
 
-    def _evaluated(self, values: Array, singly: bool) -> tuple[float, Array, Array | None]:
+    def _recalled(self, values: Array, informed: bool) -> tuple[Evaluation, Array | None]:
+        """The checks and the errors ask where the search has just been."""
+        if (found := self._latest.get(key := values.tobytes())) is None or (informed and found[1] is None):
+            found = self._evaluated(values, informed)
+            self._latest = dict([*self._latest.items()][-1:]) | {key: found}
+        return found
+
+    def _evaluated(self, values: Array, informed: bool) -> tuple[Evaluation, Array | None]:
+        """With the scores, if `informed`."""
         if not (solved := self.values(values)):
-            return -np.inf, np.zeros(len(values)), None
-        attributes = self.utility.slopes(values)
-        outlook = solved.gradient(self._journeys, attributes, singly, self.progress)
-        value = float(self._times_made @ solved.utility - self._journeys.weight @ outlook.value)
-        gradient = self._times_made @ attributes - outlook.total
-        if outlook.slopes is None:
-            return value, gradient, None
-        expected = _summed(self._owner, outlook.slopes * self._share[:, None], self.units)
-        return value, gradient, _summed(self._maker, attributes[self.made], self.units) - expected
+            return Evaluation(-np.inf, np.zeros(len(values))), None
+        attributes, journeys, weight = self.utility.slopes(values), self._journeys, self._trips.weight
+        utility = self._times_made @ solved.policy.utility
+        if not informed:
+            value, expected = solved.gradient(journeys, attributes)
+            return Evaluation(float(utility - journeys.weight @ value), self._times_made @ attributes - expected), None
+        value, hessian, slopes = solved.derivatives(journeys, attributes)
+        expected = _summed(self._owner, slopes * self._share[:, None], self.units)
+        scores = _summed(self._maker, attributes[self.made], self.units) - expected
+        information = hessian if self.exact else (scores.T * weight) @ scores
+        return Evaluation(float(utility - journeys.weight @ value), weight @ scores, information), scores
 
 
 def _summed(groups: Array, rows: Array, size: int = 0) -> Array:
-    sums = np.zeros((max(size, groups.max(initial=-1) + 1), rows.shape[1]))
-    np.add.at(sums, groups, rows)
-    return sums
+    size = max(size, groups.max(initial=-1) + 1)
+    return np.array([np.bincount(groups, column, size) for column in rows.T]).reshape(-1, size).T
 
 
 def null_log_likelihood(roads: Roads, trips: Trips) -> float:

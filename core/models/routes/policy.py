@@ -1,17 +1,22 @@
 """Values by soft value iteration, with Newton's steps. It works in logs, so it can discount and never underflows."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from core.formula import Array
-from core.models.routes import soft
+from core.models.routes import kernels, lanes
 from core.models.routes.graph import Graph
+from core.models.routes.solution import Factors, Solution
 from core.results import Progress
 
-_MOST_ROUNDS = 100
+_MOST_ROUNDS = 200
 _SETTLED = 1e-13
-_NEAR = 2  # of utility at one link; from further off, earlier values might send trips round a loop for ever
+_NEAR = (
+    2  # of utility at one link; from further off, earlier values might send undiscounted trips round a loop for ever
+)
+_BRISK = 0.1  # while each step leaves only this share of the gap, the last factors will do for the next
 _REMEMBERED = 1 << 25  # values
 
 
@@ -23,71 +28,67 @@ class Memory:
 
     def recall(self, nodes: Array) -> Array | None:
         found = [each for node in nodes if (each := self._values.get(node)) is not None]
-        return np.stack(found, axis=1).astype(float) if len(found) == len(nodes) else None
+        return np.transpose(found) if len(found) == len(nodes) else None
 
     def keep(self, nodes: Array, value: Array) -> None:
-        columns = zip(nodes, value.T, strict=True)
-        self._values.update((node, column.astype(np.float32)) for node, column in columns if node in self._values)
+        columns = zip(nodes, value.astype(np.float32).T, strict=True)
+        self._values.update((node, column.copy()) for node, column in columns if node in self._values)
 
 
 @dataclass(frozen=True, eq=False)
 class Policy:
-    """Arrays have a lane for each of a few destinations."""
+    """Each destination has chances of its own, and so a matrix of its own. They share a pattern, and run in lanes."""
 
     graph: Graph
-    value: Array  # of each link: the expected utility of the rest of the trip; -inf if it can't be finished
-    chances: Array  # of each turn, given the link before it
-    _factors: Array
+    utility: Array
+    discount: float
+    memory: Memory | None
+    progress: Progress
 
-    @classmethod
-    def of(
-        cls, graph: Graph, utility: Array, discount: float, nodes: Array, progress: Progress, memory: Memory | None
-    ) -> "Policy":
-        nodes = np.resize(nodes, soft.LANES)
-        stops = graph.head[:, None] == nodes
-        gap, chances = np.empty(stops.shape), np.empty((len(utility), soft.LANES))
-        factors = np.empty((len(graph.pattern[2]), soft.LANES))
+    def toward(self, nodes: Array, whole_trips: bool = False) -> Solution:
+        """With `whole_trips`, the solution's flows count a trip's later steps in full."""
+        graph, nodes = self.graph, np.resize(nodes, lanes.LANES)
+        lower, upper = (lanes.empty(len(places)) for _, places in graph.fill)
+        factors = Factors(graph.fill, lower, upper, lanes.empty(len(graph)), by_column=False)
+        chances = lanes.empty(len(self.utility))
+        value = self._settled(nodes, chances, factors)
+        if self.memory:
+            self.memory.keep(nodes, value)
+        discount = 1.0 if whole_trips else self.discount
+        self._factorise(chances, discount, factors)
+        return Solution(graph, chances, lanes.full(len(graph), 1), value, discount, factors)
 
-        def distance(value: Array) -> float:
-            progress.check()
-            soft.improve(graph.starts, graph.after, utility, discount, stops, value, chances, gap)
+    def _settled(self, nodes: Array, chances: Array, factors: Factors) -> Array:
+        """The values. It fills in their chances, and uses the factors for its work."""
+        graph, value, gap = self.graph, lanes.empty(len(self.graph)), lanes.empty(len(self.graph))
+        stop = lanes.full(len(graph), kernels.NEVER)
+        stop[graph.ending(nodes)] = 0
+
+        def distance() -> float:
+            self.progress.check()
+            kernels.improve(graph.leaving, self.utility, self.discount, stop, value, chances, gap)
             return float(max(gap.max(), -gap.min()))
 
-        value = memory.recall(nodes) if memory else None
-        if value is None or not (left := distance(value)) < _NEAR:
-            value = np.empty(stops.shape)
-            soft.first_guess(*graph.entering, graph.before, utility, discount, stops, value)
-            left = distance(value)
-        size = np.abs(value[value > -np.inf]).max(initial=1)
+        left = np.inf
+        if self.memory and (earlier := self.memory.recall(nodes)) is not None:
+            value[:] = earlier
+            left = distance()
+        if not left < (_NEAR if self.discount == 1 else np.inf):
+            kernels.first_guess(graph.entering, graph.before, self.utility, self.discount, stop, value)
+            left = distance()
+        size, before = np.abs(value).max(initial=1, where=value > -np.inf), 0.0
         for _ in range(_MOST_ROUNDS):
-            soft.eliminate(graph.pattern, graph.starts, graph.after, chances, discount, factors)
             if not left > _SETTLED * size:
                 break
-            soft.solve(graph.pattern, factors, False, gap)
-            value += gap
-            left = distance(value)
-        if memory:
-            memory.keep(nodes, value)
-        return cls(graph, value, chances, factors)
+            if not left < _BRISK * min(before, 1):
+                self._factorise(chances, self.discount, factors)
+            value += factors.solved(gap)
+            before, left = left, distance()
+        return value
 
-    def undiscounted(self) -> "Policy":
-        """The same chances, for `flows` in which no later step counts for less."""
-        graph, factors = self.graph, np.empty(self._factors.shape)
-        soft.eliminate(graph.pattern, graph.starts, graph.after, self.chances, 1.0, factors)
-        return replace(self, _factors=factors)
-
-    def at(self, links: Array, lanes: Array) -> Array:
-        return self.value[links, lanes]
-
-    def slopes(self, attribute: Array, links: Array, lanes: Array) -> Array:
-        """How the values change as this attribute of the turns is added to their utility."""
-        change = self.graph.by_link(attribute) @ self.chances
-        soft.solve(self.graph.pattern, self._factors, False, change)
-        return change[links, lanes]
-
-    def flows(self, links: Array, lanes: Array, trips: Array) -> Array:
-        """How often each turn is made by so many trips from these links, each later step counting for less."""
-        visits = np.zeros(self.value.shape)
-        np.add.at(visits, (links, lanes), trips)
-        soft.solve(self.graph.pattern, self._factors, True, visits)
-        return np.einsum("tl,tl->t", visits[self.graph.before], self.chances)
+    def _factorise(self, chances: Array, discount: float, factors: Factors) -> None:
+        graph, row = self.graph, lanes.full(len(self.graph), 0)
+        entries = factors.lower, factors.upper, factors.pivots
+        for links in pairwise(graph.stages):
+            self.progress.check()
+            kernels.eliminate(graph.leaving, chances, discount, graph.fill, entries, links, row)

@@ -2,6 +2,7 @@
 
 import heapq
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import scipy
@@ -10,11 +11,13 @@ from core.data.network import Roads, Trips
 from core.formula import Array
 from core.models.routes.fitted import RouteModel
 from core.models.routes.graph import Graph, matrix
+from core.models.routes.solution import Journeys
 from core.models.routes.utility import Utility
-from core.models.routes.values import Journeys, Values
+from core.models.routes.values import Values
 from core.results import InputError, Progress
 from core.results.problem import Problems
 
+_LOADING = "Sending the trips through"
 _LONGEST = 10  # times as many links as the observed trips took
 
 
@@ -30,11 +33,11 @@ class Route:
     probability: float
 
 
-def _values(model: RouteModel, roads: Roads, origins: Array, destinations: Array) -> Values:
-    utility, graph = Utility(model.spec.model, roads), Graph.of(roads, origins, destinations)
-    estimates = model.values_of(utility.names)
+def _values(model: RouteModel, roads: Roads, origins: Array, destinations: Array, progress: Progress) -> Values:
+    utility, graph = Utility(model.spec.model, roads), Graph.of(roads, origins, destinations, progress)
+    estimates, discount = model.values_of(utility.names), model.spec.model.options.discount
     Problems(utility.faults(roads, graph.turns, estimates)).stop_on_errors()
-    if values := Values.of(graph, utility.on(roads, graph.turns).at(estimates), model.spec.model.options.discount):
+    if values := Values.of(graph, utility.on(roads, graph.turns).at(estimates), discount, progress):
         return values
     cause = "At these estimates such a trip would never end, since a loop of links costs too little."
     raise InputError.of(cause, "Add a link constant and a U-turn term, or make a smaller change.")
@@ -48,14 +51,17 @@ def load(model: RouteModel, roads: Roads, trips: Trips, progress: Progress, clos
         nodes, entry = np.unique(roads.tail[origins[moved]], return_inverse=True)
         origins[moved], roads = links + entry, roads.with_entries(nodes)
         roads = roads.with_turns(~np.isin(roads.after, closed))
-    values = _values(model, roads, origins, trips.destination)
-    outlook = values.flows(Journeys(values.graph.number[origins], trips.destination, trips.weight), progress)
-    if values.discount < 1 and not np.abs(outlook.total).sum() < _LONGEST * trips.weight[trips.trip].sum():
-        cause = f"With a discount of {values.discount:g}, travellers who are far from their destinations lose sight "
+    progress.report(_LOADING)
+    values = _values(model, roads, origins, trips.destination, progress)
+    graph, discount = values.policy.graph, values.policy.discount
+    journeys = Journeys(graph.number[origins], trips.destination, trips.weight)
+    value, turned = values.flows(journeys, partial(progress.report, _LOADING))
+    if discount < 1 and not np.abs(turned).sum() < _LONGEST * trips.weight[trips.trip].sum():
+        cause = f"With a discount of {discount:g}, travellers who are far from their destinations lose sight "
         raise InputError.of(cause + "of them and wander, so there are no flows to give.", "Raise it towards 1.")
-    stranded = ~np.isfinite(outlook.value)
+    stranded = ~np.isfinite(value)
     first = np.bincount(origins, trips.weight * ~stranded, links)[:links]
-    return Loading(first + np.bincount(roads.after[values.graph.turns], outlook.total, links), stranded)
+    return Loading(first + np.bincount(roads.after[graph.turns], turned, links), stranded)
 
 
 def likeliest(
@@ -63,14 +69,14 @@ def likeliest(
 ) -> list[Route]:
     """The likeliest first. Each is the best way on from where it leaves an earlier one."""
     entry, roads = len(roads.links), roads.with_entries(np.array([origin]))
-    values = _values(model, roads, np.array([entry]), np.array([destination]))
-    graph, start = values.graph, int(values.graph.number[entry])
-    value = values.toward(destination, start, progress)
+    values = _values(model, roads, np.array([entry]), np.array([destination]), progress)
+    graph, utility, discount = values.policy.graph, values.policy.utility, values.policy.discount
+    value = values.toward(destination, start := int(graph.number[entry]))
     end, stops = len(graph), np.flatnonzero(graph.head == destination)
     turns = np.flatnonzero(np.isfinite(value[graph.before] + value[graph.after]))
     # A step costs minus its log-probability. Stopping is a step to one more link, `end`.
     before, after = np.append(graph.before[turns], stops), np.append(graph.after[turns], np.full(len(stops), end))
-    onward = np.append(values.utility[turns] + values.discount * value[graph.after[turns]], np.zeros(len(stops)))
+    onward = np.append(utility[turns] + discount * value[graph.after[turns]], np.zeros(len(stops)))
     costs = np.maximum(value[before] - onward, 1e-300)
     steps = matrix(before, after, costs, end + 1)
     rest, following = scipy.sparse.csgraph.dijkstra(steps.T, indices=end, return_predecessors=True)

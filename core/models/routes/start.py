@@ -7,7 +7,7 @@ from core.estimation.limits import Limits
 from core.estimation.optimiser import Quadratic
 from core.formula import Array
 from core.models.routes.likelihood import RouteLikelihood
-from core.models.routes.shared import Factors
+from core.models.routes.shared import Shared
 from core.models.routes.utility import Utility
 from core.results import InputError
 
@@ -38,7 +38,7 @@ def _downhill(likelihood: RouteLikelihood, values: Array, limits: Limits) -> Arr
     for _ in range(_MOST_STEPS):
         likelihood.progress.check()
         here, slopes = utility.at(values), utility.slopes(values)
-        if not (len(values) and np.isfinite(here.sum() + slopes.sum())) or Factors.of(likelihood.graph, here + _MARGIN):
+        if not (len(values) and np.isfinite(here.sum() + slopes.sum())) or Shared.of(likelihood.graph, here + _MARGIN):
             break
         size = scipy.special.logsumexp(here)
         weights = np.exp(here - size)

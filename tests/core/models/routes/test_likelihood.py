@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.models.routes import graph
 from core.models.routes.likelihood import RouteLikelihood, null_log_likelihood
 from core.models.routes.utility import Utility
 from core.results import Progress
@@ -41,6 +42,22 @@ def test_gradients_and_scores_agree_with_finite_differences(tmp_path, discount, 
     differences = [(likelihood(at + step).value - likelihood(at - step).value) / 2e-5 for step in 1e-5 * np.eye(4)]
     assert likelihood(at).gradient == pytest.approx(differences, rel=1e-5)
     assert likelihood(at, informed=True).gradient == pytest.approx(differences, rel=1e-5)
+
+
+@pytest.mark.parametrize(("discount", "scale"), [(1, 1), (0.9, 1), (1, 150)], ids=["shared", "discount", "underflow"])
+def test_the_hessian_agrees_with_finite_differences(tmp_path, discount, scale):
+    likelihood = likelihood_of(tmp_path, "b_time * time + b_link + b_uturn * reverses", discount, **kit.small_town())
+    at = np.array([-1.5 * scale, -0.7 * scale, -3.0])
+    changes = [(likelihood(at - step).gradient - likelihood(at + step).gradient) / 2e-4 for step in 1e-4 * np.eye(3)]
+    assert likelihood(at, informed=True).information == pytest.approx(np.array(changes), rel=1e-5, abs=1e-7)
+
+
+def test_factors_that_are_filled_in_stages_are_the_same(tmp_path, monkeypatch):
+    make, at = partial(likelihood_of, tmp_path, discount=0.9, **kit.small_town()), np.array([-1.5, -0.7])
+    whole = make()(at)
+    monkeypatch.setattr(graph, "_STAGE", 500)
+    staged = make()
+    assert len(staged.graph.stages) > 5 and (staged(at).gradient == whole.gradient).all()
 
 
 @pytest.mark.parametrize(("discount", "scale"), [(0.9, 1), (1, 150)], ids=["discount", "underflow"])
