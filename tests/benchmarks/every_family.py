@@ -7,7 +7,7 @@ from measuring import ROOT
 from surveys import zones
 
 from core.spec.families import FAMILIES as KINDS
-from core.study.town import simulate_town
+from tests.simulators.town import simulate_town
 
 _MODES, _TASKS = ("car", "rail", "coach", "air"), 7
 _MODEL = """

@@ -11,7 +11,7 @@ TOWN, BORLANGE = ROOT / "resources" / "examples" / "town.toml", REFERENCES / "bo
 # In a process of its own, so that this one's memory stays out of the measurements.
 CITY = """
 import sys
-from core.study.town import simulate_town
+from tests.simulators.town import simulate_town
 for name, table in simulate_town(165, 122, trips=5000, destinations=1000).items():
     table.to_csv(f"{sys.argv[1]}/town-{name}.csv", index=False)
 """

@@ -10,8 +10,8 @@ from scipy.special import logsumexp
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
-from core.study.town import simulate_town
 from resources import FOLDER
+from tests.simulators.town import simulate_town
 
 TOWN = FOLDER / "examples" / "town.toml"
 TOWN_UTILITY = """b_time * time + b_link + b_main * (road == "main")

@@ -6,8 +6,8 @@ import pytest
 from core.results import Cancelled, InputError, Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
-from core.study.town import TRUTH, simulate_town
 from tests.core import networks as kit
+from tests.simulators.town import TRUTH, simulate_town
 
 
 def town(folder, utility=kit.TOWN_UTILITY, more="", parameters=None, **tables):

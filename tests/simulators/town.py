@@ -1,4 +1,7 @@
-"""Simulates the example town: jittered streets, main roads and a river, with trips drawn from a known model."""
+"""A made-up town: jittered streets, main roads and a river, with trips drawn from a known model.
+
+Write the shipped example again with `python -m tests.simulators.town resources/examples`.
+"""
 
 import sys
 from pathlib import Path
