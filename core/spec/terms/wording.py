@@ -28,9 +28,14 @@ def spoken(node: Node, setup: Setup) -> str:
             levels = (level_text(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
             return f"{setup.label(name)} is {' or '.join(levels)}"
     if (threshold := Threshold.of(node)) and isinstance(threshold.variable, Name):
-        side = "beyond" if threshold.operator == "max" else "up to"
-        return f"{setup.label(threshold.variable.name)} {side} {literal(threshold.at)}"
+        return f"{threshold_lead(threshold, setup)} {literal(threshold.at)}"
     return to_text(node)
+
+
+def threshold_lead(threshold: Threshold, setup: Setup) -> str:
+    """The words before its number."""
+    sides = {**COMPARISONS, "max": "beyond", "min": "up to"}
+    return f"{spoken(threshold.variable, setup)} {sides[threshold.operator]}"
 
 
 def title(grid: Grid, term: Term) -> str:

@@ -13,7 +13,7 @@ from gui.views.finding import FindingView
 from gui.views.part import PartView
 from gui.views.widgets import button, clear, column, label, row, tip
 
-_BEST = "Makes a new model with the top proposals added, and estimates it. This model stays as it is."
+_BEST = "Makes a new model with the top proposals added, and estimates it. Remove any of them under Specification."
 _ALONE = "Makes a new model with only this proposal added, and estimates it. This model stays as it is."
 _GAIN = "How much better the choices of people who played no part in choosing it are accounted for."
 

@@ -1,23 +1,22 @@
 """Improve this model: the advisor's proposals for the selected model, and the new model that applying them makes."""
 
+from functools import partial
+
 from PySide6.QtCore import Signal
 
 from core.analyses.advisor.analysis import ADVICE
 from core.analyses.advisor.offers import applied
-from core.results import Problem
 from core.spec import Model
 from core.study.study import Result
 from gui.document import Document
-from gui.jobs import Job, Jobs
+from gui.jobs import Jobs
 from gui.tabs.estimation.cards import AdviceCards
-from gui.tabs.tab import NO_MODEL, Tab
+from gui.tabs.estimation.task_page import TaskPage
+from gui.tabs.tab import NO_MODEL
 from gui.views.analysis import AnalysisView
-from gui.views.busy import BusyCard
 from gui.views.naming import free_name
-from gui.views.problems import ProblemList
-from gui.views.widgets import MARGIN, EmptyState, Page, button, column, discard, show_if
+from gui.views.widgets import EmptyState, button, discard, show_if
 
-_JOB = "apply advice"
 _ICON = "mdi6.auto-fix"
 _ABOUT = (
     "The advisor holds this model against a learned one, and proposes the terms that it lacks: thresholds, curves, "
@@ -25,12 +24,11 @@ _ABOUT = (
 )
 
 
-class ImproveView(Tab):
+class ImproveView(TaskPage):
     made = Signal()  # a new model, which is now the selected one
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
-        super().__init__(document, jobs)
-        self._refusal: tuple[object, tuple[Problem, ...]] = (None, ())  # a finding, and why it was not applied
+        super().__init__(document, jobs, "apply advice")
         self.view = AnalysisView(document, jobs)
         self.view.outdated.connect(self.invalidate)
         self.cards, plain = AdviceCards(jobs), self.view.finding
@@ -38,20 +36,10 @@ class ImproveView(Tab):
         self.view.layout().replaceWidget(plain, self.cards)  # type: ignore[union-attr]
         self.view.finding = self.cards
         discard(plain)
-        self.busy = BusyCard(lambda: jobs.cancel(_JOB))
-        self.problems = ProblemList()
         self.run = button("Improve this model", self._ask, icon=_ICON, role="primary")
         self.estimate = button("Estimate", self.estimate_requested.emit, icon="mdi6.play", role="primary")
         self.empty = EmptyState(_ICON, "", "", self.run, self.estimate)
-        self.page = Page()
-        self.page.body.setContentsMargins(MARGIN, 8, MARGIN, MARGIN)
-        for widget in (self.busy, self.problems, self.view):
-            self.page.body.addWidget(widget)
-        self.page.body.addWidget(self.empty, 100)
-        self.page.body.addStretch(1)
-        column(self).addWidget(self.page)
-        jobs.stepped.connect(self._show_progress)
-        document.opened.connect(lambda: jobs.cancel(_JOB))
+        self.fill(self.busy, self.problems, self.view, empty=self.empty)
 
     def refresh(self) -> None:
         study, name = self.document.study, self.document.selected
@@ -62,10 +50,7 @@ class ImproveView(Tab):
         self.view.setVisible(bool(result) and not reason)
         if result and not reason:
             self.view.show_analysis(ADVICE)
-        self.busy.hide()
-        if running := self.jobs.running.get(_JOB):
-            self._show_progress(running)
-        self.problems.show_problems(self._refusal[1] if self._refusal[0] is self.cards.finding else ())
+        self.show_task(self.cards.finding)
         is_current = bool(result) and study.is_current(name)
         is_waiting = is_current and not reason and self.view.run.isVisibleTo(self.view)
         is_empty = is_waiting or bool(reason) or not result or not (is_current or self.cards.finding)
@@ -94,23 +79,4 @@ class ImproveView(Tab):
             self.document.edit(f"add {new}", now.with_model(new, model).with_result(new, result), select=new)
             self.made.emit()
 
-        def failed(problems: tuple[Problem, ...]) -> None:
-            self._refusal = finding, problems
-            self.invalidate()
-
-        self._refusal = None, ()
-        self.jobs.cancel(_JOB)
-        self.jobs.start(
-            _JOB,
-            lambda progress: applied(study, name, model, progress),
-            done,
-            title="Estimating the advised model",
-            failed=failed,
-            cancelled=self.invalidate,
-        )
-        self.page.verticalScrollBar().setValue(0)
-        self.invalidate()
-
-    def _show_progress(self, job: Job) -> None:
-        if job.key == _JOB:
-            self.busy.show_step(job.title, job.step)
+        self.start("Estimating the advised model", finding, partial(applied, study, name, model), done)

@@ -2,11 +2,11 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QStackedLayout, QWidget
 
 from core.analyses.forecast.glance import Catalogue, Glance, catalogue
-from core.data.guess.words import unused
 from core.spec.forecast import Action, Change, Scenario
 from core.study.predictions import scenario_predictions
 from core.study.scenarios.future import TODAY
@@ -14,7 +14,7 @@ from gui.document import Document
 from gui.frame.predictions import save_predictions
 from gui.jobs import Jobs
 from gui.tabs.data.editor import Editor
-from gui.tabs.forecast.change_card import ChangeCard
+from gui.tabs.forecast.change_card import ChangeCard, introduced, new_name
 from gui.tabs.forecast.live import LiveShares
 from gui.tabs.forecast.people import FileCard, TotalsCard
 from gui.views.inputs import Menu
@@ -23,6 +23,7 @@ from gui.views.naming import NameDialog, free_name
 from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row
 
 _EXPORT = "Save each situation's probabilities and logsum in this scenario, with its ids, as CSV."
+_LAID_OUT_MS = 50  # by when a new card has its size
 
 
 class Builder(QWidget):
@@ -69,7 +70,7 @@ class Builder(QWidget):
         for widget in (self.live, self.totals):
             right.body.addWidget(widget)
         right.body.addStretch(1)
-        self._shares = right
+        self._changes, self._shares = left, right
         layout = column(self.editing, MARGIN)
         tools = self.menu, self.new, self.duplicate, self.rename, self.delete
         layout.addLayout(row(label("Scenario", "heading"), *tools, None, self.export))
@@ -129,13 +130,12 @@ class Builder(QWidget):
             card, at = ChangeCard(self._editor), len(self.cards)
             card.edited.connect(partial(self._edit, at))
             card.moved.connect(partial(self._preview, at))
+            card.followed.connect(self._append)
             card.remove.clicked.connect(partial(self._remove, at))
             self.cards.append(card)
             self._cards.addWidget(card)
-        introduced = dict[str, str]()
-        for card, change in zip(self.cards, changes, strict=True):
-            card.load(change, self._catalogue, dict(introduced))
-            introduced |= dict.fromkeys(change.alternatives * (change.action == "introduce"), change.like)
+        for at, card in enumerate(self.cards):
+            card.load(changes, at, self._catalogue)
 
     def _describe(self, found: Glance | None) -> None:
         effects = found.effects if found and len(found.effects) == len(self.cards) else [None] * len(self.cards)
@@ -171,10 +171,15 @@ class Builder(QWidget):
             change = Change(action=action, alternatives=known[-1:])
         elif action == "introduce":
             like = (change.alternatives or known)[0]
-            taken = [*known, *(name for each in self.scenario.changes for name in each.alternatives)]
-            change = Change(action=action, alternatives=(unused(f"new {like}", taken),), like=like)
+            name = new_name(like, [*known, *introduced(self.scenario.changes)])
+            change = Change(action=action, alternatives=(name,), like=like)
+        self._append(change)
+
+    def _append(self, change: Change) -> None:
         self._replace("add a change", self.scenario.with_change(len(self.scenario.changes), change))
-        next(tab_stops(self.cards[-1].layout())).setFocus()
+        card = self.cards[-1]
+        next(tab_stops(card.layout())).setFocus(Qt.FocusReason.TabFocusReason)  # which selects a name
+        QTimer.singleShot(_LAID_OUT_MS, card, lambda: self._changes.ensureWidgetVisible(self.add))
 
     def _choose(self, title: str) -> None:
         self._title = title

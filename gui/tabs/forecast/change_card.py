@@ -1,11 +1,13 @@
 """One change of a scenario: what, to which alternatives, by how much and for whom."""
 
 import math
+from collections.abc import Collection, Sequence
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from core.analyses.forecast.glance import Catalogue
+from core.data.guess.words import unused
 from core.results.numbers import quantity
 from core.results.words import count, listing
 from core.spec.forecast import Change
@@ -20,6 +22,7 @@ from gui.views.widgets import Card, Notice, button, icon_button, label, literal,
 
 _ACTIONS = {"scale": "Scale", "add": "Add to", "set": "Set"}
 _FILTER = "Make the change only for some people or trips, judged on the data before any change."
+_DIFFER = "It starts as an exact copy. Add a change for each thing that sets it apart, such as its time or fare."
 
 
 class Alternatives(Ticks):
@@ -32,6 +35,15 @@ class Alternatives(Ticks):
         self.setText(literal(_shortened(listing(self.value, 3) or "all alternatives", 26)))
 
 
+def introduced(changes: Sequence[Change]) -> dict[str, str]:
+    """The new alternatives, each with the one that it is modelled on."""
+    return {name: each.like for each in changes if each.action == "introduce" for name in each.alternatives}
+
+
+def new_name(like: str, taken: Collection[str]) -> str:
+    return unused(f"new {like}", taken)
+
+
 def _shortened(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
@@ -39,6 +51,7 @@ def _shortened(text: str, most: int) -> str:
 class ChangeCard(Card):
     edited = Signal(object)  # the change as it now is
     moved = Signal(object)  # the same, while the slider is held
+    followed = Signal(object)  # a further change that the user wants
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
@@ -46,6 +59,7 @@ class ChangeCard(Card):
         self.change: Change
         self._catalogue: Catalogue
         self._introduced: dict[str, str] = {}
+        self._taken: set[str] = set()  # the names of all other alternatives
         self.verb, self._of, self._modelled = label("", "strong"), label("of", "muted"), label("modelled on", "muted")
         self.action = Menu("Kind of change", "Scale by a percentage, add an amount, or set one value.", 6)
         self.action.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -55,6 +69,7 @@ class ChangeCard(Card):
         self.amount, self.category = AmountField(), Menu("Category", characters=8)
         self.filter = button("", self._ask_filter, icon="mdi6.filter-outline", role="flat", tooltip=_FILTER)
         self.everyone = button("Remove the filter", lambda: self._set(where=None), role="flat")
+        self.differ = button("Say how it differs", self._differ, icon="mdi6.plus", role="flat", tooltip=_DIFFER)
         self.remove = icon_button("mdi6.close", "Remove this change")
         self.means, self.advice = label("", "muted", wrap=True), Notice(tone="advice")
         self.advice.hide()
@@ -66,21 +81,22 @@ class ChangeCard(Card):
         self.body.addWidget(self.amount)
         self.body.addWidget(self.category)
         self.body.addWidget(self.means)
-        self.body.addLayout(row(self.filter, self.everyone, None))
+        self.body.addLayout(row(self.differ, self.filter, self.everyone, None))
         self.body.addWidget(self.advice)
 
         self.action.picked.connect(self._set_action)
         self.attribute.picked.connect(self._set_attribute)
         self.alternatives.edited.connect(lambda names: self._set(alternatives=tuple(names or ())))
         self.name.editingFinished.connect(self._set_name)
-        self.like.picked.connect(lambda name: self._set(like=name))
+        self.like.picked.connect(self._set_like)
         self.category.picked.connect(lambda value: self._set(value=value))
         self.amount.edited.connect(lambda value: self._set(value=value))
         self.amount.moved.connect(lambda value: self.moved.emit(self.change.but(value=value)))
 
-    def load(self, change: Change, catalogue: Catalogue, introduced: dict[str, str]) -> None:
-        """`introduced` are the scenario's earlier new alternatives, each with the one that it is modelled on."""
-        self.change, self._catalogue, self._introduced = change, catalogue, introduced
+    def load(self, changes: Sequence[Change], at: int, catalogue: Catalogue) -> None:
+        change = self.change = changes[at]
+        self._catalogue, self._introduced = catalogue, introduced(changes[:at])
+        self._taken = {*catalogue.alternatives, *self._introduced, *introduced(changes[at + 1 :])}
         is_new, is_text = change.action == "introduce", change.attribute in catalogue.categories
         self.verb.setText("Add" if is_new else "Withdraw")
         self.action.offer({"set": "Set"} if is_text else _ACTIONS, change.action)
@@ -97,7 +113,7 @@ class ChangeCard(Card):
         shown = {
             (self.action, self.attribute, self._of): change.is_of_attribute,
             (self.verb,): not change.is_of_attribute,
-            (self.name, self._modelled, self.like): is_new,
+            (self.name, self._modelled, self.like, self.differ): is_new,
             (self.alternatives,): not is_new,
             (self.amount,): change.is_of_attribute and not is_text,
             (self.category,): is_text,
@@ -149,11 +165,26 @@ class ChangeCard(Card):
             self._set(attribute=attribute, alternatives=named)
 
     def _set_name(self) -> None:
-        name = self.name.text().strip()
-        if name and name not in (*self._owners(""), *self.change.alternatives):
+        name, now = self.name.text().strip(), "".join(self.change.alternatives[:1])
+        if name == now:
+            return
+        if name and name not in self._taken:
             self._set(alternatives=(name,))
         else:
-            self.name.setText("".join(self.change.alternatives[:1]))
+            self.name.setText(now)
+            self.means.setText(f"There is already an alternative called {name}." if name else "It needs a name.")
+
+    def _set_like(self, like: str) -> None:
+        """A name that Whichway made follows."""
+        is_made = self.change.alternatives == (new_name(self.change.like, self._taken),)
+        self._set(like=like, alternatives=(new_name(like, self._taken),) if is_made else self.change.alternatives)
+
+    def _differ(self) -> None:
+        """It starts with the fare, if the new alternative has one."""
+        offered = (self._catalogue.suggested.attribute, *self._catalogue.labels)
+        amounts = (each for each in offered if each not in self._catalogue.categories)
+        attribute = next((each for each in amounts if self.change.like in self._owners(each)), offered[0])
+        self.followed.emit(Change(action="scale", attribute=attribute, alternatives=self.change.alternatives, value=1))
 
     def _ask_filter(self) -> None:
         lead = "Make this change only where…"

@@ -3,12 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QWidget
 
 from core.formula import FormulaError, Name, Node
 from core.results import InputError, Problem
 from core.spec import Model, Setup
-from core.spec.families import Family
 from core.spec.terms import Grid, Vocabulary
 from gui.document import Document
 from gui.jobs import Jobs
@@ -69,6 +67,7 @@ class Bench(QObject):
             f"specification: look at {', '.join(variables)}",
             lambda progress: [facts_about(study, each, progress) for each in variables.values()],
             done,
+            title=f"Reading {len(variables):,} variables" if len(variables) > 1 else "",
             failed=self.refused.emit,
         )
 
@@ -80,23 +79,3 @@ class Bench(QObject):
         grid = self.grid
         able = (some for column, some in grid.columns.items() if grid.can_read(column, variable))
         return {name: variable for some in able for name in some}
-
-
-class SubPage(QWidget):
-    title = ""
-    icon = ""
-    purpose = ""  # a line on what it is good for
-    logit_only = False
-
-    @classmethod
-    def applies_to(cls, family: Family) -> bool:
-        """Otherwise it is hidden."""
-        return not family.learned if cls.logit_only else family.uses_utilities
-
-    def __init__(self, bench: Bench) -> None:
-        super().__init__()
-        self.bench = bench
-
-    def load(self) -> None:
-        """Redraw from the bench."""
-        raise NotImplementedError

@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from core.results.words import listing
 from core.spec.terms import classes
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.coefficient_list import CoefficientList
 from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.picker import pick_trait
 from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, label, row
@@ -16,7 +17,7 @@ _MEMBERSHIP = "Traits, such as income, that make a person likelier to be in one 
 
 
 class ClassesPage(SubPage):
-    title, icon, logit_only = "Classes", "mdi6.account-group-outline", True
+    title, icon, serves = "Classes", "mdi6.account-group-outline", "logit"
     purpose = (
         "Latent classes, for a few distinct kinds of people, such as the hurried and the thrifty. The model finds them."
     )

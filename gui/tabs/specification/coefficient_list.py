@@ -16,7 +16,7 @@ class CoefficientList(Outline):
 
     def show_grid(self, grid: Grid, describe: Callable[[str, QTreeWidgetItem], None]) -> None:
         """`describe` fills in the rest of a row."""
-        terms = {name: wording.title(grid, term) for term in grid.terms for name in grid.parameters(term)}
+        terms = wording.titles_by_parameter(grid)
         self.blockSignals(True)
         self._list(utility_parameters(grid.model))
         for name, item in self.items_by_name.items():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.formula import Labels, Node, names, numeric, to_text
+from core.formula import Labels, Node, is_missing, names, numeric, to_text
 from core.results import InputError, Progress
 from core.spec.scope import Scope
 from core.spec.terms.first import MOST_CATEGORIES, levels_of
@@ -21,6 +21,16 @@ class Facts:
     coded: bool  # its values are categories, not amounts
     levels: tuple[Level, ...]  # commonest first; none if there are too many
     knots: tuple[float, ...]  # round values that cut it into thirds
+    has_blanks: bool
+
+    @property
+    def flaw(self) -> str:
+        """Why it could not be estimated as it is, if it could not."""
+        if len(self.levels) == 1:
+            return "it never varies"
+        if self.has_blanks:
+            return "it has blanks"
+        return "it has too many categories" if self.coded and not self.levels else ""
 
     def categories(self, base: Level | None = None) -> tuple[Level, ...]:
         """Every level but the base, which by default is the commonest."""
@@ -44,7 +54,7 @@ def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress)
     coded = any(to_text(each) in setup.data.categorical for each in (*variables.values(), *nodes.values()))
     coded |= len(used) == 1 and used <= set(setup.data.categorical)
     levels: dict[Level, None] = {}
-    sample = [np.empty(0)]
+    sample, has_blanks = [np.empty(0)], False
     for j, name in enumerate(data.alternatives):
         progress.check()
         if name not in nodes:
@@ -52,6 +62,7 @@ def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress)
         varies |= any(data.columns[column].ndim == 2 for column in names(nodes[name]))
         value = data.evaluator(j).value(nodes[name])
         values = (value if isinstance(value, Labels) else np.broadcast_to(value, len(data)))[data.available[j]]
+        has_blanks |= bool(is_missing(values).any())
         numbers = numeric(values)[:: len(data) * len(nodes) // _SAMPLE | 1]
         sample.append(numbers[np.isfinite(numbers)])
         if len(levels) <= MOST_CATEGORIES:
@@ -63,4 +74,5 @@ def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress)
         coded=coded or not len(pooled),
         levels=tuple(levels) if len(levels) <= MOST_CATEGORIES else (),
         knots=tuple(sorted({float(f"{each:.2g}") for each in thirds})),
+        has_blanks=has_blanks,
     )

@@ -2,16 +2,17 @@
 
 from PySide6.QtWidgets import QCheckBox, QSizePolicy, QWidget
 
-from core.spec.families import FAMILIES, Family, FamilyName
+from core.spec.families import FAMILIES, FamilyName
 from core.spec.terms import switches, wording
 from core.spec.terms.family import as_family
 from core.spec.terms.parameters import parameters_in
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.draws import DrawFields
 from gui.tabs.specification.equations import Equations
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.family_list import FamilyList
 from gui.tabs.specification.fields import SIDE_WIDTH, Fields
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.picker import Picker
 from gui.tabs.specification.training import TrainingCard
@@ -30,12 +31,8 @@ _SOURCES = (
 
 
 class FamilyPage(SubPage):
-    title, icon = "Family", "mdi6.tune-variant"
+    title, icon, serves = "Family", "mdi6.tune-variant", "any"
     purpose = "What kind of model this is. Duplicate a model to try another family, then compare them under Estimation."
-
-    @classmethod
-    def applies_to(cls, family: Family) -> bool:
-        return True
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)

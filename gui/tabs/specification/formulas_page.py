@@ -11,9 +11,10 @@ from core.spec import Parameter
 from core.spec.terms.parameters import declared, mentioned, parsed, pruned, starting_settings
 from core.spec.terms.wording import column_title
 from gui import theme
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.equations import Equations
 from gui.tabs.specification.formula_edit import FormulaEdit
+from gui.tabs.specification.page import SubPage
 from gui.views.flow import Flow
 from gui.views.widgets import GAP, Card, button, clear, column, label, row, set_tone
 

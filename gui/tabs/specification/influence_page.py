@@ -5,12 +5,12 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.results.words import listing
-from core.spec import Model
-from core.spec.endogeneity import INFLUENCE, Control, Influence, is_added
-from core.spec.families import Family
-from core.spec.terms.parameters import mentioned
-from gui.tabs.specification.bench import Bench, SubPage
-from gui.tabs.specification.fields import Chips, Fields
+from core.spec.endogeneity import INFLUENCE, Control, Influence
+from core.spec.terms.parameters import mentioned, pruned
+from gui.tabs.specification.bench import Bench
+from gui.tabs.specification.fields import Chips, Fields, section
+from gui.tabs.specification.page import SubPage
+from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.picker import Picker
 from gui.views.flow import Flow
 from gui.views.inputs import Choice
@@ -21,12 +21,8 @@ _MOST_LISTED = 12  # alternatives
 
 
 class InfluencePage(SubPage):
-    title, icon = "Influence", "mdi6.account-switch-outline"
+    title, icon, serves = "Influence", "mdi6.account-switch-outline", "estimated"
     purpose = "For when cause and effect run both ways: people sway each other, or price follows what people want."
-
-    @classmethod
-    def applies_to(cls, family: Family) -> bool:
-        return not family.learned
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
@@ -58,7 +54,7 @@ class _Remedy(Card):
         self.body.addStretch(1)
 
     def _edit(self, what: str, **tables: Influence | Control | None) -> None:
-        self.bench.edit(what, lambda: _with(self.bench.model, **tables))
+        self.bench.edit(what, lambda: pruned(self.bench.model.but(**tables)))
 
     def _pick(
         self, title: str, hint: str, used: tuple[str, ...], chosen: Callable[[str], None], attributes: bool
@@ -78,6 +74,10 @@ class SocialCard(_Remedy):
         super().__init__(bench, "Social influence", "People lean towards what they expect others to choose.", about)
         self.group = Chips("Add column", self._pick_group, self._remove)
         self.fields.add("Group", self.group, "People with the same value in every one of these columns are a group.")
+        self.parameter = ParameterEditor(bench, renames=False)
+        self._heading = section(f"Fix or bound {INFLUENCE}", "To try a known influence, or to keep it above 0.")
+        for part in (self._heading, self.parameter):
+            self.body.insertWidget(self.body.count() - 1, part)
 
     @property
     def _columns(self) -> tuple[str, ...]:
@@ -87,6 +87,8 @@ class SocialCard(_Remedy):
         labels, taken = self._labelled(self._columns), bool(self.bench.model.control) and not self._columns
         self.group.show_items(labels)
         self.group.setEnabled(not taken)
+        self.parameter.show_parameters([INFLUENCE] if labels else [])
+        self._heading.setVisible(bool(labels))
         if labels:
             text = (
                 f"Every utility gains {INFLUENCE} × the share of the others with the same "
@@ -143,7 +145,7 @@ class ControlCard(_Remedy):
     def load(self) -> None:
         model, control = self.bench.model, self._control
         taken = bool(model.influence) and not model.control
-        read = frozenset().union(*map(mentioned, model.utilities.values()))
+        read = mentioned(*model.utilities.values())
         words = self.bench.words
         known = dict.fromkeys([*words.setup.attribute_names, *words.scope.known()])
         offered = (*(name for name in known if name in read), *filter(None, [control.attribute]))
@@ -206,11 +208,7 @@ class ControlCard(_Remedy):
     def _pick_instrument(self) -> None:
         control, model = self._control, self.bench.model
         hint = "Pick something that moves the attribute, and that people do not otherwise care about."
-        used = (
-            control.attribute,
-            *control.instruments,
-            *(x for text in model.utilities.values() for x in mentioned(text)),
-        )
+        used = (control.attribute, *control.instruments, *mentioned(*model.utilities.values()))
         self._pick("Add instrument", hint, used, self._add, attributes=True)
 
     def _add(self, name: str) -> None:
@@ -218,14 +216,3 @@ class ControlCard(_Remedy):
 
     def _remove(self, name: str) -> None:
         self._edit(f"remove the instrument {name}", control=self._control.without({name}))
-
-
-def _with(model: Model, **tables: Influence | Control | None) -> Model:
-    """The settings of an added coefficient go when its term does."""
-    changed = model.but(**tables)
-    if changed.influence or changed.control:
-        return changed
-    used = frozenset().union(*map(mentioned, model.utilities.values()))
-    return changed.but(
-        parameters={key: each for key, each in model.parameters.items() if key in used or not is_added(key)}
-    )

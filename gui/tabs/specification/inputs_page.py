@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from PySide6.QtCore import Signal
 
 from core.analyses.learned.inputs import inputs_table
-from core.results import Problem, Table
-from core.spec.families import Family
-from gui.tabs.specification.bench import Bench, SubPage
+from core.results import Problem, Progress, Table
+from core.study.study import Study
+from gui.tabs.specification.bench import Bench
+from gui.tabs.specification.page import Lookup, SubPage
 from gui.views.table import TableView
 from gui.views.widgets import Card, Notice, Page, button, column
 
@@ -16,18 +17,18 @@ _HYBRID_HINT = "These come from the attributes and traits set in the Data tab, a
 _NONE = "Beside any utilities, it reads nothing. Attributes and traits are set in the Data tab."
 
 
+def _inputs(study: Study, name: str, progress: Progress) -> Table:
+    return inputs_table(study.spec(name), study.choices())
+
+
 class InputsPage(SubPage):
-    title, icon = "Inputs", "mdi6.import"
+    title, icon, serves = "Inputs", "mdi6.import", "learned"
     purpose = "What the model learns from. Leave out anything that is known only after the choice."
     data_requested = Signal()
 
-    @classmethod
-    def applies_to(cls, family: Family) -> bool:
-        return family.learned
-
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
-        self._subject: tuple[object, ...] = ()
+        self._inputs = Lookup(bench, _inputs, self._show, self._explain)
         self.notice = Notice(_HINT)
         self.notice.side.addWidget(button("Change them in Data", self.data_requested.emit))
         self.view = TableView(jobs=bench.jobs)
@@ -40,18 +41,11 @@ class InputsPage(SubPage):
         column(self).addWidget(page)
 
     def load(self) -> None:
-        study, name = self.bench.document.study, self.bench.document.selected
-        if (subject := (study.survey, study.spec(name))) != self._subject:
-            self._subject = subject
+        if self._inputs.renew():
             self._card.hide()
-            self.bench.jobs.start(
-                "specification: inputs",
-                lambda progress: inputs_table(study.spec(name), study.choices()),
-                lambda table: self._show(table, study.models[name].family),
-                failed=self._explain,
-            )
 
-    def _show(self, table: Table, family: Family) -> None:
+    def _show(self, table: Table) -> None:
+        family = self.bench.model.family
         self.notice.text.setText(_NONE if not table.rows else _HYBRID_HINT if family.uses_utilities else _HINT)
         self.view.show_table(table)
         self._card.setVisible(bool(table.rows))

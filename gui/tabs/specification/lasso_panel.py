@@ -7,13 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from core.models.utility.sparse.candidates import Candidates, candidates, is_exempt
-from core.results import InputError
+from core.results import InputError, Progress
 from core.results.words import count, listing
 from core.spec import Model
 from core.spec.sparsity import KINDS, Kind
-from gui.tabs.specification.bench import Bench, SubPage
+from core.study.study import Study
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.coefficient_list import CoefficientList
 from gui.tabs.specification.fields import Entry, Fields, SidePanel, number
+from gui.tabs.specification.new_terms import pick_terms
+from gui.tabs.specification.page import Lookup, SubPage
 from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, button, label, row, tip
 
@@ -30,12 +33,16 @@ _MIXES, _FOLDS = (0.1, 0.25, 0.5, 0.75, 0.9), (3, 5, 10, 20)
 _KEEP, _GROUP = 2, 3  # columns of the list
 
 
+def _candidates(study: Study, name: str, progress: Progress) -> Candidates:
+    return candidates(study.spec(name), study.choices())
+
+
 class LassoPanel(SubPage):
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)
         self._barred: dict[str, str] = {}
         self._constants: frozenset[str] = frozenset()
-        self._examined: tuple[object, ...] = ()
+        self._candidates = Lookup(bench, _candidates, self._take)
         self.list = CoefficientList("Always kept", "Group")
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self.list.header().setSectionResizeMode(_KEEP, QHeaderView.ResizeMode.Fixed)
@@ -64,9 +71,10 @@ class LassoPanel(SubPage):
         fields.add("Penalty", self.penalty, "The higher, the fewer terms stay; leave it blank to have it chosen.")
         fields.add("Aim for", self.rule, "How the penalty is picked from its results on held-out people.")
         fields.add("Folds", self.folds, "People are split into so many parts, and each part is held out in turn.")
-        advice = "To offer it many columns at once, choose Add term under Terms, and then Select all."
+        more = "Offer the lasso more variables to choose from. Select all picks every one."
+        self.add = button("Add candidates", lambda: pick_terms(self, bench), icon="mdi6.plus", tooltip=more)
         panel = SidePanel("Penalty")
-        panel.fill([fields, self._about, label(advice, "muted", wrap=True)])
+        panel.fill([fields, self._about, row(self.add, None)])
         self.setLayout(row(self._card, panel, spacing=GAP))
 
     def load(self) -> None:
@@ -84,24 +92,11 @@ class LassoPanel(SubPage):
             widget.setVisible(settings.kind == "group")
         self.list.setColumnHidden(_GROUP, settings.kind != "group")
         self._show_list()
-        self._examine()
-
-    def _examine(self) -> None:
-        """What counts as a constant depends on the data. The doctor reports whatever goes wrong here."""
-        study, name = self.bench.document.study, self.bench.document.selected
-        if self._examined != (subject := (study.survey, study.spec(name))):
-            self._examined = subject
-            self.bench.jobs.start(
-                "specification: lasso",
-                lambda _: candidates(study.spec(name), study.choices()),
-                self._take,
-                failed=lambda problems: None,
-            )
+        self._candidates.renew()
 
     def _take(self, found: Candidates) -> None:
         self._barred, self._constants = found.barred, found.constants
-        if self.bench.is_ready:
-            self._show_list()
+        self._show_list()
 
     def _show_list(self) -> None:
         grid, droppable = self.bench.grid, list[str]()

@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QStackedWidget
 
-from core.spec.families import Family
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.lasso_panel import LassoPanel
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.priors import PriorsPanel
 from gui.views.widgets import Card, EmptyState, column, label, tip
 
@@ -20,12 +20,8 @@ _PANELS: dict[str, type[SubPage]] = {"lasso": LassoPanel, "variational": PriorsP
 
 
 class MethodPage(SubPage):
-    title, icon = "Method", "mdi6.calculator-variant-outline"
+    title, icon, serves = "Method", "mdi6.calculator-variant-outline", "estimated"
     purpose = "How the coefficients are found."
-
-    @classmethod
-    def applies_to(cls, family: Family) -> bool:
-        return not family.learned
 
     def __init__(self, bench: Bench) -> None:
         super().__init__(bench)

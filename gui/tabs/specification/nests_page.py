@@ -13,9 +13,10 @@ from core.spec import Model
 from core.spec.terms import nests
 from core.spec.terms.parameters import mentioned
 from gui.tabs.specification.alike import AlikeDialog
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.fields import Entry, Fields, SidePanel, section
 from gui.tabs.specification.nest_tree import NestTree
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.views.chart import Canvas
 from gui.views.flow import Flow
@@ -42,7 +43,7 @@ def _values(model: Model) -> dict[str, str]:
 
 
 class NestsPage(SubPage):
-    title, icon, logit_only = "Nests", "mdi6.file-tree-outline", True
+    title, icon, serves = "Nests", "mdi6.file-tree-outline", "logit"
     purpose = (
         "For alternatives that are closer substitutes than the rest: a new bus takes more from rail than from cars."
     )
@@ -122,7 +123,7 @@ class NestsPage(SubPage):
         self.estimated.setVisible(len(homes) > 1)
         self.estimated.setChecked(nests.is_estimated(model, member))
         texts = [*([nest.lambda_] if nest else []), *(model.nests[home].members[member] for home in homes)]
-        used = frozenset().union(*map(mentioned, texts))
+        used = mentioned(*texts)
         self.parameter.show_parameters([name for name in model.parameters if name in used])
         self._heading.setVisible(not self.parameter.isHidden())
 

@@ -5,7 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from core.spec.terms.parameters import limited, renamed
+from core.spec.terms.names import offshoots
+from core.spec.terms.parameters import limited, limits_of, renamed
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.fields import Entry, Fields, number
 from gui.views.inputs import Choice
@@ -20,10 +21,11 @@ _LIMITS = {  # how each is undone, and what a blank means
 
 
 class ParameterEditor(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, renames: bool = True) -> None:
         super().__init__()
+        self._renames = renames
         self._bench = bench
-        self._names: Sequence[str] = ()
+        self._origins: dict[str, str] = {}  # each name on offer, and the one that it is made from
         self._name = ""
         self.which = Choice(self._select)
         self.name = Entry(self._rename)
@@ -41,17 +43,21 @@ class ParameterEditor(QWidget):
         self.limits["upper"].setAccessibleName("Upper bound")
 
     def show_parameters(self, names: Sequence[str]) -> None:
-        self._names = names
+        """Each comes with those that a fit makes from it, such as its spread."""
+        model = self._bench.model
+        made = {name: offshoots(model, name) for name in names if name in model.parameters}
+        self._origins = {each: name for name in names for each in (name, *made.get(name, ()))}
         self.setVisible(bool(names))
         if names:
-            self._select(self._name if self._name in names else names[0])
+            self._select(self._name if self._name in self._origins else names[0])
 
     def _select(self, name: str) -> None:
         self._name, model = name, self._bench.model
-        settings = model.parameters[name]
-        self.which.offer({each: each for each in self._names}, name)
-        self._fields.setRowVisible(self.which, len(self._names) > 1)
-        self._fields.setRowVisible(self._logarithm, "lognormal" in (settings.distribution or ""))
+        settings, origin = limits_of(model, name), limits_of(model, self._origins[name])
+        self.which.offer({each: each for each in self._origins}, name)
+        self._fields.setRowVisible(self.which, len(self._origins) > 1)
+        self._fields.setRowVisible(self.name, self._renames and name == self._origins[name])
+        self._fields.setRowVisible(self._logarithm, "lognormal" in (origin.distribution or ""))
         self.name.show_text(name)
         is_lambda = any(nest.lambda_ == name for nest in model.nests.values())
         defaults = is_lambda and settings.lower is None and settings.upper is None

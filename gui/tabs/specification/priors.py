@@ -15,8 +15,9 @@ from core.spec import Model
 from core.spec.terms import wording
 from core.study.study import Study
 from gui import compiler, theme
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.fields import Entry, Fields, Outline, SidePanel, number, section
+from gui.tabs.specification.page import Lookup, SubPage
 from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, EmptyState, button, label, row, tip
 
@@ -63,7 +64,7 @@ class PriorsPanel(SubPage):
         super().__init__(bench)
         self._rows: dict[str, _Row] = {}
         self.items: dict[str, QTreeWidgetItem] = {}
-        self._subject: tuple[object, ...] = ()
+        self._lookup = Lookup(bench, _rows, self._show, self._refuse)
         self.list = Outline("Priors", list(_HEADINGS))
         for at, meaning in enumerate(_HEADINGS.values()):
             self.list.headerItem().setToolTip(at, tip(meaning))
@@ -99,19 +100,10 @@ class PriorsPanel(SubPage):
         self._stack.addWidget(self._work)
 
     def load(self) -> None:
-        study, name, model = self.bench.document.study, self.bench.document.selected, self.bench.model
-        scale = model.options.prior_scale
+        scale = self.bench.model.options.prior_scale
         self.scale.offer({at: f"{_SCALES.get(at, 'Your own')} ({at:g})" for at in sorted({*_SCALES, scale})}, scale)
         self._show_current()
-        if (subject := (study.survey, study.setup, model)) != self._subject:
-            work = partial(_rows, study, name)
-            self.bench.jobs.start(
-                "specification: priors", work, self._show, failed=self._refuse, cancelled=self._forget
-            )
-            self._subject = subject  # only now, since cancelling the job before it forgets
-
-    def _forget(self) -> None:
-        self._subject = ()
+        self._lookup.renew()
 
     def _refuse(self, problems: Sequence[Problem]) -> None:
         self.waiting.say("The priors can't be set yet", "Solve the problems below first.")
@@ -119,7 +111,7 @@ class PriorsPanel(SubPage):
 
     def _show(self, rows: dict[str, _Row]) -> None:
         grid, current = self.bench.grid, self._current()
-        terms = {name: wording.title(grid, term) for term in grid.terms for name in grid.parameters(term)}
+        terms = wording.titles_by_parameter(grid)
         with QSignalBlocker(self.list):
             if list(rows) != list(self._rows):
                 self.list.clear()
@@ -153,10 +145,10 @@ class PriorsPanel(SubPage):
                 entry.show_number(given[key])
             entry.setPlaceholderText("Default" + f", {significant(getattr(each.prior, key))}" * (given[key] is None))
         self.reset.setEnabled(any(value is not None for value in given.values()))
-        notes = [f"1 on the standardised scale is {significant(each.prior.unit)} here."]
-        notes += [f"The prior is kept {each.prior.range_text}."] * bool(each.prior.range_text)
-        logged = is_logged(self.bench.model, each.origin)
-        self._note.setText(" ".join(notes + ["These values are of the coefficient's logarithm."] * logged))
+        notes = [f"The prior is kept {each.prior.range_text}."] * bool(each.prior.range_text)
+        notes += ["These values are of the coefficient's logarithm."] * is_logged(self.bench.model, each.origin)
+        self._note.setText(" ".join(notes))
+        self._note.setVisible(bool(notes))
 
     def _set_scale(self, scale: float) -> None:
         self.bench.edit("change the default priors", lambda: self.bench.model.with_options(prior_scale=scale))

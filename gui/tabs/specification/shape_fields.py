@@ -9,18 +9,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.formula import ONE, Name, Node, literal
-from core.spec import Model
-from core.spec.terms import Grid, Term, edits, wording
-from core.spec.terms.term import Level, Transform
+from core.spec.terms import Term, edits, wording
+from core.spec.terms.term import Level, Transform, level_text
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.fields import Entry, Fields, number
-from gui.tabs.specification.picker import InteractionPicker, Picker
+from gui.tabs.specification.interaction_picker import InteractionPicker
+from gui.tabs.specification.picker import Picker
+from gui.tabs.specification.threshold_fields import Edit, ThresholdFields
 from gui.views import widgets
 from gui.views.inputs import Choice
 from gui.views.widgets import button, clear, column, icon_button, row
-
-Edit = Callable[[str, Callable[[Grid, Term], Model]], None]
 
 _TRANSFORMS = {
     "linear": ("None", "Every extra unit counts the same."),
@@ -40,6 +39,7 @@ class ShapeFields(QWidget):
         self._bench, self._edit = bench, edit
         self._term = Term(ONE)
         self._facts: Facts | None = None
+        self.thresholds = ThresholdFields(edit)
         self.transform = Choice(self._transform)
         self.knots = Entry(self._knots)
         self.base = Choice(self._base)
@@ -52,6 +52,7 @@ class ShapeFields(QWidget):
         self.divisor = button("", self._pick_divisor, icon="mdi6.division", role="flat")
         self.no_divisor = icon_button("mdi6.close", "Remove the divisor.", partial(self._divide, ONE))
         self._fields = fields = Fields(self)
+        fields.add("Threshold", self.thresholds, "The value at which the term begins or ceases to count.")
         fields.add("Transform", self.transform, "The shape of the variable's effect on utility.")
         fields.add("Knots", self.knots, "The values at which the slope changes, with spaces between them.")
         fields.add("Base", self.base, "The category that the others are measured against.")
@@ -62,6 +63,8 @@ class ShapeFields(QWidget):
 
     def show_term(self, term: Term) -> None:
         self._term, shape, setup = term, term.shape, self._bench.words.setup
+        self.thresholds.show_term(term, setup)
+        self._fields.setRowVisible(self.thresholds, bool(self.thresholds.entries))
         self.transform.offer(_TRANSFORMS, shape.transform)
         self.knots.show_text("  ".join(map(literal, shape.knots)))
         self.scale.show_number(None if shape.scale == 1 else shape.scale)
@@ -88,7 +91,7 @@ class ShapeFields(QWidget):
         self._facts = facts
         bases = [level for level in facts.in_order if level not in self._term.shape.levels]
         self.base.setPlaceholderText("All other values" if bases or not facts.levels else "None")
-        options = {level: wording.level_text(level) for level in facts.in_order}
+        options = {level: level_text(level) for level in facts.in_order}
         self.base.offer(options, bases[0] if len(bases) == 1 else None)
 
     def _reshape(self, what: str, changes: Callable[[], dict[str, Any]]) -> None:

@@ -15,7 +15,7 @@ from core.study.study import Study
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.classes_page import ClassesPage
 from gui.tabs.specification.doctor import DoctorPanel
 from gui.tabs.specification.family_page import FamilyPage
@@ -24,6 +24,7 @@ from gui.tabs.specification.influence_page import InfluencePage
 from gui.tabs.specification.inputs_page import InputsPage
 from gui.tabs.specification.method_page import MethodPage
 from gui.tabs.specification.nests_page import NestsPage
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.tastes_page import TastesPage
 from gui.tabs.specification.terms_page import TermsPage
 from gui.tabs.tab import Tab
@@ -143,7 +144,7 @@ class SpecificationTab(Tab):
         self._purpose.setText(kind.purpose)
         terms = f" · {count(len(self.bench.grid.terms), 'term')}"
         self.summary.setText(model.family_name + terms * model.family.uses_utilities)
-        if kind.logit_only and model.options.family != "logit":
+        if kind.serves == "logit" and model.options.family != "logit":
             self._stack.setCurrentWidget(self._logit_only)
         else:
             self._page(kind).load()

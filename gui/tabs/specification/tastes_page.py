@@ -12,10 +12,11 @@ from core.spec.terms.parameters import is_error_component, mentioned
 from core.spec.terms.traits import traits_in
 from gui import theme
 from gui.tabs.specification.alike import AlikeDialog
-from gui.tabs.specification.bench import Bench, SubPage
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.coefficient_list import CoefficientList
 from gui.tabs.specification.draws import DrawFields
 from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
+from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.picker import pick_trait
 from gui.views.inputs import Choice
 from gui.views.widgets import GAP, Card, button, icon_button, label, row, tip
@@ -33,7 +34,7 @@ _DISTRIBUTIONS: dict[Distribution | None, tuple[str, str]] = {
 
 
 class TastesPage(SubPage):
-    title, icon, logit_only = "Taste variation", "mdi6.chart-bell-curve", True
+    title, icon, serves = "Taste variation", "mdi6.chart-bell-curve", "logit"
     purpose = "Mixed logit, for people who differ in ways that the data doesn't record. Best with several choices each."
 
     def __init__(self, bench: Bench) -> None:

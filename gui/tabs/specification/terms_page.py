@@ -7,17 +7,15 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QSplitter
 
-from core.formula import ONE, Name, Node, add
-from core.results import Problem
-from core.results.words import listing
+from core.formula import Name, Node
 from core.spec import EVERY_OTHER, Model
-from core.spec.terms import Shape, Term, edits, wording
-from core.spec.terms.parameters import mentioned
-from gui.tabs.specification.bench import Bench, SubPage
+from core.spec.terms import Term, edits, wording
+from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.equations import Equations
-from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.grid_view import GridView
-from gui.tabs.specification.picker import CONSTANT, Picker, TermPicker
+from gui.tabs.specification.new_terms import pick_terms
+from gui.tabs.specification.page import SubPage
+from gui.tabs.specification.picker import Picker
 from gui.tabs.specification.term_panel import TermPanel
 from gui.views.widgets import GAP, Card, button, literal, row
 
@@ -98,40 +96,14 @@ class TermsPage(SubPage):
                 self.load()
 
     def _pick(self) -> None:
-        grid = self.bench.grid
-        has_constants = any(term.is_constant and not grid.is_error_component(term) for term in grid.terms)
-        used = frozenset().union(*map(mentioned, grid.model.utilities.values()))
-        TermPicker(self, grid.words, self._look, not has_constants and len(grid.columns) > 1, used).open()
+        old = {term.coefficients for term in self.bench.grid.terms}
 
-    def _look(self, names: list[str], summed: bool) -> None:
-        variables: list[Node] = [ONE if name == CONSTANT else Name(name) for name in names]
-        variables = [add(*variables)] if summed else variables
-        wanted = {f"term {at}": self.bench.wherever(each) for at, each in enumerate(variables)}
-        self.bench.look_at(wanted, lambda *facts: self._add(dict(zip(variables, facts, strict=True))))
+        def select_new() -> None:
+            if new := [at for at, term in enumerate(self.bench.grid.terms) if term.coefficients not in old]:
+                self.load(new[-1])
+                self.view.setFocus()
 
-    def _add(self, variables: dict[Node, Facts]) -> None:
-        """An attribute gets a shared coefficient. A trait needs one per alternative to have any effect."""
-        before = self.bench.grid
-        unusable = [each for each, facts in variables.items() if facts.coded and len(facts.levels) < 2]
-        unusable *= len(unusable) < len(variables)  # if none is left, the edit is refused
-        variables = {each: facts for each, facts in variables.items() if each not in unusable}
-
-        def change() -> Model:
-            rows = []
-            for variable, facts in variables.items():
-                shape = Shape("categories", levels=facts.categories()) if facts.coded else Shape()
-                rows.append((Term(variable, shape), not facts.varies and len(before.columns) > 1))
-            return edits.added_all(before, rows)
-
-        self.bench.edit(f"add {listing([wording.title(before, Term(each)) for each in variables])}", change)
-        if unusable:
-            cause = f"Not added: {listing([wording.title(before, Term(each)) for each in unusable])}."
-            self.bench.refused.emit([Problem(cause, "Each has only one category, or too many.", "advice")])
-        old = {term.coefficients for term in before.terms}
-        new = [at for at, term in enumerate(self.bench.grid.terms) if term.coefficients not in old]
-        if new:
-            self.load(new[-1])
-            self.view.setFocus()
+        pick_terms(self, self.bench, select_new)
 
     def _fill_utilities(self) -> None:
         grid, menu = self.bench.grid, self.utilities

@@ -9,7 +9,7 @@ from core.analyses import EXPLANATION
 from core.project import open_project, save_project
 from core.results import Dots, Finding, InputError, Progress
 from core.study.fitting import estimate
-from gui.tabs import explanation
+from gui.tabs.explanation import tab as explanation
 
 
 def test_without_a_result_it_offers_to_estimate(window, example):

@@ -72,7 +72,7 @@ def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, qtbot, 
     card.amount.box.setValue(-30)
     card.alternatives.click()
     card.alternatives.boxes["air"].setChecked(False)
-    card.alternatives.boxes["new air"].setChecked(True)
+    card.alternatives.boxes["new train"].setChecked(True)
     card.alternatives.findChild(QDialog).accept()
     new.name.setText("<b>fast</b> & far")
     qtbot.keyClick(new.name, Qt.Key.Key_Return)
@@ -159,3 +159,17 @@ def test_another_file_is_forecast_and_exported(tab, document, settle, tmp_path, 
     assert (table.weight @ table[list(TODAY)] / 550).to_dict() == pytest.approx(shown(tab))
     tab.builder.file.remove.click()
     assert not document.study.setup.tables
+
+
+def test_a_new_alternative_is_told_apart_from_the_one_it_copies(tab, document, settle, qtbot):
+    tab.builder.introduce_action.trigger()
+    new = tab.builder.cards[-1]
+    pick(new.like, "bus")
+    new.differ.click()
+    tab.builder.cards[-1].amount.box.setValue(-50)
+    settle()
+    assert changes(document)[-1] == Change(action="scale", attribute="cost", alternatives="new bus", value=0.5)
+    assert shown(tab)["new bus"] > shown(tab)["bus"]
+    new.name.setText("car")
+    qtbot.keyClick(new.name, Qt.Key.Key_Return)
+    assert (new.name.text(), new.means.text()) == ("new bus", "There is already an alternative called car.")

@@ -1,3 +1,5 @@
+import pytest
+
 from core.spec.endogeneity import Control, Influence
 from core.study.opening import open_model_file
 from gui.tabs.data.alternative_edits import renamed_alternative, renamed_attribute, without_alternative
@@ -52,3 +54,17 @@ def test_a_control_function_follows_changes_to_the_data():
     )
     assert study.models["fares"].control == Control(attribute="fare", instruments="fee", alternatives="plane")
     assert without_alternative(study, "plane").models["fares"].control is None
+
+
+def test_the_influence_is_bounded_and_fixed_by_mouse(user):
+    page, _ = opened(user, "neighbours")
+    plain, limits = user.log_likelihood(), page.social.parameter.limits
+    user.pick(page.social.group.adder, "zone")
+    user.enter(limits["upper"], "0.25")
+    bounded = user.log_likelihood()
+    user.enter(limits["fixed"], "0.25")
+    assert user.log_likelihood() == pytest.approx(bounded, abs=1e-3) and bounded > plain + 1
+    user.enter(limits["fixed"], "0")
+    assert user.log_likelihood() == pytest.approx(plain, abs=1e-3)
+    user.press(page.social, "zone")
+    assert "b_influence" not in user.document.model.parameters

@@ -71,3 +71,16 @@ def test_coefficients_are_exempted_and_grouped_by_mouse(traveller):
     assert ((path.values[:, 1] != 0) == (path.values[:, 2] != 0)).all()
     traveller.click(panel.split)
     assert not any(each.group for each in traveller.document.model.parameters.values())
+
+
+def test_candidates_that_could_not_be_estimated_are_passed_over(user):
+    frame, _ = haystack(0, 300, 5)
+    frame = frame.assign(same=2.0, holed=frame["x1"].where(frame.index > 3))
+    user.open(kit.study_of(frame, haystack_text(frame[["x0", "choice"]])))
+    user.click(lasso(user).add)
+    dialog = user.dialog()
+    user.click(dialog.select_all)
+    user.qtbot.keyClick(dialog, Qt.Key.Key_Return)
+    causes = [problem.cause for problem in user.diagnosis()]
+    assert causes == ["Not added: same (it never varies) and holed (it has blanks)."]
+    assert len(user.tab.bench.grid.terms) == 6

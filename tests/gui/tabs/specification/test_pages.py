@@ -226,3 +226,27 @@ def test_several_coefficients_get_a_distribution_in_one_step(traveller, document
     document.undo()
     document.undo()
     assert not document.model.random
+
+
+def test_a_threshold_is_moved_in_its_row(traveller, document):
+    user, model = traveller, document.model.with_parameter("b_time_beyond_300", selected=True)
+    bent = {key: f"{text} + b_time_beyond_300 * max(time - 300, 0)" for key, text in model.utilities.items()}
+    document.edit_model("advise", model.but(utilities=bent))
+    user.cell("In-vehicle time beyond 300")
+    (entry,) = user.terms.panel.shape.thresholds.entries
+    user.enter(entry, "")
+    assert entry.text() == "300" and "can't be blank" in user.tab.doctor.list.problems[0].cause
+    user.enter(entry, "450")
+    assert document.model.utilities["bus"].endswith(" + b_time_beyond_450 * max(time - 450, 0)")
+    assert document.model.selected == ["b_time_beyond_450"] and user.rows()[-1] == "In-vehicle time beyond 450"
+
+
+def test_a_spread_is_fixed_beside_its_coefficient(traveller, document):
+    user, editor = traveller, traveller.terms.panel.parameter
+    document.edit_model("mix", mixed := document.model.with_parameter("b_cost", distribution="normal"))
+    user.cell("Cost")
+    user.choose(editor.which, "b_cost_sd")
+    user.enter(editor.limits["fixed"], "0.01")
+    assert document.model.parameters["b_cost_sd"] == Parameter(fixed=0.01) and not editor.name.isVisible()
+    user.enter(editor.limits["fixed"], "")
+    assert document.model == mixed
