@@ -54,7 +54,7 @@ def opened(options: Namespace, progress: Progress) -> tuple[Study, str]:
         study = open_project(options.file)
         if options.data:
             setup = study.setup.with_data(file=str(options.data.absolute()))
-            study = replace(study, survey=load_survey(setup.data, progress), setup=setup)
+            study = replace(study, survey=load_survey(setup.data, progress, study.survey.columns), setup=setup)
     name = options.model or next(iter(study.models), "")
     if name not in study.models:
         remedy = f"Choose from {listing(list(study.models))}." if study.models else "Build one in the window."

@@ -16,7 +16,7 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
     if not model.fit.converged:
         return unconverged(model.fit.problems)
     if options.on:
-        survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress)
+        survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress, survey.columns)
     if study.setup.network:
         flows = predicted_flows(study, name, survey, progress)
         return Outcome(0, {"flows": flows.to_dict("records")}, predictions_csv(flows))

@@ -16,7 +16,8 @@ from core.study.study import Study
 def source_problem(study: Study, progress: Progress) -> str:
     """Why the files that the study came from no longer give its data; empty if they do."""
     try:
-        survey, tables = load_survey(study.setup.data, progress), load_tables(study.setup, progress)
+        names = study.survey.columns
+        survey, tables = load_survey(study.setup.data, progress, names), load_tables(study.setup, progress, names)
     except InputError as error:
         return error.problems[0].cause
     pairs = (survey, study.survey), *((table, study.tables[name]) for name, table in tables.items())
