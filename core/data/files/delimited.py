@@ -1,7 +1,6 @@
 """Text files with a row on each line: CSV, TSV and columns aligned with spaces."""
 
 import io
-import re
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -19,7 +18,10 @@ from core.results import InputError, Progress
 from core.spec import Reading
 
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp932"]
+_OLDER = {"cp1252": "Western (cp1252)", "cp932": "Japanese (cp932)"}  # these can only be guessed
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_OLDER]
+_EXAMINED = 16 << 20  # bytes
+_CHOOSE = 'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".'
 _BLOCK = 4 << 20  # characters
 
 
@@ -27,12 +29,13 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
     encoding = reading.encoding or _encoding(path)
     try:
         with path.open(encoding=encoding) as file:
-            return _read(path, file, reading.but(encoding=encoding), most_rows, progress)
+            grid = _read(path, file, reading.but(encoding=encoding), most_rows, progress)
     except (UnicodeError, LookupError) as error:
-        raise Unclear.of(
-            f"{path.name} is not {encoding} text.",
-            'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
-        ) from error
+        raise Unclear.of(f"{path.name} is not {encoding} text.", _CHOOSE) from error
+    if not reading.encoding and encoding in _OLDER:
+        remedy = "re-import it with another encoding (in a model file, read.encoding)"
+        grid.notes.append(f"Read as {_OLDER[encoding]} text. If letters look wrong, {remedy}.")
+    return grid
 
 
 def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
@@ -42,18 +45,18 @@ def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        blocks = iter(lambda: file.read(1 << 16) + file.readline(1 << 16), b"")
-        sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    if b"\0" not in sample:  # digits, English and repeats would drown the few cells that tell
-        cells = dict.fromkeys(re.split(rb'[,;"\t\r\n]', sample))
-        sample = b" ".join(cell for cell in cells if not cell.isascii())
-    encoding = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-    if encoding is None:
+        start = file.read(_EXAMINED + 1)  # one more tells chardet that a letter may be cut in two
+    best, *others = chardet.detect_all(
+        start, ignore_threshold=True, max_bytes=_EXAMINED, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if best["encoding"] is None:
         raise InputError.of(
             f"{path.name} is not a table that Whichway can read.",
             "Use a text (CSV), Excel, Parquet, SPSS or Stata file.",
         )
-    return encoding
+    if best["encoding"] == "cp932" and others:  # among digits, chardet ranks "durée" and "時間" alike
+        raise Unclear.of(f"{path.name} may be Western (cp1252) or Japanese (cp932) text.", _CHOOSE)
+    return best["encoding"].replace("ascii", "utf-8")  # in case of accents further down
 
 
 def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:
