@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from core.data.keys import distinct, spelled
-from core.formula import Array, Labels, identity
+from core.data.keys import distinct
+from core.formula import Array, Labels, identity, spelled
 from core.results import InputError
 from core.spec import EVERY_OTHER, Code, Setup
 

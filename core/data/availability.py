@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.data.keys import spelled
 from core.data.table import TableReader
-from core.formula import Array, Node, literal, to_text
+from core.formula import Array, Node, literal, spelled, to_text
 from core.results import Problem, Repair
 from core.results.words import listing
 from core.spec import EVERY_OTHER

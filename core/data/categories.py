@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.data.keys import distinct, spelled
-from core.formula import Array, Labels, identity
+from core.data.keys import distinct
+from core.formula import Array, Labels, identity, spelled
 from core.results import Problem
 from core.results.words import listing, suggestion
 from core.spec import Setup

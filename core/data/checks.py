@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.table import TableReader
-from core.formula import Array
+from core.formula import Array, spelled
 from core.results import Problem, Repair
 from core.results.words import count, listing
 from core.spec.setup import Skip

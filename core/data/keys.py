@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.formula import Array, Labels, literal
+from core.formula import Array, Labels, spelled  # noqa: F401
 
 
 def distinct(values: Array | Labels) -> tuple[Array, list[float | str]]:
@@ -28,11 +28,6 @@ def group_numbers(columns: Sequence[Array | Labels]) -> Array:
         positions, found = distinct(column)
         numbers = pd.factorize(numbers * (len(found) + 1) + positions, sort=True)[0]
     return numbers
-
-
-def spelled(value: float | str) -> str:
-    """A value as the file shows it."""
-    return value if isinstance(value, str) else literal(value)
 
 
 def first_in_group(groups: Array) -> Array:

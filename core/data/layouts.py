@@ -7,10 +7,10 @@ import numpy as np
 
 from core.data.alternatives import match
 from core.data.choices import name_rows
-from core.data.keys import distinct, first_in_group, group_numbers, spelled
+from core.data.keys import distinct, first_in_group, group_numbers
 from core.data.memory import require_memory
 from core.data.table import TableReader
-from core.formula import Array, Labels, is_missing, literal, numeric, quoted
+from core.formula import Array, Labels, is_missing, literal, numeric, quoted, spelled
 from core.results import InputError, Problem, Repair
 from core.results.words import listing, suggestion
 from core.spec import EVERY_OTHER, Code

@@ -10,8 +10,8 @@ CUSTOMARY = (-1, -7, -8, -9, *UNMISTAKABLE, *_NINES)
 # These are often real values too, so they are only ever asked about.
 POSSIBLE = (*CUSTOMARY, *range(-6, -1), -100, -1000, *_REPEATED, *(-code for code in _REPEATED))
 
-_WORDS = re.compile(r"don.?t know|refus|no answer|not (stated|applicable|asked)|missing|unknown|n/a|^n\W?a\W?$", re.I)
+_WORDS = r"\b(don.?t know|refus|no answer|not (stated|applicable|asked)|missing|unknown|n/a\b)|^n\W?a\W?$"
 
 
 def says_no_answer(label: str) -> bool:
-    return bool(_WORDS.search(label))
+    return bool(re.search(_WORDS, label, re.IGNORECASE))

@@ -7,8 +7,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.data.guess.facts import Value, value_counts
 from core.data.guess.rows import Rows
-from core.data.keys import spelled
-from core.formula import Array, identity, is_missing, numeric
+from core.formula import Array, identity, is_missing, numeric, spelled
 from core.results import Axis, Bars, Chart, floats
 from core.results.numbers import brief
 from core.results.words import count

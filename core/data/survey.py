@@ -1,7 +1,8 @@
 """A table as it was read, before anything is known about choices."""
 
 import hashlib
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -35,6 +36,24 @@ class Survey:
         if self.is_text(name):
             return Labels(column.cat.codes.to_numpy(), tuple(column.cat.categories.tolist()))
         return column.to_numpy(dtype=float)
+
+    def spelled_as(self, names: Collection[str]) -> "Survey":
+        """A column that differs from one of these names only in letter case takes that name, unless two do."""
+        wanted = {name.casefold(): name for name in sorted(set(names).difference(self.columns))}
+        alike = Counter(name.casefold() for name in self.columns)
+        new = {
+            name: wanted[key]
+            for name in self.columns
+            if (key := name.casefold()) in wanted and alike[key] == 1 and name not in names
+        }
+        if not new:
+            return self
+        return Survey(
+            self.frame.rename(columns=new),
+            self.name,
+            {new.get(name, name): text for name, text in self.column_labels.items()},
+            {new.get(name, name): texts for name, texts in self.value_labels.items()},
+        )
 
     @cached_property
     def digest(self) -> str:

@@ -4,7 +4,7 @@ from core.formula.algebra import add, addends, choose, divide, multiply, negate,
 from core.formula.derivative import derivative
 from core.formula.evaluator import Evaluator
 from core.formula.parser import FUNCTIONS, FormulaError, parse
-from core.formula.printer import literal, quoted, to_text
+from core.formula.printer import literal, quoted, spelled, to_text
 from core.formula.tree import ONE, ZERO, Call, Name, Node, Number, Text, names, quantities, substitute, walk
 from core.formula.values import Array, Labels, Value, identity, is_missing, numeric
 
@@ -38,6 +38,7 @@ __all__ = [
     "quantities",
     "quoted",
     "separate",
+    "spelled",
     "substitute",
     "to_text",
     "walk",

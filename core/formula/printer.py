@@ -24,6 +24,11 @@ def literal(value: float | str) -> str:
     return repr(float(value) + 0.0).removesuffix(".0")
 
 
+def spelled(value: float | str) -> str:
+    """A value as the file shows it."""
+    return value if isinstance(value, str) else literal(value)
+
+
 def to_text(node: Node, above: int = 0) -> str:
     """The formula, in brackets if it binds no tighter than `above`."""
     match node:

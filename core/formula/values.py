@@ -15,7 +15,7 @@ _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 def as_number(text: str) -> float:
     """The number that a text spells, or NaN."""
     try:
-        return float(text)
+        return math.nan if "_" in text else float(text)  # to Python, the age band 18_24 is 1824
     except ValueError:
         return _TRUTHS.get(text.strip().casefold(), math.nan)
 

@@ -116,7 +116,7 @@ def skip(spec: Spec, kind: str) -> Spec:
 @_action
 def keep_only(spec: Spec, formula: str) -> Spec:
     keep = spec.setup.data.keep
-    return set_data(spec, keep=f"{to_text(parse(keep), above=1)} and {formula}" if keep else formula)
+    return set_data(spec, keep=" and ".join(to_text(parse(each), 1) for each in (keep, formula)) if keep else formula)
 
 
 @_action

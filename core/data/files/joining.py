@@ -1,7 +1,7 @@
 """Adds another table's columns to each row by key. A join never drops or multiplies rows."""
 
 import difflib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,17 +31,20 @@ class Match:
     notes: tuple[str, ...]
 
 
-def load_survey(data: Data, progress: Progress | None = None) -> Survey:
-    """The data file with its joins made."""
+def load_survey(data: Data, progress: Progress | None = None, names: Collection[str] = ()) -> Survey:
+    """The data file with its joins made. Its columns take the letter case of `names`."""
     if not data.file:
         raise InputError.of("No data file is named.", 'Add file = "…" under [data].')
-    return with_joins(read_survey(Path(data.file), data.read, progress), data.joins, progress)
+    return with_joins(read_survey(Path(data.file), data.read, progress), data.joins, progress, names)
 
 
-def with_joins(survey: Survey, joins: Sequence[Join], progress: Progress | None = None) -> Survey:
+def with_joins(
+    survey: Survey, joins: Sequence[Join], progress: Progress | None = None, names: Collection[str] = ()
+) -> Survey:
     for join in joins:
-        survey = joined(survey, read_survey(Path(join.file), join.read, progress), join)
-    return survey
+        other = read_survey(Path(join.file), join.read, progress)
+        survey = joined(survey.spelled_as(join.on), other.spelled_as(join.on.values()), join)
+    return survey.spelled_as(names)
 
 
 def joined(survey: Survey, other: Survey, join: Join) -> Survey:

@@ -10,8 +10,7 @@ from core.data.guess.missing import suspect_codes
 from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.rows import Rows
 from core.data.guess.words import kind_of
-from core.data.keys import spelled
-from core.formula import Array, is_missing, literal, quoted
+from core.formula import Array, is_missing, literal, quoted, spelled
 from core.results.words import count, listing
 from core.spec import Setup
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from core.data.guess.facts import Fact, Facts, Value
 from core.data.guess.words import Words, canonical, kind_of, words
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.no_answer import says_no_answer
-from core.formula import Array, identity
+from core.formula import Array, identity, spelled
 from core.results.words import count
 from core.spec import Alternative
 
@@ -111,7 +111,7 @@ def _appeal(facts: Facts, alternatives: Sequence[Alternative], chosen: Array, co
     for name in sorted(amounts):
         owners = [j for j, each in enumerate(alternatives) if name in each.attributes]
         values = np.array([facts[alternatives[j].attributes[name]].numbers for j in owners])
-        known = (values > 0).all(axis=0)
+        known = ((values > 0) & np.isfinite(values)).all(axis=0)
         if len(owners) < 2 or known.sum() < 30:
             continue
         logs = np.log(values[:, known])

@@ -63,7 +63,7 @@ class Fact:
 
     def at(self, rows: Array | slice) -> Array:
         part = self.raw[rows]
-        return part if self.labels is None else np.where(part < 0, np.nan, part)
+        return np.where(np.isinf(part) if self.labels is None else part < 0, np.nan, part)
 
     def holds(self, value: Value) -> Array:
         return self.raw == (self.labels.index(str(value)) if self.labels else value)

@@ -10,9 +10,8 @@ from core.data.guess.facts import Facts, Value, plain
 from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.roles import structural
 from core.data.guess.rows import Rows
-from core.data.keys import spelled
 from core.data.no_answer import POSSIBLE, says_no_answer
-from core.formula import Array, Call, literal, numeric, quoted, to_text
+from core.formula import Array, Call, literal, numeric, quoted, spelled, to_text
 from core.formula.values import as_number
 from core.results.numbers import amount
 from core.results.words import count, listing
@@ -33,8 +32,9 @@ def suspect_codes(facts: Facts, name: str) -> list[Value]:
     labels = facts.survey.value_labels.get(name, {})
     found += [plain(code) for code, text in labels.items() if says_no_answer(text)]
     numbers = numeric(fact.values)
-    lowest, highest = np.fmin.reduce(numbers), np.fmax.reduce(numbers)  # a rare code may escape the sample
-    seen = np.unique([*np.unique(fact.numbers[np.isfinite(fact.numbers)]), lowest, highest])
+    extremes = np.fmin.reduce(numbers), np.fmax.reduce(numbers)  # a rare code may escape the sample
+    seen = np.unique(np.append(fact.numbers, extremes))
+    seen = seen[np.isfinite(seen)]
     is_code = np.isin(seen, POSSIBLE)
     low, high = is_code & (seen < 0), is_code & (seen > 0)
     if len(real := seen[~is_code]):

@@ -16,10 +16,11 @@ from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.rows import Rows
 from core.data.guess.setup import with_choice, with_structure
 from core.data.guess.words import unused
-from core.data.keys import group_numbers, spelled
+from core.data.keys import group_numbers
 from core.data.survey import Survey
-from core.formula import is_missing, literal, numeric, quoted
+from core.formula import is_missing, literal, numeric, quoted, spelled
 from core.results import InputError, Problem
+from core.results.numbers import amount
 from core.results.words import count, listing
 from core.spec import EVERY_OTHER, Alternative, Model, Setup, Spec
 from core.spec.repairs import keep_only
@@ -198,8 +199,8 @@ def _weights(facts: Facts, setup: Setup) -> Iterator[Question]:
         counts = fact.whole and values.min() <= 2 and np.median(values) <= 20
         yield Question(
             f"What kind of weight is {name}?",
-            f"It holds {'whole numbers' if fact.whole else 'fractions'} from {values.min():,.6g} "
-            f"to {values.max():,.6g}, averaging {values.mean():,.2f}. "
+            f"It holds {'whole numbers' if fact.whole else 'fractions'} from {amount(values.min())} "
+            f"to {amount(values.max())}, averaging {values.mean():,.2f}. "
             "Counts make the sample larger, and so the errors smaller.",
             (
                 *(answers[::-1] if counts else answers),

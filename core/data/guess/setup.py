@@ -50,9 +50,8 @@ def with_choice(survey: Survey, setup: Setup, choice: str) -> Setup:
             return _rearranged(facts, setup, changed)
         return with_structure(survey, setup, changed)
     codes = {identity(name if each.code is None else each.code) for name, each in setup.alternatives.items()}
-    if len(facts[choice].seen) == len(codes) and set(map(identity, facts[choice].counts)) == codes:
-        if doubted(setup, "codes") or doubted(setup, "choice"):
-            return _rearranged(facts, setup, changed)
+    same_codes = len(facts[choice].seen) == len(codes) and set(map(identity, facts[choice].counts)) == codes
+    if same_codes and not doubted(setup, "codes") and not doubted(setup, "choice"):
         return with_structure(survey, setup, changed)
     return _rearranged(facts, setup, changed)
 

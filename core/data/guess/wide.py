@@ -10,8 +10,7 @@ from core.data.guess.doubts import with_doubt
 from core.data.guess.facts import Facts, Value
 from core.data.guess.grouping import Grouper, Grouping, one_hot_choice
 from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, Words, hints, unused, words
-from core.data.keys import spelled
-from core.formula import quoted
+from core.formula import quoted, spelled
 from core.spec import EVERY_OTHER, Alternative, Setup
 
 MOST_LISTED = 50  # more alternatives without columns of their own are left to "*"
@@ -57,7 +56,7 @@ def _response(facts: Facts, choice: str, grouping: Grouping) -> float:
         for attribute in first.keys() & other.keys():
             if choice in (first[attribute], other[attribute]):
                 continue
-            gap = np.nan_to_num(facts[first[attribute]].sample - facts[other[attribute]].sample, posinf=0)
+            gap = np.nan_to_num(facts[first[attribute]].sample - facts[other[attribute]].sample)
             means = np.bincount(codes, gap) / np.bincount(codes)
             strongest = max(strongest, float(means[codes].std() / (gap.std() + 1e-9)))
     return min(1.0, 2 * strongest)

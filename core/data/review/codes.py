@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.data.keys import spelled
 from core.data.no_answer import CUSTOMARY, UNMISTAKABLE
 from core.data.review.usage import Usage
-from core.formula import numeric
+from core.formula import numeric, spelled
 from core.results import Problem, Repair
 from core.results.words import listing
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.review.usage import Usage
-from core.formula import Array, literal, numeric, quoted
+from core.formula import Array, literal, numeric, quoted, spelled
 from core.results import Problem, Repair
 from core.results.words import listing
 

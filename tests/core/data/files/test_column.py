@@ -54,6 +54,10 @@ def test_what_stays_text(column, cells):
     assert column(*cells) == cells
 
 
+def test_bands_written_with_an_underscore_are_not_numbers(column):
+    assert column("18_24", "1_824", "25_34") == ["18_24", "1_824", "25_34"]
+
+
 def test_a_percentage_among_fractions_is_no_number(column):
     assert column("0.2", "0.3", "15%") == ["0.2", "0.3", "15%"]
 

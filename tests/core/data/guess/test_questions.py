@@ -147,3 +147,16 @@ def test_a_column_that_only_a_utility_reads_is_asked_about_too(trips):
     setup = Setup(alternatives=alternatives).with_data(choice="choice")
     (question,) = open_questions(survey, setup, [model])
     assert question.answered(setup).data.leave_out == ("missing(cost_car) and av",)
+
+
+def test_an_infinite_time_is_like_a_blank_to_the_guess(trips):
+    frame = trips.wide(choice=trips.chosen + 1).astype(float)
+    frame.loc[0, "time_bus"] = np.inf
+    codes = {name: each.code for name, each in guess_setup(trips.survey(frame)).alternatives.items()}
+    assert codes == {"bus": 1, "rail": 2, "car": 3}
+
+
+def test_only_a_label_that_says_so_means_no_answer(trips):
+    frame = trips.wide(choice=trips.named(), usual=trips.task % 3 + 1, car_av=trips.offered[2])
+    survey = trips.survey(frame, value_labels={"usual": {1: "Van/Auto", 2: "Bus", 3: "Refused"}})
+    assert [each.text for each in open_questions(survey, guess_setup(survey))] == ["Does 3 in usual mean “no answer”?"]
