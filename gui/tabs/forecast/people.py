@@ -89,7 +89,7 @@ class FileCard(Card):
         before, title = self._document.study, self._title
 
         def joined(table: Imported, path: Path, reading: Reading, progress: Progress) -> tuple[Survey, Path, Reading]:
-            survey = with_joins(table.survey, before.setup.data.joins, progress)
+            survey = with_joins(table.survey, before.setup.data.joins, progress, before.survey.columns)
             _ = survey.digest  # the window compares it, and must not wait
             return survey, path, reading
 
