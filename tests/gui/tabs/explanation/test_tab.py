@@ -149,4 +149,4 @@ def test_shares_are_entered_for_the_groups_of_the_chosen_column(qtbot, window, e
     assert form.settings["population"] == dict.fromkeys(shares.entries, 0.2)
     form.fields["group"].setCurrentIndex(1)
     settle()
-    assert "population" not in form.settings and shares.text() == "None"
+    assert "population" not in form.settings and shares.text() == "Enter them…"
