@@ -139,11 +139,7 @@ class Entry(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        area, bold, cut = (
-            self.rect().adjusted(42, 6, -8, -4),
-            QFont(self.font()),
-            Qt.TextElideMode.ElideMiddle,
-        )
+        area, bold, cut = self.rect().adjusted(42, 6, -8, -4), QFont(self.font()), Qt.TextElideMode.ElideMiddle
         bold.setWeight(QFont.Weight.DemiBold)
         detail = self._detail if self._lines > 1 else self.fontMetrics().elidedText(self._detail, cut, area.width())
         with QPainter(self) as painter:

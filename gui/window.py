@@ -70,7 +70,7 @@ class Window(QMainWindow):
         document.changed.connect(self._keep_place)
         self._show_first_page()
         self._name()
-        self.setMinimumSize(960, 500)
+        self.setMinimumSize(960, 460)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() * 0.92))
 
     def show_as_it_was_left(self) -> None:

@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
-    QDialog,
-    QDialogButtonBox,
     QPlainTextEdit,
     QSpinBox,
     QTableWidget,
@@ -21,6 +19,7 @@ from core.spec import Reading
 from gui import theme
 from gui.files import dialogs
 from gui.jobs import Jobs
+from gui.views.form import Form
 from gui.views.problems import ProblemList
 from gui.views.widgets import button, column, label, row, tip
 
@@ -62,14 +61,12 @@ _SHOWN = {
 }
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Form):
     def __init__(
         self, parent: QWidget, jobs: Jobs, path: Path, reading: Reading, problems: tuple[Problem, ...] = ()
     ) -> None:
         """`problems` are those of the whole file under `reading`, which its start may not show."""
-        super().__init__(parent)
-        self.setWindowTitle("Import preview")
-        self.resize(940, 600)
+        super().__init__(parent, "Import preview", "Import", (940, 600))
         self._jobs, self.path, self.reading = jobs, path, reading
         self._refused = (path, reading), problems
         self.title = label(role="title")
@@ -88,29 +85,23 @@ class ImportDialog(QDialog):
         self.views = QTabWidget()
         self.views.addTab(self.table, "As it will be read")
         self.views.addTab(self.lines, "As it is in the file")
-        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = box.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setDefault(True)
-        box.accepted.connect(self.accept)
-        box.rejected.connect(self.reject)
         other = button("Choose another file…", self._choose_file, role="flat")
         other.setAutoDefault(False)
 
-        layout = column(self, 20)
+        layout = self.body
         self.title.setMinimumWidth(1)  # a long name must not widen the dialog
-        layout.addWidget(self.title)
+        layout.addLayout(row(self.title, None, other))
         self._fields = {name: self._field(name) for name in _FIELDS}
         layout.addLayout(row(*self._fields.values(), None, spacing=12))
         layout.addWidget(self.problems)
         layout.addWidget(self.views, 1)
         layout.addWidget(self.notes)
-        layout.addLayout(row(other, box))
 
         for name, each in self.boxes.items():
             each.currentIndexChanged.connect(lambda _, name=name: self._set(name, self.boxes[name].currentData()))
         self.header_row.valueChanged.connect(lambda row: self._set("header_row", None if row < 0 else row))
         self.finished.connect(lambda: jobs.cancel(_JOB))
-        self.finished.connect(self.deleteLater)
+        self.lines.setTabChangesFocus(True)
         self.table.setFocus()
         self._refresh()
 

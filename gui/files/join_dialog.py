@@ -1,17 +1,17 @@
 """Choosing the keys of a join, with a report of how they match."""
 
 from functools import partial
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QDialogButtonBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
 from core.results import Problem, Progress
 from core.results.words import count, listing
 from core.spec import Join
 from gui.jobs import Jobs
+from gui.views.form import Form
 from gui.views.problems import ProblemList
-from gui.views.widgets import Glyph, Notice, Page, button, clear, column, icon_button, label, row, tip
+from gui.views.widgets import Glyph, Notice, Page, button, clear, icon_button, label, row, tip
 
 if TYPE_CHECKING:
     from core.data.survey import Survey
@@ -19,11 +19,9 @@ if TYPE_CHECKING:
 _JOB = "join report"
 
 
-class JoinDialog(QDialog):
+class JoinDialog(Form):
     def __init__(self, parent: QWidget, jobs: Jobs, survey: "Survey", other: "Survey", join: Join) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Join another table")
-        self.resize(680, 540)
+        super().__init__(parent, "Join another table", "Join", (680, 540))
         self._jobs, self._survey, self._other, self.join = jobs, survey, other, join
         self.keys: list[tuple[QComboBox, QComboBox]] = []
         self._grid = QGridLayout()
@@ -33,11 +31,6 @@ class JoinDialog(QDialog):
         self.keep.setToolTip(tip("Otherwise every row must have a match. No row is ever dropped."))
         self.summary, self.problems = Notice(tone="success"), ProblemList()
         self.notes = label(role="muted", wrap=True)
-        box = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = box.addButton("Join", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.confirm.setDefault(True)
-        box.accepted.connect(self.accept)
-        box.rejected.connect(self.reject)
         hint = "A key is a column that both tables have; a level-of-service table needs two."
         self.add_key = button("Add a key", self._add_key, icon="mdi6.plus", role="flat", tooltip=hint)
         self.add_key.setAutoDefault(False)
@@ -48,7 +41,7 @@ class JoinDialog(QDialog):
         for widget in (self.summary, self.problems, self.notes):
             report.body.addWidget(widget)
         report.body.addStretch(1)
-        layout = column(self, 20, 10)
+        layout = self.body
         layout.addWidget(label(f"Join {other.name}", "title", wrap=True))
         text = "Each row gains the columns of the row with the same key, such as a household or a pair of zones."
         layout.addWidget(label(text, "muted", wrap=True))
@@ -58,13 +51,11 @@ class JoinDialog(QDialog):
         layout.addWidget(self.keep)
         layout.addSpacing(4)
         layout.addWidget(report, 1)
-        layout.addWidget(box)
 
         self.summary.hide()
         self.prefix.textChanged.connect(self._refresh)
         self.keep.toggled.connect(self._refresh)
         self.finished.connect(lambda: jobs.cancel(_JOB))
-        self.finished.connect(self.deleteLater)
         self._show_keys(list(join.on.items()))
 
     @property
@@ -77,16 +68,12 @@ class JoinDialog(QDialog):
             self._grid.addWidget(label(f"Key in {table.name}", "caption", wrap=True), 0, at)
             self._grid.setColumnStretch(at, 1)
         self.keys = [(self._box(self._survey, ours), self._box(self._other, theirs)) for ours, theirs in pairs]
-        order: list[QWidget] = []
         for at, (ours, theirs) in enumerate(self.keys):
             rest = pairs[:at] + pairs[at + 1 :]
             remove = icon_button("mdi6.close", "Remove this key", partial(self._remove_key, at))
             remove.setEnabled(bool(rest))
             for place, widget in enumerate((ours, Glyph("mdi6.equal"), theirs, remove)):
                 self._grid.addWidget(widget, at + 1, place)
-            order += [ours, theirs, remove]
-        for before, after in pairwise([*order, self.add_key, self.prefix, self.keep]):
-            self.setTabOrder(before, after)
         self.keys[-1][0].setFocus()
         self._refresh()
 

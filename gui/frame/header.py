@@ -33,7 +33,8 @@ class Header(QFrame):
         self, document: Document, tools: list[QAction], menu_groups: list[list[QAction]], estimate: QAction
     ) -> None:
         super().__init__()
-        self._document, self._roomy, self._tools = document, True, list[QToolButton]()
+        self._document, self._roomy = document, True
+        self._tools: list[QToolButton] = []
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False, iconSize=QSize(18, 18))
         self.tabs.currentChanged.connect(self._colour_icons)
         self.show_tabs(TABS)

@@ -68,13 +68,8 @@ class ModelActions(QObject):
     def _duplicate(self) -> None:
         """Model 1 is followed by Model 2, and a name that the user gave by its copy."""
         study, name = self._document.study, self._document.selected
-        is_numbered = re.fullmatch(r"Model \d+", name)
-        new = (
-            study.unused_name()
-            if is_numbered
-            else free_name(re.sub(r" copy( \d+)?$", "", name) + " copy", study.models)
-        )
-        self._add(new, self._document.model)
+        copy = free_name(re.sub(r" copy( \d+)?$", "", name) + " copy", study.models)
+        self._add(study.unused_name() if re.fullmatch(r"Model \d+", name) else copy, self._document.model)
 
     def _add(self, name: str, model: Model) -> None:
         self._document.edit(f"add {name}", self._document.study.with_model(name, model), select=name)

@@ -1,6 +1,5 @@
 """A chart on screen, with Copy and Save."""
 
-from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -9,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.report.press import Kind
-from core.results import Chart, Dots, Progress, Segments, Strands
+from core.results import Chart, Dots, Segments, Strands
 from gui import theme
 from gui.jobs import Jobs
 from gui.render.export import Picture
@@ -78,9 +77,9 @@ class Canvas(QWidget):
 
 
 class ChartView(PartView):
-    def __init__(self, parent: QWidget | None = None, plot_height: int = PLOT_HEIGHT, jobs: Jobs | None = None) -> None:
-        super().__init__(_FORMATS, "Copy as a picture, to paste into a report or slides.", parent, jobs)
-        self._header.addWidget(look_button())
+    def __init__(self, plot_height: int = PLOT_HEIGHT, jobs: Jobs | None = None) -> None:
+        super().__init__(_FORMATS, "Copy as a picture, to paste into a report or slides.", jobs)
+        self.tools.addWidget(look_button())
         self.canvas = Canvas(plot_height)
         self.canvas.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # so that Ctrl+C finds it
         self.body.addWidget(self.canvas)
@@ -111,8 +110,4 @@ class ChartView(PartView):
     def save(self, path: Path) -> None:
         chart, look, kind, printer = self.chart, saved_look(), cast(Kind, path.suffix[1:].lower()), press()
         assert chart
-
-        def work(progress: Progress) -> bytes:
-            return printer.draw(chart, look, [kind], progress, alone=True).files[kind]
-
-        self._run(f"Saving {path.name}", work, partial(self._write, path), True)
+        self._write(path, lambda progress: printer.draw(chart, look, [kind], progress, alone=True).files[kind], True)

@@ -20,8 +20,8 @@ class FindingView(QWidget):
     repair_chosen = Signal(object)
     row_chosen = Signal(int, str)
 
-    def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
-        super().__init__(parent)
+    def __init__(self, jobs: Jobs | None = None) -> None:
+        super().__init__()
         self.finding: Finding | None = None
         self.parts: list[PartView] = []
         self._spare: list[PartView] = []  # still showing the finding before

@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QSettings
-from PySide6.QtGui import QActionGroup
 from PySide6.QtWidgets import QMenu, QToolButton
 
 from core.study.report import Look
@@ -20,20 +19,20 @@ def saved_look() -> Look:
 
 def look_button() -> QToolButton:
     button = icon_button("mdi6.image-size-select-large", "Size and style of copied and saved charts")
-    menu = QMenu(button)
-    menu.aboutToShow.connect(partial(_fill, menu))
-    button.setMenu(menu)
+    button.setMenu(menu := QMenu(button))
+    sizes = {name: menu.addAction(size.title, partial(_keep, _SIZE, name)) for name, size in SIZES.items()}
+    menu.addSeparator()
+    grey = menu.addAction("Greyscale", lambda: _keep(_GREY, not saved_look().grey))
+
+    def tick() -> None:
+        look = saved_look()
+        for action in (*sizes.values(), grey):
+            action.setCheckable(True)
+            action.setChecked(look.grey if action is grey else action is sizes[look.size])
+
+    menu.aboutToShow.connect(tick)
     return button
 
 
-def _fill(menu: QMenu) -> None:
-    menu.clear()
-    look, sizes = saved_look(), QActionGroup(menu)
-    for name, size in SIZES.items():
-        action = sizes.addAction(menu.addAction(size.title, partial(QSettings().setValue, _SIZE, name)))
-        action.setCheckable(True)
-        action.setChecked(name == look.size)
-    menu.addSeparator()
-    grey = menu.addAction("Greyscale", partial(QSettings().setValue, _GREY, not look.grey))
-    grey.setCheckable(True)
-    grey.setChecked(look.grey)
+def _keep(key: str, value: object) -> None:
+    QSettings().setValue(key, value)

@@ -3,9 +3,10 @@
 from collections.abc import Collection
 from itertools import chain, count
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from gui.views.widgets import column, label
+from gui.views.form import Form
+from gui.views.widgets import label
 
 _LONGEST_NAME = 80
 
@@ -14,25 +15,18 @@ def free_name(wanted: str, taken: Collection[str]) -> str:
     return next(name for name in chain([wanted], (f"{wanted} {number}" for number in count(2))) if name not in taken)
 
 
-class NameDialog(QDialog):
+class NameDialog(Form):
     def __init__(self, parent: QWidget, name: str, taken: Collection[str], what: str = "model") -> None:
-        super().__init__(parent)
-        self.setMinimumWidth(380)
-        self.setWindowTitle(f"Rename the {what}")
+        super().__init__(parent, f"Rename the {what}", "Rename", (380, 0))
         self._taken, self._what = taken, what
         self.field = QLineEdit(name, maxLength=max(_LONGEST_NAME, len(name)))
         self.field.setAccessibleName("Name")
         self.field.selectAll()
         self.field.textChanged.connect(self._check)
         self.mistake = label("", "error")
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.confirm = buttons.addButton("Rename", QDialogButtonBox.ButtonRole.AcceptRole)
-        buttons.accepted.connect(self.accept)
-        buttons.rejected.connect(self.reject)
-        self.finished.connect(self.deleteLater)
-        layout = column(self, 20, 8)
-        for widget in (label(f"Name of the {what}", "heading"), self.field, self.mistake, buttons):
-            layout.addWidget(widget)
+        for widget in (label(f"Name of the {what}", "heading"), self.field, self.mistake):
+            self.body.addWidget(widget)
+        self.field.setFocus()
 
     @property
     def name(self) -> str:

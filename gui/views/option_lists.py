@@ -6,19 +6,18 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDialog,
-    QDialogButtonBox,
     QDoubleSpinBox,
     QFormLayout,
     QLayout,
     QPushButton,
-    QWidget,
 )
 
 from gui import theme
-from gui.views.widgets import MARGIN, Page, column, label, literal
+from gui.views.form import Form
+from gui.views.keyboard import tab_stops
+from gui.views.widgets import Page, column, label, literal
 
-_Button = QDialogButtonBox.StandardButton
+_MOST_SPELLED = 4  # shares on the button
 
 
 class ListOption(QPushButton):
@@ -45,18 +44,14 @@ class ListOption(QPushButton):
         raise NotImplementedError
 
     def _ask(self) -> None:
-        dialog, page, buttons = QDialog(self), Page(0), QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle(self._title)
-        dialog.resize(460, min(150 + 36 * len(self.entries), 520))
+        dialog, page = Form(self, self._title, size=(460, min(160 + 36 * len(self.entries), 520))), Page(0)
         page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         page.body.addLayout(self.editors())
         page.body.addStretch()
-        layout = column(dialog, MARGIN)
-        for widget in (label(self._description, "muted", wrap=True), page, buttons):
-            layout.addWidget(widget)
-        buttons.accepted.connect(dialog.accept)
-        buttons.rejected.connect(dialog.reject)
+        dialog.body.addWidget(label(self._description, "muted", wrap=True))
+        dialog.body.addWidget(page)
+        if first := next(tab_stops(page), None):
+            first.setFocus(Qt.FocusReason.TabFocusReason)  # which selects a number, so that typing replaces it
         dialog.accepted.connect(self._accept)
         dialog.open()
 
@@ -79,6 +74,11 @@ class Ticks(ListOption):
 
 
 class Shares(ListOption):
+    def show_entries(self, menu: Mapping[str, str], value: Any) -> None:
+        super().show_entries(menu, value)
+        shares = [f"{100 * share:.3g}%" for share in dict(self.value).values()]
+        self.setText(", ".join(shares[:_MOST_SPELLED]) + ", …" * (len(shares) > _MOST_SPELLED) or "Enter them…")
+
     def editors(self) -> QLayout:
         layout, shares = QFormLayout(), dict(self.value)
         self.boxes = {key: QDoubleSpinBox(suffix=" %", decimals=2, maximum=100) for key in self.entries}
@@ -87,15 +87,11 @@ class Shares(ListOption):
             box.valueChanged.connect(lambda: total.setText(f"{sum(self.entered().values()):.1%}"))
             box.setValue(100 * shares.get(key, 0))
             box.setAccessibleName(self.entries[key])
-            layout.addRow(_wide(label(self.entries[key], wrap=True)), box)
+            layout.addRow(name := label(self.entries[key], wrap=True), box)
+            name.setMinimumWidth(260)
         layout.addRow(label("Total", "strong"), total)
         return layout
 
     def entered(self) -> dict[str, float]:
         shares = {key: round(box.value() / 100, 4) for key, box in self.boxes.items()}
         return shares if any(shares.values()) else {}
-
-
-def _wide(widget: QWidget) -> QWidget:
-    widget.setMinimumWidth(260)
-    return widget

@@ -1,13 +1,13 @@
 """What the views of a table and a chart share: a title, Copy and Save."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
 
 from core.project.atomic import replacing
 from core.report.press import stem
@@ -23,8 +23,8 @@ T = TypeVar("T")
 class PartView(QWidget):
     """`formats` gives the name of each kind of file that it saves, by suffix."""
 
-    def __init__(self, formats: dict[str, str], copy_tip: str, parent: QWidget | None, jobs: Jobs | None) -> None:
-        super().__init__(parent)
+    def __init__(self, formats: dict[str, str], copy_tip: str, jobs: Jobs | None) -> None:
+        super().__init__()
         self._jobs = jobs
         self.title = label("", "heading", wrap=True)
         self._saves = {suffix: QAction(f"Save as {name}…", self) for suffix, name in formats.items()}
@@ -43,7 +43,10 @@ class PartView(QWidget):
             action.triggered.connect(lambda _=False, suffix=suffix: self._ask_to_save(suffix))
             save = button(suffix.upper(), action.trigger, icon="mdi6.tray-arrow-down", role="flat")
             self.save_buttons[suffix], self._tips[save] = save, f"Save as {formats[suffix]}."
-        header = self._header = row(self.title, *self._tips, spacing=0)
+        self.tools = row(*self._tips, spacing=0)
+        self._bar = QWidget()
+        self._bar.setLayout(self.tools)
+        header = row(self.title, self._bar, spacing=0)
         header.setStretch(0, 1)
         self.body = column(self, spacing=6)
         self.body.addLayout(header)
@@ -51,11 +54,7 @@ class PartView(QWidget):
 
     def narrow(self) -> None:
         """The title gets the whole width, and the buttons go at the foot."""
-        self.body.removeItem(self._header)
-        self._header.removeWidget(self.title)
-        self._header.insertStretch(0, 1)
-        self.body.insertWidget(0, self.title)
-        self.body.addLayout(self._header)
+        self.body.addWidget(self._bar, alignment=Qt.AlignmentFlag.AlignRight)
 
     def copy(self) -> None:
         raise NotImplementedError
@@ -73,27 +72,28 @@ class PartView(QWidget):
             each.setToolTip(tip(reason or usual))
 
     def _run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], slow: bool) -> None:
+        """Slow work goes on when the user turns to another finding."""
         if self._jobs and slow:
             self._jobs.start(title, work, done, title=title)
-            self.destroyed.connect(partial(self._jobs.cancel, title))
-        else:
+            return
+        try:
             done(work(Progress()))
+        except InputError as error:
+            dialogs.tell(self.window(), f"{title} did not work", error.problems)
+
+    def _write(self, path: Path, content: Callable[[Progress], bytes], slow: bool) -> None:
+        def work(progress: Progress) -> None:
+            with replacing(path, progress) as draft:
+                draft.write_bytes(content(progress))
+
+        self._run(f"Saving {path.name}", work, lambda _: self._confirm(path.suffix[1:].lower()), slow)
 
     def _confirm(self, suffix: str = "") -> None:
-        """A tick on the button, for a moment."""
-        pressed = self.save_buttons.get(suffix, self.copy_button)
-        usual = "mdi6.tray-arrow-down" if suffix else "mdi6.content-copy"
-        pressed.setIcon(theme.icon("mdi6.check-bold", "success"))
-        QTimer.singleShot(1500, pressed, lambda: pressed.setIcon(theme.icon(usual, "accent")))
-
-    def _write(self, path: Path, content: bytes) -> None:
-        try:
-            with replacing(path) as draft:
-                draft.write_bytes(content)
-        except InputError as error:
-            dialogs.tell(self.window(), f"{path.name} was not saved", error.problems)
-        else:
-            self._confirm(path.suffix[1:].lower())
+        """A tick on the button for a moment, if it is still there."""
+        if isValid(pressed := self.save_buttons.get(suffix, self.copy_button)):
+            usual = "mdi6.tray-arrow-down" if suffix else "mdi6.content-copy"
+            pressed.setIcon(theme.icon("mdi6.check-bold", "success"))
+            QTimer.singleShot(1500, pressed, lambda: pressed.setIcon(theme.icon(usual, "accent")))
 
     def _ask_to_save(self, suffix: str) -> None:
         start = dialogs.last_folder() / f"{stem(self.title.text())}.{suffix}"

@@ -20,9 +20,9 @@ class ProblemList(QWidget):
 
     repair_chosen = Signal(object)
 
-    def __init__(self, parent: QWidget | None = None, low: bool = False) -> None:
+    def __init__(self, low: bool = False) -> None:
         """A `low` list is wide, and puts repairs beside their problem."""
-        super().__init__(parent)
+        super().__init__()
         self._low = low
         self.problems: tuple[Problem, ...] = ()
         self._column = column(self, spacing=6)

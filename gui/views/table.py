@@ -1,18 +1,16 @@
 """A table on screen, with Copy and Save. It fits its width as it would a page of the report."""
 
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QResizeEvent
-from PySide6.QtWidgets import QWidget
 
 from core.report.widths import Need, fitted
 from core.results import Table
 from gui.jobs import Jobs
 from gui.render import tables
-from gui.views.grid import Cells, Grid
+from gui.views.panel import Cells, Panel
 from gui.views.part import PartView
 from gui.views.widgets import column, label
 
@@ -21,12 +19,12 @@ _CELLS_AT_ONCE = 5000  # more are written out on a worker
 
 
 class TableView(PartView):
-    def __init__(self, parent: QWidget | None = None, jobs: Jobs | None = None) -> None:
+    def __init__(self, jobs: Jobs | None = None) -> None:
         copy_tip = "Copy the table, or the rows if you have selected several, to paste into Word or Excel."
-        super().__init__({"csv": "CSV file with every digit"}, copy_tip, parent, jobs)
+        super().__init__({"csv": "CSV file with every digit"}, copy_tip, jobs)
         self._cells = Cells(self)
         self._needs: list[Need] = []
-        self.grid = Grid(self._cells)
+        self.grid = Panel(self._cells)
         self.panels = [self.grid]  # the others hold the columns that it has no room for
         self._stack = column(spacing=10)
         self._stack.addWidget(self.grid)
@@ -82,7 +80,7 @@ class TableView(PartView):
 
     def save(self, path: Path) -> None:
         table = self.table
-        self._run(f"Saving {path.name}", lambda _: tables.to_csv(table), partial(self._write, path), self._is_long)
+        self._write(path, lambda _: tables.to_csv(table), self._is_long)
 
     @property
     def _is_long(self) -> bool:

@@ -13,6 +13,7 @@ from gui.frame.errors import ErrorReporter
 from gui.frame.menus import saved_theme
 from gui.frame.tabs import TABS
 from gui.views.naming import NameDialog
+from gui.views.widgets import Page
 from resources import FOLDER
 
 
@@ -125,3 +126,14 @@ def test_a_project_opens_on_the_model_and_tab_where_it_was_left(window, document
     assert reopened() == ("travel-mode", "forecast")
     window.files.recent.clear()
     assert reopened() == ("travel-mode", "data")
+
+
+def test_no_page_of_the_data_tab_is_cut_off_in_the_narrowest_window(window, example, settle):
+    window.resize(window.minimumSize())
+    tab = window.show_tab("data")
+    for at in range(tab.bar.count()):
+        tab.bar.setCurrentIndex(at)
+        settle()
+        pages = [page for page in tab.findChildren(Page) if page.isVisible()]
+        assert tab.minimumSizeHint().width() <= window.minimumWidth()
+        assert all(page.widget().width() <= page.viewport().width() for page in pages)

@@ -27,9 +27,10 @@ from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import NONE, named
 from gui.tabs.data.review import Review
-from gui.tabs.data.sheet import Index, Sheet
 from gui.views.inputs import Menu
-from gui.views.widgets import MARGIN, button, column, label, row
+from gui.views.page_bar import Aside
+from gui.views.sheet import Index, Sheet
+from gui.views.widgets import MARGIN, button, column, row
 
 _CONDITION = 0  # in the menu of availability columns, whose other values are names
 
@@ -63,11 +64,11 @@ class Alternatives(QWidget):
         self.remove_attribute = button(
             "Remove attribute", self._remove_attribute, icon="mdi6.minus", tooltip="Its terms leave every model too."
         )
-        hint = label("Click a cell to change it. Double-click a name to rename it.", "muted")
+        hint = Aside("Click a cell to change it. Double-click a name to rename it.")
         layout = column(self, MARGIN)
-        layout.addLayout(
-            row(self.add_alternative, self.add_attribute, self.remove_alternative, self.remove_attribute, None, hint)
-        )
+        tools = row(self.add_alternative, self.add_attribute, self.remove_alternative, self.remove_attribute)
+        tools.addWidget(hint, 1)
+        layout.addLayout(tools)
         layout.addWidget(self.view)
 
     def show_study(self, study: Study) -> None:

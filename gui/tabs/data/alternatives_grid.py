@@ -11,7 +11,7 @@ from core.spec import EVERY_OTHER, Setup
 from gui import theme
 from gui.tabs.data.alternative_edits import code_of
 from gui.tabs.data.recipes import in_words
-from gui.tabs.data.sheet import Index, Role
+from gui.views.sheet import Index, Role
 from gui.views.widgets import tip
 
 NAME, CODE, AVAILABLE, CHOSEN, FIRST_ATTRIBUTE = range(5)
@@ -101,9 +101,8 @@ class Grid(QAbstractTableModel):
             return in_words(each.available) if each.available else self.always
         if name == EVERY_OTHER:
             others = len(self._shares.keys() - set(self.names))
-            return {NAME: "every other" if self.names[1:] else "all", CODE: f"{others:,} codes" * bool(others)}.get(
-                at, ""
-            )
+            texts = {NAME: "every other" if self.names[1:] else "all", CODE: f"{others:,} codes" * bool(others)}
+            return texts.get(at, "")
         if at == CHOSEN:
             share = self._shares.get(name)
             return f"{share.chosen:,} of {share.available:,}" if share else ""

@@ -13,7 +13,7 @@ from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import ValuesMenu, named, typed_value, typed_values, values_text
 from gui.tabs.data.recipes import FORMS, JOINS, LISTING, ORDERING, TESTS, Piece, Value
 from gui.views.inputs import Menu
-from gui.views.widgets import button, clear, column, icon_button, row
+from gui.views.widgets import button, clear, column, discard, icon_button, row
 
 _A_NUMBER = 0  # in the menu of columns, whose other values are names
 _MOST_LISTED = 100
@@ -128,6 +128,5 @@ class Builder(QWidget):
 
     def _remove(self, line: Line) -> None:
         self.lines.remove(line)
-        line.hide()
-        line.deleteLater()
+        discard(line)
         self.changed.emit()

@@ -42,21 +42,18 @@ class ColumnForm(QWidget):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setHorizontalSpacing(10)
         grid.setVerticalSpacing(8)
-        for at, (name, field) in enumerate(
-            zip(_TIPS, (self.role, self.mark, self.caption, self.unit, self.missing), strict=True)
-        ):
+        fields = self.role, self.mark, self.caption, self.unit, self.missing
+        for at, (name, field) in enumerate(zip(_TIPS, fields, strict=True)):
             grid.addWidget(label(name, tooltip=_TIPS[name]), at // 2, at % 2 * 2)
             field.setAccessibleName(name)
             field.setToolTip(tip(_TIPS[name]))
             grid.addWidget(field, at // 2, at % 2 * 2 + 1)
-        grid.addLayout(row(self.less, self.coded, None, spacing=12), 2, 2, 1, 2)
+        grid.addLayout(row(self.less, self.coded, None, spacing=20), 3, 1, 1, 3)
         grid.setColumnStretch(1, 1)
         grid.setColumnStretch(3, 1)
         self.role.picked.connect(self._set_role)
         self.mark.picked.connect(self._set_mark)
-        self.less.clicked.connect(
-            lambda on: self._each("mark", lambda setup, it: with_member(setup, "less_is_better", it.subject, on))
-        )
+        self.less.clicked.connect(self._set_less)
         self.coded.clicked.connect(self._set_coded)
         for line, save in (
             (self.caption, self._set_label),
@@ -108,20 +105,20 @@ class ColumnForm(QWidget):
         self._each("role", lambda setup, it: setup if it.role == role else with_role(setup, it.name, name, owners))
 
     def _set_mark(self, kind: str) -> None:
-        self._each(
-            "mark",
-            lambda setup, it: with_member(
-                setup.with_note(it.subject, kind=kind or None), "less_is_better", it.subject, bool(kind)
-            ),
-        )
+        def edit(setup: Setup, entry: Entry) -> Setup:
+            setup = setup.with_note(entry.subject, kind=kind or None)
+            return with_member(setup, "less_is_better", entry.subject, bool(kind))
+
+        self._each("mark", edit)
+
+    def _set_less(self, on: bool) -> None:
+        self._each("mark", lambda setup, it: with_member(setup, "less_is_better", it.subject, on))
 
     def _set_coded(self, on: bool) -> None:
-        self._each(
-            "role",
-            lambda setup, it: with_member(
-                with_member(setup, "categorical", it.name, False), "categorical", it.subject, on
-            ),
-        )
+        def edit(setup: Setup, entry: Entry) -> Setup:
+            return with_member(with_member(setup, "categorical", entry.name, False), "categorical", entry.subject, on)
+
+        self._each("role", edit)
 
     def _set_label(self, text: str) -> None:
         self._each("label", lambda setup, it: setup.with_note(it.name, label=text))

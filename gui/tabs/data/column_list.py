@@ -10,10 +10,11 @@ from core.data.guess.facts import columns_in
 from core.data.guess.roles import attributes_by_column, duties
 from core.study.study import Study
 from gui import theme
-from gui.tabs.data.sheet import Index, Role
+from gui.views.sheet import Index, Role
 from gui.views.widgets import tip
 
 _HEADINGS = ("Column", "Role", "Label", "Unit", "Mark")
+_INKS = {"unused": "muted", "trait": "text", "category": "text", "attribute": "success"}
 
 
 @dataclass(frozen=True)
@@ -90,9 +91,5 @@ class ColumnList(QAbstractTableModel):
         if role == Role.DecorationRole and index.column() == 0:
             return theme.icon(f"mdi6.{entry.icon}")
         if role == Role.ForegroundRole and index.column() == 1:
-            return theme.colour(
-                {"unused": "disabled", "trait": "text", "category": "text", "attribute": "success"}.get(
-                    entry.role, "accent"
-                )
-            )
+            return theme.colour(_INKS.get(entry.role, "accent"))
         return None

@@ -13,8 +13,9 @@ from gui.tabs.data.column_form import ColumnForm
 from gui.tabs.data.column_list import ColumnList, Entry, entries
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.review import Review
-from gui.tabs.data.sheet import Sheet
 from gui.views.chart import ChartView
+from gui.views.flow import Flow
+from gui.views.sheet import Sheet
 from gui.views.widgets import GAP, MARGIN, Card, Page, clear, column, label, row
 
 
@@ -43,7 +44,7 @@ class Columns(QWidget):
         self._about.title.setWordWrap(True)
         self._about.header.setStretch(0, 1000)
         self._about.body.addWidget(self.form)
-        self.note, self.figures, values = label(role="caption", wrap=True), row(spacing=22), Card()
+        self.note, self.figures, values = label(role="caption", wrap=True), Flow(spacing=22), Card()
         values.body.addWidget(self.chart)
         values.body.addLayout(self.figures)
         values.body.addWidget(self.note)
@@ -119,5 +120,5 @@ class Columns(QWidget):
         self.note.setVisible(bool(found.note))
         clear(self.figures)
         for name, text in found.figures:
-            self.figures.addLayout(row(label(name, "muted"), label(text, "strong"), spacing=5))
-        self.figures.addStretch(1)
+            self.figures.addWidget(figure := QWidget())
+            figure.setLayout(row(label(name, "muted"), label(text, "strong"), spacing=5))

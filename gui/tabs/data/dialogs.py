@@ -1,10 +1,11 @@
 """Dialogs for a condition and for a derived column. Menus and formula are two views of one text."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from core.data.guess.words import unused
 from core.data.table import TableReader
@@ -19,22 +20,19 @@ from gui.tabs.data import recipes
 from gui.tabs.data.builder import Builder
 from gui.tabs.data.column_edits import with_variable
 from gui.tabs.data.editor import Editor
-from gui.views.keyboard import order_as_laid_out
-from gui.views.widgets import MARGIN, button, column, label, literal, row, set_tone, tip
+from gui.views.form import Form
+from gui.views.widgets import button, label, literal, row, set_tone, tip
 
 _JOB = "data formula"
-_Button = QDialogButtonBox.StandardButton
 
 
-class FormulaDialog(QDialog):
+class FormulaDialog(Form):
     """`setup` holds the names that the formula may use."""
 
     def __init__(
         self, parent: QWidget, editor: Editor, title: str, lead: str, formula: str, is_test: bool, setup: Setup
     ) -> None:
-        super().__init__(parent)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self._editor, self._is_test, self._setup = editor, is_test, setup
         self.alternative: str | None = None  # whose attributes it may use too
         self.builder = Builder(editor, is_test)
@@ -48,18 +46,13 @@ class FormulaDialog(QDialog):
         self.message = label(role="muted", wrap=True)
         self.message.setFixedSize(640, 2 * self.fontMetrics().lineSpacing() + 4)
         self.message.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self.body = column(self, MARGIN, 10)
-        self.body.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        self.frame.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
         for widget in (label(lead, "heading"), self.builder, self._beyond):
             self.body.addWidget(widget)
         self.body.addLayout(row(label("Formula", "muted"), self.formula))
         self.body.addWidget(self.message)
-        self.body.addWidget(self.buttons)
         for each in (self.builder.more, self.restart):
             each.setAutoDefault(False)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
         self.finished.connect(lambda: editor.jobs.cancel(_JOB))
         self.builder.changed.connect(self._write)
         self.formula.textEdited.connect(self._read)
@@ -69,10 +62,6 @@ class FormulaDialog(QDialog):
         self.accepted.connect(lambda: then(self.formula.text().strip()))
         self.open()
         (self.formula if self.builder.isHidden() else self.builder.lines[0].source).setFocus()
-
-    def focusNextPrevChild(self, forwards: bool) -> bool:
-        order_as_laid_out(self)
-        return super().focusNextPrevChild(forwards)
 
     def objection(self) -> str:
         scope = Scope(self._setup, self._editor.study.survey.columns)
@@ -85,11 +74,7 @@ class FormulaDialog(QDialog):
     def _read(self) -> None:
         text = self.formula.text().strip()
         pieces = recipes.read(text) if text else []
-        if (
-            pieces
-            and self._is_test
-            and any(each.form not in (*recipes.TESTS, "") or each.join in ("*", "/", "+", "-") for each in pieces)
-        ):
+        if self._is_test and not all(piece.is_test for piece in pieces or ()):
             pieces = None
         self.builder.setVisible(pieces is not None)
         self._beyond.setVisible(pieces is None)
@@ -106,22 +91,17 @@ class FormulaDialog(QDialog):
         text = self.formula.text().strip()
         objection = self.objection() if text else ""
         set_tone(self.formula, "error" if objection else "")
-        self.buttons.button(_Button.Ok).setEnabled(bool(text) and not objection)
+        self.confirm.setEnabled(bool(text) and not objection)
         self.message.setText(objection or ("" if text else "Fill in every menu."))
         self._editor.jobs.cancel(_JOB)
         if text and not objection:
-            reader, is_test, owner = (
-                TableReader(self._editor.study.survey, self._setup),
-                self._is_test,
-                self.alternative,
-            )
-            self._editor.jobs.start(
-                _JOB, lambda _: _outcome(reader, text, is_test, owner), self.message.setText, failed=self._refuse
-            )
+            reader = TableReader(self._editor.study.survey, self._setup)
+            outcome = partial(_outcome, reader, text, self._is_test, self.alternative)
+            self._editor.jobs.start(_JOB, lambda _: outcome(), self.message.setText, failed=self._refuse)
 
     def _refuse(self, problems: tuple[Problem, ...]) -> None:
         self.message.setText(problems[0].message)
-        self.buttons.button(_Button.Ok).setEnabled(False)
+        self.confirm.setEnabled(False)
 
 
 def _outcome(reader: TableReader, text: str, is_test: bool, alternative: str | None) -> str:

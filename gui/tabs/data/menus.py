@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QWidget, QWidgetActio
 
 from core.data.keys import spelled
 from core.formula import identity
+from gui.tabs.data.recipes import Value
 from gui.views.inputs import Menu
 from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip
 
-Value = float | str
 NONE = "none"
 
 

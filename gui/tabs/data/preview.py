@@ -10,9 +10,10 @@ from core.data.survey import Survey
 from core.formula import Array, Labels, identity
 from gui import theme
 from gui.tabs.data.review import Review
-from gui.tabs.data.sheet import Index, Role, Sheet
+from gui.views.sheet import Index, Role, Sheet
 from gui.views.widgets import tip
 
+_MOST_MEASURED = 200  # columns
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -124,14 +125,9 @@ class Preview(Sheet):
             width = self.fontMetrics().horizontalAdvance
             self.verticalHeader().setFixedWidth(width(f"{len(review.in_use):,}") + 24)
             for at in range(len(self.cells.names)):
-                first = self.cells.index(0, at).data() or "" if at < 200 else ""
-                self.setColumnWidth(
-                    at,
-                    min(
-                        max(width(self.cells.headerData(at, Qt.Orientation.Horizontal)) + 26, width(first) + 30, 64),
-                        240,
-                    ),
-                )
+                first = self.cells.index(0, at).data() if at < _MOST_MEASURED else ""
+                heading = self.cells.headerData(at, Qt.Orientation.Horizontal)
+                self.setColumnWidth(at, min(max(width(heading) + 26, width(first or "") + 30, 64), 240))
         self.viewport().update()
 
     def go_to(self, number: int) -> None:

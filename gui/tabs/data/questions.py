@@ -97,9 +97,8 @@ class QuestionList(QWidget):
         old, self.cards = self.cards, []
         had_focus = any(card.isAncestorOf(self.window().focusWidget() or self) for card in old)
         for at, question in enumerate(questions[: self._MOST]):
-            card = next((each for each in old if each.question == question), None) or QuestionCard(
-                self._editor, question
-            )
+            kept = next((each for each in old if each.question == question), None)
+            card = kept or QuestionCard(self._editor, question)
             self._column.insertWidget(at, card)
             self.cards.append(card)
         for card in old:

@@ -32,6 +32,10 @@ class Piece:
     values: tuple[Value, ...] = ()
     join: str = ""  # to what comes before it
 
+    @property
+    def is_test(self) -> bool:
+        return self.form in (*TESTS, "") and self.join in ("", "and", "or")
+
 
 def written(pieces: list[Piece]) -> str:
     node = _node(pieces[0])

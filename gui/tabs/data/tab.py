@@ -1,10 +1,11 @@
 """Holds the pages, keeps them abreast of the study, and says whether the data is ready."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
-from core.results import Problem
 from core.results.words import count
 from gui.document import Document
 from gui.jobs import Jobs
@@ -56,7 +57,7 @@ class DataTab(Tab):
         self.bar.currentChanged.connect(self._turn)
         self.overview.alternatives_wanted.connect(lambda: self.bar.setCurrentIndex(1))
         self.overview.unit_wanted.connect(self._ask_unit)
-        editor.refused.connect(self._refuse)
+        editor.refused.connect(self.refusals.show_problems)
         document.opened.connect(self._start_afresh)
 
     def _header(self) -> QHBoxLayout:
@@ -107,9 +108,8 @@ class DataTab(Tab):
         elif self._asked != (survey, id(study.setup)) or _JOB not in self.jobs.running:
             self._asked = survey, id(study.setup)
             title = "Checking the data" if len(survey) > _QUICK_ROWS else ""
-            self.jobs.start(
-                _JOB, lambda progress: reviewed(study, progress), self._arrive, title=title, failed=self._refuse
-            )
+            work, failed = partial(reviewed, study), self.refusals.show_problems
+            self.jobs.start(_JOB, work, self._arrive, title=title, failed=failed)
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -136,23 +136,7 @@ class DataTab(Tab):
         self._say(review)
 
     def _say(self, review: Review | None) -> None:
-        if review is None:
-            state, tone, text = "Checking…", "", ""
-        elif review.questions:
-            state, tone, text = (
-                count(len(review.questions), "question"),
-                "advice",
-                "Only you can settle what the data leaves open.",
-            )
-        elif review.errors:
-            state, tone, text = (
-                count(len(review.errors), "problem"),
-                "error",
-                "No model can be estimated until this is put right.",
-            )
-        else:
-            advice = f" {count(len(review.problems), 'piece', 'pieces')} of advice." * bool(review.problems)
-            state, tone, text = "Ready", "success", review.summary + advice
+        state, tone, text = _standing(review)
         self.state.setText(state)
         set_tone(self.state, tone)
         self.summary.setText(text)
@@ -169,9 +153,6 @@ class DataTab(Tab):
         self.bar.setCurrentIndex(self._pages.index(self.columns))
         self.columns.ask_unit(attribute)
 
-    def _refuse(self, problems: tuple[Problem, ...]) -> None:
-        self.refusals.show_problems(problems)
-
     def _start_afresh(self) -> None:
         self.jobs.cancel(_JOB)
         self.review = None
@@ -179,3 +160,15 @@ class DataTab(Tab):
         self.overview.forget()
         self.columns.forget()
         self.bar.setCurrentIndex(0)
+
+
+def _standing(review: Review | None) -> tuple[str, str, str]:
+    """The badge, its tone, and the sentence beside it."""
+    if review is None:
+        return "Checking…", "", ""
+    if review.questions:
+        return count(len(review.questions), "question"), "advice", "Only you can settle what the data leaves open."
+    if review.errors:
+        return count(len(review.errors), "problem"), "error", "No model can be estimated until this is put right."
+    advice = f" {count(len(review.problems), 'piece', 'pieces')} of advice." * bool(review.problems)
+    return "Ready", "success", review.summary + advice

@@ -119,13 +119,9 @@ class Table(QWidget):
                 for name, text in setup.variables.items()
             ]
         )
+        joins = (f"{Path(join.file).name}, by {listing(list(join.on))}" for join in setup.data.joins)
         self.joined.show_rules(
-            [
-                Rule(
-                    f"{Path(join.file).name}, by {listing(list(join.on))}", partial(remove_join, self, self._editor, at)
-                )
-                for at, join in enumerate(setup.data.joins)
-            ]
+            [Rule(text, partial(remove_join, self, self._editor, at)) for at, text in enumerate(joins)]
         )
 
     def show_review(self, review: Review) -> None:

@@ -5,12 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QSizePolicy
 
 from core.results import Chart, Dots, Rug, Strands, Table
 from core.results.words import count
 from core.study.report import Item
-from gui.views.widgets import Card, Page, clear, column, label, row, tip
+from gui.views.widgets import Card, Page, clear, column, label, tip
 
 
 class _Note(QPlainTextEdit):
@@ -34,18 +34,19 @@ class Editor(Card):
         self.note.setPlaceholderText("Your own words. They stand under the heading.")
         self.note.setTabChangesFocus(True)
         self.note.setMinimumHeight(70)
+        self.note.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         self.note.finished.connect(lambda: self._change("edit a note", note=self.note.toPlainText().strip()))
         self.ticks: dict[str, QCheckBox] = {}
         self.captions: dict[str, QLineEdit] = {}
-        self._page, self._parts = Page(0), column(spacing=4)
-        self._page.body.addLayout(self._parts)
-        self._page.body.addStretch()
+        page, self._parts = Page(0), column(spacing=4)
         self._about = label("Tables and charts", "muted", tooltip="Untick one to leave it out, or type its caption.")
         for widget in (label("Heading", "muted"), self.heading, label("Your note", "muted")):
-            self.body.addWidget(widget)
-        self.body.addWidget(self.note, 1)
-        self.body.addWidget(self._about)
-        self.body.addWidget(self._page, 3)
+            page.body.addWidget(widget)
+        page.body.setSpacing(8)
+        page.body.addWidget(self.note, 1)
+        page.body.addWidget(self._about)
+        page.body.addLayout(self._parts)
+        self.body.addWidget(page)
 
     def show_item(self, item: Item) -> None:
         """What is being typed stays, if the item has not changed there."""
@@ -76,11 +77,10 @@ class Editor(Card):
             field.setToolTip(tip(part.title))
             field.setAccessibleName(f"Caption of {part.title}")
             field.editingFinished.connect(partial(self._caption, key))
-            self._parts.addLayout(row(tick))
+            self._parts.addWidget(tick)
             self._parts.addWidget(field)
             self._parts.addSpacing(4)
-        for widget in (self._about, self._page):
-            widget.setVisible(bool(self.ticks))
+        self._about.setVisible(bool(self.ticks))
 
     def _include(self, key: str) -> None:
         omitted = tuple(each for each, tick in self.ticks.items() if not tick.isChecked())

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit
 from core.report.blocks import title_of
 from core.report.press import PAPERS
 from core.results import Progress
-from core.study.report import Template
+from core.study.report import ChartSize, Look, Template
 from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
@@ -30,13 +31,13 @@ class Settings(Card):
         self.name = QLineEdit()
         self.name.setAccessibleName("Title of the report")
         self.name.editingFinished.connect(lambda: self._change("retitle the report", title=self.name.text().strip()))
-        self.sizes = self._menu("Chart size", "How wide each chart is drawn.", {n: s.title for n, s in SIZES.items()})
+        self.sizes = Menu("Chart size", "How wide each chart is drawn.")
         self.grey = QCheckBox("Greyscale")
         self.grey.setToolTip(tip("Charts use greys, dashes and hatching in place of colours."))
-        self.sizes.activated.connect(self._restyle)
+        self.sizes.picked.connect(self._restyle)
         self.grey.clicked.connect(self._restyle)
-        self.paper = self._menu("Paper", "The size of a page, unless a template sets it.", {n: n for n in PAPERS})
-        self.paper.activated.connect(lambda: self._change("change the paper", paper=self.paper.currentData()))
+        self.paper = Menu("Paper", "The size of a page, unless a template sets it.")
+        self.paper.picked.connect(lambda paper: self._change("change the paper", paper=paper))
         self.template = button("", self._choose, icon="mdi6.file-word-outline", tooltip=_TEMPLATE)
         self.plain = icon_button("mdi6.close", "Use no template", partial(self._use, None))
         line = row(label("Title", "muted"), self.name, label("Charts", "muted"), self.sizes, self.grey, spacing=10)
@@ -51,21 +52,15 @@ class Settings(Card):
         if not (self.name.hasFocus() and self.name.isModified()):
             self.name.setText(report.title)
         self.name.setPlaceholderText(title_of(study))
-        self.sizes.setCurrentIndex(self.sizes.findData(report.look.size))
+        self.sizes.offer({name: size.title for name, size in SIZES.items()}, report.look.size)
         self.grey.setChecked(report.look.grey)
-        self.paper.setCurrentIndex(self.paper.findData(report.paper))
+        self.paper.offer({name: name for name in PAPERS}, report.paper)
         name = report.template.name if report.template else "Word template…"
         self.template.setText(literal(name if len(name) <= 24 else name[:23] + "…"))
         self.plain.setVisible(bool(report.template))
 
-    def _menu(self, name: str, tooltip: str, entries: dict) -> Menu:
-        menu = Menu(name, tooltip)
-        for value, text in entries.items():
-            menu.addItem(text, value)
-        return menu
-
     def _restyle(self) -> None:
-        look = replace(self._document.study.report.look, size=self.sizes.currentData(), grey=self.grey.isChecked())
+        look = Look(cast(ChartSize, self.sizes.value), self.grey.isChecked())
         self._change("restyle the report's charts", look=look)
 
     def _choose(self) -> None:

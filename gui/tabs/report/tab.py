@@ -100,12 +100,9 @@ class ReportTab(Tab):
         self._select(self._at, scroll=False)
         self.preview.show_report(study)
         stale = stale_problems(study)
-        others = f" So {'is' if len(stale) == 2 else 'are'} {count(len(stale) - 1, 'other finding')}." * (
-            len(stale) > 1
-        )
-        self.stale.text.setText(
-            stale[0].cause.replace(" is out of date.", f" is out of date.{others}") if stale else ""
-        )
+        if stale:
+            others = f" So {'is' if len(stale) == 2 else 'are'} {count(len(stale) - 1, 'other finding')}."
+            self.stale.text.setText(stale[0].cause.replace(" of date.", " of date." + others * (len(stale) > 1)))
         show_if(self.stale, bool(stale))
         show_if(self.saved, False)
         show_if(self._panes, bool(items))

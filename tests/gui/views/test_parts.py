@@ -2,15 +2,18 @@ import csv
 import math
 
 import pytest
+import shiboken6
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocument, QTextTable, QWheelEvent
-from PySide6.QtWidgets import QFileDialog, QLabel, QPushButton
+from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QPushButton
 
 from core.results import Axis, Chart, Column, Finding, Line, Problem, Repair, Table
+from core.study.report import Look
 from gui import theme
 from gui.files.dialogs import Message
 from gui.views.chart import ChartView
 from gui.views.finding import FindingView
+from gui.views.look import saved_look
 from gui.views.problems import ProblemList
 from gui.views.table import TableView
 
@@ -166,3 +169,22 @@ def test_only_a_matrix_scrolls_sideways(table):
     table.show_table(figures(20))
     assert columns_shown(table) == [list(range(61))]
     assert table.grid.horizontalScrollBar().isVisible()
+
+
+def test_a_save_goes_on_after_its_view_has_gone(jobs, settle, tmp_path):
+    view = TableView(jobs=jobs)
+    view.show_table(Table("t", "People", COLUMNS, tuple((f"p{n}", n / 7) for n in range(20_000))))
+    view.save(tmp_path / "t.csv")
+    shiboken6.delete(view)
+    settle()
+    assert len((tmp_path / "t.csv").read_bytes().splitlines()) == 20_001
+
+
+def test_the_size_and_style_of_single_charts_is_ticked_and_remembered(chart):
+    menu = chart.findChild(QMenu)
+    column, *_, grey = menu.actions()
+    column.trigger()
+    grey.trigger()
+    menu.aboutToShow.emit()
+    assert saved_look() == Look("column", grey=True)
+    assert [each for each in menu.actions() if each.isChecked()] == [column, grey]

@@ -1,4 +1,4 @@
-"""What the tab's three tables have in common."""
+"""What every grid of cells has in common."""
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QTableView
