@@ -20,8 +20,8 @@ def with_classes(model: Model, words: Vocabulary, number: int) -> Model:
         parameters = {name: each.but(by_class=False) for name, each in model.parameters.items()}
         return pruned(model.but(classes={}, parameters=parameters))
     if not model.classes:
-        for name in utility_parameters(model):
-            model = model.with_parameter(name, by_class=model.parameters[name].fixed is None)
+        settings = {name: model.parameters[name] for name in utility_parameters(model)}
+        model = declared(model, {name: each.but(by_class=each.fixed is None) for name, each in settings.items()})
     values, had = _trait_values(model), list(model.classes)
     unused = [letter for letter in string.ascii_lowercase if letter not in had]
     *others, base = [*had, *unused][:number]

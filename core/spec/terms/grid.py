@@ -24,6 +24,7 @@ class Grid:
     terms: tuple[Term, ...] = ()
     scale: Node = ONE  # multiplies every utility: the scale of each data source
     unreadable: frozenset[str] = field(default_factory=frozenset)  # columns whose formula has a mistake
+    _attributes: dict[str, dict[str, str]] = field(default_factory=dict, init=False)  # by column, once asked for
 
     @classmethod
     def read(cls, model: Model, words: Vocabulary) -> "Grid":
@@ -66,9 +67,11 @@ class Grid:
 
     def attributes(self, column: str) -> dict[str, str]:
         """Those that every alternative of a column has, as the first of them defines them."""
-        setup = self.words.setup
-        first, *others = (setup.alternative(name).attributes for name in self.columns[column] or [column])
-        return {name: text for name, text in first.items() if all(name in other for other in others)}
+        if column not in self._attributes:
+            served = self.columns[column] or [column]
+            first, *others = (self.words.setup.alternative(name).attributes for name in served)
+            self._attributes[column] = {key: text for key, text in first.items() if all(key in each for each in others)}
+        return self._attributes[column]
 
     def can_read(self, column: str, node: Node) -> bool:
         """False for the headway of a car."""

@@ -17,14 +17,14 @@ class AlikeDialog(Dialog):
         chosen: Callable[[list[str]], object],
         least: int = 1,
     ) -> None:
-        page = Page(0)
-        super().__init__(parent, title, f"Tick {least} or more that have something in common, but not all.", page)
-        self.boxes = {name: QCheckBox(literal(name)) for name in alternatives}
-        self.resize(380, min(140 + 28 * len(alternatives), 480))
-        for box in self.boxes.values():
+        page, boxes = Page(0), {name: QCheckBox(literal(name)) for name in alternatives}
+        for box in boxes.values():
             box.toggled.connect(lambda: self.ok.setEnabled(least <= len(self._ticked()) < len(alternatives)))
             page.body.addWidget(box)
         page.body.addStretch(1)
+        super().__init__(parent, title, f"Tick {least} or more that have something in common, but not all.", page)
+        self.boxes = boxes
+        self.set_size(380, min(140 + 28 * len(alternatives), 480))
         self.accepted.connect(lambda: chosen(self._ticked()))
 
     def _ticked(self) -> list[str]:

@@ -11,7 +11,7 @@ from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
 from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.picker import pick_trait
 from gui.views.inputs import Choice
-from gui.views.widgets import GAP, Card, label, row
+from gui.views.widgets import GAP, Card, label, row, tip
 
 _MEMBERSHIP = "Traits, such as income, that make a person likelier to be in one class than in another."
 
@@ -61,6 +61,7 @@ class ClassesPage(SubPage):
         by_class = model.parameters[name].by_class
         item.setCheckState(0, Qt.CheckState.Checked if by_class else Qt.CheckState.Unchecked)
         item.setText(2, listing([f"{name}_{each}" for each in model.classes]) if by_class else name)
+        item.setToolTip(2, tip(item.text(2)))
 
     def _tick(self, item: QTreeWidgetItem) -> None:
         name, ticked = item.text(0), item.checkState(0) == Qt.CheckState.Checked

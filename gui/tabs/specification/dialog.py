@@ -19,7 +19,12 @@ class Dialog(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.ok = self.buttons.button(kinds.Ok)
         self.ok.setEnabled(False)
+        self.ok.setDefault(True)
         self.hint = label(hint, "muted", wrap=True)
         self.body = column(self, 16, 10)
         for part in (self.hint, *content, self.buttons):
             self.body.addWidget(part)
+
+    def set_size(self, width: int, height: int) -> None:
+        """On a low screen it is lower, so that its buttons stay in view."""
+        self.resize(width, min(height, round(0.85 * self.screen().availableGeometry().height())))

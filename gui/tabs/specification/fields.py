@@ -91,6 +91,12 @@ class Outline(QTreeWidget):
         self.header().setSectionsMovable(False)
         self.ensurePolished()  # or the first rows are measured without the theme's padding
 
+    def keep_narrow(self, *columns: int) -> None:
+        """These take the room that they need, and the others share the rest."""
+        for at in columns:
+            self.header().setSectionResizeMode(at, QHeaderView.ResizeMode.ResizeToContents)
+        self.header().setResizeContentsPrecision(50)
+
 
 class Chips(QWidget):
     """Things that have been added, each a button that removes it, and a button that adds another."""

@@ -4,7 +4,7 @@ import itertools
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from core.models.utility.sparse.candidates import Candidates, candidates, is_exempt
 from core.results import InputError, Progress
@@ -45,8 +45,7 @@ class LassoPanel(SubPage):
         self._candidates = Lookup(bench, _candidates, self._take)
         self.list = CoefficientList("Always kept", "Group")
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.list.header().setSectionResizeMode(_KEEP, QHeaderView.ResizeMode.Fixed)
-        self.list.header().resizeSection(_KEEP, 210)
+        self.list.keep_narrow(_KEEP)
         self.list.headerItem().setToolTip(_KEEP, tip("An exempt coefficient is never penalised or dropped."))
         self.list.headerItem().setToolTip(_GROUP, tip("Coefficients in one group are kept or dropped together."))
         self.list.itemChanged.connect(self._tick)
@@ -55,9 +54,12 @@ class LassoPanel(SubPage):
         self.free = button("May drop", lambda: self._exempt(self._selected(), False), tooltip="Penalise the selection.")
         self.join = button("Group", self._join, tooltip="Keep or drop the selected coefficients together.")
         self.split = button("Ungroup", lambda: self._group(None), tooltip="Put the selection back with its own terms.")
+        more = "Offer the lasso more variables to choose from. Select all picks every one."
+        self.add = button("Add candidates", lambda: pick_terms(self, bench), icon="mdi6.plus", tooltip=more)
         self._card = Card(" ")
-        self._card.header.addLayout(row(self.join, self.split, self.keep, self.free))
+        self._card.header.addWidget(self.add)
         self._card.body.addWidget(self.list)
+        self._card.body.addLayout(row(self.keep, self.free, self.join, self.split, None))
 
         self.kind = Choice(lambda kind: self._set("kind", kind=kind))
         self.mix = Choice(lambda mix: self._set("share", mix=mix))
@@ -71,10 +73,8 @@ class LassoPanel(SubPage):
         fields.add("Penalty", self.penalty, "The higher, the fewer terms stay; leave it blank to have it chosen.")
         fields.add("Aim for", self.rule, "How the penalty is picked from its results on held-out people.")
         fields.add("Folds", self.folds, "People are split into so many parts, and each part is held out in turn.")
-        more = "Offer the lasso more variables to choose from. Select all picks every one."
-        self.add = button("Add candidates", lambda: pick_terms(self, bench), icon="mdi6.plus", tooltip=more)
         panel = SidePanel("Penalty")
-        panel.fill([fields, self._about, row(self.add, None)])
+        panel.fill([fields, self._about])
         self.setLayout(row(self._card, panel, spacing=GAP))
 
     def load(self) -> None:

@@ -31,6 +31,7 @@ class NestTree(Outline):
         self._model, self.places = model, {}
         self.clear()
         root = QTreeWidgetItem(self, ["All alternatives"])
+        root.setFirstColumnSpanned(True)
         root.setIcon(0, theme.icon("mdi6.source-branch"))
         root.setFlags(root.flags() & ~Qt.ItemFlag.ItemIsDragEnabled)
         self.places[root] = (None, None)
@@ -74,6 +75,7 @@ class NestTree(Outline):
                 inner = model.nests[member]
                 notes.append(inner.lambda_ if inner.members else "empty: drag alternatives here")
             item = QTreeWidgetItem(parent, [member, " · ".join(notes)])
+            item.setFirstColumnSpanned(not notes)
             item.setForeground(1, theme.colour("muted"))
             item.setToolTip(1, tip(item.text(1)))
             self.places[item] = (member, nest)

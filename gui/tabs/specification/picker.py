@@ -51,7 +51,8 @@ class Picker(Dialog):
         search, variables = QLineEdit(placeholderText="Search", clearButtonEnabled=True), Outline("Variables")
         super().__init__(parent, title, hint, search, variables)
         self.search, self.list, self._hint = search, variables, hint
-        self.resize(520, 560)
+        self.set_size(520, 560)
+        self.search.setAccessibleName("Search")
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QHeaderView, QStackedLayout, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QStackedLayout, QTreeWidgetItem, QWidget
 
 from core.models.utility.variational.preparation import prepared
 from core.models.utility.variational.priors import Prior, is_logged, setting_of
@@ -68,9 +68,7 @@ class PriorsPanel(SubPage):
         self.list = Outline("Priors", list(_HEADINGS))
         for at, meaning in enumerate(_HEADINGS.values()):
             self.list.headerItem().setToolTip(at, tip(meaning))
-        for at in (2, 3):  # which leaves the words more room
-            self.list.header().setSectionResizeMode(at, QHeaderView.ResizeMode.Fixed)
-            self.list.header().resizeSection(at, 6 * self.fontMetrics().height())
+        self.list.keep_narrow(2, 3, 4)
         self.list.currentItemChanged.connect(self._show_current)
         card = Card("Priors", "What is believed about each parameter before the data is seen, as a bell curve.")
         self.scale = Choice(self._set_scale)

@@ -75,6 +75,7 @@ class TastesPage(SubPage):
 
     def load(self) -> None:
         self.list.show_grid(self.bench.grid, self._describe)
+        self.list.setColumnHidden(3, not any(each.shift for each in self.bench.model.parameters.values()))
         self._show_selection()
         self.draws.load()
         self.draws.setEnabled(bool(self.bench.model.random))

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QMenu, QSplitter
 
 from core.formula import Name, Node
@@ -50,6 +50,10 @@ class TermsPage(SubPage):
         splitter.setSizes([380, 140])
         self.panel = TermPanel(bench, self._remove)
         self.setLayout(row(splitter, self.panel, spacing=GAP))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a low window the grid takes all the room. The equations are under Formulas too."""
+        self.equations.setVisible(self.height() >= 24 * self.fontMetrics().height())
 
     def load(self, row: int | None = None) -> None:
         grid = self.bench.grid

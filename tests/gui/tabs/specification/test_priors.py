@@ -22,8 +22,7 @@ def select(panel, name):
 
 
 def test_every_column_has_room_for_its_numbers(panel):
-    least = panel.fontMetrics().horizontalAdvance("-0.000123")
-    assert all(panel.list.columnWidth(at) > least for at in range(panel.list.columnCount()))
+    assert all(panel.list.columnWidth(at) >= panel.list.sizeHintForColumn(at) for at in range(2, 5))
 
 
 def test_the_defaults_that_are_shown_are_those_of_the_fit(user, panel):
