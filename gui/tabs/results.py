@@ -37,6 +37,7 @@ class ResultsTab(Tab):
         self.view.outdated.connect(self.invalidate)
         self.view.repair_chosen.connect(self.repair)
         self.page = Page()
+        self.questions.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))
         self.page.body.addWidget(self.view)
         self.page.body.addStretch(1)
         self.results = QWidget()

@@ -88,7 +88,6 @@ class EstimationTab(ResultsTab):
     def _show_estimates(self) -> None:
         self.bar.setCurrentIndex(0)
         self.questions.choose(ESTIMATION[0].name)
-        self.page.verticalScrollBar().setValue(0)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return [analysis for analysis in ESTIMATION if not analysis.obstacle(result.model)]

@@ -32,7 +32,6 @@ class ExplanationTab(ResultsTab):
         self.page.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._partner = ""
         self.view.finding.row_chosen.connect(self.explain_row)
-        self.questions.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return EXPLANATION

@@ -24,7 +24,6 @@ class ForecastTab(ResultsTab):
         self.beside_questions.addWidget(self.builder, 1)
         self.keep = button("Keep as a new model", self._keep, icon="mdi6.plus", role="primary", tooltip=_KEEP)
         self.page.body.insertLayout(1, row(self.keep, None))
-        self.questions.chosen.connect(lambda: self.page.verticalScrollBar().setValue(0))
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return FORECAST
