@@ -8,9 +8,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from core.data.keys import spelled
 from core.data.survey import Survey
-from core.formula import Array, identity
+from core.formula import Array, identity, spelled
 from core.results import InputError
 from core.results.words import count, listing
 
