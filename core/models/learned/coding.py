@@ -27,10 +27,13 @@ class Amount:
         return 1 + len(self.steps)
 
     def features(self, value: Value) -> Array:
-        numbers = np.asarray(numeric(value), dtype=float)[..., None]
-        scaled = ((np.arcsinh(numbers / self.knee) if self.knee else numbers) - self.centre) / (self.spread or np.inf)
-        middles, widths = np.reshape(self.steps, (-1, 2)).T
-        return np.concatenate([scaled, np.tanh((scaled - middles) / widths)], axis=-1)
+        numbers = np.asarray(numeric(value), dtype=float)
+        found = np.empty((self.size, numbers.size))  # situations innermost in memory, as the layers read them
+        scaled, soft, (middles, widths) = found[:1], found[1:], np.reshape(self.steps, (-1, 2)).T[..., None]
+        bent = np.arcsinh(numbers / self.knee) if self.knee else numbers
+        np.divide(bent.ravel() - self.centre, self.spread or np.inf, out=scaled)
+        np.tanh(np.divide(np.subtract(scaled, middles, out=soft), widths, out=soft), out=soft)
+        return found.T.reshape(*numbers.shape, self.size)
 
 
 @dataclass(frozen=True)

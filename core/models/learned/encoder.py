@@ -1,12 +1,12 @@
 """From choice data to the arrays that every learned family reads."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.data.choices import ChoiceData
-from core.formula import Array, names, quantities
+from core.data.choices import ChoiceData, Index
+from core.formula import Array, Value, names, quantities
 from core.models.learned.coding import Amount, Coding
 from core.models.learned.inputs import inputs_of
 from core.models.learned.terms import Terms
@@ -18,14 +18,13 @@ class Features(NamedTuple):
     """Arrays or tensors, alternatives first and situations second. What is unavailable or absent is 0."""
 
     attributes: Any  # (alternatives, situations, features)
-    traits: Any  # (1, situations, features), or (1, 1, features) if all have the same
+    traits: Any  # (1, situations, features)
     terms: Any  # (alternatives, situations, a hybrid's coefficients)
     offset: Any  # (alternatives, situations): the part of a hybrid's utility with no coefficient
     available: Any  # (alternatives, situations)
 
     def take(self, situations: Any) -> "Features":
-        size = self.available.shape[1]
-        return Features(*(each[:, situations] if each.shape[1] == size else each for each in self))
+        return Features(*(each[:, situations] for each in self))
 
 
 class Encoder:
@@ -52,16 +51,28 @@ class Encoder:
         return self.has.size + self.traits + len(self.has) * (2 + len(self.terms.names if self.terms else ()))
 
     def features(self, data: ChoiceData, dtype: type = np.float64) -> Features:
-        shape = data.available.shape
-        attributes: Array = np.zeros((*shape, len(self.falls)), dtype)
-        traits: Array = np.zeros((1, len(data), self.traits), dtype)
+        attributes, traits = (self.side(data, of_traits, dtype) for of_traits in (False, True))
+        if self.terms:
+            return Features(attributes, traits, *self.terms.values(data, dtype), np.array(data.available))
+        offset = np.zeros(data.available.shape, dtype)
+        return Features(attributes, traits, attributes[..., :0], offset, np.array(data.available))
+
+    def side(self, data: ChoiceData, of_traits: bool, dtype: type = np.float64, picks: Array | None = None) -> Array:
+        """The features of the attributes, or of the traits. `picks` gives each owner situations of its own, or -1."""
+        used = ~data.stranded[None] if of_traits else data.available
+        used = used if picks is None else _picked(used, picks) & (picks >= 0)
+        found: Array = np.zeros((len(used), self.traits if of_traits else len(self.falls), used.shape[1]), dtype).mT
+        for coding, slot, owners, value in self.read(data, of_traits):
+            with np.errstate(all="ignore"):  # in cells that are not used
+                found[owners, :, slot] = coding.features(value if picks is None else _picked(value, picks[owners]))
+        found[~used] = 0
+        return found
+
+    def read(self, data: ChoiceData, of_traits: bool) -> Iterator[tuple[Coding, slice, Index, Value]]:
+        """Each input's coding and its place among the features, with some of its owners and their values."""
         for (source, coding), slot in zip(self.coded, self._slots, strict=True):
-            for group, value, used in source.read(data):
-                target, index = (traits, slice(1)) if source.is_trait else (attributes, group.index)
-                with np.errstate(all="ignore"):  # in cells that are not used
-                    target[index, :, slot] = np.where(used[..., None], coding.features(value), 0)
-        linear = self.terms.values(data, dtype) if self.terms else (attributes[..., :0], np.zeros(shape, dtype))
-        return Features(attributes, traits, *linear, np.array(data.available))
+            for group, value, _ in source.read(data) if source.is_trait == of_traits else ():
+                yield coding, slot, slice(1) if of_traits else group.index, value
 
     def columns(self) -> list[dict[str, bool]]:
         """For each alternative, the columns of its own inputs: True for an amount, False if it is only tested."""
@@ -75,3 +86,10 @@ class Encoder:
                 for position in group.positions if name not in parameters else ():
                     read[position][name] = name in amounts or read[position].get(name, False)
         return read
+
+
+def _picked(value: Any, picks: Array) -> Any:
+    """From values that broadcast against (owners, situations)."""
+    if not getattr(value, "ndim", 0):
+        return value
+    return value[picks] if value.ndim == 1 else value[np.arange(len(picks))[:, None], picks]

@@ -26,7 +26,9 @@ def examples_of(plan: Plan, data: ChoiceData, progress: Progress) -> Examples:
         part = data.take(rows)
         features = encoder.features(part, np.float32)
         parts.append(_sampled(features, part.chosen, random) if plan.zonal else features)
-    features = Features(*(np.concatenate(each, axis=1) for each in zip(*parts, strict=True)))
+    features = Features(
+        *(np.concatenate([*map(np.ascontiguousarray, each)], axis=1) for each in zip(*parts, strict=True))
+    )
     chosen = np.zeros_like(data.chosen) if plan.zonal else data.chosen
     return Examples(data, features, chosen, _held_out(plan, data, features))
 

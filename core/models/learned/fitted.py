@@ -12,13 +12,12 @@ from core.data.categories import Levels, absent_columns, unseen
 from core.data.choices import ChoiceData
 from core.estimation import pool
 from core.estimation.estimates import Estimates, Fit
-from core.formula import Array
+from core.formula import Array, names
 from core.models.contract import Stored
-from core.models.learned.bulk import bulk_scores
 from core.models.learned.cells import unreadable, unseen_categories
 from core.models.learned.coding import Coding
 from core.models.learned.encoder import Encoder, Features
-from core.models.learned.plan import Out, Plan, Predictor, batches, learner, log_shares
+from core.models.learned.plan import Mixer, Out, Plan, Predictor, batches, learner, log_shares
 from core.models.utility.separation import Separation
 from core.models.utility.structure.formulas import Formulas
 from core.results import Problem, Progress
@@ -130,7 +129,19 @@ class LearnedModel:
         return self.spec.model.family.smooth
 
     def member_scores(self, data: ChoiceData) -> Array:
-        return self._shifted(bulk_scores(self.spec.model, self.encoder(data), self.predictor, data), data)
+        scores = self.predictor.repeated_scores(self.encoder(data), data)
+        return self._shifted(self._joined(data, self.predictor.scores) if scores is None else scores, data)
+
+    @property
+    def mixes(self) -> bool:
+        """Whether it offers `mixed_scores`: its family does, and no feature is made of several columns."""
+        is_plain = all(len(names(group.formula)) < 2 for source, _ in self.encoder().coded for group in source.groups)
+        return is_plain and isinstance(self.predictor, Mixer)
+
+    def mixed_scores(self, corners: ChoiceData, subsets: Array) -> Array:
+        """See `Mixer`."""
+        assert isinstance(self.predictor, Mixer)
+        return self._shifted(self.predictor.mixed_scores(self.encoder(corners).features(corners), subsets), corners)
 
     def separable(self, data: ChoiceData) -> Separation | None:
         model, sources = self.spec.model, [source for source, _ in self.encoder(data).coded]
@@ -163,9 +174,9 @@ class LearnedModel:
         return np.concatenate(self._by_batch(data, work), axis=-1)
 
     def _by_batch(self, data: ChoiceData, work: Callable[[Features], Out]) -> list[Out]:
-        encoder, settings = self.encoder(data), self.spec.model.settings
+        encoder = self.encoder(data)
         if not self.spec.model.family.smooth:  # a nudge across a threshold would pass for an enormous slope
             data = replace(data, columns=data.held or data.columns)
         _ = self.predictor  # made once, before the threads need it
-        parts = batches(len(data), encoder.size + len(data.codes) * settings.members * settings.width)
+        parts = batches(len(data), encoder.size + len(data.codes) * self.spec.model.settings.members)
         return pool.each(lambda rows: work(encoder.features(data.take(rows))), parts)

@@ -4,7 +4,7 @@ import importlib
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass
-from typing import Protocol, TypeVar, cast
+from typing import Protocol, TypeVar, cast, runtime_checkable
 
 import numpy as np
 
@@ -71,10 +71,23 @@ class Predictor(Protocol):
     def scores(self, features: Features) -> Array:
         """(alternatives, members, situations): the logit of their mean over members gives the probabilities."""
 
+    def repeated_scores(self, encoder: Encoder, data: ChoiceData) -> Array | None:
+        """The same, if it has a faster way for situations that are as much alike as these."""
+
     def draws(self, features: Features) -> Array | None:
         """Like `scores`, from the posterior."""
 
     def tastes(self, features: Features) -> dict[str, Array]: ...
+
+
+@runtime_checkable
+class Mixer(Protocol):
+    def mixed_scores(self, corners: Features, subsets: Array) -> Array:
+        """(alternatives, members, sets, subsets): the scores with every subset of some changes made.
+
+        The situations come in sets: one as it is, and then that one with each change. No two changes touch the same
+        feature. `subsets` is (subsets, changes), and the bits of a subset's number say which changes it has.
+        """
 
 
 class Learner(Protocol):

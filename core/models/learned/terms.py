@@ -36,7 +36,7 @@ class Terms:
 
     def values(self, data: ChoiceData, dtype: type) -> tuple[Array, Array]:
         """The terms (alternatives, situations, coefficients), and what is left of each utility without them."""
-        terms: Array = np.zeros((*data.available.shape, len(self.names)), dtype)
+        terms: Array = np.zeros((len(data.codes), len(self.names), len(data)), dtype).mT
         offset: Array = np.zeros(data.available.shape, dtype)
         for group, number, slope in self._slopes:
             found = data.evaluator(group.index).numbers(slope)

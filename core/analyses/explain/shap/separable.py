@@ -4,7 +4,6 @@ The inputs fall into parts whose effects on every utility add up. Within a part,
 share a switch, so one prediction for each setting of the switches gives every utility with every subset of its own.
 """
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
@@ -13,15 +12,17 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap.routes import Game, crossed, with_mean
+from core.analyses.explain.shap.crossing import crossed
+from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets, with_mean
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.estimation.pool import each
 from core.formula import Array, names
+from core.models.learned.plan import batches
 from core.models.utility.kernels.coalitions import Lookup, Tables, shapley_sums
 from core.models.utility.separation import Link, Separation
 
-_PIECE = 2e5  # the work that is handed to a thread, in logit probabilities
+_PIECE = 1 << 18  # the work that is handed to a thread, in logit probabilities
 Part = dict[int, int]  # each input's number, and its switch
 
 
@@ -31,23 +32,30 @@ class Separable:
         self._links = separation.links or (Link.logit(len(inputs.training.codes)),)
         together = [*separation.together, *(names(regime.test) | {each.column} for each, regime in inputs.priced)]
         self._masks = []  # of each part: which inputs it has, and which come from the row in each of its probes
-        coalitions, alternatives = _subsets(len(inputs)), range(len(inputs.training.codes))
+        coalitions, alternatives = subsets(len(inputs)), range(len(inputs.training.codes))
         reads = np.array([[j in source.readers for source in inputs] for j in alternatives])
         probes, first = [], 0
         for part in _parts(inputs, together):
             has, switches = np.isin(range(len(inputs)), list(part)), [part.get(i, 0) for i in range(len(inputs))]
-            self._masks.append((has, _subsets(max(switches) + 1)[:, switches] & has))
+            self._masks.append((has, subsets(max(switches) + 1)[:, switches] & has))
             probes.append(first + coalitions @ (reads * has * 2 ** np.array(switches)).T)
             first += len(self._masks[-1][1])
-        self.predictions, self.combining = float(first), _combining(game, separation)
+        self.predictions, self._combining = first, _combining(game, separation)
+        self.work = game.work(first) + self._combining
         # A slot is known by its alternative and the coalition's share of that alternative's inputs.
         keys = coalitions @ (reads * 2 ** np.arange(len(inputs))).T * len(reads) + np.arange(len(reads))
         distinct, firsts, slots = np.unique(keys.ravel(), True, True)
         summands = np.stack(probes, axis=-1).reshape(keys.size, -1)[firsts]
-        subsets, owners = np.divmod(distinct, len(reads))
-        self._lookup = Lookup(summands, owners, subsets, slots.reshape(keys.shape), _shapley_shares(len(inputs)))
+        own_inputs, owners = np.divmod(distinct, len(reads))
+        self._lookup = Lookup(summands, owners, own_inputs, slots.reshape(keys.shape), shapley_shares(len(inputs)))
 
     def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, float]:
+        # An ensemble's tables are large, and its network gains from seeing all of a row's mixtures together.
+        cells = self.predictions * len(background.weights) * self.game.width
+        pieces = batches(len(rows), cells, AT_ONCE) if self.game.members > 1 else [slice(None)]
+        return np.concatenate([self._values(rows.take(some), background) for some in pieces]), 0.0
+
+    def _values(self, rows: ChoiceData, background: Background) -> Array:
         game, own = self.game, self.game.inputs.values(rows)
         terms, at_row, at_background = self._tabulated(rows, own, background.values)
         layers = [terms] if self._separation.links else terms[:, None]
@@ -62,9 +70,8 @@ class Separable:
                     found[:, layer] += shapley_sums(self._lookup, link, tables, not game.on_utility)
             return found
 
-        step = math.ceil(_PIECE / self.combining / len(background.weights))
-        pieces = [slice(at, at + step) for at in range(0, len(rows), step)]
-        return np.concatenate(each(work, pieces, game.progress)), 0.0
+        pieces = batches(len(rows), self._combining * len(background.weights), _PIECE)
+        return np.concatenate(each(work, pieces, game.progress))
 
     def _tabulated(self, rows: ChoiceData, own: Array, other: Array) -> tuple[Array, Array, Array]:
         """Each part with the others at an anchor. All but the first are less the utility at the anchor itself."""
@@ -77,11 +84,11 @@ class Separable:
             for outputs, places, lanes in crossed(self._terms, offered, sides, masks, settings):
                 if number:
                     outputs = outputs - level.outputs[:, :, level.rows[first_in_group(places)]]
-                tables.append(outputs.reshape(*outputs.shape[:2], -1))
+                tables.append(outputs.reshape(*outputs.shape[:2], -1).swapaxes(0, 1))
                 at_row.append(start + places * outputs.shape[3])
                 at_background.append(lanes)
                 start += tables[-1].shape[2]
-        terms = np.ascontiguousarray(np.concatenate(tables, axis=2).swapaxes(0, 1))
+        terms = np.concatenate(tables, axis=2, out=np.empty((*tables[0].shape[:2], start)))
         return terms, np.stack(at_row, axis=1), np.array(at_background)
 
     def _terms(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
@@ -110,19 +117,6 @@ def _idle(inputs: Inputs, rows: ChoiceData, background: Background, where_equal:
     bits = 1 << np.arange(len(inputs))
     idle = (bits @ ~inputs.used(rows))[:, None].repeat(len(background.weights), axis=1)
     return idle | (inputs.values(rows).T[:, None] == background.values.T) @ bits if where_equal else idle
-
-
-def _subsets(size: int) -> Array:
-    """(subsets, members), so that the bits of a subset's number say who is in it."""
-    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(bool)
-
-
-def _shapley_shares(size: int) -> Array:
-    """What each subset's worth counts for in each input's value, and then in the base."""
-    inside = _subsets(size).T
-    taken = inside.sum(axis=0)
-    weights = np.array([*(1 / size / math.comb(size - 1, others) for others in range(size)), 0])
-    return np.ascontiguousarray(np.vstack([np.where(inside, weights[taken - 1], -weights[taken]), taken == 0]))
 
 
 def _parts(inputs: Inputs, together: list[frozenset[str]]) -> list[Part]:

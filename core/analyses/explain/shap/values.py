@@ -13,7 +13,9 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
-from core.analyses.explain.shap.routes import Game, Kernel, Route, SampledOrders
+from core.analyses.explain.shap.exhaustive import MOST_EXHAUSTIVE, Corners, Kernel
+from core.analyses.explain.shap.game import Game, Route
+from core.analyses.explain.shap.sampled import SampledOrders
 from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -140,13 +142,13 @@ def of_sample(
     known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
     if key not in known:
         route, background = planned(model, inputs, size, scale, progress)
-        work = cost(route, len(background.weights))
+        work = route.work * len(background.weights)
         sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / work, *_ROWS), inputs.seed)
         show = write_up if progress.watched and work * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
             quick, few = SampledOrders(route.game, 2), inputs.background(min(len(background.weights), 6))
-            rough_rows = int(np.clip(_GLANCE / cost(quick, len(few.weights)), 5, 100))
+            rough_rows = int(np.clip(_GLANCE / quick.work / len(few.weights), 5, 100))
             rough = attribute(quick, common.sampled(sample, rough_rows, inputs.seed), few)
             progress.show(show(rough))
         for found in _growing(route, sample, background):
@@ -162,7 +164,7 @@ def of_sample(
 def planned(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> tuple[Route, Background]:
     """With no `size`, the background depends only on the model, so that one row agrees with its dot in a sample."""
     route = best_route(model, inputs, size or _BACKGROUND[1], scale, progress)
-    return route, inputs.background(size or int(np.clip(_BUDGET / _ENOUGH / cost(route, 1), *_BACKGROUND)))
+    return route, inputs.background(size or int(np.clip(_BUDGET / _ENOUGH / route.work, *_BACKGROUND)))
 
 
 def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> Route:
@@ -170,13 +172,13 @@ def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progre
         cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
         raise InputError.of(cause, "Explain the probability instead.")
     game, separation = Game(model, inputs, scale == "utility", progress), model.separable(inputs.training)
-    few = len(inputs) <= Kernel.most_inputs
+    few = len(inputs) <= MOST_EXHAUSTIVE
     general = Kernel(game) if few else SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
     if separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
         route = Separable(game, separation)
-        if few or cost(route, 1) <= _PATIENCE * cost(general, 1):
+        if few or route.work <= _PATIENCE * general.work:
             return route
-    return general
+    return Corners(game) if few and Corners.serves(game) else general
 
 
 def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribution:
@@ -184,18 +186,10 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
     return found
 
 
-def cost(route: Route, size: int) -> float:
-    """Of one row against a background of this size."""
-    game, copies = route.game, route.predictions
-    cells = game.zones.cells(copies) if game.zones else copies * len(game.inputs.training.codes)
-    combining = route.combining if isinstance(route, Separable) else 0
-    return size * (cells * game.model.effort + copies * len(game.inputs) + combining)
-
-
 def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
-    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / cost(route, size)), 1)
+    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / route.work / size), 1)
     lanes = [Background(*(each[..., at : at + _LANES] for each in background)) for at in range(0, size, _LANES)]
     sums, variances = [], []
     for first in range(0, len(rows), step):

@@ -7,8 +7,9 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
-from core.analyses.explain.shap.routes import Kernel, SampledOrders
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, cost, inputs_of, planned
+from core.analyses.explain.shap.exhaustive import Kernel
+from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, inputs_of, planned
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
@@ -30,7 +31,7 @@ def _waterfall(study: Study, name: str, options: Options, progress: Progress) ->
     inputs = inputs_of(study, name, among)
     route, background = planned(model, inputs, options.background, options.scale, progress)
     importing = isinstance(route, Kernel) and "shap" not in sys.modules  # which takes a second or two
-    if progress.watched and (importing or cost(route, len(background.weights)) > _SLOW):
+    if progress.watched and (importing or route.work * len(background.weights) > _SLOW):
         progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))
     return _finding(attribute(route, one, background), row, j)
 

@@ -19,22 +19,24 @@ class Zones:
         self._inputs, self._scores, names = inputs, scores, inputs.training.alternatives
         named = np.isin(names, [*spec.setup.alternatives, *spec.model.utilities])
         # Every formula must be there, for the few to have the same parameters as the whole.
-        self._near = np.union1d(inputs.among, [*np.flatnonzero(named), np.argmin(named)])
+        self.near = np.union1d(inputs.among, [*np.flatnonzero(named), np.argmin(named)])
         self._shared = [number for number, each in enumerate(inputs) if not set(each.readers) <= set(inputs.among)]
 
     def cells(self, copies: float) -> float:
         """About how many utilities are worked out for so many mixtures of one row with one background row."""
-        return copies * len(self._near) + min(2 ** len(self._shared) - 1, copies) * len(self._inputs.training.codes)
+        return copies * len(self.near) + min(2 ** len(self._shared) - 1, copies) * len(self._inputs.training.codes)
 
-    def scores(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
-        """(explained alternatives and then all the others as one, layers, copies); -inf where unavailable."""
+    def scores(self, rows: ChoiceData, values: Array, situations: Array) -> tuple[Array, Array]:
+        """(explained alternatives and then all the others as one, layers, copies), and which are available."""
         inputs = self._inputs
         kinds = group_numbers([situations, *map(pd.util.hash_array, values[self._shared])])
         firsts = first_in_group(kinds)
         others = rows.available[:, None, situations[firsts]]
         others[inputs.among] = False
-        far = np.where(others, self._scores(inputs.build(rows, values[:, firsts], situations[firsts])), -np.inf)
-        near = self._scores(inputs.build(rows, values, situations, self._near))
-        near = near[np.searchsorted(self._near, inputs.among)]
-        near = np.where(rows.available[inputs.among][:, None, situations], near, -np.inf)
-        return np.concatenate([near, logsumexp(far, axis=0)[None, :, kinds]])
+        mixed = inputs.values(rows)[:, situations[firsts]]  # no other zone reads the rest
+        mixed[self._shared] = values[np.ix_(self._shared, firsts)]
+        far = np.where(others, self._scores(inputs.build(rows, mixed, situations[firsts])), -np.inf)
+        near = self._scores(inputs.build(rows, values, situations, self.near))
+        near = near[np.searchsorted(self.near, inputs.among)]
+        available = np.vstack([rows.available[inputs.among][:, situations], others.any(axis=0)[:, kinds]])
+        return np.concatenate([near, logsumexp(far, axis=0)[None, :, kinds]]), available

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from core.formula import Array
 from core.models.learned.encoder import Features
+from core.models.learned.networks.layers import Sum, through
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
@@ -29,7 +30,7 @@ class AlternativeSpecific(Network):
         self.join = self.dense(width, width if depth > 1 else 1, plan.owners, bias=False)
         # What an attribute does to any alternative is learned once, from all of them.
         self.common = self._path(anyone_has, 1) if depth > 1 and not plan.zonal else None
-        self.unused = int((~has).sum()) * width
+        self.held, self.unused = 1, int((~has).sum()) * width
 
     def _path(self, has: Array, depth: int) -> nn.ModuleList:
         """The layers from attributes to utility, for each row of `has`."""
@@ -43,17 +44,14 @@ class AlternativeSpecific(Network):
         layers = zip(sizes, gains, signs, strict=True)
         return nn.ModuleList(self.dense(*size, owners, gain, signs=each) for size, gain, each in layers)
 
-    def layers(self, batch: Features) -> tuple[Tensor, Tensor]:
+    def layers(self, batch: Features) -> tuple[Sum, Sum]:
         """The last hidden units, and the utilities."""
         first, second, *rest = self.own
-        hidden = self.active(first(batch.attributes))
-        x = second(hidden) + self.join(self.active(self.traits(batch.traits)))
+        hidden = first.of(batch.attributes)
+        top = second.of(hidden) + self.join.of(self.traits.of(batch.traits))
         for layer in rest:
-            hidden = self.active(x)
-            x = layer(hidden)
-        if self.common:
-            x = x + self.common[1](self.active(self.common[0](batch.attributes)))
-        return hidden, x[..., 0]
+            hidden, top = top, layer.of(top)
+        return hidden, top + through(self.common, batch.attributes) if self.common else top
 
     def forward(self, batch: Features) -> Tensor:
-        return self.layers(batch)[1]
+        return self.value(self.layers(batch)[1])[..., 0]

@@ -25,11 +25,14 @@ class Attention(Network):
 
     def attended(self, batch: Features) -> tuple[Tensor, list[Tensor]]:
         """The utilities, and each layer's weights (judged, looked at, members, situations)."""
-        x, layers = self.active(self.embed(with_traits(batch))), []
+        x, layers = self.value(self.embed.of(with_traits(batch)), active=True), []
         for attend, digest in zip(self.attend, self.digest, strict=True):
-            query, key, value = attend(x).chunk(3, dim=-1)
-            affinity = (query[:, None] * key).sum(dim=-1) / math.sqrt(key.shape[-1])
+            query, key, value = self.value(attend.of(x)).chunk(3, dim=-1)
+            affinity = torch.stack([(query * each).sum(dim=-1) for each in key], dim=1) / math.sqrt(key.shape[-1])
             weights = affinity.masked_fill(~batch.available, torch.finfo(x.dtype).min).softmax(dim=1)
-            x = x + self.active(digest(x + (weights[..., None] * value).sum(dim=1)))
+            seen = x
+            for weight, each in zip(weights.unbind(1), value, strict=True):  # all pairs at once would not fit the cache
+                seen = seen + weight[..., None] * each
+            x = x + self.value(digest.of(seen), active=True)
             layers.append(weights)
-        return self.out(x)[..., 0], layers
+        return self.value(self.out.of(x))[..., 0], layers

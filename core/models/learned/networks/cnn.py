@@ -7,7 +7,8 @@ import torch
 from torch import Tensor, nn
 
 from core.models.learned.encoder import Features
-from core.models.learned.networks.network import Network, with_traits
+from core.models.learned.networks.layers import joined
+from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
 
@@ -26,11 +27,13 @@ class Convolutional(Network):
     def maps(self, batch: Features) -> Tensor:
         """What the last filters find at each alternative."""
         offered = batch.available[..., None].to(batch.attributes)
-        x = torch.cat([batch.attributes, offered], dim=-1)
+        x = joined(batch.attributes, offered)
+        ring = torch.arange(len(x))  # so that no alternative is at an edge
         for layer in self.filters:
-            windows = torch.cat([x.roll(1, 0), x, x.roll(-1, 0)], dim=-1)  # in a ring, so that none is at an edge
-            x = self.active(layer(windows)) * offered
+            windows = joined(x[ring - 1], x, x[ring + 1 - len(x)])
+            x = self.value(layer.of(windows), active=True) * offered
         return x
 
     def judged(self, batch: Features, maps: Tensor) -> Tensor:
-        return self.out(self.active(self.head(with_traits(batch._replace(attributes=maps)))))[..., 0]
+        head = self.head.of(joined(maps, batch.traits))
+        return self.value(self.out.of(head))[..., 0]

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from core.formula import Array
 from core.models.learned.encoder import Features
+from core.models.learned.kernels.waves import summed_waves
 from core.models.learned.networks.last_layer import slopes, spread_out
 from core.models.learned.networks.network import Network, with_traits
 from core.models.learned.plan import Examples, Plan
@@ -37,6 +38,7 @@ class GaussianProcess(Network):
         self.register_buffer("posterior", torch.zeros(plan.owners, 1, waves + inputs + 1, _DRAWS))
         self.relevance = nn.Parameter(torch.zeros(plan.owners, 1, inputs, 1))  # minus the log of each length scale
         self.out = self.dense(waves + inputs + 1, 1, plan.owners, gain=0, bias=False)
+        self.held = inputs
 
     def basis(self, batch: Features) -> Tensor:
         """A squared-exponential kernel, plus a linear one so that trends carry on beyond the data."""
@@ -46,7 +48,13 @@ class GaussianProcess(Network):
         return torch.cat(scaled, dim=-1)
 
     def forward(self, batch: Features) -> Tensor:
-        return self.out(self.basis(batch))[..., 0]
+        if self.relevance.requires_grad or batch.attributes.requires_grad:
+            return self.out(self.basis(batch))[..., 0]
+        x, waves = with_traits(batch), self.phases.shape[-1]
+        of_waves, of_inputs, level = self.out.weight.split([waves, x.shape[-1], 1], dim=2)
+        given = x.mT, (self.frequencies * self.relevance.exp()).mT, self.phases[:, :, 0], of_waves[..., 0]
+        found = torch.from_numpy(summed_waves(*(each[:, 0].contiguous().numpy() for each in given)))[:, None]
+        return found * math.sqrt(2 / waves) + ((of_inputs.mT @ x.mT) / math.sqrt(x.shape[-1]) + level)[:, :, 0]
 
     def draws(self, batch: Features) -> Tensor:
         return (self.basis(batch) @ self.posterior)[:, 0].mT

@@ -69,14 +69,16 @@ def _rescaled(network: Network, points: Iterable[Features], j: int, nodes: int) 
 
 def _leaves(network: Network, features: Features) -> Features:
     """A batch in which each member has inputs of its own to take slopes on."""
-    batch = network.batch(features)
-    return Features._make([*(each.clone().requires_grad_() for each in batch[:-1]), batch.available])
+    batch, members = network.batch(features), network.settings.members
+    return Features._make(
+        [*(each.repeat_interleave(members, 1).requires_grad_() for each in batch[:-1]), batch.available]
+    )
 
 
 def _chances(network: Network, batch: Features, j: int) -> Tensor:
     scores = network(batch)
     scores = torch.cat([scores.mean(dim=1, keepdim=True), *[scores] * (scores.shape[1] > 1)], dim=1)
-    return network.offered(scores, batch.available[:, :1]).softmax(dim=0)[j]
+    return network.offered(scores, batch.available).softmax(dim=0)[j]
 
 
 def _slopes(network: Network, chances: Tensor, leaves: Features) -> Array:

@@ -19,6 +19,7 @@ from core.models.learned.encoder import Features
 from core.models.learned.networks.asu_dnn import AlternativeSpecific
 from core.models.learned.networks.hybrid import Coefficients, linear_utilities
 from core.models.learned.networks.last_layer import slopes, spread_out
+from core.models.learned.networks.layers import joined
 from core.models.learned.networks.network import with_traits
 from core.models.learned.plan import Examples, Plan
 from core.results import Progress
@@ -39,18 +40,21 @@ class LearningLogit(AlternativeSpecific):
         self.register_buffer("final", torch.full((len(plan.start),), torch.nan))
         self.register_buffer("mimic", torch.zeros(plan.owners, size, 1))
 
-    def parts(self, batch: Features) -> tuple[Tensor, Tensor]:
-        """Each member's network, and a basis (alternatives, situations, features) for what such a network can do."""
-        hidden, learned = self.layers(batch)
-        basis = torch.cat([with_traits(batch)[:, 0], hidden[:, 0], torch.ones_like(hidden[:, 0, :, :1])], dim=-1)
-        has_inputs = bool(self.plan.encoder.coded)
-        return learned * has_inputs, basis * has_inputs
+    def learned(self, batch: Features) -> Tensor:
+        """Each member's network."""
+        return super().forward(batch) * bool(self.plan.encoder.coded)
+
+    def basis(self, batch: Features) -> Tensor:
+        """(alternatives, situations, features): what such a network can do."""
+        hidden = self.value(self.layers(batch)[0], active=True, members=1)
+        return joined(with_traits(batch)[:, :1], hidden, torch.ones_like(hidden[..., :1]))[:, 0] * bool(
+            self.plan.encoder.coded
+        )
 
     def forward(self, batch: Features) -> Tensor:
-        learned, basis = self.parts(batch)
         if self.final.isnan().any():
-            return linear_utilities(batch, self.coefficients()) + learned
-        return linear_utilities(batch, self.final) + learned - (basis @ self.mimic).mT
+            return linear_utilities(batch, self.coefficients()) + self.learned(batch)
+        return linear_utilities(batch, self.final) + self.learned(batch) - (self.basis(batch) @ self.mimic).mT
 
     def conclude(self, examples: Examples, progress: Progress) -> Estimates:
         terms, size, written = examples.features.terms, len(self.final), self.coefficients.terms
@@ -61,7 +65,7 @@ class LearningLogit(AlternativeSpecific):
         def designs() -> Iterator[tuple[slice, Array]]:
             """The terms, the network and the basis."""
             for rows, batch in self.in_batches(examples, progress, width):
-                basis = spread_out(self.parts(batch)[1], self.plan.owners)
+                basis = spread_out(self.basis(batch), self.plan.owners)
                 yield rows, np.dstack([terms[:, rows], learned[:, rows], basis])
 
         information = np.zeros((width, width))
@@ -90,7 +94,7 @@ class LearningLogit(AlternativeSpecific):
         """Each situation's network from the members that did not train on it, or failing those from all."""
         votes = np.where(examples.held_out.any(axis=0), examples.held_out, True)
         shares = votes / votes.sum(axis=0)
-        found = ((rows, self.parts(batch)[0].numpy()) for rows, batch in self.in_batches(examples, progress))
+        found = ((rows, self.learned(batch).numpy()) for rows, batch in self.in_batches(examples, progress))
         return np.hstack([(learned * shares[:, rows]).sum(axis=1) for rows, learned in found])
 
     def _climb(

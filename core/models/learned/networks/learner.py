@@ -3,8 +3,9 @@
 import numpy as np
 import torch
 
+from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.learned.encoder import Features
+from core.models.learned.encoder import Encoder, Features
 from core.models.learned.networks.asu_dnn import AlternativeSpecific
 from core.models.learned.networks.attention import Attention
 from core.models.learned.networks.cnn import Convolutional
@@ -12,6 +13,7 @@ from core.models.learned.networks.f_dnn import FullyConnected
 from core.models.learned.networks.gaussian_process import GaussianProcess
 from core.models.learned.networks.l_mnl import LearningLogit
 from core.models.learned.networks.network import Network
+from core.models.learned.networks.repeats import repeated_scores
 from core.models.learned.networks.reslogit import ResLogit
 from core.models.learned.networks.skip_nn import ChoiceSetNetwork
 from core.models.learned.networks.tastenet import TasteNet
@@ -19,7 +21,7 @@ from core.models.learned.networks.trainer import Trainer
 from core.models.learned.plan import Examples, Plan, Trained, batches
 from core.results import InputError, Progress
 
-_CACHED = 256  # situations, whose layers still fit in the processor's cache
+_CACHED = 1 << 18  # numbers in a tensor, while it still fits in the processor's cache
 NETWORKS: dict[str, type[Network]] = {
     "asu_dnn": AlternativeSpecific,
     "f_dnn": FullyConnected,
@@ -50,8 +52,14 @@ class NetworkPredictor:
             raise InputError.of("The saved weights do not fit this model.", "Estimate it again.") from error
 
     def scores(self, features: Features) -> Array:
-        pieces = (features.take(rows) for rows in batches(features.available.shape[1], 1, _CACHED))
-        return np.concatenate([self.network(self.network.batch(each)).numpy() for each in pieces], axis=-1)
+        (alternatives, situations), network = features.available.shape, self.network
+        pieces = map(
+            features.take, batches(situations, alternatives * network.settings.members * network.held, _CACHED)
+        )
+        return np.concatenate([network(network.batch(each)).numpy() for each in pieces], axis=-1)
+
+    def repeated_scores(self, encoder: Encoder, data: ChoiceData) -> Array | None:
+        return repeated_scores(self.network, encoder, data) if type(self.network) is AlternativeSpecific else None
 
     def draws(self, features: Features) -> Array | None:
         draws = self.network.draws(self.network.batch(features))
@@ -61,7 +69,17 @@ class NetworkPredictor:
         return {name: each.numpy() for name, each in self.network.tastes(self.network.batch(features)).items()}
 
 
-predictor = NetworkPredictor
+class _Mixer(NetworkPredictor):
+    network: FullyConnected
+
+    def mixed_scores(self, corners: Features, subsets: Array) -> Array:
+        mixing = np.vstack([1.0 - subsets.sum(axis=1), subsets.T])
+        return self.network.utilities(self.network.batch(corners)).fused(mixing=mixing).permute(3, 1, 0, 2).numpy()
+
+
+def predictor(plan: Plan, arrays: dict[str, Array]) -> NetworkPredictor:
+    mixes = issubclass(NETWORKS[plan.spec.model.options.family], FullyConnected)
+    return (_Mixer if mixes else NetworkPredictor)(plan, arrays)
 
 
 def _untrained(plan: Plan) -> Network:

@@ -1,55 +1,17 @@
-"""What every network is made of. All members of an ensemble run at once, as batched matrix products.
-
-Tensors are (alternatives, members, situations, features), with 1 alternative for what all of them share.
-"""
+"""What every network is made of. All members of an ensemble run at once, as batched matrix products."""
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import pairwise
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
 from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
+from core.models.learned.networks.layers import Dense, Sum, joined
 from core.models.learned.plan import Examples, Plan, batches
 from core.results import Progress
-
-_MANY = 32  # situations
-
-
-class Dense(nn.Module):
-    """A linear layer for each owner and member. A weight with a sign of 1 or -1 can never take the other."""
-
-    signs: Tensor | None
-
-    def __init__(self, weight: Tensor, bias: Tensor | None, signs: Tensor | None) -> None:
-        super().__init__()
-        self.weight = nn.Parameter(weight)
-        self.bias = None if bias is None else nn.Parameter(bias)
-        self.register_buffer("signs", signs, persistent=False)
-
-    def forward(self, x: Tensor) -> Tensor:
-        if self.weight.requires_grad or x.shape[2] < _MANY:
-            weight = self._signed()
-            product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
-        elif x.stride(1):  # with situations innermost in memory, narrow layers are twice as fast
-            product = (self._trained @ x.mT).mT
-        else:  # every member reads the same inputs
-            product = (self._trained.flatten(1, 2) @ x[:, 0].mT).unflatten(1, self._trained.shape[1:3]).mT
-        return product if self.bias is None else product.add_(self.bias)
-
-    def _signed(self) -> Tensor:
-        if self.signs is None:
-            return self.weight
-        return torch.where(self.signs == 0, self.weight, self.signs * self.weight.abs())
-
-    @cached_property
-    def _trained(self) -> Tensor:
-        """(owners, members, outputs, inputs), once the weights are final."""
-        return self._signed().mT.contiguous()
 
 
 class Network(nn.Module):
@@ -59,6 +21,7 @@ class Network(nn.Module):
         super().__init__()
         self.plan, self.settings = plan, plan.settings
         self.random = torch.Generator().manual_seed(plan.spec.model.options.seed % 2**63)
+        self.held = self.settings.width  # numbers in a tensor for each utility, while it predicts
         self.unused = 0  # weights of attributes that their alternative lacks
 
     def dense(
@@ -88,10 +51,14 @@ class Network(nn.Module):
         kept = (torch.rand(*x.shape[:2], runs, 1, x.shape[3], generator=self.random) >= rate).to(x) / (1 - rate)
         return (x.relu().unflatten(2, (runs, -1)) * kept).flatten(2, 3)
 
-    def through(self, layers: nn.ModuleList, x: Tensor) -> Tensor:
-        for layer in layers:
-            x = self.active(layer(x))
-        return x
+    def value(self, total: Sum, active: bool = False, members: int = 0) -> Tensor:
+        """Of the first so many `members`, or else of all."""
+        if not total.needs_slopes:
+            return total.fused(slice(members or None), active)
+        first, *rest = (layer(self.value(x, True) if isinstance(x, Sum) else x) for layer, x in total.terms)
+        found = sum(rest, first)
+        found = self.active(found) if active else found
+        return found[:, :members] if members else found
 
     @property
     def size(self) -> int:
@@ -99,10 +66,9 @@ class Network(nn.Module):
 
     def batch(self, features: Features) -> Features:
         """The same situations for every member."""
-        like, members = next(self.parameters()), self.settings.members
+        like = next(self.parameters())
         tensors = (torch.as_tensor(each, device=like.device)[:, None] for each in features)
-        converted = (each.to(like.dtype) if each.is_floating_point() else each for each in tensors)
-        return Features(*(each.expand(-1, members, *each.shape[2:]) for each in converted))
+        return Features(*(each.to(like.dtype) if each.is_floating_point() else each for each in tensors))
 
     def offered(self, scores: Tensor, available: Tensor) -> Tensor:
         """What the logit is taken of: with a calibration's constants, and without what is unavailable."""
@@ -128,16 +94,9 @@ class Network(nn.Module):
         return {}
 
 
-def side_by_side(batch: Features, has: np.ndarray) -> Tensor:
-    """Every alternative's attributes and the traits, as one row."""
-    alternatives, features = np.nonzero(has)
-    own = batch.attributes.permute(1, 2, 0, 3)[:, :, alternatives, features]
-    return torch.cat([own[None], batch.traits], dim=-1)
-
-
 def with_traits(batch: Features) -> Tensor:
     """Each alternative's own attributes, and the traits."""
-    return torch.cat([batch.attributes, batch.traits.expand(len(batch.attributes), -1, -1, -1)], dim=-1)
+    return joined(batch.attributes, batch.traits)
 
 
 def by_alternative(outputs: Tensor) -> Tensor:

@@ -16,13 +16,13 @@ class ResLogit(Network):
         self.coefficients = Coefficients(plan)
         # With weights near 0, each layer takes the same from every utility, which leaves the plain logit.
         layers = (self.dense(plan.owners, plan.owners, gain=0.1, bias=False) for _ in range(self.settings.depth))
-        self.residuals = nn.ModuleList(layers)
+        self.residuals, self.held = nn.ModuleList(layers), 1
 
     def forward(self, batch: Features) -> Tensor:
         offered = batch.available.permute(1, 2, 0)[None]
         x = linear_utilities(batch, self.coefficients()).permute(1, 2, 0)[None]
         for layer in self.residuals:
-            x = x - nn.functional.softplus(layer(x * offered))
+            x = x - nn.functional.softplus(self.value(layer.of(x * offered)))
         return by_alternative(x)
 
     def conclude(self, examples: Examples, progress: Progress) -> Estimates:

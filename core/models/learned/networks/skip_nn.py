@@ -1,9 +1,8 @@
 """The mode-choice network: the choice set skips the hidden layers, and joins what they have found."""
 
-from torch import Tensor
-
 from core.models.learned.encoder import Features
 from core.models.learned.networks.f_dnn import FullyConnected
+from core.models.learned.networks.layers import Sum
 from core.models.learned.plan import Plan
 
 
@@ -13,6 +12,6 @@ class ChoiceSetNetwork(FullyConnected):
         self.join = self.dense(self.settings.width, self.settings.width)
         self.skip = self.dense(plan.owners, self.settings.width, bias=False)
 
-    def last_hidden(self, batch: Features) -> Tensor:
+    def last_hidden(self, batch: Features) -> Sum:
         choice_set = batch.available.permute(1, 2, 0)[None].to(batch.traits)
-        return self.active(self.join(super().last_hidden(batch)) + self.skip(choice_set))
+        return self.join.of(super().last_hidden(batch)) + self.skip.of(choice_set)

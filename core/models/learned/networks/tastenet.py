@@ -8,6 +8,7 @@ from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
 from core.models.learned.inputs import attributes_of
 from core.models.learned.networks.hybrid import Coefficients, linear_utilities
+from core.models.learned.networks.layers import through
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Examples, Plan
 from core.results import Progress
@@ -31,11 +32,11 @@ class TasteNet(Network):
         dislikes = [start < 0 and bool(read & marked) for read, start in zip(reads, plan.start, strict=True)]
         self.register_buffer("varies", torch.tensor(varies), persistent=False)
         self.register_buffer("dislikes", torch.tensor(dislikes), persistent=False)
-        self.unused = varies.count(False) * self.settings.width
+        self.held, self.unused = len(plan.start), varies.count(False) * self.settings.width
 
     def personal(self, batch: Features) -> Tensor:
         """(members, situations, coefficients). A dislike is scaled and not shifted, so it stays one for everybody."""
-        own, shift = self.coefficients, self.out(self.through(self.hidden, batch.traits))[0] * self.varies
+        own, shift = self.coefficients, self.value(through([*self.hidden, self.out], batch.traits))[0] * self.varies
         scaled = own.bounded(own.start * (own.shift + shift).clamp(max=10).exp())
         return torch.where(self.dislikes, scaled, own(shift))
 

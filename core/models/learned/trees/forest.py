@@ -5,15 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import kernel
+from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.learned.encoder import Features
+from core.models.learned.encoder import Encoder, Features
+from core.models.learned.kernels.walking import add_leaves, add_mixed_leaves
 from core.models.learned.plan import Examples, Plan, log_shares
 from core.results import InputError
 
 _UNAVAILABLE = -1e6  # below any real value, so that one split sets it apart
-_LANES = 64  # rows that go through a tree side by side
-_SMALL = 127  # nodes
 
 
 class Tree(NamedTuple):
@@ -40,7 +39,7 @@ def packed(trees: Sequence[tuple[Tree, int, int]]) -> dict[str, Array]:
 
 def scores_of(arrays: dict[str, Array], table: Array, alternatives: int, members: int) -> Array:
     scores = np.zeros((alternatives, members, len(table)))
-    _add_leaves(scores, np.ascontiguousarray(table), arrays["trees"], *(arrays[name] for name in Tree._fields))
+    add_leaves(scores, np.ascontiguousarray(table), arrays["trees"], *(arrays[name] for name in Tree._fields))
     return scores
 
 
@@ -71,6 +70,16 @@ class Forest:
         plan = self._plan
         return scores_of(self._arrays, table_of(features, plan.encoder.has), plan.owners, plan.settings.members)
 
+    def mixed_scores(self, corners: Features, subsets: Array) -> Array:
+        plan, arrays, table = self._plan, self._arrays, table_of(corners, self._plan.encoder.has)
+        sets = np.ascontiguousarray(table).reshape(-1, subsets.shape[1] + 1, table.shape[1])
+        scores = np.zeros((plan.owners, plan.settings.members, len(sets), len(subsets)))
+        add_mixed_leaves(scores, sets, arrays["trees"], *(arrays[name] for name in Tree._fields))
+        return scores
+
+    def repeated_scores(self, encoder: Encoder, data: ChoiceData) -> None:
+        return None
+
     def draws(self, features: Features) -> None:
         return None
 
@@ -78,47 +87,9 @@ class Forest:
         return {}
 
 
-@kernel
-def _add_leaves(
-    scores: Array, table: Array, trees: Array, feature: Array, threshold: Array, left: Array, right: Array, value: Array
-) -> None:
-    """Walking a tree mispredicts a branch at every level. It is quicker to settle all of a small tree's tests."""
-    columns, reached = np.zeros((table.shape[1], _LANES)), np.empty((_SMALL, _LANES))
-    for first in range(0, len(table), _LANES):
-        rows, root = table[first : first + _LANES], 0
-        for row in range(len(rows)):
-            for column in range(len(columns)):
-                columns[column, row] = rows[row, column]
-        for tree in range(len(trees)):
-            size, total = trees[tree, 0], scores[trees[tree, 1], trees[tree, 2], first : first + _LANES]
-            if size > _SMALL or size == 1:
-                for row in range(len(rows)):
-                    node = root
-                    while left[node] > 0:
-                        node = root + (left[node] if rows[row, feature[node]] <= threshold[node] else right[node])
-                    total[row] += value[node]
-            else:
-                for node in range(root + size - 1, root - 1, -1):  # children come after their parent
-                    own = reached[node - root]
-                    if left[node] > 0:
-                        tested, limit = columns[feature[node]], threshold[node]
-                        low, high = reached[left[node]], reached[right[node]]
-                        for row in range(_LANES):
-                            below, above = low[row], high[row]
-                            own[row] = below if tested[row] <= limit else above
-                    else:
-                        leaf = value[node]
-                        for row in range(_LANES):
-                            own[row] = leaf
-                for row in range(len(rows)):
-                    total[row] += reached[0, row]
-            root += size
-
-
 def losses(scores: Array, examples: Examples) -> tuple[float, float | None]:
     """The training and held-out losses of (alternatives, members, situations) scores."""
     chosen, held = examples.chosen, examples.held_out
     each = -log_shares(scores, examples.features.available[:, None])[chosen, :, np.arange(len(chosen))].T
-    return float(np.average(each, weights=~held * examples.data.weight)), examples.held_out_loss(
-        each
-    ) if held.any() else None
+    training = float(np.average(each, weights=~held * examples.data.weight))
+    return training, examples.held_out_loss(each) if held.any() else None

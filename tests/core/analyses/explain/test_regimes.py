@@ -5,9 +5,9 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from core.analyses.explain.shap.routes import Kernel, SampledOrders
 
 from core.analyses import BY_NAME
-from core.analyses.explain.shap.routes import Kernel, SampledOrders
 from core.analyses.explain.shap.values import attribute, best_route, inputs_of
 from core.analyses.groups import with_unit
 from core.results import Progress

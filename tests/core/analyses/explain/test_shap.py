@@ -7,9 +7,11 @@ import shap
 
 from core.analyses import BY_NAME
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.shap.routes import Game, Kernel, SampledOrders
+from core.analyses.explain.shap.exhaustive import Corners, Kernel
+from core.analyses.explain.shap.game import Game
+from core.analyses.explain.shap.sampled import SampledOrders
 from core.analyses.explain.shap.separable import Separable
-from core.analyses.explain.shap.values import attribute, best_route, cost, inputs_of
+from core.analyses.explain.shap.values import attribute, best_route, inputs_of
 from core.commands.cli import run
 from core.project import open_project, save_project
 from core.results import InputError, Progress
@@ -170,8 +172,22 @@ def test_every_learned_family_is_explained(survey, family):
         (study.choices().take(slice(6)), inputs.background(3)),
     )
     assert isinstance(route, Separable) == FAMILIES[family].takes_zones
+    assert isinstance(route, Corners) == (family in ("f_dnn", "skip_nn", "tree", "boosted_trees"))
     assert attribute(route, *given).sums == pytest.approx(attribute(Kernel(route.game), *given).sums, abs=1e-12)
     assert 0 <= found("theory", study, rows=6, background=3).tables["theory"].rows[0][1] <= 1
+
+
+@pytest.mark.parametrize("family", ["skip_nn", "tree", "boosted_trees"])
+@pytest.mark.parametrize("traits, route", [("purpose", Corners), ("burden", Kernel)])
+def test_mixtures_follow_from_corners_unless_a_feature_is_made_of_two_inputs(family, traits, route):
+    frame = kit.logit_survey(600).assign(purpose=lambda frame: np.array(["work", "shop", "school"])[frame.id % 3])
+    frame.loc[::2, "purpose"] = "work"
+    tables = (
+        f'[variables]\nburden = "time_a / income"\n[model]\nfamily = "{family}"\n[learning]\nepochs = 12\nmembers = 2'
+    )
+    study = fitted(frame, f'traits = ["{traits}"]', tables=tables)
+    assert type(best_route(study.results["m"].model, inputs_of(study, "m"), 4, "probability", Progress())) is route
+    assert_matches_shap(study, 4)
 
 
 def test_the_published_network_takes_eight_predictions_for_256_subsets(survey):
@@ -371,15 +387,29 @@ def test_the_theory_check_counts_those_who_like_to_pay(survey):
 def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, monkeypatch):
     study = fitted(survey)
     route = best_route(study.results["m"].model, inputs_of(study, "m"), 100, "probability", Progress())
-    monkeypatch.setattr("core.analyses.explain.shap.values._BUDGET", cost(route, 1) * 200 * 30.1)
+    monkeypatch.setattr("core.analyses.explain.shap.values._BUDGET", route.work * 200 * 30.1)
     whole = found("shap", study)
     assert "all 200 situations" in whole.method and "of 30 training rows" in whole.method
     assert "of 30 training rows" in found("shap_row", study).method
     assert "a random 60 of" in found("shap", study, background=100).method
 
 
-def test_a_network_scores_very_many_situations_that_share_their_traits(survey):
-    study = learned(survey, "asu_dnn", 'preset = "paper"')
-    model, one = study.results["m"].model, study.choices().take(np.array([0]))
-    many = model.member_scores(one.take(np.zeros(5000, dtype=int)))
-    np.testing.assert_allclose(many, np.broadcast_to(model.member_scores(one), many.shape), atol=1e-12)
+@pytest.mark.parametrize("zones", [3, 24])
+def test_a_network_gives_repeated_situations_the_scores_that_each_has_alone(zones):
+    modes = ("c", *(f"z{number}" for number in range(zones - 1)))  # c is not always there
+    frame = kit.as_long(kit.logit_survey(60, modes=modes), modes)
+    frame = frame.assign(
+        job=np.array(["none", "part", "full"])[frame.id % 3], seat=np.resize(list("xyyxy"), len(frame))
+    )
+    tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 2\nwidth = 6\nmembers = 3\n[alternatives."*"]\n'
+    tables += 'attributes = { time = "time", cost = "cost / income", seat = "seat" }'
+    study = kit.estimated(
+        kit.study_of(
+            frame,
+            kit.model_text('traits = ["income", "job"]', tables=tables, modes=(), long=True, b_time=None, b_cost=None),
+        )
+    )
+    model, data = study.results["m"].model, study.choices()
+    copies = np.random.default_rng(0).integers(len(data), size=3000)
+    assert model.predictor.repeated_scores(model.encoder(), data.take(copies)) is not None
+    assert model.member_scores(data.take(copies)) == pytest.approx(model.member_scores(data)[..., copies], abs=1e-12)

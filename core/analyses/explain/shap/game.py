@@ -1,0 +1,105 @@
+"""The game whose Shapley values are wanted, and what every route to them shares.
+
+A coalition takes its inputs from the explained row and the others from a background row. Its worth is the model's
+output, averaged over the background. An input for which a row has only a placeholder joins no coalition.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.shap.zones import Zones
+from core.data.choices import ChoiceData
+from core.formula import Array
+from core.models.contract import Anchored, FittedModel
+from core.results import Progress
+
+AT_ONCE = 1 << 18  # utilities in one prediction
+
+
+@dataclass(frozen=True)
+class Game:
+    model: FittedModel
+    inputs: Inputs
+    on_utility: bool
+    progress: Progress
+
+    @property
+    def members(self) -> int:
+        return self.model.fit.training.members if self.model.fit.training else 1
+
+    @cached_property
+    def zones(self) -> Zones | None:
+        whole = self.inputs.complete or isinstance(self.model, Anchored)  # its term is for all the alternatives
+        separation = None if whole else self.model.separable(self.inputs.training)
+        return Zones(self.model.spec, self.inputs, self._scores) if separation and separation.is_logit else None
+
+    @property
+    def width(self) -> int:
+        """How many utilities are worked out for each mixture of a row and a background row."""
+        return len(self.zones.near if self.zones else self.inputs.training.codes)
+
+    def work(self, mixtures: float) -> float:
+        """Of predicting so many mixtures of one row with one background row, in logit probabilities."""
+        cells = self.zones.cells(mixtures) if self.zones else mixtures * self.width
+        return cells * self.model.effort + mixtures * len(self.inputs)
+
+    def settings(self, rows: ChoiceData) -> Array:
+        """A column for each row, of all else that its utilities depend on."""
+        alike = self.inputs.complete and not isinstance(self.model, Anchored)
+        return self.inputs.prices(rows) if alike else np.arange(len(rows), dtype=float)[None]
+
+    def outputs(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
+        """(explained alternatives, layers, mixtures): the model's, and then each member's. 0 if unavailable."""
+        self.progress.check()
+        among = slice(None) if self.inputs.complete else self.inputs.among
+        if self.zones:
+            return self.from_scores(*self.zones.scores(rows, values, situations))[:-1]
+        mixtures = self.inputs.build(rows, values, situations)
+        if self.members == 1 and not self.on_utility:
+            return self.model.probabilities(mixtures)[among, None]
+        return self.from_scores(self._scores(mixtures), mixtures.available)[among]
+
+    def from_scores(self, scores: Array, available: Array) -> Array:
+        """Turns (alternatives, layers, mixtures, ...) into what is explained, in place."""
+        scores.swapaxes(1, 2)[~available] = 0 if self.on_utility else -np.inf
+        if not self.on_utility:
+            np.exp(np.subtract(scores, scores.max(axis=0), out=scores), out=scores)
+            scores /= scores.sum(axis=0)
+        return scores
+
+    def _scores(self, data: ChoiceData) -> Array:
+        return with_mean(self.model.member_scores(data))
+
+
+class Route(Protocol):
+    game: Game
+    work: float  # for one row and one background row, in logit probabilities
+
+    def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, Array | float]:
+        """(rows, layers, explained alternatives, inputs and then the base), and the first layer's sampling variance.
+
+        Both add up over parts of a background.
+        """
+
+
+def with_mean(scores: Array) -> Array:
+    """An ensemble's own scores, and then each member's."""
+    return np.concatenate([scores.mean(axis=1, keepdims=True), scores], axis=1) if scores.shape[1] > 1 else scores
+
+
+def subsets(size: int) -> Array:
+    """(subsets, members), so that the bits of a subset's number say who is in it."""
+    return (np.arange(1 << size)[:, None] >> np.arange(size) & 1).astype(bool)
+
+
+def shapley_shares(size: int) -> Array:
+    """What each subset's worth counts for in each input's value, and then in the base."""
+    inside = subsets(size).T
+    taken = inside.sum(axis=0)
+    weights = np.array([*(1 / size / math.comb(size - 1, others) for others in range(size)), 0])
+    return np.ascontiguousarray(np.vstack([np.where(inside, weights[taken - 1], -weights[taken]), taken == 0]))

@@ -1,0 +1,98 @@
+"""The compiled walks through trees. Children come after their parent, and are numbered within their tree."""
+
+import numpy as np
+
+from core.estimation.compiled import inner, kernel
+from core.formula import Array
+
+_LANES = 64  # rows that go through a tree side by side
+_SMALL = 127  # nodes
+_ODD = np.bitwise_count(np.arange(1 << 12)) % 2  # for each subset of up to 12 changes
+
+
+@kernel
+def add_leaves(
+    scores: Array, table: Array, trees: Array, feature: Array, threshold: Array, left: Array, right: Array, value: Array
+) -> None:
+    """Walking a tree mispredicts a branch at every level. It is quicker to settle all of a small tree's tests."""
+    columns, reached = np.zeros((table.shape[1], _LANES)), np.empty((_SMALL, _LANES))
+    for first in range(0, len(table), _LANES):
+        rows, root = table[first : first + _LANES], 0
+        for row in range(len(rows)):
+            for column in range(len(columns)):
+                columns[column, row] = rows[row, column]
+        for tree in range(len(trees)):
+            size, total = trees[tree, 0], scores[trees[tree, 1], trees[tree, 2], first : first + _LANES]
+            if size > _SMALL or size == 1:
+                for row in range(len(rows)):
+                    node = root
+                    while left[node] > 0:
+                        node = root + (left[node] if rows[row, feature[node]] <= threshold[node] else right[node])
+                    total[row] += value[node]
+            else:
+                for node in range(root + size - 1, root - 1, -1):
+                    own = reached[node - root]
+                    if left[node] > 0:
+                        tested, limit = columns[feature[node]], threshold[node]
+                        low, high = reached[left[node]], reached[right[node]]
+                        for row in range(_LANES):
+                            below, above = low[row], high[row]
+                            own[row] = below if tested[row] <= limit else above
+                    else:
+                        leaf = value[node]
+                        for row in range(_LANES):
+                            own[row] = leaf
+                for row in range(len(rows)):
+                    total[row] += reached[0, row]
+            root += size
+
+
+@kernel
+def add_mixed_leaves(
+    scores: Array, sets: Array, trees: Array, feature: Array, threshold: Array, left: Array, right: Array, value: Array
+) -> None:
+    """For (sets, a row and then that row with each change, features), the scores with every subset of the changes.
+
+    A walk forks only where a change alters a test. Each leaf that it reaches needs some changes made and others not,
+    which is a product of 0-1 variables. Multiplied out, all leaves together give one polynomial for each score.
+    """
+    forks, bits = np.empty((sets.shape[1], 3), np.int64), np.zeros(sets.shape[2], np.int64)
+    for number, corners in enumerate(sets):
+        before, after, root = corners[0], corners[0].copy(), 0
+        for change in range(1, len(corners)):
+            for column in range(len(before)):
+                if corners[change, column] != before[column]:
+                    after[column], bits[column] = corners[change, column], 1 << change - 1
+        for tree in range(len(trees)):
+            terms, node, made, unmade, waiting = scores[trees[tree, 1], trees[tree, 2], number], root, 0, 0, 0
+            while True:
+                while left[node] > 0:
+                    column, low, high = feature[node], root + left[node], root + right[node]
+                    changed = low if after[column] <= threshold[node] else high
+                    unchanged = low if before[column] <= threshold[node] else high
+                    bit = bits[column]
+                    if changed != unchanged and not bit & (made | unmade):
+                        forks[waiting, 0], forks[waiting, 1], forks[waiting, 2] = changed, made | bit, unmade
+                        waiting, unmade = waiting + 1, unmade | bit
+                    node = changed if bit & made else unchanged
+                _add_product(terms, made, unmade, value[node])
+                if not waiting:
+                    break
+                waiting -= 1
+                node, made, unmade = forks[waiting, 0], forks[waiting, 1], forks[waiting, 2]
+            root += trees[tree, 0]
+    for terms in scores.reshape(-1, scores.shape[3]):  # a subset's score is the sum of the terms within it
+        for change in range(sets.shape[1] - 1):
+            for subset in range(len(terms)):
+                if subset >> change & 1:
+                    terms[subset] += terms[subset ^ 1 << change]
+
+
+@inner
+def _add_product(terms: Array, made: int, unmade: int, value: float) -> None:
+    """A change that is made is a factor x, and one that is not is a factor 1 - x."""
+    some = unmade
+    while some:
+        terms[made | some] += -value if _ODD[some] else value
+        some = (some - 1) & unmade
+    terms[made] += value
