@@ -1,6 +1,6 @@
 """Opening data, model files and projects, and changing the open study's table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -129,10 +129,12 @@ class Opener(QObject):
                 return
 
             def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> _Opened:
+                from core.spec.columns import expected_columns
                 from core.study.opening import load_tables
 
                 setup = located.with_data(file=str(file), read=reading, joins=joins)
-                survey, tables = _joined(table, joins, progress), load_tables(setup, progress)
+                survey = _joined(table, joins, progress, expected_columns(spec))
+                tables = load_tables(setup, progress, survey.columns)
                 return _Opened(Study(survey, setup, {path.stem: spec.model}, tables=tables), path, table.notes)
 
             TableLoad(self._window, self._jobs, work, self._show).start(Path(file), data.read)
@@ -151,7 +153,7 @@ class Opener(QObject):
             if not before.models and not joins and not set(before.survey.columns) & set(table.survey.columns):
                 return _new_study(table, file, reading, progress)  # the first reading was of no use
             setup = before.setup.with_data(file=str(file), read=reading, joins=joins)
-            return _Opened(Study(_joined(table, joins, progress), setup), file, table.notes)
+            return _Opened(Study(_joined(table, joins, progress, before.survey.columns), setup), file, table.notes)
 
         def done(opened: _Opened) -> None:
             now, new = self._document.study, opened.study
@@ -210,10 +212,10 @@ def _new_study(table: "Imported", file: Path, reading: Reading, progress: Progre
     return _Opened(Study(table.survey, setup), file, table.notes)
 
 
-def _joined(table: "Imported", joins: tuple[Join, ...], progress: Progress) -> "Survey":
+def _joined(table: "Imported", joins: tuple[Join, ...], progress: Progress, names: Collection[str]) -> "Survey":
     from core.data.files.joining import with_joins
 
-    return _hashed(with_joins(table.survey, joins, progress))
+    return _hashed(with_joins(table.survey, joins, progress, names))
 
 
 def _hashed(survey: "Survey") -> "Survey":

@@ -51,7 +51,7 @@ class PredictionActions(QObject):
         def joined(table: "Imported", file: Path, reading: Reading, progress: Progress) -> "Survey":
             from core.data.files.joining import with_joins
 
-            return with_joins(table.survey, study.setup.data.joins, progress)
+            return with_joins(table.survey, study.setup.data.joins, progress, study.survey.columns)
 
         if path := dialogs.choose_file(self._window, "Choose the file to predict for"):
             TableLoad(self._window, self._jobs, joined, partial(self._save, study, name)).start(path, Reading())

@@ -24,8 +24,9 @@ def remove_join(parent: QWidget, editor: Editor, at: int) -> None:
     join, name = joins[at], Path(joins[at].file).name
 
     def work(progress: Progress) -> tuple[Survey, set[str]]:
-        others = load_survey(data.but(file=file, joins=(*joins[:at], *joins[at + 1 :])), progress).columns
-        gone = _brought(join, progress).intersection(before.survey.columns).difference(others)
+        held, brought = before.survey.columns, _brought(join, progress)
+        others = load_survey(data.but(file=file, joins=(*joins[:at], *joins[at + 1 :])), progress, held).columns
+        gone = {name for name in held if name.casefold() in brought and name not in others}
         survey = replace(before.survey, frame=before.survey.frame.drop(columns=list(gone)))
         _ = survey.digest  # the window must not wait for it
         return survey, gone
@@ -43,4 +44,4 @@ def remove_join(parent: QWidget, editor: Editor, at: int) -> None:
 
 
 def _brought(join: Join, progress: Progress) -> set[str]:
-    return {join.prefix + name for name in read_survey(Path(join.file), join.read, progress).columns}
+    return {(join.prefix + name).casefold() for name in read_survey(Path(join.file), join.read, progress).columns}
