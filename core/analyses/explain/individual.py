@@ -4,11 +4,11 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.elasticities import individual, without_slopes
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.probe import MENUS, Probe
 from core.analyses.groups import picked, quantiles
-from core.analyses.sensitivity import offered_amounts
+from core.analyses.response.elasticities import individual, without_slopes
+from core.analyses.response.sensitivity import offered_amounts
 from core.analyses.variables import Variable
 from core.data.choices import ChoiceData
 from core.formula import Array

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 
-from core.analyses import common, goodness, write_up
+from core.analyses import common
+from core.analyses.fit import goodness, write_up
 from core.analyses.learned.curves import utility_curves
 from core.analyses.learned.inputs import inputs_table
 from core.analyses.learned.personal import spread

@@ -7,8 +7,8 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast.money import units_per_hour
-from core.analyses.people import named_by
-from core.analyses.tastes import SPREAD, histogram
+from core.analyses.tastes.people import named_by
+from core.analyses.tastes.spread import SPREAD, histogram
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.formula import Array, Evaluator, derivative, names, parse

@@ -17,8 +17,8 @@ from core.data.splits import part
 from core.results import InputError, Progress, Rule
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
-from core.study.simulate import BENDS
 from tests.core import kit
+from tests.simulators.commuters import BENDS
 
 CURVES = ["dependence", "ice", "ale", "pairs"]
 METHODS = [*CURVES, "individual_elasticities", "marginal_effects", "permutation", "surrogate", "fairness"]
