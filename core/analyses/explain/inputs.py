@@ -15,7 +15,7 @@ from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, Labels, names, numeric
 from core.models.contract import FittedModel
-from core.results.table import significant
+from core.results.numbers import significant
 from core.spec import Setup
 from core.spec.scope import Scope
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.explain.inputs import Input, Inputs
-from core.analyses.groups import amount, picked, quantiles, with_unit
+from core.analyses.groups import picked, quantiles, with_unit
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Finding, InputError, Progress, Rug, floats
+from core.results.numbers import amount
 from core.results.words import count
 from core.study.study import Study
 
