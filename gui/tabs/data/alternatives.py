@@ -16,8 +16,7 @@ from PySide6.QtWidgets import (
 from core.data.guess.doubts import settled, with_doubt
 from core.data.guess.facts import Facts, Value
 from core.data.guess.words import unused
-from core.data.keys import spelled
-from core.formula import quoted
+from core.formula import quoted, spelled
 from core.spec import Setup
 from core.study.study import Study
 from gui import theme

@@ -5,8 +5,8 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QFont
 
-from core.data.keys import spelled
 from core.data.profile import Share
+from core.formula import spelled
 from core.spec import EVERY_OTHER, Setup
 from gui import theme
 from gui.tabs.data.alternative_edits import code_of

@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.data.guess.facts import Facts
-from core.data.keys import spelled
+from core.formula import spelled
 from core.results.words import count
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import ValuesMenu, named, typed_value, typed_values, values_text

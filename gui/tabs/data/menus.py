@@ -9,8 +9,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QWidget, QWidgetAction
 
-from core.data.keys import spelled
-from core.formula import identity
+from core.formula import identity, spelled
 from gui.tabs.data.recipes import Value
 from gui.views.inputs import Menu
 from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip

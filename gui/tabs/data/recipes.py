@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.data.keys import spelled
-from core.formula import Call, Name, Node, Number, Text, to_text
+from core.formula import Call, Name, Node, Number, Text, spelled, to_text
 from core.results.words import listing
 from core.spec.terms.parameters import parsed
 
