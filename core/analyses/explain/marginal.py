@@ -10,10 +10,12 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.probe import MOST_INPUTS, Grid, Probe
+from core.analyses.uncertainty.intervals import Intervals
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Progress, Rule, Table, floats
 from core.spec.base import Frozen
+from core.study.scenarios.world import World
 from core.study.study import Study
 
 _NUDGE = 1e-5  # standard deviations
@@ -88,7 +90,7 @@ def _moved(grid: Grid, sign: int, nudge: bool, data: ChoiceData) -> ChoiceData:
 
 def _marginal(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     probe = Probe(study, name)
-    model, among, uncertainty = probe.model, probe.in_use(), common.Uncertainty(probe.model)
+    model, among = probe.model, probe.in_use()
     if not (contrasts := list(_contrasts(probe))):
         raise InputError.of("The model reads no column that varies.", "Add one to a utility.")
 
@@ -104,16 +106,10 @@ def _marginal(study: Study, name: str, options: Options, progress: Progress) -> 
         values = np.array(list(effects(lambda each: each.shares(model.probabilities(each)), data)))
         errors, method = np.full(values.shape, np.nan), f"Weighted means over {probe.rows_used(size, len(among))}."
         is_rough = size < probe.size(2 * len(contrasts), len(among), options.rows)
-        if len(uncertainty.points) and not is_rough:
-            few = common.sampled(
-                data, common.affordable(model, data, len(contrasts) * len(uncertainty.points), 4e7), probe.seed
-            )
-            errors[:] = [
-                np.broadcast_to(uncertainty.error(each), len(data.codes)) for each in effects(uncertainty.shares, few)
-            ]
-            method += f" {uncertainty.method(few, probe.data)}"
-        elif not is_rough:
-            method += f" {uncertainty.method(data, probe.data)}"
+        if not is_rough:
+            intervals = Intervals(World(model, data), len(contrasts), progress)
+            errors[:] = [intervals.error(each) for each in effects(intervals.shares, data.take(intervals.few(data)))]
+            method += f" {intervals.method(probe.data)}"
         if not model.spec.model.family.smooth:
             method += " Trees have no slopes, so each effect is over one standard deviation around each value."
         return _finding(
