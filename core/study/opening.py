@@ -6,6 +6,7 @@ from core.data.files import load_survey, read_survey
 from core.data.survey import Survey
 from core.results import InputError, Progress
 from core.spec import Setup
+from core.spec.columns import expected_columns
 from core.spec.file import read_spec
 from core.study.study import Study
 
@@ -16,14 +17,14 @@ def open_model_file(path: Path, data_file: Path | None = None, progress: Progres
     setup = spec.setup.with_data(file=str(data_file.absolute())) if data_file else spec.setup
     if setup.network and not setup.data.file:
         raise InputError.of("No table of trips is named.", 'Add paths = "…" under [network].')
-    survey = load_survey(setup.data, progress)
-    return Study(survey, setup, {path.stem: spec.model}, tables=load_tables(setup, progress))
+    survey = load_survey(setup.data, progress, expected_columns(spec))
+    return Study(survey, setup, {path.stem: spec.model}, tables=load_tables(setup, progress, survey.columns))
 
 
-def load_tables(setup: Setup, progress: Progress | None = None) -> dict[str, Survey]:
-    """All but the survey, under the names that the study holds them by."""
+def load_tables(setup: Setup, progress: Progress | None = None, names: tuple[str, ...] = ()) -> dict[str, Survey]:
+    """All but the survey, under the names that the study holds them by. `names` are the survey's columns."""
     later = {file: setup.data.but(file=file, read=reading) for file, reading in setup.forecast.files.items()}
-    tables = {file: load_survey(data, progress) for file, data in later.items()}
+    tables = {file: load_survey(data, progress, names) for file, data in later.items()}
     if network := setup.network:
         for role, name in network.held.items():
             tables[name] = read_survey(Path(getattr(network, role)), network.reading(role), progress)
