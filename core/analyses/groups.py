@@ -10,8 +10,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from core.data.choices import ChoiceData
-from core.data.keys import distinct, spelled
-from core.formula import Array, Labels, numeric
+from core.data.keys import distinct
+from core.formula import Array, Labels, numeric, spelled
 from core.results import InputError
 from core.results.numbers import amount, with_unit
 from core.results.words import choose_from

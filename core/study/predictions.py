@@ -5,9 +5,10 @@ import pandas as pd
 
 from core.data.choices import ChoiceData
 from core.data.guess.words import unused, words
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.survey import Survey
 from core.data.table import TableReader
+from core.formula import spelled
 from core.models.contract import Bayesian, FittedModel
 from core.models.preferences import logsums
 from core.results import Problem, Progress

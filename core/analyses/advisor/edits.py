@@ -8,8 +8,7 @@ from typing import Literal
 from core.analyses.advisor.candidates import Candidate
 from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor, is_positive, rounded, usual
-from core.data.keys import spelled
-from core.formula import ONE, Call, Name, Number
+from core.formula import ONE, Call, Name, Number, spelled
 from core.spec import Model, Parameter
 from core.spec.terms import Cell, Grid, Shape, Term
 from core.spec.terms.names import slug

@@ -11,8 +11,8 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
 from core.analyses.groups import SMALL
-from core.data.keys import distinct, spelled
-from core.formula import Array, Labels, numeric
+from core.data.keys import distinct
+from core.formula import Array, Labels, numeric, spelled
 from core.results import Axis, Bars, Chart, Line, Mark, Rule, dodged, floats
 
 LOGIT, LEARNED, ADVISED = "Your model", "Learned model", "Advised"

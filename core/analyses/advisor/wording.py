@@ -4,8 +4,7 @@ from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
-from core.data.keys import spelled
-from core.formula import Name, names
+from core.formula import Name, names, spelled
 from core.results.numbers import amount, with_unit
 from core.results.words import listing
 from core.spec import EVERY_OTHER

@@ -8,8 +8,8 @@ from pydantic import Field
 
 from core.analyses.groups import Groups, group_columns, grouped, picked
 from core.data.choices import ChoiceData
-from core.data.keys import distinct, spelled
-from core.formula import Array, Labels, numeric
+from core.data.keys import distinct
+from core.formula import Array, Labels, numeric, spelled
 from core.results import Column, InputError, Problem, Progress
 from core.spec.base import Frozen
 from core.spec.forecast import Scenario

@@ -6,11 +6,11 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.tastes.people import identified
 from core.data.choices import ChoiceData
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.table import TableReader
 from core.estimation.blocks import Block
 from core.estimation.pool import each
-from core.formula import Array, Call, Labels, Node, literal, names, parse
+from core.formula import Array, Call, Labels, Node, literal, names, parse, spelled
 from core.models.contract import FittedModel
 from core.models.utility.implied import implied_estimates
 from core.models.utility.kernels.latent_class import LatentClassPart

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.data.keys import distinct, spelled
+from core.data.keys import distinct
 from core.data.table import TableReader
 from core.estimation.blocks import Block
-from core.formula import Array
+from core.formula import Array, spelled
 from core.results import Column
 from core.study.study import Study
 
