@@ -19,9 +19,9 @@ from core.spec import Reading
 
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
 _OLDER = {"cp1252": "Western (cp1252)", "cp932": "Japanese (cp932)"}  # these can only be guessed
-_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_OLDER]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_OLDER]
 _EXAMINED = 16 << 20  # bytes
-_CHOOSE = 'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".'
+_AS_SPACES = bytes.maketrans(b'0123456789.,;"-', b" " * 15)
 _BLOCK = 4 << 20  # characters
 
 
@@ -31,7 +31,10 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
         with path.open(encoding=encoding) as file:
             grid = _read(path, file, reading.but(encoding=encoding), most_rows, progress)
     except (UnicodeError, LookupError) as error:
-        raise Unclear.of(f"{path.name} is not {encoding} text.", _CHOOSE) from error
+        raise Unclear.of(
+            f"{path.name} is not {encoding} text.",
+            'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
+        ) from error
     if not reading.encoding and encoding in _OLDER:
         remedy = "re-import it with another encoding (in a model file, read.encoding)"
         grid.notes.append(f"Read as {_OLDER[encoding]} text. If letters look wrong, {remedy}.")
@@ -45,18 +48,18 @@ def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        start = file.read(_EXAMINED + 1)  # one more tells chardet that a letter may be cut in two
-    best, *others = chardet.detect_all(
-        start, ignore_threshold=True, max_bytes=_EXAMINED, include_encodings=_ENCODINGS, compat_names=False
+        start = file.read(_EXAMINED) + file.readline(_EXAMINED)
+    # Digits, English and repeats would drown the few words that tell. UTF-16, which has zeros, is left whole.
+    words = (word for word in dict.fromkeys(start.translate(_AS_SPACES).split()) if not word.isascii())
+    found = chardet.detect(
+        start if b"\0" in start else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
     )
-    if best["encoding"] is None:
+    if found["encoding"] is None:
         raise InputError.of(
             f"{path.name} is not a table that Whichway can read.",
             "Use a text (CSV), Excel, Parquet, SPSS or Stata file.",
         )
-    if best["encoding"] == "cp932" and others:  # among digits, chardet ranks "durée" and "時間" alike
-        raise Unclear.of(f"{path.name} may be Western (cp1252) or Japanese (cp932) text.", _CHOOSE)
-    return best["encoding"].replace("ascii", "utf-8")  # in case of accents further down
+    return found["encoding"]
 
 
 def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, progress: Progress) -> Grid:

@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from core.data.files import Unclear, delimited, import_table, limits, read_survey, splitting
@@ -56,7 +55,8 @@ def test_each_form_gives_the_clean_table(read, form):
         ("utf-16-be", "bus"),
         ("cp1252", "vélo à 3 €"),
         ("cp1252", "Fußgänger"),
-        ("shift_jis", "タクシー"),
+        ("shift_jis", "自転車"),
+        ("shift_jis", "バス"),
     ],
 )
 def test_encodings(read, encoding, label):
@@ -68,7 +68,7 @@ def test_the_first_accent_may_be_far_down(read, encoding):
     assert read(CLEAN + BODY * 10_000 + "4,vélo,1,1\n", encoding)["mode"][-1] == "vélo"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["shift_jis", "utf-16", "utf-16-le"])
 def test_a_few_japanese_labels_among_many_numbers(read, encoding):
     assert read(HEAD + "\n" + BODY.replace("bus", "電車") * 3000, encoding)["mode"][-2] == "電車"
 
@@ -78,30 +78,24 @@ def test_a_japanese_survey_as_excel_saves_it(read):
     assert table["交通手段"][-2:] == ["電車", "自転車"]
 
 
-def test_an_encoding_that_is_only_a_guess_is_told_with_its_remedy(imported, read):
-    text = HEAD + "\n" + BODY.replace("bus", "電車") * 3000  # too few kinds of letter for chardet
-    assert "If letters look wrong, re-import it with another encoding" in imported(text, "cp932").notes[0]
-    assert read(text, "cp932", encoding="cp932")["mode"][-2] == "電車"
-    assert imported(text, "cp932", encoding="cp932").notes == imported(text).notes == ()
+def test_an_encoding_that_is_only_a_guess_is_told_with_its_remedy(imported):
+    text = CLEAN.replace("bus", "Łódź")
+    assert "If letters look wrong, re-import it with another encoding" in imported(text, "cp1250").notes[0]
+    assert imported(text, "cp1250", encoding="cp1250").notes == imported(text).notes == ()
 
 
 @pytest.mark.parametrize(("names", "encoding"), [("durée,coût", "cp1252"), ("時間,費用", "cp932")])
-def test_bytes_that_suit_two_encodings_are_put_to_the_user(read, names, encoding):
-    amounts = np.random.default_rng(0).uniform(0, 50, (3000, 2))
-    text = f"id,choice,{names}\n" + "".join(f"{n},1,{a:.2f},{b:.3f}\n" for n, (a, b) in enumerate(amounts))
-    with pytest.raises(Unclear, match=r"may be Western .* or Japanese .* read.encoding"):
-        read(text, encoding)
-    assert list(read(text, encoding, encoding=encoding))[2:] == names.split(",")
+def test_only_the_names_may_show_the_encoding(read, names, encoding):
+    assert list(read(f"id,{names}\n" + "".join(f"{n},{n / 7},3\n" for n in range(3000)), encoding))[1:] == names.split(
+        ","
+    )
 
 
-def test_accents_beyond_what_is_examined(read, monkeypatch):
-    text = CLEAN + "4,vélo,1,1\n"
-    for examined in (len(CLEAN), len(CLEAN) + 4):  # the second cuts é in two
-        monkeypatch.setattr(delimited, "_EXAMINED", examined)
-        assert read(text.replace("bus", "bus" if examined == len(CLEAN) else "ôt"))["mode"][-1] == "vélo"
-    monkeypatch.setattr(delimited, "_EXAMINED", len(CLEAN))
+def test_accents_beyond_what_is_examined_are_never_garbled(read, monkeypatch):
+    monkeypatch.setattr(delimited, "_EXAMINED", len(HEAD))
+    assert read(CLEAN + "4,vélo,1,1\n")["mode"][-1] == "vélo"
     with pytest.raises(Unclear, match="is not utf-8 text"):
-        read(text, "cp1252")
+        read(CLEAN + "4,vélo,1,1\n", "cp1252")
 
 
 def test_the_reading_overrules_what_is_worked_out(read):
