@@ -18,7 +18,7 @@ from core.analyses import common
 from core.analyses.explain.shap.overview import SHAP, Options
 from core.analyses.explain.shap.values import inputs_of
 from core.models.learned.encoder import Features
-from core.models.learned.networks.network import Dense
+from core.models.learned.networks.layers import Dense
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file

@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from core.analyses.explain.shap.routes import Kernel, SampledOrders
+from core.analyses.explain.shap.exhaustive import Kernel
+from core.analyses.explain.shap.sampled import SampledOrders
 
 from core.analyses import BY_NAME
 from core.analyses.explain.shap.values import attribute, best_route, inputs_of
