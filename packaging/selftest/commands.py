@@ -37,7 +37,9 @@ file = {}
 [alternatives."*"]
 attributes.cost = "invc"
 [model]
-family = "tree"
+family = "attention"
+[learning]
+epochs = 2
 """
 # Each family has its own way to these.
 _OF_EVERY_MODEL = ("shap", "lime", "elasticities", "integrated_gradients", "deeplift")
