@@ -52,7 +52,7 @@ def _encoding(path: Path) -> str:
     # Digits, English and repeats would drown the few words that tell. UTF-16, which has zeros, is left whole.
     words = (word for word in dict.fromkeys(start.translate(_AS_SPACES).split()) if not word.isascii())
     found = chardet.detect(
-        start if b"\0" in start else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
+        start if b"\0" in start[:4096] else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise InputError.of(
