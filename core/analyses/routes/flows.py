@@ -48,8 +48,8 @@ def _flows(study: Study, name: str, options: common.NoOptions, progress: Progres
 
     top, total = links[0], trips.weight.sum()
     lines = [
-        f"The busiest link is {roads.links.names[top]}, with {predicted[top]:,.0f} predicted trips and "
-        f"{observed[top]:,.0f} observed.",
+        f"The most trips are predicted on link {roads.links.names[top]}: {predicted[top]:,.0f}, "
+        f"against {observed[top]:,.0f} observed.",
         f"A trip is predicted to take {predicted.sum() / total:,.1f} links, and took {observed.sum() / total:,.1f}.",
     ]
     if observed.var() > 0:
@@ -58,6 +58,7 @@ def _flows(study: Study, name: str, options: common.NoOptions, progress: Progres
     method = f"The {count(total, 'observed trip')} are sent from their first links to their destinations over every "
     method += "possible route, with no congestion."
     method += f" Only links that {SMALL} travellers or more used are shown." * busiest
+    method += f" The points are the {_MOST_POINTS:,} links with most predicted trips." * (len(links) > _MOST_POINTS)
     method += f" {maps.NO_MAP}" * (roads.places is None)
     cause, remedy = "The predicted trips are far longer than the observed ones.", "Raise the discount towards 1."
     wandering = predicted.sum() > 2 * observed.sum()

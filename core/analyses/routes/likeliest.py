@@ -29,18 +29,18 @@ class Ends(Frozen):
 
 def _ends(roads: Roads, trips: Trips, options: Ends) -> tuple[int, int]:
     """What is not given comes from the commonest journey that fits."""
-    journeys = np.column_stack([roads.tail[trips.origin], trips.destination])
+    journeys, weight = np.column_stack([roads.tail[trips.origin], trips.destination]), trips.weight
     for side, text in enumerate((options.origin.strip(), options.destination.strip())):
         if text:
             node = found(roads.nodes, [text], "node")[0]
             fitting = journeys[:, side] == node
-            journeys = journeys[fitting] if fitting.any() else journeys
+            if fitting.any():
+                journeys, weight = journeys[fitting], weight[fitting]
             journeys[:, side] = node
-    journeys = journeys[journeys[:, 0] != journeys[:, 1]]
-    if not len(journeys):
+    if not (apart := journeys[:, 0] != journeys[:, 1]).any():
         raise InputError.of("The route would start and end at the same node.", "Choose two nodes.")
-    pairs, times = np.unique(journeys, axis=0, return_counts=True)
-    origin, destination = pairs[np.argmax(times)].tolist()
+    pairs, which = np.unique(journeys[apart], axis=0, return_inverse=True)
+    origin, destination = pairs[np.argmax(np.bincount(which, weight[apart]))].tolist()
     return origin, destination
 
 

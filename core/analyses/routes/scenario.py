@@ -1,23 +1,21 @@
-"""Where the trips go when links are closed or slowed."""
+"""Where the trips go when links are closed or changed."""
 
 from dataclasses import replace
-from typing import Literal
 
 import numpy as np
-from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.routes import maps
-from core.analyses.routes.shared import LINK, amounts, found, link_cells, listed, route_model
-from core.data.network import Roads, Trips
+from core.analyses.routes.change import ACTIONS, Change, altered, attributes, chosen_links
+from core.analyses.routes.shared import LINK, amounts, link_cells, route_model
+from core.data.network import Roads
 from core.data.network.ids import named
-from core.formula import Array, numeric
+from core.formula import Array
 from core.models.routes.kernels import load_route_kernels
 from core.models.routes.prediction import load
-from core.results import Axis, Bars, Chart, Column, Finding, InputError, Problem, Progress, Table, floats
-from core.results.words import count, listing
-from core.spec.base import Frozen
+from core.results import Axis, Bars, Chart, Column, Finding, Problem, Progress, Table, floats
+from core.results.words import count
 from core.study.routes import route_data
 from core.study.study import Study
 
@@ -25,43 +23,10 @@ _NOTICEABLE = 0.005  # trips
 _MOST_BARS = 16
 
 
-class Change(Frozen):
-    links: str = Field("", title="Links", description="Their names, with commas between; by default, the busiest.")
-    both_ways: bool = Field(False, title="Both ways", description="Change the opposite direction of each link too.")
-    action: Literal["close", "slow"] = Field("close", title="Change", description="Close the links, or slow them.")
-    attribute: str = Field("", title="If slowed, raise", description="The attribute that slowing a link adds to.")
-    percent: float = Field(
-        50, ge=-100, le=10_000, title="by %", description="How much it rises: 100 doubles it, and below 0 it falls."
-    )
-
-
-def _attributes(study: Study, name: str) -> dict[str, str]:
-    names = amounts(route_model(study, name), route_data(study)[0])
-    return {each: each for each in sorted(names, key=lambda each: "time" not in each.casefold())}
-
-
-def _links(roads: Roads, trips: Trips, options: Change) -> Array:
-    names = listed(options.links)
-    links = found(roads.links, names, "link") if names else np.argmax(trips.flows(len(roads.links)), keepdims=True)
-    forward, backward = (a * len(roads.nodes) + b for a, b in ((roads.tail, roads.head), (roads.head, roads.tail)))
-    return np.union1d(links, np.flatnonzero(np.isin(backward, forward[links]) & options.both_ways))
-
-
-def _slowed(roads: Roads, links: Array, options: Change, offered: dict[str, str]) -> tuple[Roads, str]:
-    attribute = options.attribute or next(iter(offered), "")
-    if attribute not in offered:
-        cause = f"The utility has no {attribute or 'attribute of links'} to raise."
-        raise InputError.of(cause, f"Choose from {listing(list(offered))}." if offered else "Add one, such as time.")
-    values = numeric(roads.of_links[attribute]).copy()
-    values[links] *= 1 + options.percent / 100
-    verb = f"{'Raising' if options.percent >= 0 else 'Lowering'} {attribute} by {abs(options.percent):g}% on"
-    return replace(roads, of_links={**roads.of_links, attribute: values}), verb
-
-
 def _scenario(study: Study, name: str, options: Change, progress: Progress) -> Finding:
     model, (roads, trips) = route_model(study, name), route_data(study)
-    links, closing = _links(roads, trips, options), options.action == "close"
-    changed, verb = (roads, "Closing") if closing else _slowed(roads, links, options, _attributes(study, name))
+    links, closing = chosen_links(roads, trips, options), options.action == "close"
+    changed, verb = (roads, "Closing") if closing else altered(study, name, links, options)
     loading = load(model, changed, trips, progress, links if closing else None)
     today, after, lost = load(model, roads, trips, progress).flows, loading.flows, loading.stranded
     shift = after - today
@@ -94,8 +59,8 @@ def _scenario(study: Study, name: str, options: Change, progress: Progress) -> F
     return Finding("Scenario", "\n".join(lines), parts, method, tuple(problems))
 
 
-def _totals(attributes: tuple[dict[str, Array], dict[str, Array]], today: Array, after: Array) -> Table:
-    sums = {f"Total {name}": (today @ each, after @ attributes[1][name]) for name, each in attributes[0].items()}
+def _totals(read: tuple[dict[str, Array], dict[str, Array]], today: Array, after: Array) -> Table:
+    sums = {f"Total {name}": (today @ each, after @ read[1][name]) for name, each in read[0].items()}
     sums["The number of links taken"] = today.sum(), after.sum()
     rows = tuple((name, float(old), float(new), float(new - old)) for name, (old, new) in sums.items())
     return Table("totals", "All trips together", (Column("measure", "Measure", "text"), *_COMPARED), rows)
@@ -134,12 +99,12 @@ _COMPARED = (
 )
 SCENARIO = Analysis(
     "link_scenario",
-    "Close or slow a link",
+    "Close or change a link",
     "Where would the trips go instead?",
     Change,
     _scenario,
     common.unconverged,
-    {"attribute": _attributes},
+    {"action": lambda study, name: ACTIONS, "attribute": attributes},
     reads="routes",
     load=load_route_kernels,
 )

@@ -9,13 +9,13 @@ from core.estimation.identification import dependent_sets, main_parts
 from core.estimation.summit import Summit
 from core.formula import Array
 from core.models.routes.likelihood import RouteLikelihood
+from core.models.routes.terms import NEVER_TAKEN
 from core.models.routes.utility import Utility
 from core.models.utility.diagnosis.identification import holding
 from core.models.utility.diagnosis.outcome import few_clusters, on_bound, stopped_short
 from core.results import Problem
 from core.results.words import listing
 
-_NEVER = -20.0  # the utility of what nobody does
 _CANCELLED = 1e-18  # of a term's squares: the rest is rounding
 _STILL_MOVING = 0.01  # of a turn's utility, in one more step
 
@@ -33,7 +33,7 @@ def unidentified(utility: Utility, likelihood: RouteLikelihood, start: Array) ->
         )
         if free and slope.any() and not slope[likelihood.made].any():
             cause = f"No trip takes a link or a turn that {name} applies to, so its estimate would be infinite."
-            value = _NEVER / float(slope[np.argmax(np.abs(slope))])
+            value = NEVER_TAKEN / float(slope[np.argmax(np.abs(slope))])
             yield Problem(cause, "Fix it at a value that rules them out.", repairs=(holding(name, value),))
 
 

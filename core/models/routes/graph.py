@@ -63,7 +63,7 @@ class Graph:
 
     def connects(self, links: Array, nodes: Array, progress: Progress) -> Array:
         """Whether there is a route from each link to its node."""
-        found, backwards = np.zeros(len(links), dtype=bool), self.matrix(1.0).T.tocsr() if len(links) else None
+        found, backwards = np.zeros(len(links), dtype=bool), matrix(self.after, self.before, 1.0, len(self))
         for node in np.unique(nodes):
             progress.check()
             found[nodes == node] = np.isin(links[nodes == node], reached(backwards, np.flatnonzero(self.head == node)))

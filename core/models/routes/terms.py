@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.data.network import ANGLE, REVERSES, Roads
+from core.data.network import ANGLE, REVERSES, Roads, Trips
 from core.formula import (
     FUNCTIONS,
     ONE,
@@ -16,6 +16,7 @@ from core.formula import (
     Node,
     add,
     addends,
+    derivative,
     literal,
     multiply,
     names,
@@ -26,6 +27,7 @@ from core.formula import (
 from core.spec import EVERY_OTHER, Model, Options
 from core.spec.terms.names import fresh, slug
 
+NEVER_TAKEN = -20.0  # the utility of what nobody does
 _MOST_CATEGORIES = 12
 _COSTS = ("time", "minute", "length", "distance")  # a first model takes the first attribute named like one
 
@@ -93,6 +95,20 @@ def parameter_of(model: Model, term: Term) -> str:
     return next(weighs, "")
 
 
+def others(model: Model, roads: Roads, usual: list[Term]) -> Iterator[Term]:
+    """The utility's further terms, typed or left by a table that has gone, so that they can be unticked too."""
+    try:
+        present = _addends(model)
+    except FormulaError:
+        return
+    for name in model.parameters:
+        for factor in (derivative(each, name) for each in present if name in names(each)):
+            text, read = to_text(factor), names(factor)
+            term = Term(text, f"A term of the formula, weighed by {name}.", factor, "", not read & set(roads.of_links))
+            if parameter_of(model, term) == name and all(factor != each.factor for each in usual):
+                yield term
+
+
 def with_term(model: Model, term: Term, roads: Roads) -> Model:
     name = fresh(f"b_{term.stem or 'term'}", {*roads.attributes, *FUNCTIONS, *model.parameters})
     formula = to_text(add(*_addends(model), multiply(Name(name), term.factor)))
@@ -109,11 +125,14 @@ def without_term(model: Model, term: Term) -> Model:
     return model.but(utilities={EVERY_OTHER: to_text(add(*rest)) if rest else ""}, parameters=parameters)
 
 
-def first_model(roads: Roads) -> Model:
+def first_model(roads: Roads, trips: Trips | None = None) -> Model:
+    """A kind of turn that none of the trips makes is ruled out, since its parameter could not be estimated."""
     terms = offered(roads)
     costs = [term for word in _COSTS for term in terms if word in term.stem and isinstance(term.factor, Name)]
     model = Model(options=Options(family="recursive_logit"))
     for term in (*costs[:1], *(term for term in terms if term.stem in ("link", "left", "uturn"))):
-        if np.any(Evaluator(roads.at_turns).numbers(term.factor)):  # some networks permit no U-turn
+        if np.any(values := Evaluator(roads.at_turns).numbers(term.factor)):  # some networks permit no U-turn
             model = with_term(model, term, roads)
+            if trips and term.of_turns and not np.any(values[trips.turn[trips.turn >= 0]]):
+                model = model.with_parameter(parameter_of(model, term), fixed=NEVER_TAKEN)
     return model

@@ -44,14 +44,15 @@ def _review(study: Study, progress: Progress) -> _Review:
         flows = trips.flows(len(roads.links))
         layer = maps.band(roads, flows, flows.max(), f"Observed trips: the widest is {flows.max():,.0f}", 0)
         chart = maps.road_map("The network", roads, layer, pickable=False)
-    return _Review(summary, (*roads.problems, *trips.problems), first_model(roads), chart)
+    return _Review(summary, (*roads.problems, *trips.problems), first_model(roads, trips), chart)
 
 
 class NetworkTab(Tab):
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs)
         self._reviewed: object = None
-        self.invitation = Notice(_INVITATION)
+        self._proposed: Model | None = None
+        self.invitation, self.checking = Notice(_INVITATION), Notice("Checking the trips against the network…")
         self.ready = Notice("", "success")
         self.next = self.way_to("specification", role="primary")
         self.ready.side.addWidget(self.next)
@@ -64,7 +65,7 @@ class NetworkTab(Tab):
         self.map, self._map_card = ChartView(), Card()
         self._map_card.body.addWidget(self.map)
         page = Page()
-        for widget in (self.invitation, self.ready, self.left_out, self.problems):
+        for widget in (self.invitation, self.checking, self.ready, self.left_out, self.problems):
             page.body.addWidget(widget)
         page.body.addLayout(cards := row(spacing=GAP))
         for card in self.cards.values():
@@ -87,16 +88,24 @@ class NetworkTab(Tab):
             self._forget()
         elif self._reviewed != (subject := (study.digest, network, bool(study.models))):
             self._reviewed = subject
+            self.checking.show()
+            self.ready.hide()
             self.jobs.start(_JOB, lambda progress: _review(study, progress), self._passed, failed=self._show)
 
     def _passed(self, review: _Review) -> None:
         self._show(review.advice, review)
         study = self.document.study
-        if not study.models and self._reviewed == (study.digest, study.setup.network, False):
-            name = study.unused_name()
+        if self._reviewed != (study.digest, study.setup.network, bool(study.models)):
+            return
+        # Until it is edited or estimated, the first model follows the tables: turns and nodes bring angles.
+        untouched = list(study.models.values()) in ([], [self._proposed]) and not study.results
+        self._proposed, self._reviewed = review.model, (study.digest, study.setup.network, True)
+        if untouched and review.model not in study.models.values():
+            name = self.document.selected or study.unused_name()
             self.document.amend(study.with_model(name, review.model), name)
 
     def _show(self, problems: tuple[Problem, ...], review: _Review | None = None) -> None:
+        self.checking.hide()
         self.problems.show_problems(problems)
         self.ready.text.setText(review.summary if review else "")
         show_if(self.ready, review is not None)
@@ -105,7 +114,7 @@ class NetworkTab(Tab):
             self.map.show_chart(review.map)
 
     def _forget(self) -> None:
-        self._reviewed = None
+        self._reviewed = self._proposed = None
         self.jobs.cancel(_JOB)
         self._show(())
 

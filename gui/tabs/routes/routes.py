@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from core.analyses.analysis import Analysis
 from core.analyses.routes import FLOWS, LIKELIEST, SCENARIO
+from core.analyses.routes.change import USED_BY
 from core.analyses.routes.shared import as_list, link_cells, listed
 from core.results import Progress
 from core.results.words import count
@@ -22,6 +24,7 @@ from gui.views.widgets import label
 
 _JOB = "pick from the network"
 _PICKED = {"origin": "Where the route starts", "destination": "Where the route ends", "links": "The links to change"}
+_NO_MAP = "For maps, add a table of nodes with their coordinates on the Network tab."
 _HINTS = {
     FLOWS.name: "Click a link on the map to see what closing it would do.",
     LIKELIEST.name: "Click the map where the route starts, and then where it ends.",
@@ -50,15 +53,24 @@ class RoutesTab(ResultsTab):
     def refresh(self) -> None:
         super().refresh()
         study = self.document.study
-        has_map = bool(study.setup.network and study.setup.network.nodes) and study.is_current(self.document.selected)
-        self._hint.setText(_HINTS[self.questions.current.name] if has_map else "")
-        self._hint.setVisible(has_map)
-        for option, field in self.view.options.form.fields.items():
+        has_map = bool(study.setup.network and study.setup.network.nodes)
+        self._hint.setVisible(current := study.is_current(self.document.selected))
+        if current:
+            self._hint.setText(_HINTS[self.questions.current.name] if has_map else _NO_MAP)
+        form = self.view.options.form
+        for option, field in form.fields.items():
+            if option in USED_BY and (cell := field.parentWidget()):
+                cell.setVisible(form.value("action") in USED_BY[option])
             if option in _PICKED and isinstance(field, QLineEdit) and not field.actions():
-                field.setPlaceholderText("The busiest")
-                action = field.addAction(theme.icon("mdi6.format-list-bulleted"), field.ActionPosition.TrailingPosition)
-                action.setToolTip("Pick from a list")
-                action.triggered.connect(partial(self.pick, option))
+                self._offer_list(option, field)
+
+    def _offer_list(self, option: str, field: QLineEdit) -> None:
+        field.setPlaceholderText("The busiest")
+        action = field.addAction(theme.icon("mdi6.format-list-bulleted"), field.ActionPosition.TrailingPosition)
+        action.setToolTip("Pick from a list. (Alt+Down)")
+        action.setShortcut("Alt+Down")
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(partial(self.pick, option))
 
     def pick(self, option: str, _: bool = False) -> None:
         several = option == "links"
@@ -67,9 +79,9 @@ class RoutesTab(ResultsTab):
             def picked(names: list[str]) -> None:
                 self._set(SCENARIO if several else LIKELIEST, option, as_list(names) if several else names[0])
 
-            Picker(self, _PICKED[option], entries, several, picked).open()
+            Picker(self, _PICKED[option], entries, picked, self._links() if several else None).open()
 
-        self.jobs.start(_JOB, partial(_links if several else _nodes, self.document.study), show)
+        self.jobs.start(_JOB, partial(_link_entries if several else _node_entries, self.document.study), show)
 
     def _clicked(self, row: int) -> None:
         study, analysis = self.document.study, self.questions.current
@@ -80,7 +92,7 @@ class RoutesTab(ResultsTab):
                 option, self._end = self._end, "destination" if self._end == "origin" else "origin"
                 self._set(LIKELIEST, option, start if option == "origin" else end)
                 return
-            links = listed(self.view.options.form.settings.get("links", "")) if analysis is SCENARIO else []
+            links = self._links() if analysis is SCENARIO else []
             self._set(
                 SCENARIO, "links", as_list([each for each in links if each != link] + [link] * (link not in links))
             )
@@ -88,13 +100,16 @@ class RoutesTab(ResultsTab):
         if study.is_current(self.document.selected):
             self.jobs.start(_JOB, lambda progress: link_cells(route_data(study)[0], np.array(row - 1)), done)
 
+    def _links(self) -> list[str]:
+        return listed(self.view.options.form.settings.get("links", ""))
+
     def _set(self, analysis: Analysis, option: str, value: str) -> None:
         if result := self.document.study.results.get(self.document.selected):
             self.view.options.choose(analysis, {**self.view.options.settings(analysis, result), option: value})
             self.questions.choose(analysis.name)
 
 
-def _links(study: Study, progress: Progress) -> dict[str, str]:
+def _link_entries(study: Study, progress: Progress) -> dict[str, str]:
     roads, trips = route_data(study)
     flows = trips.flows(len(roads.links))
     order = np.argsort(-flows, kind="stable")
@@ -102,7 +117,7 @@ def _links(study: Study, progress: Progress) -> dict[str, str]:
     return {link: f"Link {link}, from node {start} to {end}: {count(flow, 'trip')}" for link, start, end, flow in rows}
 
 
-def _nodes(study: Study, progress: Progress) -> dict[str, str]:
+def _node_entries(study: Study, progress: Progress) -> dict[str, str]:
     roads, trips = route_data(study)
     ends = np.append(roads.tail[trips.origin], trips.destination)
     uses = np.bincount(ends, np.tile(trips.weight, 2), len(roads.nodes))

@@ -1,5 +1,6 @@
 """The utility of the next link, ticked together term by term."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -37,11 +38,10 @@ from gui.views.widgets import (
     tip,
 )
 
-_JOB = "check the route model"
+_LIST, _CHECK = "list the route terms", "check the route model"
 _UTILITY = "How attractive the next link is. A route's utility is the sum over its links."
 _DISCOUNT = "How much each further link counts against the one before. At 1, travellers weigh the whole route alike."
 _NO_ANGLES = "For left and right turns, add the nodes' coordinates or a table of turns with an angle."
-_Found = tuple[Roads, list[terms.Term], list[Problem]]
 
 
 class SpecificationTab(Tab):
@@ -57,6 +57,7 @@ class SpecificationTab(Tab):
         text = "Once the links and the trips agree, a first model is ready here."
         self.empty = EmptyState("mdi6.function-variant", "Finish setting up the network", text, back)
         self.ready = Notice("The model is ready to be estimated.", "success")
+        self.checking = Notice("Checking the model against the trips…")
         self.problems = ProblemList()
         self.problems.repair_chosen.connect(document.repair)
 
@@ -80,7 +81,7 @@ class SpecificationTab(Tab):
         foresight.header.addWidget(self.discount)
         about = "Leave it at 1 for the usual model. Below 1, travellers look less far ahead, and a fit takes longer."
         foresight.body.addWidget(label(about, "muted", wrap=True))
-        for widget in (self.ready, self.problems, utility, self.parameters, foresight):
+        for widget in (self.checking, self.ready, self.problems, utility, self.parameters, foresight):
             right.addWidget(widget)
         sides = row(left, right, spacing=GAP)
         for at, side in enumerate((left, right)):
@@ -99,31 +100,41 @@ class SpecificationTab(Tab):
             self._refused(())
             return
 
-        def check(progress: Progress) -> _Found:
-            roads, trips = route_data(study)
-            return roads, terms.offered(roads), check_routes(study.models[name], roads, trips, progress)
+        def offered(progress: Progress) -> tuple[Roads, list[terms.Term]]:
+            usual = terms.offered(roads := route_data(study)[0])
+            return roads, [*usual, *terms.others(study.models[name], roads, usual)]
+
+        def check(progress: Progress) -> list[Problem]:
+            return check_routes(study.models[name], *route_data(study), progress)
 
         if self._checked != (subject := (study.digest, study.spec(name))):
             self._checked = subject
-            self.jobs.start(_JOB, check, self._found, failed=self._refused)
+            self._judge(None)
+            self.jobs.start(_LIST, offered, self._found, failed=self._refused)
+            self.jobs.start(_CHECK, check, self._judge, failed=self._judge)
         self._show_model()
 
     def _forget(self) -> None:
-        self.jobs.cancel(_JOB)
+        self.jobs.cancel(_LIST)
+        self.jobs.cancel(_CHECK)
         self._checked = self._roads = None
 
     def _refused(self, problems: tuple[Problem, ...]) -> None:
         self._forget()
         self.stack.setCurrentWidget(self.empty)
 
-    def _found(self, found: _Found) -> None:
-        self._roads, offered, problems = found
+    def _found(self, found: tuple[Roads, list[terms.Term]]) -> None:
+        self._roads, offered = found
         if offered != list(self.boxes):
             self._list(offered)
-        self.problems.show_problems(problems)
-        self.ready.setVisible(all(problem.severity != "error" for problem in problems))
         self.stack.setCurrentWidget(self.page)
         self.invalidate()
+
+    def _judge(self, problems: Sequence[Problem] | None) -> None:
+        """None while the check is under way, which takes seconds on a large network."""
+        self.checking.setVisible(problems is None)
+        self.problems.show_problems(problems or ())
+        self.ready.setVisible(problems is not None and all(each.severity != "error" for each in problems))
 
     def _list(self, offered: list[terms.Term]) -> None:
         for ticks in self._lists:

@@ -72,6 +72,26 @@ def test_slowing_a_link_is_the_model_on_the_slower_network(study):
     assert finding.tables["totals"].rows[0][2] == pytest.approx(sum(times[link] * wanted[link] for link in wanted))
 
 
+@pytest.mark.parametrize(("attribute", "value", "gain"), [("toll", "2", -1.0), ("road", "Main", 0.4)])
+def test_setting_an_attribute_is_the_model_on_that_network(tmp_path, attribute, value, gain):
+    links = kit.LINKS.assign(toll=0, road=["main", *["side"] * 7])
+    utility, fixed = f'{kit.UTILITY} + b_toll * toll + b_main * (road == "main")', {"b_toll": "fixed = -0.5"}
+    study = kit.estimated(kit.study_of(tmp_path, utility, "", FIXED | fixed | {"b_main": "fixed = 0.4"}, links=links))
+    found = by_link(run(study, "link_scenario", links="ob", action="set", attribute=attribute, value=value), "scenario")
+    wanted = kit.enumerated_flows(kit.LINKS, UTILITY | {"ob": UTILITY["ob"] + gain}, JOURNEYS)
+    assert len(found) > 3 and found == pytest.approx({link: wanted[link] for link in found})
+    with pytest.raises(InputError, match="on link ob, so a percentage changes nothing"):
+        run(study, "link_scenario", links="ob", action="slow", attribute=attribute)
+    with pytest.raises(InputError, match=r"can't be set to dear|No link's road is dear"):
+        run(study, "link_scenario", action="set", attribute=attribute, value="dear")
+
+
+def test_the_commonest_journey_goes_by_the_counts(tmp_path):
+    paths = kit.paths(["in oa", "in oa", "ob bd"]).assign(n=[1, 1, 1, 1, 5, 5])
+    study = kit.estimated(kit.study_of(tmp_path, kit.UTILITY, 'columns = { count = "n" }', FIXED, paths=paths))
+    assert "from node o to node d" in run(study, "routes").summary
+
+
 def test_a_trip_whose_first_link_is_closed_starts_from_its_node(study):
     journeys = [("in", node) for _, node in JOURNEYS]  # `in` leads to where `oa` and `ob` start
     wanted = kit.enumerated_flows(kit.LINKS[kit.LINKS.link != "ob"], UTILITY, journeys)

@@ -43,3 +43,9 @@ def test_a_first_model_has_no_term_that_the_network_lacks(tmp_path):
     one_way = kit.LINKS[kit.LINKS.link != "da"]
     roads = roads_of(tmp_path, links=one_way, paths=kit.paths(["in oa"]))
     assert terms.first_model(roads).utilities == {"*": "b_time * time + b_link"}
+
+
+def test_a_first_model_rules_out_a_turn_that_nobody_makes(tmp_path):
+    for routes, fixed in ((["in oa ad", "in ob bd"], -20), (["in oa ad da"], None)):
+        model = terms.first_model(*route_data(kit.study_of(tmp_path, paths=kit.paths(routes))))
+        assert model.parameters["b_uturn"].fixed == fixed

@@ -161,10 +161,56 @@ def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, settle):
     settle()
     picker = routes.findChild(Picker)
     picker.search.setText("node 77:")
-    picker.list.setCurrentIndex(picker.list.model().index(0, 0))
     picker.accept()
     settle()
     assert f"from node {links.from_node[3]} to node 77 " in routes.view.finding.finding.summary
+
+
+def test_links_that_were_picked_stay_picked_through_another_search(routes, settle):
+    routes.questions.choose("link_scenario")
+    for wanted in (["7", "300"], ["41"]):
+        settle()
+        routes.view.options.form.fields["links"].actions()[0].trigger()
+        settle()
+        picker = next(each for each in routes.findChildren(Picker) if each.isVisible())
+        for link in wanted:
+            picker.search.setText(f"link {link},")
+            picker.list.setCurrentIndex(picker.list.model().index(0, 0))
+        picker.accept()
+    settle()
+    assert routes.view.finding.finding.summary.startswith("Closing 3 links (7, 41 and 300)")
+
+
+def test_a_scenario_shows_only_the_options_that_its_change_reads(routes, settle):
+    routes.questions.choose("link_scenario")
+    for at, wanted in enumerate(([], ["attribute", "percent"], ["attribute", "value"])):
+        settle()
+        fields = routes.view.options.form.fields
+        fields["action"].setCurrentIndex(at)
+        settle()
+        assert [option for option, field in fields.items() if field.isVisible()][3:] == wanted
+
+
+def ticks(window, settle):
+    tab = window.show_tab("specification")
+    settle()
+    return {term.title: box for term, box in tab.boxes.items() if box.isChecked()}
+
+
+def test_an_untouched_first_model_gains_the_angles_of_a_later_table(window, settle, choose):
+    for role in ("links", "paths", "nodes"):
+        choose(role, kit.small_town()[role])
+    assert list(ticks(window, settle)) == ["time", "Link constant", "Left turn", "U-turn"]
+
+
+def test_an_edited_model_is_kept_and_all_its_terms_can_be_unticked(window, document, settle, choose):
+    for role in ("links", "paths"):
+        choose(role, kit.small_town()[role])
+    ticks(window, settle)["Link constant"].click()
+    window.show_tab("data")
+    choose("nodes", kit.small_town()["nodes"])
+    ticks(window, settle)["reverses"].click()
+    assert document.model.utilities == {"*": "b_time * time"} and list(document.model.parameters) == ["b_time"]
 
 
 def test_the_two_kinds_of_study_take_turns_in_one_window(window, document, settle, routes):
