@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from core.formula import Array, Labels, spelled  # noqa: F401
+from core.formula import Array, Labels
 
 
 def distinct(values: Array | Labels) -> tuple[Array, list[float | str]]:

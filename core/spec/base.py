@@ -10,7 +10,7 @@ def _as_name(value: object) -> object:
 
 
 def _as_tuple(value: object) -> object:
-    return (value,) if isinstance(value, str | int) else value
+    return (value,) if isinstance(value, str | int | float) else value
 
 
 def _as_text(value: object) -> object:
@@ -18,7 +18,8 @@ def _as_text(value: object) -> object:
 
 
 Label = Annotated[str, BeforeValidator(_as_name)]
-Names = Annotated[tuple[Label, ...], BeforeValidator(_as_tuple)]  # one name or a list of them
+ONE_OR_MORE = BeforeValidator(_as_tuple)
+Names = Annotated[tuple[Label, ...], ONE_OR_MORE]
 Formula = Annotated[str, BeforeValidator(_as_text)]  # a bare number is a formula too
 Real = Annotated[float, Field(strict=True)]  # strict, or `fixed = true` would mean 1
 

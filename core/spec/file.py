@@ -2,21 +2,19 @@
 
 import os
 import tomllib
-import types
-import typing
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import tomli_w
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from core.results import InputError, Problem
-from core.results.words import listing, suggestion
+from core.results import InputError
 from core.spec.base import Formula, Frozen
 from core.spec.endogeneity import Control, Influence
 from core.spec.forecast import Forecast
+from core.spec.mistakes import explain
 from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter, Share
 from core.spec.network_file import NetworkTable, packed, unpacked
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
@@ -127,36 +125,3 @@ def _with_paths(spec: Spec, convert: Callable[[str], str]) -> Spec:
     setup = spec.setup.with_data(file=data.file and convert(data.file), joins=joins)
     network = setup.network and setup.network.with_paths(convert)
     return spec.but(setup=setup.but(network=network, forecast=setup.forecast.with_paths(convert)))
-
-
-def explain(error: ValidationError, schema: type[BaseModel]) -> Iterator[Problem]:
-    """Each failed check in words, with the nearest known key or value."""
-    for failure in error.errors():
-        *parents, key = failure["loc"]
-        place = ".".join(map(str, failure["loc"]))
-        if failure["type"] == "extra_forbidden":
-            known = _keys(schema, parents)
-            remedy = suggestion(str(key), known) or f"The known keys are {listing(known, most=30) or 'none'}."
-            yield Problem(f"{place} is not a known key.", remedy)
-        elif failure["type"] == "missing":
-            yield Problem(f"{place} is missing.", "Add it.")
-        elif failure["type"] == "model_type":
-            example = "{ start = -1 }, { fixed = -1 } or {}" if parents == ["parameters"] else "{ key = value }"
-            yield Problem(f"{place} can't be {failure['input']!r}.", f"It is a table of settings: write {example}.")
-        else:
-            allowed = str(failure.get("ctx", {}).get("expected", "")).split("'")[1::2]
-            remedy = f"{failure['msg'].replace('Input', 'It')}. {suggestion(str(failure['input']), allowed)}"
-            yield Problem(f"{place} can't be {failure['input']!r}.", remedy.strip())
-
-
-def _keys(schema: Any, path: list[int | str]) -> list[str]:
-    """The keys allowed in the table at `path`."""
-    for step in path:
-        origin = typing.get_origin(schema)
-        if origin is None:
-            schema = schema.model_fields[step].annotation
-        else:
-            schema = typing.get_args(schema)[-1 if issubclass(origin, Mapping) else 0]
-        if isinstance(schema, types.UnionType):  # an optional table
-            schema = typing.get_args(schema)[0]
-    return [field.alias or name for name, field in schema.model_fields.items()]

@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator
 
-from core.spec.base import Formula, Frozen, Names, Reading
+from core.spec.base import ONE_OR_MORE, Formula, Frozen, Names, Reading
 from core.spec.forecast import Forecast
 from core.spec.network import Network
 
@@ -37,7 +37,7 @@ class Data(Frozen):
     joins: tuple[Join, ...] = ()
     keep: Formula | None = None
     leave_out: Names = ()  # formulas; a situation goes if one is true in any of its rows
-    skip: tuple[Skip, ...] = ()
+    skip: Annotated[tuple[Skip, ...], ONE_OR_MORE] = ()
     choice: str = ""
     situation: Names = ()
     alternative: str | None = None
@@ -73,7 +73,7 @@ class Note(Frozen):
     unit: str = ""
     kind: Literal["time", "cost"] | None = None
     # Codes that mean "no answer". An empty list says that the column was checked and has none.
-    missing: tuple[float | str, ...] | None = None
+    missing: Annotated[tuple[float | str, ...], ONE_OR_MORE] | None = None
 
 
 class Setup(Frozen):

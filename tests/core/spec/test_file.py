@@ -110,3 +110,22 @@ def test_derived_columns_that_double_at_each_step_are_refused_quickly():
     variables = {"v0": "x", **{f"v{i}": f"v{i - 1} + v{i - 1}" for i in range(1, 60)}}
     with pytest.raises(InputError, match="too deep or too long"):
         Scope(Setup(variables=variables), ["x"]).column("v59", "a test")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[data]\nchoice = 3", "data.choice can't be 3. It should be text in quotes."),
+        ("[model]\ndraws = 1.5", "model.draws can't be 1.5. It should be a whole number."),
+        ("[columns.a]\nmissing = [[]]", "columns.a.missing.0 can't be []. It should be a number, or text in quotes."),
+    ],
+)
+def test_a_value_of_the_wrong_kind_is_told_once_in_plain_words(text, message):
+    with pytest.raises(InputError) as raised:
+        parse_spec(text)
+    assert str(raised.value) == message
+
+
+def test_a_list_of_one_needs_no_brackets():
+    one, listed = (f"[data]\nskip = {a}'no_choice'{b}\n[columns.a]\nmissing = {a}-99{b}" for a, b in (("", ""), "[]"))
+    assert parse_spec(one) == parse_spec(listed)
