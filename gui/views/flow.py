@@ -47,5 +47,6 @@ class Flow(QLayout):
             if x and x + size.width() > width:
                 x, y = 0, bottom + min(self.spacing(), _BETWEEN_LINES)
             places.append(QRect(QPoint(x, y), QSize(min(size.width(), width), size.height())))
-            x, bottom = x + size.width() + self.spacing(), max(bottom, y + size.height())
+            if not item.isEmpty():
+                x, bottom = x + size.width() + self.spacing(), max(bottom, y + size.height())
         return places
