@@ -20,7 +20,7 @@ from gui.tabs.forecast.people import FileCard, TotalsCard
 from gui.views.inputs import Menu
 from gui.views.keyboard import tab_stops
 from gui.views.naming import NameDialog, free_name
-from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row
+from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row, tip
 
 _EXPORT = "Save each situation's probabilities and logsum in this scenario, with its ids, as CSV."
 _LAID_OUT_MS = 50  # by when a new card has its size
@@ -116,7 +116,7 @@ class Builder(QWidget):
     def _listed(self, found: Catalogue) -> None:
         self._catalogue = found
         self.introduce_action.setEnabled(not found.no_introducing)
-        self.introduce_action.setToolTip(found.no_introducing)
+        self.introduce_action.setToolTip(tip(found.no_introducing))
         if self.isVisible() and self._document.is_open:
             self.refresh()
 

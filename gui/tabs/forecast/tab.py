@@ -21,6 +21,7 @@ class ForecastTab(ResultsTab):
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs, "mdi6.chart-timeline-variant")
         self.builder = Builder(document, jobs)
+        self.builder.hide()  # it takes the page's place, and the two would not fit side by side
         self.beside_questions.addWidget(self.builder, 1)
         self.keep = button("Keep as a new model", self._keep, icon="mdi6.plus", role="primary", tooltip=_KEEP)
         self.page.body.insertLayout(1, row(self.keep, None))

@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui.tabs.specification.dialog import Dialog
-from gui.views.widgets import Page, literal
+from gui.views.form import Form
+from gui.views.widgets import Page, label, literal
 
 
-class AlikeDialog(Dialog):
+class AlikeDialog(Form):
     def __init__(
         self,
         parent: QWidget,
@@ -17,14 +17,17 @@ class AlikeDialog(Dialog):
         chosen: Callable[[list[str]], object],
         least: int = 1,
     ) -> None:
-        page, boxes = Page(0), {name: QCheckBox(literal(name)) for name in alternatives}
-        for box in boxes.values():
-            box.toggled.connect(lambda: self.ok.setEnabled(least <= len(self._ticked()) < len(alternatives)))
+        super().__init__(parent, title, size=(380, min(150 + 28 * len(alternatives), 480)))
+        self.confirm.setEnabled(False)
+        self.boxes, page = {name: QCheckBox(literal(name)) for name in alternatives}, Page(0)
+        for box in self.boxes.values():
+            box.toggled.connect(lambda: self.confirm.setEnabled(least <= len(self._ticked()) < len(alternatives)))
             page.body.addWidget(box)
         page.body.addStretch(1)
-        super().__init__(parent, title, f"Tick {least} or more that have something in common, but not all.", page)
-        self.boxes = boxes
-        self.set_size(380, min(140 + 28 * len(alternatives), 480))
+        hint = f"Tick {least} or more that have something in common, but not all."
+        self.body.addWidget(label(hint, "muted", wrap=True))
+        self.body.addWidget(page)
+        self.boxes[alternatives[0]].setFocus()
         self.accepted.connect(lambda: chosen(self._ticked()))
 
     def _ticked(self) -> list[str]:

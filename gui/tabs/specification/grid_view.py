@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
@@ -11,10 +11,9 @@ from core.spec.terms import Grid, Term, wording
 from core.spec.terms.edits import can_enter
 from core.spec.terms.sharing import base_name
 from gui import theme
+from gui.views.sheet import Index, Role, Sheet
 from gui.views.widgets import tip
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
 _CAPTION = Role.UserRole
 _ROW_HEIGHT, _BOX = 44, 16
 _TERM_WIDTHS = (150, 260)  # least and most
@@ -126,19 +125,17 @@ def _text(painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, c
     painter.drawText(rect, alignment, QFontMetrics(font).elidedText(text, side, rect.width()))
 
 
-class GridView(QTableView):
+class GridView(Sheet):
     toggled = Signal(int, str)  # row, column's key
     row_chosen = Signal()
     remove_requested = Signal()
 
     def __init__(self, grid: Grid) -> None:
-        super().__init__()
-        self._table = _Table(grid)
-        self.setModel(self._table)
+        table = _Table(grid)
+        super().__init__("Terms by alternative", table)
+        self._table = table
         self.setItemDelegate(_Painter(self))
-        self.setAccessibleName("Terms by alternative")
         self.setShowGrid(False)
-        self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
@@ -146,7 +143,6 @@ class GridView(QTableView):
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
 
     def show_grid(self, grid: Grid, row: int) -> None:
         column, bars = max(self.currentIndex().column(), 0), (self.verticalScrollBar(), self.horizontalScrollBar())

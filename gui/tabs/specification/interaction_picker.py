@@ -35,7 +35,7 @@ class InteractionPicker(Picker):
         self.value = QComboBox(editable=True)
         self.value.setAccessibleName("Value")
         self.value.setMinimumWidth(180)
-        self.body.insertLayout(3, row(self.comparison, self.value))
+        self.body.addLayout(row(self.comparison, self.value))
         self.comparison.currentIndexChanged.connect(self._check)
         self.value.currentTextChanged.connect(self._check)
         self._open = True
@@ -60,7 +60,7 @@ class InteractionPicker(Picker):
     def _check(self) -> None:
         is_condition = bool(self.comparison.currentData())
         self.value.setEnabled(is_condition)
-        self.ok.setEnabled(bool(self.names()) and (not is_condition or bool(self.value.currentText().strip())))
+        self.confirm.setEnabled(bool(self.names()) and (not is_condition or bool(self.value.currentText().strip())))
 
     def _answer(self) -> list[Any]:
         (name,), comparison, text = self.names(), self.comparison.currentData(), self.value.currentText().strip()

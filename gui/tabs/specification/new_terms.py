@@ -72,7 +72,7 @@ class TermPicker(Picker):
         hint = "Pick what should enter the utilities. Hold Ctrl to pick several, or Shift for a run."
         super().__init__(parent, words, "Add term", chosen, hint=hint, constant=constant)
         self.list.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
-        self.ok.setText("Add")
+        self.confirm.setText("Add")
         self.as_sum = self.buttons.addButton("Add their sum", QDialogButtonBox.ButtonRole.AcceptRole)
         self.as_sum.setToolTip(tip("One term, with one coefficient, for the total of the picked variables."))
         self.as_sum.setEnabled(False)
@@ -101,7 +101,7 @@ class TermPicker(Picker):
     def _selected(self) -> None:
         super()._selected()
         picked = self.names()
-        self.ok.setText(f"Add {len(picked):,}" if len(picked) > 1 else "Add")
+        self.confirm.setText(f"Add {len(picked):,}" if len(picked) > 1 else "Add")
         self.as_sum.setEnabled(len(picked) > 1 and CONSTANT not in picked)
 
 

@@ -59,7 +59,7 @@ class ParameterEditor(QWidget):
         self._fields.setRowVisible(self.name, self._renames and name == self._origins[name])
         self._fields.setRowVisible(self._logarithm, "lognormal" in (origin.distribution or ""))
         self.name.show_text(name)
-        is_lambda = any(nest.lambda_ == name for nest in model.nests.values())
+        is_lambda = any(nest.lambda_ == self._origins[name] for nest in model.nests.values())
         defaults = is_lambda and settings.lower is None and settings.upper is None
         for key, blank in (("lower", "0"), ("upper", "1")):
             self.limits[key].setPlaceholderText(blank if defaults else "None")

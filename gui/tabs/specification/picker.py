@@ -20,12 +20,13 @@ from core.spec.terms import Vocabulary
 from core.spec.terms.traits import trait_values
 from gui import theme
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.dialog import Dialog
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.fields import Outline
-from gui.views.widgets import tip
+from gui.views.form import Form
+from gui.views.widgets import label, tip
 
 CONSTANT = ""  # no column has this name
+_NO_MATCH = "No variable matches. Derived columns are made in the Data tab."
 _SECTIONS = {
     "Attributes": "What differs between the alternatives, such as time and cost.",
     "Traits": "What describes the person or the trip, such as income or purpose.",
@@ -33,7 +34,7 @@ _SECTIONS = {
 }
 
 
-class Picker(Dialog):
+class Picker(Form):
     """A searchable list. `chosen` is called with the names that the user settles on."""
 
     def __init__(
@@ -48,10 +49,13 @@ class Picker(Dialog):
         constant: bool = False,
         without: Iterable[str] = (),
     ) -> None:
-        search, variables = QLineEdit(placeholderText="Search", clearButtonEnabled=True), Outline("Variables")
-        super().__init__(parent, title, hint, search, variables)
-        self.search, self.list, self._hint = search, variables, hint
-        self.set_size(520, 560)
+        super().__init__(parent, title, size=(520, 560))
+        self.confirm.setEnabled(False)
+        self._hint, self._usual_hint = label(hint, "muted", wrap=True), hint
+        self.search, self.list = QLineEdit(placeholderText="Search", clearButtonEnabled=True), Outline("Variables")
+        for part in (self._hint, self.search, self.list):
+            self.body.addWidget(part)
+        self.search.setFocus()
         self.search.setAccessibleName("Search")
         self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
@@ -59,7 +63,7 @@ class Picker(Dialog):
         self.list.setIndentation(12)
         self._items: dict[str, QTreeWidgetItem] = {}  # by name
         self._fill(words, attributes, constant, set(without))
-        self.list.itemDoubleClicked.connect(self.ok.click)
+        self.list.itemDoubleClicked.connect(self.confirm.click)
         self.list.itemSelectionChanged.connect(self._selected)
         self.accepted.connect(lambda: chosen(*self._answer()))
 
@@ -77,7 +81,7 @@ class Picker(Dialog):
         return self.names()
 
     def _selected(self) -> None:
-        self.ok.setEnabled(bool(self.names()))
+        self.confirm.setEnabled(bool(self.names()))
 
     def _fill(self, words: Vocabulary, attributes: bool, constant: bool, listed: set[str]) -> None:
         setup = words.setup
@@ -114,7 +118,7 @@ class Picker(Dialog):
         shown = {name: item for name, item in self._items.items() if not item.isHidden()}
         for heading in filter(None, {item.parent() for item in items}):
             heading.setHidden(all(item.parent() is not heading for item in shown.values()))
-        self.hint.setText(self._hint if shown else "No variable matches. Derived columns are made in the Data tab.")
+        self._hint.setText(self._usual_hint if shown else _NO_MATCH)
         self.list.clearSelection()
         if shown:
             self.list.setCurrentItem(shown[min(shown, key=lambda name: name.casefold() != wanted)])  # exact first

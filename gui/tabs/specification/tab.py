@@ -53,7 +53,7 @@ class SpecificationTab(Tab):
         self._pages: dict[type[SubPage], SubPage] = {}  # each is made when it is first shown
         self.bar = PageBar("Parts of the model", ((page.title, page.icon, page.purpose) for page in _PAGES))
         self.bar.setCurrentIndex(_PAGES.index(TermsPage))
-        self.bar.currentChanged.connect(self.invalidate)
+        self.bar.currentChanged.connect(self._turn_page)
         self.summary = Aside()
         self.doctor = DoctorPanel(document, jobs)
         self._purpose = label("", "muted", wrap=True)
@@ -103,6 +103,12 @@ class SpecificationTab(Tab):
             lambda found: self._ready(study, *found),
             failed=self._not_ready,
         )
+
+    def _turn_page(self) -> None:
+        """Qt would hand the focus on to the next page's first field, where a stray key changes the model."""
+        if self._stack.isAncestorOf(self.window().focusWidget() or self):
+            self._stack.setFocus()
+        self.invalidate()
 
     def _ready(self, study: Study, alternatives: tuple[str, ...], first: Model | None) -> None:
         if not self.document.is_open:

@@ -79,7 +79,7 @@ class User:
         self.qtbot.keyClicks(dialog.search, name)
         self.settle()
         if accept:
-            self.click(dialog.ok)
+            self.click(dialog.confirm)
         return dialog
 
     def select(self, tree, *texts):

@@ -24,8 +24,8 @@ def test_more_columns_than_rows_are_added_and_selected_by_mouse(user):
     user.click(user.terms.add)
     dialog = user.dialog()
     user.click(dialog.select_all)
-    assert dialog.ok.text() == "Add 400"  # neither the choice, the person nor x0, which is in already
-    user.click(dialog.ok)
+    assert dialog.confirm.text() == "Add 400"  # neither the choice, the person nor x0, which is in already
+    user.click(dialog.confirm)
     assert len(user.rows()) == 401
     too_many, passed_over = sorted(user.diagnosis(), key=lambda problem: problem.severity != "error")
     assert "can't settle 401 parameters" in too_many.cause and "remark" in passed_over.cause

@@ -154,9 +154,9 @@ def test_the_family_list_leads_to_nests_and_a_new_nest_asks_for_its_members(trav
     user.press(user.tab, "New nest")
     dialog = user.dialog()
     for name in ("bus", "train"):
-        assert not dialog.ok.isEnabled() and not document.model.nests
+        assert not dialog.confirm.isEnabled() and not document.model.nests
         user.click(dialog.boxes[name])
-    user.click(dialog.ok)
+    user.click(dialog.confirm)
     assert {name: list(nest.members) for name, nest in document.model.nests.items()} == {
         "train and bus": ["train", "bus"]
     }
@@ -174,7 +174,7 @@ def test_taste_variation_and_then_a_probit(traveller, document):
     dialog = user.dialog()
     for at in (1, 2):
         user.click(list(dialog.boxes.values())[at])
-    user.click(dialog.ok)
+    user.click(dialog.confirm)
     model = document.model
     assert model.options.correlated == ("b_time", "b_cost")
     assert model.parameters["b_cost"] == Parameter(distribution="negative_lognormal", shift="g_hinc_cost * hinc")

@@ -31,7 +31,7 @@ def swissmetro(user, shared):
         dialog = user.pick(shape.add_interaction, "GA", accept=False)
         user.choose(dialog.comparison, "Only when it is")
         user.choose(dialog.value, "0")
-        user.click(dialog.ok)
+        user.click(dialog.confirm)
         chip = next(each for each in shape.findChildren(QPushButton) if each.menu() and each.isVisible())
         user.trigger(chip.menu(), "car")
 
