@@ -8,7 +8,7 @@ from core.results import Progress
 from core.spec import Model
 from core.spec.families import FAMILIES, FamilyName
 from core.spec.terms import Grid, Vocabulary
-from core.spec.terms.family import as_family
+from core.spec.terms.family import as_rival
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
@@ -40,7 +40,7 @@ class RivalButton(QPushButton):
 
         def work(progress: Progress) -> Model:
             words = Vocabulary(study.setup, study.choices().alternatives, study.survey.columns)
-            return as_family(Grid.read(model, words), family)
+            return as_rival(Grid.read(model, words), family)
 
         def done(rival: Model) -> None:
             short = FAMILIES[family].title.rpartition("(")[2].removesuffix(")")

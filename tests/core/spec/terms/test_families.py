@@ -5,7 +5,7 @@ from core.formula import Name
 from core.results import InputError
 from core.spec import Parameter
 from core.spec.terms import Grid, Term, classes, edits, nests, switches, tastes, traits
-from core.spec.terms.family import as_probit
+from core.spec.terms.family import as_family
 
 
 @pytest.fixture
@@ -110,4 +110,4 @@ def test_classes_keep_one_base_as_their_number_changes(grid, words):
 def test_a_probit_drops_what_only_a_logit_has(grid, words):
     model = classes.with_classes(nests.paired(tastes.with_error_component(grid, ["bus"]), words), words, 2)
     model = tastes.distributed(model, "b_time", "normal")
-    assert as_probit(Grid.read(model, words)) == grid.model.with_options(family="probit")
+    assert as_family(Grid.read(model, words), "probit") == grid.model.with_options(family="probit")

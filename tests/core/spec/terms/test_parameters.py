@@ -8,7 +8,7 @@ from core.spec import Parameter
 from core.spec.endogeneity import Control, Influence
 from core.spec.terms import Grid, Term, classes, edits, tastes
 from core.spec.terms.alternatives import named_after
-from core.spec.terms.family import as_family
+from core.spec.terms.family import as_family, as_rival
 from core.spec.terms.parameters import declared, limited, pruned, renamed
 
 HELD = Parameter(fixed=0.5)
@@ -67,3 +67,10 @@ def test_names_follow_an_alternative_s(grid_of, words):
         changed.utilities["bus"] == "asc_night_tram + b_age_night_tram_2 * (age == 2) + b_bus * cost + b_business * ga"
     )
     assert list(changed.parameters)[-2:] == ["chol_rail_Night tram", "chol_rail_rail"]
+
+
+def test_a_rival_leaves_behind_what_its_family_cannot_take(plain, mixed, words):
+    grid = Grid.read(declared(mixed.but(influence=Influence(group="age")), {"b_influence": HELD}), words)
+    assert as_rival(grid, "l_mnl") == plain.with_options(family="l_mnl")
+    assert as_rival(grid, "tree") == mixed.with_options(family="tree")  # it reads no utilities
+    assert as_rival(grid, "probit").influence
