@@ -1,15 +1,14 @@
 """What several analyses need."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.estimation.estimates import Estimates
 from core.formula import Array
-from core.models.contract import Bayesian, FittedModel, Parametric
+from core.models.contract import FittedModel
 from core.models.utility.fitted import UtilityModel
 from core.results import Column, Finding, Progress
 from core.results.table import Style
@@ -24,6 +23,7 @@ MOST_SHOWN = 12  # alternatives in a chart
 
 PARAMETER = Column("parameter", "Parameter", "text", "The name that it has in the utility equations.")
 ALTERNATIVE = Column("alternative", "Alternative", "text")
+AVAILABLE = Column("available", "Available", "percent", "The share of situations in which it was on offer.")
 ESTIMATE = Column("estimate", "Estimate", tip="The value that makes the observed choices most likely.")
 ROBUST = Column(
     "robust_std_err", "Robust s.e.", tip="The estimate's uncertainty, allowing for one person's choices being alike."
@@ -111,35 +111,3 @@ def rows_used(sample: ChoiceData, data: ChoiceData) -> str:
     if len(sample) == len(data):
         return f"all {count(len(data), 'situation')}"
     return f"a random {len(sample):,} of the {count(len(data), 'situation')}"
-
-
-class Uncertainty:
-    """The delta method: how much a result varies as the parameters do."""
-
-    _NUDGE = 1e-2
-
-    def __init__(self, model: FittedModel) -> None:
-        self._model = model if isinstance(model, Parametric) else None
-        estimates: Estimates | None = self._model.estimates if self._model else None
-        self.points = (
-            np.vstack([estimates.values, estimates.neighbours(self._NUDGE)]) if estimates else np.zeros((0, 0))
-        )
-
-    def shares(self, data: ChoiceData) -> Array:
-        """(points, alternatives)"""
-        found = self._model.probabilities_at(data, self.points) if self._model else ()
-        return np.array([data.shares(each) for each in found]).reshape(-1, len(data.codes))
-
-    def method(self, few: ChoiceData, data: ChoiceData) -> str:
-        if not self._model:
-            return "There are no intervals for a learned model."
-        if isinstance(self._model, Bayesian):
-            return f"95% credible intervals are from the posterior's covariance, over {rows_used(few, data)}."
-        return f"95% intervals are by the delta method with robust errors, over {rows_used(few, data)}."
-
-    def error(self, results: Iterable[Array]) -> Array:
-        """The standard error of a result, from its value at each point."""
-        stack = np.array(list(results))
-        if len(stack) < 2:
-            return np.array(np.nan)
-        return np.linalg.norm(stack[1:] - stack[0], axis=0) / self._NUDGE

@@ -7,8 +7,11 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.formula import Array, numeric, quantities
 from core.models.contract import FittedModel
+from core.results import Problem
 from core.spec import Setup
 from core.spec.scope import Scope
+
+NO_AMOUNT = Problem("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
 
 
 @dataclass(frozen=True)

@@ -1,23 +1,17 @@
-"""What the file's columns are: whose attribute, a time or a cost, or something that no utility should read."""
+"""What the file's columns are: whose attribute each is, and whether it is a time or a cost."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
-
-import numpy as np
 
 from core.analyses.advisor.spelling import unjoined
 from core.data.choices import ChoiceData
 from core.data.guess import words as hint
 from core.data.keys import distinct, first_in_group
-from core.formula import Array, Call, Labels, Name, Node, names, numeric, quantities, to_text, walk
+from core.formula import Array, Call, Labels, Name, Node, names, quantities, to_text, walk
 from core.spec import EVERY_OTHER
 from core.spec.terms import Grid
 
-_MOST_CODES = 30  # a column of whole numbers with more values than this may be an id
-_MANY = 200  # whole numbers in an unbroken run, which no measurement gives among so few people
-_ROUNDED = 0.02
-_VAGUE = ("count", "w", "y", "val")  # a weight or the choice only as a whole name
-_ID_WORDS = (hint.IDENTIFIER, hint.PERSON, hint.HOUSEHOLD, hint.SITUATION, hint.CATEGORY, hint.ALTERNATIVE)
+_MOST_NAMED = 30  # alternatives whose names are looked for in a column's
 
 
 class Roles:
@@ -26,8 +20,8 @@ class Roles:
     def __init__(self, grid: Grid, data: ChoiceData) -> None:
         self.grid, self.data, self.setup = grid, data, grid.words.setup
         self.utilities = tuple(key for key, alternatives in grid.columns.items() if alternatives)
-        self._traits = {node.name for name in self.setup.data.traits if isinstance(node := self.meaning(name), Name)}
-        self._declared: dict[str, set[str]] = {}  # the utilities that have each column as an attribute
+        self.traits = {node.name for name in self.setup.data.traits if isinstance(node := self.meaning(name), Name)}
+        self.declared: dict[str, set[str]] = {}  # the utilities that have each column as an attribute
         self._readers: dict[str, set[str]] = {}  # or read it as an amount
         self._partial: set[str] = set()  # attributes of only some alternatives that share a utility
         self.read: set[str] = set()  # by the model
@@ -37,7 +31,7 @@ class Roles:
             self._note(key)
         for name in self.setup.variables:
             self._amounts(name, self.meaning(name), is_attribute=False)
-        readers = self._readers | self._declared
+        readers = self._readers | self.declared
         self._alone = {key: [column for column, keys in readers.items() if keys == {key}] for key in self.utilities}
         self._spelled = unjoined(data.columns, {} if self.setup.data.is_long else self._alone)
 
@@ -46,7 +40,7 @@ class Roles:
 
     def is_vouched_for(self, column: str) -> bool:
         """Whether the user, or its name, says that it was known before the choice."""
-        is_declared = column in self.read or column in self._declared or column in self._traits
+        is_declared = column in self.read or column in self.declared or column in self.traits
         return is_declared or hint.hints(column, hint.PERSONAL)
 
     def _note(self, key: str) -> None:
@@ -60,14 +54,14 @@ class Roles:
             attributes.append({column for each, text in texts for column in self._amounts(each, self.meaning(text))})
         self._partial |= set.union(*attributes) - set.intersection(*attributes)
         for column in set.union(*attributes):
-            self._declared.setdefault(column, set()).add(key)
+            self.declared.setdefault(column, set()).add(key)
 
     def meaning(self, name: str) -> Node:
         return self.grid.words.scope.column(name, name)
 
     def _amounts(self, name: str, node: Node, is_attribute: bool = True) -> set[str]:
         """A time's parts are times too; the income that divides a cost is not a cost."""
-        found = set(quantities(node)) - (self._traits if isinstance(node, Call) else set())
+        found = set(quantities(node)) - (self.traits if isinstance(node, Call) else set())
         for column in found - _divisors(node):
             self._named_after[column].add(name)
         if isinstance(node, Call) and any(quantities(node)) and (is_attribute or name not in self.setup.data.traits):
@@ -79,13 +73,13 @@ class Roles:
     def falling(self) -> frozenset[str]:
         """Times and costs: marked as such, or named so."""
         marked = {*self.setup.data.less_is_better, *(name for name, note in self.setup.columns.items() if note.kind)}
-        own = {word for alternative in self.data.alternatives[:_MOST_CODES] for word in hint.words(alternative)}
+        own = {word for alternative in self.data.alternatives[:_MOST_NAMED] for word in hint.words(alternative)}
 
         def is_named_so(name: str) -> bool:
             return bool(hint.kind_of("_".join(word for word in self._words(name) if word not in own)))
 
         def is_amount(column: str) -> bool:
-            return column in self.derived or (self._is_amount(column) and bool({*self._distinct(column)[1]} - {0, 1}))
+            return column in self.derived or (self.is_amount(column) and bool({*self.levels(column)[1]} - {0, 1}))
 
         return frozenset(
             column
@@ -96,10 +90,10 @@ class Roles:
     def owners(self, column: str) -> frozenset[str] | None:
         """The utilities that may read it; None for a trait, which any may."""
         everyone, falls = frozenset(self.utilities), column in self.falling
-        declared, readers = self._declared.get(column, set()), self._readers.get(column, set())
+        declared, readers = self.declared.get(column, set()), self._readers.get(column, set())
         if self.data.columns[column].ndim == 2:
             return everyone
-        if column in self._traits and not falls:
+        if column in self.traits and not falls:
             return None
         if column in self._partial or not (declared or self._pooled.isdisjoint(hint.words(column))):
             return frozenset()
@@ -107,10 +101,10 @@ class Roles:
             return frozenset(declared) if falls or declared != everyone else None
         named = frozenset(key for key, marks in self._marks.items() if marks & set(hint.canonical(self._words(column))))
         if falls:
-            return named | readers or (None if column in self._traits else frozenset())
+            return named | readers or (None if column in self.traits else frozenset())
         if hint.hints(column, hint.PERSONAL):
             return None
-        is_lone = len(readers) == 1 < len(everyone) and len(self._distinct(column)[1]) > 2
+        is_lone = len(readers) == 1 < len(everyone) and len(self.levels(column)[1]) > 2
         return named or (frozenset(readers) if is_lone and not self._is_personal(column) else None)
 
     @cached_property
@@ -129,67 +123,24 @@ class Roles:
         """The words that only one alternative has, in its name or in all of its own columns: SM in SM_TT and SM_CO."""
         found = {}
         for key, alone in self._alone.items():
-            own = [column for column in alone if column in self.falling or column in self._declared] or alone
+            own = [column for column in alone if column in self.falling or column in self.declared] or alone
             spelled = [set(hint.canonical(self._words(column))) for column in own]
             common = set.intersection(*spelled) if spelled else set()
             found[key] = set(hint.canonical(hint.words(key))) | {word for word in common if not hint.kind_of(word)}
         return {key: own.difference(*(found[other] for other in found if other != key)) for key, own in found.items()}
 
-    @cached_property
-    def forbidden(self) -> frozenset[str]:
-        """The choice, ids, weights and availability: as the set-up names them, and by their looks."""
-        data, scope = self.setup.data, self.grid.words.scope
-        texts = [data.choice, data.alternative, data.weight, *data.person, *data.cluster, *data.situation]
-        found = set().union(*(names(self.meaning(text)) for text in texts if text))
-        for name, alternative in self.setup.alternatives.items():
-            if isinstance(offered := scope.column(alternative.available or "1", "", name), Name):
-                found.add(offered.name)
-        return frozenset(found.union(filter(self._looks_forbidden, self.data.columns)))
-
-    def _looks_forbidden(self, column: str) -> bool:
-        if column in self.read or column in self._declared or column in self.falling:
-            return False
-        undeclared = column not in self._traits
-        spelled = hint.words(column)
-        telling = "_".join(word for word in spelled if len(spelled) == 1 or word not in _VAGUE)
-        if undeclared and any(hint.hints(telling, each) for each in (hint.WEIGHT, hint.CHOICE, hint.AVAILABLE)):
-            return True
-        if undeclared and "id" in spelled and not hint.hints(column, hint.CATEGORY):
-            return True
-        if undeclared and self._is_rescaled_weight(numeric(self.data.columns[column])):
-            return True
-        positions, found = self._distinct(column)
-        if len(found) <= _MOST_CODES or not self._is_amount(column) or (np.array(found, dtype=float) % 1).any():
-            return False
-        is_named = any(hint.hints(column, each) for each in _ID_WORDS) and not hint.hints(column, hint.PERSONAL)
-        units = len(positions) if self.data.person is None else self.data.person.max() + 1
-        is_in_order = len(found) > units / 10 and any(_is_sorted(positions[each]) for each in self._orders(column))
-        is_numbering = len(found) > max(units / 4, _MANY) and np.ptp(np.array(found, dtype=float)) < len(found)
-        return ((is_named or is_numbering) and undeclared) or is_in_order or len(found) in (units, len(positions))
-
-    def _is_rescaled_weight(self, values: Array) -> bool:
-        weight = self.data.weight
-        return bool(np.ptp(weight)) and np.allclose(values * weight.mean(), weight * values.mean(), _ROUNDED, 0)
-
-    def _orders(self, column: str) -> Iterator[Array | slice]:
-        """That of the file, and that of each id: a household's number often follows its people's."""
-        yield slice(None)
-        data, columns = self.setup.data, self.data.columns
-        for name in (*data.person, *data.cluster, *data.situation):
-            if name in columns and columns[name].ndim == columns[column].ndim == 1:
-                yield np.argsort(distinct(columns[name])[0], kind="stable")
-
-    def _is_amount(self, column: str) -> bool:
+    def is_amount(self, column: str) -> bool:
         values = self.data.columns[column]
         return column not in self.setup.data.categorical and not isinstance(values, Labels)
 
-    def _distinct(self, column: str) -> tuple[Array, list[float | str]]:
+    def levels(self, column: str) -> tuple[Array, list[float | str]]:
+        """As `distinct` gives them, leaving out the cells of unavailable alternatives."""
         values = self.data.columns[column]
         return distinct(values[self.data.available] if values.ndim == 2 else values)
 
     def _is_personal(self, column: str) -> bool:
         """Whether people make several choices, and it never changes between them."""
-        person, positions = self.data.person, self._distinct(column)[0]
+        person, positions = self.data.person, self.levels(column)[0]
         if person is None or person.max() + 1 > len(person) / 2:
             return hint.hints(column, hint.CATEGORY)
         return bool((positions == positions[first_in_group(person)][person]).all())
@@ -198,11 +149,6 @@ class Roles:
         """For a formula of these columns."""
         found = [each for each in map(self.owners, columns) if each is not None]
         return frozenset.intersection(*found) if found else None
-
-
-def _is_sorted(positions: Array) -> bool:
-    steps = np.diff(positions)
-    return bool((steps >= 0).all() or (steps <= 0).all())
 
 
 def _divisors(node: Node) -> set[str]:

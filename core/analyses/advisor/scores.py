@@ -7,14 +7,15 @@ net of how the model's own parameters move them.
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from core.analyses.advisor.candidates import Candidate
 from core.analyses.advisor.cells import Cells
 from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.stage import Stage
+from core.analyses.common import p_value
 from core.data.choices import ChoiceData
 from core.estimation.pool import each
 from core.formula import Array
@@ -44,7 +45,7 @@ class Score:
 
     @property
     def p(self) -> float:
-        return math.erfc(math.sqrt(self.statistic / 2))
+        return p_value(math.sqrt(self.statistic))
 
 
 class Features:
@@ -150,14 +151,12 @@ class Tester:
         return list(map(Score, *(each.tolist() for each in columns)))
 
 
-def _clusters(data: ChoiceData) -> Any:
+def _clusters(data: ChoiceData) -> csr_array:
     """Sums situations within clusters. Without any, a count stands for that many separate people."""
-    from scipy import sparse  # slow to import, and every command imports the analyses
-
     rows, entries = np.arange(len(data)), np.ones(len(data))
     if data.cluster is None and data.counts:
         entries = 1 / np.sqrt(np.where(data.weight > 0, data.weight, 1))
-    return sparse.csr_array((entries.astype(np.float32), (rows if data.cluster is None else data.cluster, rows)))
+    return csr_array((entries.astype(np.float32), (rows if data.cluster is None else data.cluster, rows)))
 
 
 def _whitening(information: Array) -> Array:

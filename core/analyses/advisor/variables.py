@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from core.analyses.advisor.cells import Cells
+from core.analyses.advisor.forbidden import forbidden_columns
 from core.analyses.advisor.roles import Roles
 from core.data.guess import words as hint
 from core.data.keys import distinct
@@ -35,18 +36,18 @@ class Variable:
 
 def variables_of(roles: Roles, cells: Cells, barred: Collection[str]) -> list[Variable]:
     """Traits, each utility's attributes, and then the attributes that utilities have in common."""
-    setup = roles.setup
+    setup, forbidden = roles.setup, forbidden_columns(roles)
     usable = {
         name: roles.joint_owners(columns)
         for name in dict.fromkeys([*setup.data.traits, *setup.variables, *roles.data.columns])
-        if (columns := names(roles.meaning(name))) and columns.isdisjoint({*roles.forbidden, *barred})
+        if (columns := names(roles.meaning(name))) and columns.isdisjoint({*forbidden, *barred})
     }
     traits = [name for name, owners in usable.items() if owners is None and name not in setup.attribute_names]
     found = [_variable(roles, cells, name, dict.fromkeys(roles.utilities, Name(name)), True) for name in traits]
     families: dict[object, dict[str, tuple[str, Node]]] = {}
     for key in roles.utilities:
         for name, node in _attributes(roles, cells, key, [n for n, owners in usable.items() if key in (owners or ())]):
-            is_allowed = names(cells.meaning(node, key)).isdisjoint({*roles.forbidden - roles.read, *barred})
+            is_allowed = names(cells.meaning(node, key)).isdisjoint({*forbidden - roles.read, *barred})
             if is_allowed and (variable := _variable(roles, cells, name, {key: node}, False)):
                 found.append(variable)
                 for family in (name, roles.stem(name, key), *_coefficients(cells, key, node)):

@@ -80,7 +80,7 @@ def shares(data: ChoiceData, predicted: Array) -> tuple[Chart, Table]:
     )
     columns = (
         common.ALTERNATIVE,
-        Column("available", "Available", "percent", "The share of situations in which it was on offer."),
+        common.AVAILABLE,
         Column("observed", "Observed", "percent", "The share of situations in which it was chosen."),
         Column("predicted", "Predicted", "percent", "Its average probability in the model."),
     )

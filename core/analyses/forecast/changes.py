@@ -12,7 +12,7 @@ from core.study.study import Study
 
 
 def changes_table(study: Study, name: str, futures: list[Future]) -> Table:
-    today, rows = World(study.results[name].model, study.choices()), list[tuple[Cell, ...]]()
+    today, rows = World.of(study, name), list[tuple[Cell, ...]]()
     for future in futures:
         if future.scenario.file:
             words = f"The situations of {future.people.survey.name}"

@@ -21,6 +21,7 @@ from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem
 from core.results.words import listing
 from core.spec.base import Frozen
 from core.spec.forecast import Change, Scenario
+from core.study.predicting import repredicted
 from core.study.scenarios.amounts import Amount, amounts, faced, felt, mean
 from core.study.scenarios.extrapolation import excursions
 from core.study.scenarios.future import TODAY, Future, future_of
@@ -47,7 +48,7 @@ def _prices(study: Study, world: World) -> dict[str, tuple[Amount, str]]:
 
 
 def _price_menu(study: Study, name: str) -> dict[str, str]:
-    prices = _prices(study, World(study.results[name].model, study.choices()))
+    prices = _prices(study, World.of(study, name))
     return {key: f"{amount.label} ({owner})" for key, (amount, owner) in prices.items()}
 
 
@@ -81,15 +82,23 @@ def _curve(study: Study, name: str, options: Options, today: Future, progress: P
     intervals, weights = forecast_intervals(today.after, STEPS, progress), weights_by(expansion)
     changes, paying, outside = np.linspace(-1, 1, STEPS) * options.span / 100, felt(start.after, amount.name, [j]), []
 
+    def priced(factor: float) -> World:
+        scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=factor)
+        return future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
+
+    now, usual = priced(1), start.after.probabilities(progress)
+
     def at(step: int) -> Array:
         """(points, 3): the average price, the choices and the revenue."""
-        scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=float(1 + changes[step]))
-        world = future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
+        world, known = now, usual
+        if step != STEPS // 2:
+            world = priced(float(1 + changes[step]))
+            known = repredicted(world.model, now.data, usual, world.data, progress)
         if step in (0, STEPS - 1):
             found = excursions(today.start, world, setup, amount.name, [j], paying)
             outside.append(sum(each.outside.mean() for each in found))
         price = faced(world, setup, replace(amount, positions=(j,)))
-        totals = means(world, intervals, weights, [None, price])[:, :, 0, j] * expansion.sum()
+        totals = means(world, intervals, weights, [None, price], known)[:, :, 0, j] * expansion.sum()
         return np.insert(totals, 0, mean(price, paying, expansion), axis=1)
 
     stacks, interpolated = along(today.after.model, start.after.data, at, f"Demand as {amount.label} changes", progress)

@@ -11,19 +11,19 @@ from core.analyses.forecast import futures as shared
 from core.analyses.forecast.enumeration import percent
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, OfScenarios
 from core.analyses.forecast.means import means, weights_by
-from core.analyses.forecast.money import Money, in_money
+from core.analyses.forecast.revenue import revenue
 from core.analyses.uncertainty.intervals import Intervals, forecast_intervals
 from core.formula import Array
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.results.words import count, listing
-from core.study.scenarios.amounts import faced
 from core.study.scenarios.effects import effect_of
 from core.study.scenarios.future import Future, settled
 from core.study.scenarios.world import World
 from core.study.study import Study
 
 Row = tuple[Cell, ...]
-_MOST_FLOWS = 15
+Flow = tuple[str, str, str, float, float]  # the scenario, from, to, the choices and their share
+_MOST_FLOWS, _MOST_DRAWN = 15, 8
 
 
 def _flows(future: Future, progress: Progress) -> Array:
@@ -39,29 +39,30 @@ def _diversion(study: Study, name: str, options: OfScenarios, progress: Progress
     today = shared.today_of(study, name, progress)
     intervals = forecast_intervals(today.after, 1 + sum(1 + 2 * len(each.steps) for each in futures), progress)
     sentences, moves, charts, arcs = list[str](), list[Row](), list[Chart](), list[Row]()
-    for future in futures:
-        progress.report(f"Following the demand in {future.name}")
+    for number, future in enumerate(futures):
+        progress.report(f"Following the demand in {future.name}", number / len(futures))
         sentence, rows = _moves(future, progress)
         sentences.append(sentence)
         moves += rows
-        if rows:
-            names, at = tuple(f"{row[1]} to {row[2]}" for row in rows[:8]), floats(range(len(rows[:8])))
-            bars = Bars(
-                at, floats(row[3] for row in rows[:8]), 0.7, True, texts=tuple(f"{row[4]:.0%}" for row in rows[:8])
-            )
-            across = Axis(shared.choices_label(today))
-            charts.append(Chart(f"{future.name}: where demand moves", across, Axis(categories=names), (bars,)))
-        arcs += _arcs(study, World(study.results[name].model, study.choices()), future, intervals, progress)
+        charts += [_chart(future.name, rows[:_MOST_DRAWN], shared.choices_label(today))] if rows else []
+        arcs += _arcs(study, today.start, future, intervals, progress)
     tables = [Table("diversion", "Where demand moves", (SCENARIO, *_move_columns(today)), tuple(moves))] * bool(moves)
     tables += [Table("arc_elasticities", "Arc elasticities", _ARC, tuple(arcs), _ARC_NOTE)] * bool(arcs)
     with contextlib.suppress(InputError):  # where there is no money
-        sentence, table = _revenue(study, [today, *futures], intervals)
+        sentence, table = revenue(study, [today, *futures], intervals)
         sentences, tables = [*sentences, sentence], [*tables, table]
     method = (
         "In each situation, the probability that alternatives lose is shared among those that gain, in proportion. "
         f"{shared.totals_note([today, *futures])} {intervals.method()}"
     )
     return Finding("Where demand moves", "\n".join(sentences), (*charts, *tables), method, tuple(problems))
+
+
+def _chart(scenario: str, flows: list[Flow], across: str) -> Chart:
+    _, sources, targets, totals, shares = zip(*flows, strict=True)
+    names = tuple(f"{source} to {target}" for source, target in zip(sources, targets, strict=True))
+    bars = Bars(floats(range(len(flows))), totals, 0.7, True, texts=tuple(f"{share:.0%}" for share in shares))
+    return Chart(f"{scenario}: where demand moves", Axis(across), Axis(categories=names), (bars,))
 
 
 def _move_columns(today: Future) -> tuple[Column, ...]:
@@ -73,7 +74,7 @@ def _move_columns(today: Future) -> tuple[Column, ...]:
     )
 
 
-def _moves(future: Future, progress: Progress) -> tuple[str, list[tuple[str, str, str, float, float]]]:
+def _moves(future: Future, progress: Progress) -> tuple[str, list[Flow]]:
     if not future.steps:
         return f"{future.name} changes nothing for the same people, so nobody's move can be followed.", []
     found, names = _flows(future, progress), (*future.after.data.alternatives, NO_ALTERNATIVE)
@@ -123,37 +124,6 @@ def _arcs(study: Study, today: World, future: Future, intervals: Intervals, prog
         for j in sorted(shown):
             log = float(logs[j]) if effect.before * effect.after else None
             yield future.name, effect.words, step.after.data.alternatives[j], *floats(arcs[:, j]), log
-
-
-def _revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple[str, Table]:
-    rows, usual, money = list[Row](), dict[str, Array](), Money.of(futures[0].after, study.setup)
-    sentences: dict[str, tuple[float, str]] = {}
-    for future in futures:
-        world, expansion = future.after, future.people.expansion
-        paid = np.sum([faced(world, study.setup, each) for each in Money.of(world, study.setup).costs], axis=0)
-        stack = means(world, intervals, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
-        own = dict(zip(world.data.alternatives, stack.T, strict=True))
-        usual = usual or own
-        changes = {name: intervals.of(each - usual.get(name, 0)) for name, each in own.items()}
-        priced = [name for name, each in own.items() if each[0] or changes[name][0]]
-        named = {name for each in futures for change in each.scenario.changes for name in change.alternatives}
-        priced.sort(key=lambda name: (name not in named, -usual.get(name, own[name])[0]))
-        for name in priced[: common.MOST_SHOWN]:
-            change = floats(changes[name]) if own is not usual else (None,) * 3
-            rows.append((future.name, name, float(intervals.of(own[name])[0]), *change))
-            is_own = any(name in each.alternatives for each in future.scenario.changes)
-            if (size := abs(changes[name][0]) * (1e6 if is_own else 1)) > sentences.get(future.name, (0,))[0]:
-                by = f"{'rises' if changes[name][0] > 0 else 'falls'} by {in_money(abs(changes[name][0]), money.unit)}"
-                sentences[future.name] = size, f"In {future.name}, spending on {name} {by}."
-    columns = (
-        Column("revenue", f"Spent, {money.unit}", "count", "The cost of each choice times its probability, summed."),
-        Column("change", "Change", "count", "The difference from today."),
-        *common.interval("count", "change_"),
-    )
-    note = f"What people pay in {money.label}: an operator's revenue, where that is a fare. {money.guess}"
-    title = "Revenue" + " (sample only)" * futures[0].people.is_sample
-    summary = " ".join(text for _, text in sentences.values())
-    return summary, Table("revenue", title, (SCENARIO, common.ALTERNATIVE, *columns), tuple(rows), note.strip())
 
 
 DIVERSION = Analysis(

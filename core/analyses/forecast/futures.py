@@ -76,7 +76,7 @@ def left_out(problems: Sequence[Problem], kept: Sequence[object]) -> list[Proble
 
 
 def advice_on(study: Study, name: str, futures: Sequence[Future]) -> Iterator[Problem]:
-    today = World(study.results[name].model, study.choices())
+    today = World.of(study, name)
     for future in futures:
         own = [problem for step in future.steps for problem in effect_of(step, today, study.setup).advice]
         for problem in dict.fromkeys([*own, *overall_advice(future, today, study.setup)]):

@@ -78,7 +78,7 @@ def _today(model: FittedModel, data: ChoiceData) -> dict[str, float]:
 
 def glance(study: Study, name: str, title: str, scenario: Scenario, moving: bool, progress: Progress) -> Glance:
     """While a slider is `moving`, a slow model's change is taken from a sample."""
-    today = World(study.results[name].model, study.choices())
+    today = World.of(study, name)
     future = future_of(study, name, scenario, title, progress)
     usual = _today(today.model, today.data)  # type: ignore[arg-type]
     after, size = future.after, common.affordable(today.model, today.data, 2, _WHILE_MOVING)

@@ -12,14 +12,24 @@ from core.formula import Array
 from core.study.scenarios.world import World
 
 
-def means(world: World, intervals: Intervals, weights: csr_array, factors: Sequence[Array | None] = (None,)) -> Array:
-    """(points, factors, groups, alternatives): of each probability times each factor, or by itself for None."""
+def means(
+    world: World,
+    intervals: Intervals,
+    weights: csr_array,
+    factors: Sequence[Array | None] = (None,),
+    known: Array | None = None,
+) -> Array:
+    """(points, factors, groups, alternatives): of each probability times each factor, or by itself for None.
+
+    The world's probabilities may be `known` already.
+    """
 
     def averaged(probabilities: Array, rows: Array | slice) -> Array:
         products = (probabilities if each is None else probabilities * each[:, rows] for each in factors)
         return np.array([group_means(weights[:, rows], each) for each in products])
 
-    exact, few = averaged(world.probabilities(intervals.progress), slice(None)), intervals.few(world.data)
+    exact = averaged(world.probabilities(intervals.progress) if known is None else known, slice(None))
+    few = intervals.few(world.data)
     rough = [averaged(each, few) for each in intervals.probabilities(replace(world, data=world.data.take(few)))]
     return stacked(exact, np.array(rough)) if rough else exact[None]
 

@@ -5,22 +5,18 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
+from core.analyses.forecast.charts import IN_POINTS, changes_chart
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import SCENARIO, OfScenarios
 from core.analyses.forecast.shares import change_cells, change_columns
 from core.results import (
-    Axis,
     Chart,
     Column,
     Finding,
     InputError,
-    Points,
     Problem,
     Progress,
-    Rule,
     Table,
-    dodged,
-    floats,
 )
 from core.study.scenarios.future import in_scenario
 from core.study.study import Study
@@ -74,17 +70,13 @@ def _compared(title: str, found: dict[str, Enumeration]) -> tuple[str, Chart]:
     }
     first = next(iter(changes.values()))
     ranked = sorted(first, key=lambda name: -abs(first[name][0]))
-    names, marks = [name for name in first if name in ranked[:8] and first[name][0]] or ranked[:8], list[Points]()
-    for number, (model, own) in enumerate(changes.items()):
-        change, low, high = map(floats, np.array([own.get(name, np.zeros(3)) for name in names]).T)
-        at = dodged(range(len(names)), number, len(changes), 0.6)
-        marks.append(Points(change, at, low, high, name=model, colour=number))
+    names = [name for name in first if name in ranked[:8] and first[name][0]] or ranked[:8]
+    series = [(model, np.array([own.get(name, np.zeros(3)) for name in names]).T) for model, own in changes.items()]
     lead = {model: own.get(ranked[0], np.zeros(3))[0] for model, own in changes.items()}
     least, most = min(lead, key=lead.__getitem__), max(lead, key=lead.__getitem__)
     sentence = f"{title}: the share of {ranked[0]} changes by {points(lead[least])} points in {least}"
     sentence += f" and by {points(lead[most])} in {most}." if least != most else "."
-    across = Axis("Change in share, in points", percent=True)
-    return sentence, Chart(f"{title}: change in share", across, Axis(categories=tuple(names)), (Rule(0), *marks))
+    return sentence, changes_chart(f"{title}: change in share", IN_POINTS, names, series)
 
 
 MODELS = Analysis(

@@ -86,7 +86,7 @@ class Money:
 
 
 def cost_menu(study: Study, name: str) -> dict[str, str]:
-    found = amounts(World(study.results[name].model, study.choices()), study.setup)
+    found = amounts(World.of(study, name), study.setup)
     costs = sorted(found, key=lambda each: each.kind != "cost")
     return {"": "Automatic", **{each.name: each.label for each in costs if each.kind != "time"}}
 

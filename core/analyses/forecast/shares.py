@@ -9,10 +9,11 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.changes import changes_table
+from core.analyses.forecast.charts import IN_POINTS, changes_chart, shares_chart
 from core.analyses.forecast.enumeration import Enumeration, percent, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
 from core.analyses.groups import Groups
-from core.results import Axis, Bars, Cell, Chart, Column, Finding, Points, Progress, Rule, Table, dodged, floats
+from core.results import Cell, Chart, Column, Finding, Progress, Table, floats
 from core.results.table import Style
 from core.results.words import count
 from core.study.scenarios.future import Future
@@ -49,7 +50,7 @@ def _shares(study: Study, name: str, options: Options, progress: Progress) -> Fi
 def _sentence(found: Enumeration, number: int) -> str:
     (change, low, high), title = found.changes[number, :, 0], found.futures[number].name
     real = np.where([name != NO_ALTERNATIVE for name in found.names], np.abs(change), 0)
-    named = {name for each in found.futures[number].scenario.changes for name in each.alternatives}
+    named = found.futures[number].named
     j = int(np.argmax(real * [2 if name in named else 1 for name in found.names]))
     if np.abs(change).max() < _NOTHING:
         return f"{title}: no share changes."
@@ -63,30 +64,11 @@ def _sentence(found: Enumeration, number: int) -> str:
     return text
 
 
-def grouped_bars(title: str, names: Sequence[str], series: Sequence[tuple[str, np.ndarray]]) -> Chart:
-    """Shares side by side, with the first series in grey. Each is (3, alternatives)."""
-    width, marks = 0.8 / len(series), list[Bars]()
-    for number, (name, (values, _, _)) in enumerate(series):
-        positions = dodged(range(len(names)), number, len(series))
-        texts = tuple(map(percent, values))
-        bars = Bars(
-            positions,
-            floats(values),
-            0.92 * width,
-            True,
-            texts=texts,
-            name=name,
-            colour=number - 1 if number else "muted",
-        )
-        marks.append(bars)
-    return Chart(title, Axis("Predicted share", percent=True), Axis(categories=tuple(names)), tuple(marks))
-
-
 def _chart(found: Enumeration) -> Chart:
     shown = found.moved_most(max(36 // len(found.futures), 3))[: common.MOST_SHOWN]
     series = [(each.name, shares[:, 0, shown]) for each, shares in zip(found.futures, found.shares, strict=True)]
     title = "Predicted shares" + " of the alternatives that move most" * (len(shown) < len(found.names))
-    return grouped_bars(title, [found.names[j] for j in shown], series)
+    return shares_chart(title, [found.names[j] for j in shown], series)
 
 
 def change_columns(style: Style) -> tuple[Column, ...]:
@@ -121,12 +103,8 @@ def _tables(found: Enumeration) -> Iterator[Table]:
 
 
 def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
-    lead, shown, marks = found.moved_most(1)[0], found.moved_most(), list[Points]()
-    for number, future in enumerate(found.futures[1:]):
-        change, low, high = map(floats, found.changes[number + 1, :, 1:, lead])
-        at = dodged(range(len(change)), number, len(found.futures) - 1, 0.6)
-        marks.append(Points(change, at, low, high, name=future.name, colour=number))
-    across = Axis("Change in share, in points", percent=True)
+    lead, shown = found.moved_most(1)[0], found.moved_most()
+    series = [(each.name, changes[:, 1:, lead]) for each, changes in zip(found.futures, found.changes, strict=True)]
     title = f"Change in the share of {found.names[lead]}, by {groups.label}"
     rows = tuple(
         (future.name, group, found.names[j], *change_cells(found, number, g, j), float(found.totals[number, 0, g, j]))
@@ -138,7 +116,7 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
     total = Column("total", shared.choices_label(found.futures[0]), "count")
     segment = Column("segment", groups.label, "text")
     columns = (SCENARIO, segment, common.ALTERNATIVE, *change_columns(found.style), total)
-    chart = Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))
+    chart = changes_chart(title, IN_POINTS, groups.names, series[1:])
     return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.forecast.money import Money, gripping
+from core.analyses.forecast.network_slopes import NetworkSlopes
 from core.data.choices import ChoiceData
 from core.formula import Array, names, numeric
 from core.models.contract import FittedModel
@@ -20,7 +21,6 @@ Member = tuple[int, int]  # an amount's number, and an alternative's position
 _PAYS = "pays"  # columns of masks, which then follow the data into its parts
 _MOST_ALTERNATIVES = 20
 _ENDS = {"normal": (-8.0, 8.0), "uniform": (-1.0, 1.0), "triangular": (-1.0, 1.0), "rayleigh": (0.0, 8.0)}
-_STEP = 0.5  # in standard deviations, each way: a network's slope is too rough to take at a point
 
 
 def without_money(model: FittedModel) -> str:
@@ -52,6 +52,8 @@ class Slopes:
         pays = np.array([masks[first[j]][j] if j in first else masks[0][j] & False for j in range(len(masks[0]))])
         self.world = world.with_columns({_mask(_PAYS): pays, **{_mask(n): each for n, each in enumerate(masks)}})
         self.preferences = Preferences(world.model, world.data) if has_preferences(world.model) else None
+        sources = () if self.preferences else zip(self.amounts, self.handles, masks, strict=True)
+        self._networks = [NetworkSlopes(world, amount.name, handles, mask) for amount, handles, mask in sources]
         shown = sorted(first, key=lambda j: -pays[j].sum())[:_MOST_ALTERNATIVES]
         self._priced = sorted(shown)
         self.pays = pays[self._priced].any(axis=0)
@@ -106,23 +108,7 @@ class Slopes:
         """(members, situations, lanes), for members of different alternatives."""
         if self.preferences and segment:
             return self.preferences.slopes(data, known, segment, {j: self.handles[n][j] for n, j in members})
-        return np.array([self._of_network(data, member) for member in members])[..., None]
-
-    def _of_network(self, data: ChoiceData, member: Member) -> Array:
-        """Of the alternative's own log odds, which in a logit is the slope of its utility."""
-        (number, j), model, name = member, self.world.model, self.amounts[member[0]].name
-        seen = self.world.values(name, [j])[j][self.feels(self.world.data, member)]
-        values, handle = World(model, data).values(name, [j])[j], self.handles[number][j]
-        column = numeric(data.columns[handle])
-        alone = column.ndim == 1 and list(self.handles[number].values()).count(handle) == 1
-        own, odds = 1 if alone else np.arange(len(data.codes))[:, None] == j, []
-        with np.errstate(all="ignore"):  # where there is nothing else to choose
-            reach = _STEP * seen.std() * np.array([[-1], [1]])
-            moves = np.nan_to_num((values + reach).clip(seen.min(initial=np.inf), seen.max(initial=-np.inf)) - values)
-            for move in moves:
-                found = model.probabilities(data.with_column(handle, column + own * move, nudge=True))
-                odds.append(np.log(found[j] / np.delete(found, j, 0).sum(axis=0)))
-            return (odds[1] - odds[0]) / (moves[1] - moves[0])
+        return np.array([self._networks[number].of(data, j) for number, j in members])[..., None]
 
     def people(self, rows: Array, size: int) -> tuple[ChoiceData, Known]:
         """At most so many of these situations. Where tastes are random, exactly so many, each with its own draws."""

@@ -1,7 +1,8 @@
 """The change in consumer surplus under each scenario, and who gains and who loses."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from pydantic import Field
@@ -9,6 +10,7 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
+from core.analyses.forecast.charts import changes_chart
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
 from core.analyses.forecast.means import group_means, weights_by
 from core.analyses.forecast.money import Money, between, cost_menu, in_money
@@ -30,7 +32,6 @@ from core.results import (
     Progress,
     Rule,
     Table,
-    dodged,
     floats,
 )
 from core.results.words import count
@@ -39,6 +40,7 @@ from core.study.scenarios.world import World
 from core.study.study import Study
 
 _DEARER = 10  # how much more work a surplus is than a prediction
+_REPORT_EVERY = 2000  # situations
 
 
 class Options(BySegment, OfScenarios):
@@ -56,11 +58,16 @@ class _Outcome:
     stranded: float  # the share of choices that is not
 
 
-def _outcome(surplus: Surplus, intervals: Intervals, groups: Groups | None) -> _Outcome:
+def _outcome(
+    surplus: Surplus, intervals: Intervals, groups: Groups | None, report: Callable[[float], None]
+) -> _Outcome:
     future, data = surplus.future, surplus.future.after.data
     expansion, few = future.people.expansion, intervals.few(data)
     weights = weights_by(expansion * surplus.counted, groups)
-    gains = surplus.gains(intervals.points[0], np.arange(len(data)))
+    gains = np.empty(len(data))
+    for rows in np.array_split(np.arange(len(data)), 1 + len(data) // _REPORT_EVERY):
+        report(rows[0] / len(data))
+        gains[rows] = surplus.gains(intervals.points[0], rows)
     at_points = zip(intervals.points, _recalibration(future, intervals, few), strict=True)
     rough = [group_means(weights[:, few], surplus.gains(values, few, more)) for values, more in at_points]
     mean = intervals.of(stacked(group_means(weights, gains), np.array(rough)))
@@ -83,7 +90,7 @@ def _recalibration(future: Future, intervals: Intervals, few: Array) -> Array:
 
 def _welfare(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     futures, problems = shared.futures_of(study, name, options.scenario, progress)
-    world = World(study.results[name].model, study.choices())
+    world = World.of(study, name)
     money = Money.of(world, study.setup, options.cost)
     require_one_worth(world, money, progress)
     preferences = Preferences(world.model, world.data)
@@ -91,12 +98,16 @@ def _welfare(study: Study, name: str, options: Options, progress: Progress) -> F
     intervals = forecast_intervals(today.after, _DEARER * len(futures), progress, preferences.estimates)
     segments = shared.segments_of(study, [today, *futures], options.segment) if options.segment else []
     outcomes, refusals = list[_Outcome](), list[Problem]()
+
+    def report(number: int, done: float) -> None:
+        progress.report(f"Valuing {futures[number - 1].name}", (number - 1 + done) / len(futures))
+
     for number, future in enumerate(futures, 1):
         groups = segments[number] if segments else None
-        progress.report(f"Valuing {future.name}")
         try:
             with blaming(future.name):
-                outcomes.append(_outcome(Surplus(future, study.setup, options.cost, progress), intervals, groups))
+                surplus = Surplus(future, study.setup, options.cost, progress)
+                outcomes.append(_outcome(surplus, intervals, groups, partial(report, number)))
         except InputError as error:
             refusals += error.problems
     problems += [*shared.left_out(refusals, outcomes), *shared.advice_on(study, name, [o.future for o in outcomes])]
@@ -158,13 +169,9 @@ def _parts(outcomes: list[_Outcome], groups: Groups | None, unit: str, is_sample
     rows = tuple((each.future.name, *cells(each, 0)) for each in outcomes)
     yield Table("welfare", f"Change in consumer surplus, {unit}", (SCENARIO, *columns), rows)
     if groups:
-        marks = []
-        for at, each in enumerate(outcomes):
-            mean, low, high = map(floats, each.mean[:, 1:])
-            places = dodged(range(len(mean)), at, len(outcomes), 0.6)
-            marks.append(Points(mean, places, low, high, name=each.future.name, colour=at))
+        series = [(each.future.name, each.mean[:, 1:]) for each in outcomes]
         title = f"Who gains and who loses, by {groups.label}"
-        yield Chart(title, across, Axis(categories=groups.names), (Rule(0), *marks))
+        yield changes_chart(title, across, groups.names, series)
         rows = tuple((o.future.name, group, *cells(o, g)) for o in outcomes for g, group in enumerate(groups.names, 1))
         yield Table("segments", title, (SCENARIO, Column("segment", groups.label, "text"), *columns), rows)
 

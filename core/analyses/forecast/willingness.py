@@ -77,7 +77,7 @@ def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress
 
 
 def _willingness(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    world = World(study.results[name].model, study.choices())
+    world = World.of(study, name)
     money = Money.of(world, study.setup, options.cost)
     valued = [each for each in amounts(world, study.setup) if each not in money.costs and each.kind != "cost"]
     valued = sorted(valued, key=lambda each: each.kind != "time")[:_MOST_AMOUNTS]
@@ -182,14 +182,8 @@ def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
         yield Table("quantiles", "How it differs between people", (*_ATTRIBUTE, *columns), rows)
     for each in main[:2]:
         if (sample := each.ratios[0].sample) is not None and len(np.unique(sample)) > 20:
-            chart = histogram(
-                f"{each.label} ({each.whose}): how its value differs",
-                each.unit,
-                each.factor * sample,
-                each.factor * each.ratios[0].mean,
-            )
-            marks = tuple(mark for mark in chart.marks if not np.isnan(getattr(mark, "x", 0)).any())
-            yield Chart(chart.title, chart.x, chart.y, marks)
+            title = f"{each.label} ({each.whose}): how its value differs"
+            yield histogram(title, each.unit, each.factor * sample, each.factor * each.ratios[0].mean)
 
 
 def _by_segment(worths: list[Worth], groups: Groups, valuer: Valuer) -> Iterator[Table | Chart]:

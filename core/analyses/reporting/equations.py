@@ -87,20 +87,13 @@ def _structure(model: Model) -> Rows:
     if shares := model.calibration:
         yield "Calibration", f"Constants are added that give {listing([f'{n} {s:.1%}' for n, s in shares.items()], 12)}"
     for name, parameter in model.parameters.items():
+        limits = {"fixed at": parameter.fixed, "at least": parameter.lower, "at most": parameter.upper}
         facts = [
             f"{(parameter.distribution or '').replace('_', ' ')} over people" * bool(parameter.distribution),
             f"its mean shifted by {_typeset(parameter.shift or '')}" * bool(parameter.shift),
             "correlated" * (name in model.options.correlated),
             "differs by class" * parameter.by_class,
-            *(
-                f"{words} {value:g}"
-                for words, value in zip(
-                    ("fixed at", "at least", "at most"),
-                    (parameter.fixed, parameter.lower, parameter.upper),
-                    strict=True,
-                )
-                if value is not None
-            ),
+            *(f"{words} {value:g}" for words, value in limits.items() if value is not None),
         ]
         if text := "; ".join(filter(None, facts)):
             yield name, text[0].upper() + text[1:]

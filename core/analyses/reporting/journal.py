@@ -64,11 +64,9 @@ def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
     is_tested, cells = not isinstance(model, Bayesian), {}
     for name, value, error, t in zip(table.names, *map(floats, (table.values, table.errors(), ratios)), strict=True):
         stars = "*" * is_tested * sum(common.p_value(t) < level for level in _LEVELS)
-        beneath = (
-            ""
-            if math.isnan(error)
-            else f"({f'{t:.2f}' if is_tested and options.brackets == 't' else significant(error)})"
-        )
+        beneath = ""
+        if not math.isnan(error):
+            beneath = f"({t:.2f})" if is_tested and options.brackets == "t" else f"({significant(error)})"
         cells[name] = significant(value) + stars, beneath
     return cells
 

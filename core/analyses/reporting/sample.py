@@ -17,7 +17,7 @@ from core.study.study import Study
 
 _ALTERNATIVES = (
     common.ALTERNATIVE,
-    Column("available", "Available", "percent", "The share of situations in which it was on offer."),
+    common.AVAILABLE,
     Column("chosen", "Times chosen", "count"),
     Column("share", "Share", "percent", "Its weighted share of the choices."),
 )

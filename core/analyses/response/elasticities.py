@@ -10,13 +10,13 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.uncertainty.intervals import Intervals
-from core.analyses.variables import Variable, is_flag, variables
+from core.analyses.variables import NO_AMOUNT, Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Axis, Cells, Chart, Column, Finding, InputError, Progress, Table, floats
 from core.spec.base import Frozen
-from core.study.predicting import predicted
+from core.study.predicting import predicted, repredicted
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -38,7 +38,7 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     shown = common.largest(data, options.alternatives or (_MANY if len(data.codes) <= _MANY else 6))
     amounts = variables(model, data, study.setup, shown)
     if not amounts:
-        raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
+        raise InputError(NO_AMOUNT)
 
     known = regimes(model, data, study.setup, [each for each in amounts if not is_flag(each, data)])
     priced = [(each.label, known[each.key]) for each in amounts if each.key in known and known[each.key].typical]
@@ -58,11 +58,12 @@ def _finding(
     sample = common.sampled(data, size, model.spec.model.options.seed)
     intervals = Intervals(World(model, sample), len(amounts), progress)
     few = sample.take(intervals.few(sample))
-    base, bases = sample.shares(predicted(model, sample, progress)), intervals.shares(few)
+    usual, bases = predicted(model, sample, progress), intervals.shares(few)
     values, errors = np.empty((2, len(amounts), len(data.codes)))
     for number, variable in enumerate(amounts):
         progress.report(f"Changing {variable.label}", number / len(amounts))
-        values[number] = _relative(sample.shares(predicted(model, _nudged(variable, sample), progress)), base)
+        after = repredicted(model, sample, usual, _nudged(variable, sample), progress)
+        values[number] = _relative(sample.shares(after), sample.shares(usual))
         errors[number] = intervals.error(_relative(intervals.shares(_nudged(variable, few)), bases))
 
     table = _table(data, amounts, shown, values, errors)
@@ -87,7 +88,7 @@ def _finding(
 
 def individual(model: FittedModel, variable: Variable, data: ChoiceData, usual: Array) -> Array:
     """(alternatives, situations): the elasticity of each of the `usual` probabilities; NaN where that is 0."""
-    return _relative(model.probabilities(_nudged(variable, data)), usual)
+    return _relative(repredicted(model, data, usual, _nudged(variable, data), Progress()), usual)
 
 
 def _nudged(variable: Variable, data: ChoiceData) -> ChoiceData:

@@ -14,7 +14,7 @@ from core.results import Progress
 STEPS = 21
 _ORDER = (10, 0, 20, 4, 17, 13, 1, 7, 19, 15, 2)  # each is far from those before it
 _TOLERANCE = 1e-3  # of a figure's largest value
-_CHEAP = 2e7  # the work, in logit probabilities, under which every step is predicted
+_CHEAP = 3e6  # the work, in logit probabilities, under which every step is predicted
 
 
 def along(

@@ -9,16 +9,16 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.inputs import Input
 from core.analyses.explain.regimes import in_words, regimes
+from core.analyses.groups import picked
 from core.analyses.response.interpolation import STEPS, along
 from core.analyses.uncertainty.intervals import Intervals, stacked
-from core.analyses.variables import Variable, is_flag, variables
+from core.analyses.variables import NO_AMOUNT, Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Progress, Rule, Table, floats
-from core.results.words import choose_from
 from core.spec.base import Frozen
-from core.study.predicting import predicted
+from core.study.predicting import predicted, repredicted
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -42,12 +42,8 @@ def offered_amounts(study: Study, name: str) -> dict[str, Variable]:
 def _sensitivity(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data, offered = study.results[name].model, study.choices(), offered_amounts(study, name)
     if not offered:
-        raise InputError.of("The model reads no amount, such as a time or a cost.", "Add one to a utility.")
-    if options.variable and options.variable not in offered:
-        remedy = choose_from(options.variable, offered)
-        raise InputError.of(f"{options.variable} is not an amount that the model reads.", remedy)
-    variable = offered[options.variable or next(iter(offered))]
-
+        raise InputError(NO_AMOUNT)
+    variable = picked(options.variable, offered, "amount in the model")
     final = common.affordable(model, data, STEPS, 1e8, 1000)
 
     def work(size: int) -> Finding:
@@ -70,12 +66,13 @@ def _finding(
     sample = common.sampled(data, size, model.spec.model.options.seed)
     intervals = Intervals(World(model, sample), STEPS, progress)
     few, changes = sample.take(intervals.few(sample)), np.linspace(-span, span, STEPS) / 100
+    usual = predicted(model, sample, progress)
 
     def scaled(part: ChoiceData, step: int) -> ChoiceData:
         return variable.set_to(part, variable.values(part) * (1 + changes[step] * variable.situations(part)))
 
     def at(step: int) -> Array:
-        exact = sample.shares(predicted(model, scaled(sample, step), progress))
+        exact = sample.shares(repredicted(model, sample, usual, scaled(sample, step), progress))
         return stacked(exact, intervals.shares(scaled(few, step)))
 
     stacks, interpolated = along(model, sample, at, f"Shares as {variable.label} changes", progress)

@@ -56,12 +56,14 @@ def _signs(negative: float) -> str:
 
 
 def histogram(title: str, parameter: str, sample: Array, mean: float) -> Chart:
+    """The mean is NaN where there is none."""
     counts, edges = np.histogram(sample, _BINS, tuple(np.quantile(sample, (0.01, 0.99))))
     bars = Bars(floats((edges[1:] + edges[:-1]) / 2), floats(counts / len(sample)), 0.92 * float(edges[1] - edges[0]))
     top, middles = 1.05 * float(counts.max()) / len(sample), {"Median": float(np.median(sample)), "Mean": mean}
     lines = [
         Line((at, at), (0, top), name=f"{name} {significant(at)}", colour=colour)
         for colour, (name, at) in enumerate(middles.items(), 1)
+        if not np.isnan(at)
     ]
     zero = [Rule(0)] * bool(edges[0] < 0 < edges[-1])
     return Chart(title, Axis(parameter), Axis("Share of people", percent=True), (bars, *zero, *lines))

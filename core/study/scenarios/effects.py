@@ -18,8 +18,6 @@ from core.study.scenarios.future import Future
 from core.study.scenarios.world import World
 from core.study.usage import usage_in
 
-with_unit = quantity
-
 
 @dataclass(frozen=True, eq=False)
 class Effect:

@@ -37,6 +37,11 @@ class Future:
         return np.pad(found, ((0, len(self.before.data.codes) - len(found)), (0, 0)))
 
     @property
+    def named(self) -> set[str]:
+        """The alternatives that its changes are for, other than those that are for all."""
+        return {name for change in self.scenario.changes for name in change.alternatives}
+
+    @property
     def interacts(self) -> bool:
         return self.before.model is not self.after.model
 

@@ -9,13 +9,14 @@ from typing import Literal
 
 import numpy as np
 
-from core.data.choices import ChoiceData, Columns
+from core.data.choices import ChoiceData
 from core.formula import Array, FormulaError, Labels, Name, Node, parse, quoted
 from core.models.contract import FittedModel
 from core.results import Progress
 from core.spec import EVERY_OTHER, Setup, Spec
 from core.spec.scope import Scope
-from core.study.predicting import predicted
+from core.study.predicting import of_alternatives, predicted
+from core.study.study import Study
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class World:
     model: FittedModel
     data: ChoiceData
     like: Mapping[str, str] = field(default_factory=dict)  # for each new alternative, the surveyed one behind it
+
+    @classmethod
+    def of(cls, study: Study, name: str) -> "World":
+        """The named model on the survey, as both are today."""
+        return cls(study.results[name].model, study.choices())
 
     @property
     def setup(self) -> Setup:
@@ -120,19 +126,7 @@ class World:
 
     def with_alternative(self, name: str, like: str) -> "World":
         data, parent = self.data, self.data.alternatives.index(like)
-        order = np.array([*range(len(data.codes)), parent])
-
-        def copied(column: str) -> Array | Labels:
-            values = data.columns[column]
-            return values[order] if values.ndim == 2 else values
-
-        wider = replace(
-            data,
-            codes={**data.codes, name: name},
-            columns=Columns(tuple(data.columns), copied),
-            available=data.available[order],
-            rows=data.rows[order] if data.rows.ndim == 2 else data.rows,
-        )
+        wider = of_alternatives(data, np.array([*range(len(data.codes)), parent]), {**data.codes, name: name})
         model = _with_alternative(self.model, name, like)  # type: ignore[arg-type]
         return World(model, wider, {**self.like, name: self.like.get(like, like)})
 

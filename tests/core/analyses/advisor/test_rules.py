@@ -145,6 +145,14 @@ def test_disguised_ids_weights_and_copies_of_the_choice_are_never_read():
     assert "q17 and spent" in finding.problems[0].cause
 
 
+def test_a_weight_that_is_never_declared_is_known_by_its_scale_or_its_name():
+    frame = planted(lambda frame: {"b": 1.5 * np.sin(frame.id)})
+    weight = 1.2 + np.sin(frame.id)
+    frame = frame.assign(v7=weight / weight.mean(), v8=weight / weight.sum(), HHWT=300 * weight, wtfin=70 * weight)
+    assert read(advised(frame)[1], "b") == {"time", "cost"}
+    assert "v7" in read(advised(frame, kit.model_text(f'{PERSON}\ntraits = ["v7"]'))[1], "b")
+
+
 @pytest.mark.parametrize("name", ["SEATS{}", "{}SEATS"])
 def test_a_column_with_its_alternative_joined_on_stays_in_that_utility(name):
     seats = {mode: name.format(mode.upper()) for mode in "abc"}

@@ -1,21 +1,25 @@
 import numpy as np
 import pytest
+from scipy.optimize import approx_fprime
 
 from core.project import open_project, save_project
 from core.spec.file import spec_text
 from tests.core import kit
 from tests.core.forecasts import (
+    CUT,
     change,
     column,
     estimates,
     fitted,
     logit,
+    logsum,
     offered,
     refusal,
     run,
     with_calibrated,
     with_scenario,
 )
+from tests.core.models.families import NEST
 
 FRAME = kit.logit_survey(300).assign(w=lambda frame: frame.income)
 TARGETS = {"a": 0.1, "b": 0.3, "c": 0.6}
@@ -93,3 +97,37 @@ def test_a_calibrated_models_intervals_know_the_targets_and_what_is_withdrawn(st
     assert rows["Today", "a"][:3] == pytest.approx([0.1] * 3, abs=1e-6)
     assert rows["S", "a"] == pytest.approx([0, 0, 0, -0.1, -0.1, -0.1], abs=1e-6)
     assert (rows["Today", "b"][2] - rows["Today", "b"][1] > 0.01) == ("b" not in targets)
+
+
+def test_revenue_and_surplus_vary_as_if_calibrated_afresh_at_each_value_of_the_parameters(study):
+    def results(values):
+        given = dict(zip(fit.names, values, strict=True))
+        before, after = (kit.utilities(each, **given) for each in (FRAME, FRAME.assign(cost_b=0.8 * FRAME.cost_b)))
+        for _ in range(80):
+            move = np.log(list(TARGETS.values()) / np.average(logit(before, offered(FRAME)), 1, FRAME.w))[:, None]
+            before, after = before + move, after + move
+        spent = FRAME.cost_b * (0.8 * logit(after, offered(FRAME))[1] - logit(before, offered(FRAME))[1])
+        gain = (logsum(after, offered(FRAME)) - logsum(before, offered(FRAME))) / -given["b_cost"]
+        return np.average([len(FRAME) * spent, gain], 1, FRAME.w)
+
+    fit, made = study.results["m"].model.estimates, with_scenario(with_calibrated(study, TARGETS), CUT)
+    slopes = approx_fprime(fit.values, results, 1e-6)
+    expected = results(fit.values) + 1.96 * np.sqrt(np.diag(slopes @ fit.robust_covariance @ slopes.T))
+    found = column(run("diversion", made, "n"), "revenue", "change_high", scenario="S", alternative="b")
+    found += column(run("welfare", made, "n"), "welfare", "high")
+    assert found - results(fit.values) == pytest.approx(expected - results(fit.values), rel=0.01)
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),  # a probit's surplus is simulated, which leaves some noise in its interval
+    [(kit.model_text(tables=NEST, l=""), 0.05), (kit.model_text(tables='[model]\nfamily = "probit"'), 0.25)],
+    ids=["nested", "probit"],
+)
+def test_a_small_charge_costs_people_its_size_times_the_target_share_whatever_the_parameters(text, left):
+    plain, charge = fitted(FRAME, text), change("add", "cost", "b", 0.01)
+    made = with_scenario(with_calibrated(plain, TARGETS), charge)
+    (known,), (unknown,) = (run("welfare", made, name).tables["welfare"].records() for name in "nm")
+    assert known["per_choice"] == pytest.approx(-0.003, rel=0.02)
+    assert known["high"] - known["low"] < left * (unknown["high"] - unknown["low"])
+    today = run("sensitivity", made, "n").parts[0].marks[1]
+    assert today.high[10] - today.low[10] < 1e-6 < today.high[0] - today.low[0]

@@ -1,0 +1,87 @@
+"""What saves work on a large survey gives the same answer, within the error that it states."""
+
+import numpy as np
+import pytest
+
+from core.analyses.fit import refits
+from core.analyses.response import interpolation
+from core.results import Progress
+from core.study import predicting
+from core.study.predicting import predicted, repredicted
+from tests.core import kit
+from tests.core.forecasts import UNITS, column, fitted, run
+
+FRAME = kit.logit_survey(1500).assign(w=lambda frame: 1 + frame.id % 3)
+
+
+def with_and_without(monkeypatch, module, analysis, study, **options):
+    exact = run(analysis, study, **options)
+    monkeypatch.setattr(module, "_CHEAP", 0)
+    return run(analysis, study, **options), exact
+
+
+@pytest.mark.parametrize(("analysis", "key"), [("demand", "revenue_high"), ("sensitivity", "share_a")])
+def test_a_smooth_curve_is_interpolated(monkeypatch, analysis, key):
+    study = fitted(FRAME, kit.model_text(tables=UNITS))
+    short, exact = with_and_without(monkeypatch, interpolation, analysis, study, span=90)
+    assert "steps were predicted" in short.method and "steps" not in exact.method
+    expected = column(exact, analysis, key)
+    assert column(short, analysis, key) == pytest.approx(expected, abs=2e-4 * max(expected))
+
+
+def test_a_curve_with_a_jump_is_predicted_at_every_step(monkeypatch):
+    frame = FRAME.assign(cost_a=np.where(FRAME.female, 2.0, 1.0))
+    study = fitted(frame, kit.model_text(tables=UNITS, extra={"a": "- 0.3 * (cost > 2.25)"}))
+    short, exact = with_and_without(monkeypatch, interpolation, "demand", study)
+    assert (short.tables, short.method) == (exact.tables, exact.method)
+
+
+@pytest.mark.parametrize("data", ['person = "id"\nweight = "w"', 'weight = "w"\nweight_kind = "count"'])
+def test_one_newton_step_stands_for_a_refit(monkeypatch, data):
+    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(FRAME, kit.model_text(data)), repeats=60)
+    assert "Newton" in short.method and "Newton" not in exact.method
+    errors = np.array(column(exact, "bootstrap", "robust_std_err"))
+    assert column(short, "bootstrap", "bootstrap_std_err") == pytest.approx(
+        column(exact, "bootstrap", "bootstrap_std_err"), rel=0.02
+    )
+    for end in ("low", "high"):
+        gaps = np.subtract(column(short, "bootstrap", end), column(exact, "bootstrap", end)) / errors
+        assert np.abs(gaps).max() < 0.19  # what chance moves them by, with 200 resamples
+
+
+def test_a_term_that_rests_on_a_few_people_is_refitted_in_full(monkeypatch):
+    text = kit.model_text('person = "id"', extra={"b": "+ b_few * (id < 6)"}, b_few="")
+    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(FRAME, text), repeats=20)
+    assert (short.tables, short.method) == (exact.tables, exact.method)
+
+
+def test_a_prediction_in_pieces_is_the_same_and_is_made_once(monkeypatch):
+    study = fitted(FRAME, kit.model_text())
+    model, data = study.results["m"].model, study.choices()
+    monkeypatch.setattr(predicting, "_PIECE", 1000)
+    found = predicted(model, data, Progress())
+    assert found == pytest.approx(model.probabilities(data)) and predicted(model, data, Progress()) is found
+
+
+@pytest.fixture(scope="module")
+def zones():
+    names = tuple(f"z{number}" for number in range(24))
+    frame, random = kit.attributes(400, 1, modes=names)
+    scores = -frame.filter(like="time_").to_numpy().T - 0.6 * frame.filter(like="cost_").to_numpy().T
+    frame = kit.as_long(kit.with_choices(frame, scores + random.gumbel(size=scores.shape), names), names)
+    text = f"""[data]\nsituation = ["id", "task"]\nalternative = "mode"\nchoice = "chosen"\n{UNITS}
+        [alternatives."*"]\nattributes = {{ time = "time", cost = "cost" }}
+        [model]\nfamily = "asu_dnn"\n[learning]\nepochs = 30\nwidth = 8\nmembers = 1"""
+    return fitted(frame, text)
+
+
+def test_a_network_for_zones_scores_only_those_that_change(zones, monkeypatch):
+    model, data = zones.results["m"].model, zones.choices()
+    changed = data.with_column("cost", data.columns["cost"] + np.isin(np.arange(24), (2, 5))[:, None])
+    usual, expected = model.probabilities(data), model.probabilities(changed)
+    monkeypatch.setattr(predicting, "predicted", None)
+    assert repredicted(model, data, usual, changed, Progress()) == pytest.approx(expected, abs=1e-7)
+
+
+def test_a_network_for_zones_values_time_near_the_truth(zones):
+    assert column(run("value_of_time", zones), "values", "value") == pytest.approx([60 / 0.6], rel=0.35)

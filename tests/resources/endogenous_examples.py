@@ -1,1 +1,0 @@
-from tests.simulators.endogenous import *  # noqa
