@@ -20,7 +20,7 @@ from core.study.routes import route_data
 from core.study.study import Study
 
 _NOTICEABLE = 0.005  # trips
-_MOST_BARS = 16
+_MOST_BARS = 12
 
 
 def _scenario(study: Study, name: str, options: Change, progress: Progress) -> Finding:
@@ -37,8 +37,8 @@ def _scenario(study: Study, name: str, options: Change, progress: Progress) -> F
         f"{verb} {named('link', roads.links.names[links])} takes the flow there from {today[links].sum():,.1f} "
         f"trips to {after[links].sum():,.1f}."
     ]
-    if shift.max() >= 0.05:
-        lines[0] += f" Link {roads.links.names[shift.argmax()]} gains most: {shift.max():,.1f} trips."
+    if (elsewhere := np.where(np.isin(np.arange(len(shift)), links), 0, shift)).max() >= 0.05:
+        lines[0] += f" Link {roads.links.names[elsewhere.argmax()]} gains most: {elsewhere.max():,.1f} trips."
     problems, comparable = [], today
     if lost.any():
         cause = f"No route is left for {named('trip', trips.names[lost])}."

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from core.analyses.routes import maps
 from core.models.routes.terms import first_model
@@ -21,6 +23,7 @@ from gui.views.problems import ProblemList
 from gui.views.widgets import GAP, Card, Notice, Page, button, column, row, show_if
 
 _JOB = "review the network"
+_FOUR_ABREAST = 1340  # pixels
 _ROLES: tuple[Role, ...] = ("links", "paths", "turns", "nodes")
 _INVITATION = "A route study needs two tables: the links of the network, and the trips that were seen on it."
 
@@ -67,14 +70,22 @@ class NetworkTab(Tab):
         page = Page()
         for widget in (self.invitation, self.checking, self.ready, self.left_out, self.problems):
             page.body.addWidget(widget)
-        page.body.addLayout(cards := row(spacing=GAP))
-        for card in self.cards.values():
-            cards.addWidget(card, 1)
+        self._pairs = row(spacing=GAP)
+        for roles in (_ROLES[:2], _ROLES[2:]):
+            self._pairs.addLayout(pair := row(spacing=GAP))
+            for role in roles:
+                pair.addWidget(self.cards[role], 1)
+        page.body.addLayout(self._pairs)
         page.body.addWidget(self._map_card)
         page.body.addStretch(1)
         column(self).addWidget(page)
         document.opened.connect(self._forget)
         self._forget()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the optional tables go under the others."""
+        ways = QBoxLayout.Direction
+        self._pairs.setDirection(ways.LeftToRight if self.width() >= _FOUR_ABREAST else ways.TopToBottom)
 
     def refresh(self) -> None:
         study, network = self.document.study, network_of(self.document.study)

@@ -43,6 +43,7 @@ class Picker(Form):
             self.body.addWidget(widget)
         self.accepted.connect(lambda: picked([self._names[row] for row in self._rows]))
         self._filter("")
+        self.search.setFocus()
 
     def _filter(self, text: str) -> None:
         """What is picked stays picked while a search hides it. Where only one can be, the first is."""

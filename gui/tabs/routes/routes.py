@@ -26,7 +26,7 @@ _JOB = "pick from the network"
 _PICKED = {"origin": "Where the route starts", "destination": "Where the route ends", "links": "The links to change"}
 _NO_MAP = "For maps, add a table of nodes with their coordinates on the Network tab."
 _HINTS = {
-    FLOWS.name: "Click a link on the map to see what closing it would do.",
+    FLOWS.name: "Click a link on the map to close or change it.",
     LIKELIEST.name: "Click the map where the route starts, and then where it ends.",
     SCENARIO.name: "Click a link on the map to add it to the scenario, or to take it out.",
 }

@@ -125,8 +125,11 @@ class SpecificationTab(Tab):
 
     def _found(self, found: tuple[Roads, list[terms.Term]]) -> None:
         self._roads, offered = found
+        just_opened = not self.boxes and self.formula.hasFocus()  # since there was no tick yet to take it
         if offered != list(self.boxes):
             self._list(offered)
+        if just_opened:
+            self.boxes[offered[0]].setFocus()
         self.stack.setCurrentWidget(self.page)
         self.invalidate()
 

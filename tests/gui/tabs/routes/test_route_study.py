@@ -160,6 +160,7 @@ def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, settle):
     routes.view.options.form.fields["destination"].actions()[0].trigger()
     settle()
     picker = routes.findChild(Picker)
+    assert picker.focusWidget() is picker.search
     picker.search.setText("node 77:")
     picker.accept()
     settle()
