@@ -10,7 +10,7 @@ from core.analyses.advisor.forbidden import forbidden_columns
 from core.analyses.advisor.roles import Roles
 from core.data.guess import words as hint
 from core.data.keys import distinct
-from core.data.no_answer import CUSTOMARY
+from core.data.no_answer import outlying_codes
 from core.formula import Array, Call, Labels, Name, Node, multiply, names, numeric, quantities, to_text
 from core.formula.tree import TESTS
 from core.spec.terms.term import Level
@@ -123,14 +123,6 @@ def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_
         return Variable(name, nodes, is_trait, columns, tuple(levels)) if is_usable else None
     amounts = np.sort(np.concatenate(list(map(numeric, parts))))
     unanswered = all(roles.setup.note(column).missing is None for column in columns) and not columns <= roles.read
-    if not np.isfinite(amounts).all() or (unanswered and _has_codes(np.array(levels, dtype=float))):
+    if not np.isfinite(amounts).all() or (unanswered and len(outlying_codes(np.array(levels, dtype=float)))):
         return None
     return Variable(name, nodes, is_trait, columns, tuple(levels) * (len(levels) <= _FEW), amounts, falls)
-
-
-def _has_codes(levels: Array) -> bool:
-    """A lone -99 below the real values, or a 999 far above them."""
-    codes, real = levels[np.isin(levels, CUSTOMARY)], levels[~np.isin(levels, CUSTOMARY)]
-    if not len(real) or np.isin(levels, (-1, 0, 1)).all():
-        return False
-    return bool((real[0] >= 0 and (codes < 0).any()) or (codes > 3 * abs(real[-1])).any())
