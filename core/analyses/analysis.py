@@ -11,7 +11,7 @@ from pydantic import ValidationError
 from core.models.contract import FittedModel
 from core.results import Finding, InputError, Progress
 from core.spec.base import Frozen
-from core.spec.file import explain
+from core.spec.mistakes import explain
 from core.study.routes import route_data
 from core.study.study import NOT_FOR_ROUTES, Study
 
