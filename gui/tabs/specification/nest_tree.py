@@ -1,7 +1,7 @@
 """The nests as a tree. Dragging moves a member; with Ctrl held, it joins a second nest as well."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from core.spec import Model
@@ -24,6 +24,7 @@ class NestTree(Outline):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.places: dict[QTreeWidgetItem, Place] = {}
         self._model = Model()
+        self._grabbed: list[Place] = []  # what a drag would move
 
     def show_model(self, model: Model, words: Vocabulary) -> None:
         selected, scrolled = self.selected(), self.verticalScrollBar().value()
@@ -54,7 +55,14 @@ class NestTree(Outline):
                 self.setCurrentItem(item, 0, self.selectionModel().SelectionFlag.NoUpdate)
                 item.setSelected(True)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """Ctrl also extends the selection, but a drag from outside it is of that one member."""
+        item = self.itemAt(event.position().toPoint())
+        self._grabbed = [self.places[item]] if item and not item.isSelected() else [*self.selected()]
+        super().mousePressEvent(event)
+
     def startDrag(self, actions: Qt.DropAction) -> None:
+        self.select(*self._grabbed)
         # As a copy, lest Qt delete the dragged rows: the tree is redrawn from the model.
         super().startDrag(Qt.DropAction.CopyAction)
 

@@ -182,7 +182,8 @@ class NestsPage(SubPage):
         def nest(names: list[str]) -> None:
             self._nest([(name, next(iter(nests.parents(self.bench.model, name)), None)) for name in names])
 
-        if places := self.tree.selected():
+        places = self.tree.selected()
+        if len(places) > 1 or (places and places[0][0] not in self.bench.model.nests):  # not the nest just made
             self._nest(places)
         else:
             AlikeDialog(self, "New nest", self.bench.words.alternatives, nest, least=2).open()
@@ -207,10 +208,11 @@ class NestsPage(SubPage):
         self.name.selectAll()
 
     def _rename(self, new_name: str) -> None:
-        bench, name = self.bench, self._panel.title.text()
+        bench, name, focused = self.bench, self._panel.title.text(), self.window().focusWidget()
         bench.edit(f"rename {name}", lambda: nests.nest_renamed(bench.model, bench.words, name, new_name))
         if name not in bench.model.nests:
             self.tree.select((new_name.strip(), None))
+            (focused or self.name).setFocus()  # the fields were hidden while no nest had this name
 
     def _allocate(self, estimated: bool) -> None:
         words = self.bench.words

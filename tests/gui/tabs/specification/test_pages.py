@@ -250,3 +250,14 @@ def test_a_spread_is_fixed_beside_its_coefficient(traveller, document):
     assert document.model.parameters["b_cost_sd"] == Parameter(fixed=0.01) and not editor.name.isVisible()
     user.enter(editor.limits["fixed"], "")
     assert document.model == mixed
+
+
+def test_a_second_nest_is_asked_for_while_the_first_is_selected(traveller, document):
+    page = traveller.tab.show_page("Nests")
+    for pair in (("air", "car"), ("train", "bus")):
+        traveller.click(page.new)
+        dialog = traveller.dialog()
+        for name in pair:
+            traveller.click(dialog.boxes[name])
+        traveller.click(dialog.confirm)
+    assert [list(nest.members) for nest in document.model.nests.values()] == [["air", "car"], ["train", "bus"]]
