@@ -42,10 +42,13 @@ def excursions(
             j, furthest = np.unravel_index(excess.argmax(), excess.shape)
             unit = note_of(today, setup, name, parents[int(j)]).unit
             ratio = f" ({excess.max() / abs(ends[j]):.0%})" if ends[j] else ""
-            subject = setup.label(name) + f" of {world.data.alternatives[j]}" * (name not in setup.data.traits)
+            label, owner = setup.label(name), world.data.alternatives[j]
+            is_owned = name not in setup.data.traits and owner.casefold() not in label.casefold().split()
+            subject, share = label + f" of {owner}" * is_owned, outside.mean()
             cause = (
                 f"{subject} leaves the range of the estimation data in {count(outside.sum(), 'situation')} "
-                f"({outside.mean():.1%}): it reaches {quantity(values[j, furthest], unit)}, which is "
+                f"({f'{share:.1%}' if share >= 0.001 else 'under 0.1%'}): "
+                f"it reaches {quantity(values[j, furthest], unit)}, which is "
                 f"{quantity(excess.max(), unit)}{ratio} {side} the {limit} seen, {quantity(sign * ends[j], unit)}."
             )
             yield Excursion(outside, Problem(cause, "There the forecast is an extrapolation.", "advice"))
