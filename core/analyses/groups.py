@@ -1,6 +1,5 @@
 """Any column as a few groups of situations, and averages over them whose errors respect people."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -21,7 +20,6 @@ from core.spec.scope import Scope
 MOST_GROUPS = 12
 SMALL = 30  # people
 _RARE = 20  # events
-T = re.compile(r"([£$€¥₹₩])?(1(?:,?0)+(?![\d.,]))?(.*)", re.DOTALL)
 T = TypeVar("T")
 
 

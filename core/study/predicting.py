@@ -20,8 +20,8 @@ _latest: WeakKeyDictionary[ChoiceData, WeakKeyDictionary[FittedModel, Array]] = 
 
 def predicted(model: FittedModel, data: ChoiceData, progress: Progress) -> Array:
     """(alternatives, situations), read-only. It is kept until the data goes, or another model predicts it."""
-    if (kept := _latest.get(data, {}).get(model)) is not None:
-        return kept
+    if model in (kept := _latest.get(data, WeakKeyDictionary())):
+        return kept[model]
     size, pieces = max(int(_PIECE / len(data.codes) / model.effort), 100), []
     for first in range(0, len(data), size):
         progress.check()

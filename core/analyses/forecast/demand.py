@@ -137,7 +137,8 @@ def _parts(curve: _Curve, scenario: str) -> Iterator[Chart | Table]:
     across = Axis(f"{amount.label} of {curve.owner}, on average" + f", {amount.unit}" * bool(amount.unit))
     now = Rule(float(curve.prices[STEPS // 2]), label=scenario or "today")
     demand, revenue = (
-        Line(floats(curve.prices), *map(floats, each), colour=colour) for each in (curve.demand, curve.revenue)
+        Line(floats(curve.prices), floats(value), floats(low), floats(high), colour=colour)
+        for value, low, high in (curve.demand, curve.revenue)
     )
     yield Chart("Demand against price", across, Axis(f"Choices of {curve.owner}{sample}"), (now, demand))
     yield Chart("Revenue against price", across, Axis(f"Revenue, {curve.unit}{sample}"), (now, revenue), beside=True)
