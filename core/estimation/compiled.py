@@ -64,6 +64,41 @@ def log(x: float) -> float:
     return np.int32(twos) * _LN2 + ratio * total
 
 
+@inner
+def copy(source: Array, target: Array) -> None:
+    """Several times faster than numba's assignment of slices."""
+    for i in range(len(source)):
+        target[i] = source[i]
+
+
+@inner
+def dot(first: Array, second: Array) -> float:
+    total = 0.0
+    for i in range(len(first)):
+        total += first[i] * second[i]
+    return total
+
+
+@inner
+def add_multiple(target: Array, factor: float, source: Array) -> None:
+    for i in range(len(target)):
+        target[i] += factor * source[i]
+
+
+@inner
+def multiply(target: Array, factors: Array) -> None:
+    for i in range(len(target)):
+        target[i] *= factors[i]
+
+
+@inner
+def sum_of(values: Array) -> float:
+    total = 0.0
+    for i in range(len(values)):
+        total += values[i]
+    return total
+
+
 @numba.njit(fastmath=True)
 def _largest(values: Array) -> float:
     top = values[0]

@@ -34,8 +34,8 @@ def quantiles(shape: Shape) -> Array:
 
 
 class Draws:
-    def __init__(self, shapes: tuple[Shape, ...], count: int, kind: str, seed: int, units: int = 0) -> None:
-        """With no `units`, everyone has the same draws, so that a row's prediction depends on that row alone."""
+    def __init__(self, shapes: tuple[Shape, ...], count: int, kind: str, seed: int, units: Array | None = None) -> None:
+        """`units` are numbers that pick their draws. With none, all share: a row's prediction depends on it alone."""
         from scipy.stats import qmc
 
         self.count = count
@@ -47,8 +47,9 @@ class Draws:
         else:
             points = qmc.Halton(len(shapes), rng=points_seed).random(count)
         self._points = np.ascontiguousarray(points[:count].T * _LEVELS, dtype=np.uint16)
-        self._shifts = shifts_seed.integers(_LEVELS, size=(max(units, 1), len(shapes)), dtype=np.uint16).T.copy()
-        self._separate = bool(units)
+        numbers = np.zeros(1, dtype=int) if units is None else units
+        shifts = shifts_seed.integers(_LEVELS, size=(numbers.max() + 1, len(shapes)), dtype=np.uint16)
+        self._shifts, self._separate = shifts[numbers].T.copy(), units is not None
 
     def of(self, first_unit: int, units: int) -> Array:
         """(dimensions, units, draws), or (dimensions, 1, draws) where they are shared."""
@@ -57,6 +58,30 @@ class Draws:
         for dimension, table in enumerate(self._tables):
             _look_up(table, self._points[dimension], shifts[dimension].copy(), self._digital, out[dimension])
         return out
+
+
+def in_proportion(weights: Array, count: int, offset: float = 0.5) -> Array:
+    """Positions in each row, as often as their weights say, which sum to 1. One search serves rows laid end to end."""
+    rows = np.arange(len(weights))[:, None]
+    return np.searchsorted(np.cumsum(weights), rows + (np.arange(count) + offset) / count) - rows * weights.shape[1]
+
+
+def telling(weights: Array, count: int) -> tuple[Array, Array] | None:
+    """So many of each row's draws, and the log of a factor for each, so that they average what all of them do.
+
+    Half are the heaviest. The others are a sample of the rest, by the roots of their weights so as to serve nearby too.
+    None where the rest weigh so much that the sample would be noisier than all the draws are.
+    """
+    half, order = count // 2, np.argsort(weights)  # in their own order, every nth draw would be alike
+    rest = np.take_along_axis(weights, order[:, :-half], axis=1)
+    if not np.mean(rest.sum(axis=1) ** 2) / half < np.mean(np.vecdot(weights, weights)) / 20:
+        return None
+    chances = np.sqrt(rest) + 1e-100
+    chances /= chances.sum(axis=1, keepdims=True)
+    sampled = in_proportion(chances, half)
+    stands_for = np.hstack([np.ones(sampled.shape), 1 / (half * np.take_along_axis(chances, sampled, axis=1))])
+    kept = np.hstack([order[:, -half:], np.take_along_axis(order, sampled, axis=1)])
+    return kept, np.log(stands_for * 2 * half / weights.shape[1])
 
 
 @kernel

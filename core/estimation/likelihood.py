@@ -53,6 +53,10 @@ class Likelihood:
                 information += piece.information
         return Evaluation(value, gradient, information if informed else None)
 
+    def curvature(self, values: Array) -> Array | None:
+        """Minus the Hessian, where there is a quicker way to it than nudging each parameter."""
+        return None
+
     def _evaluate(self, part: Part, values: Array, informed: bool) -> Evaluation:
         logs, scores = part.contributions(values)
         weight = part.block.weight

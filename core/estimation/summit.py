@@ -85,14 +85,17 @@ def _curvature_along(likelihood: Likelihood, reached: Climb, axes: Array) -> Arr
     """Minus the Hessian in these axes, from differences of the exact gradient."""
     if likelihood.exact:
         return axes.T @ reached.curvature @ axes
-    changes = np.zeros(axes.T.shape)
-    for change, axis in zip(changes, axes.T, strict=True):
-        for nudge in (_NUDGE, -_NUDGE):  # the other side, where a formula has no value on this one
-            if (at := likelihood(reached.values + nudge * axis)).is_finite:
-                change[:] = (reached.at.gradient - at.gradient) / nudge
-                break
-    hessian = changes @ axes
+    known = likelihood.curvature(reached.values)
+    changes = np.array([_fall(likelihood, reached, axis) for axis in axes.T]) if known is None else axes.T @ known
+    hessian = changes.reshape(axes.T.shape) @ axes
     return (hessian + hessian.T) / 2
+
+
+def _fall(likelihood: Likelihood, reached: Climb, axis: Array) -> Array:
+    for nudge in (_NUDGE, -_NUDGE):  # the other side, where a formula has no value on this one
+        if (at := likelihood(reached.values + nudge * axis)).is_finite:
+            return (reached.at.gradient - at.gradient) / nudge
+    return np.zeros(len(axis))
 
 
 def _flat_sets(

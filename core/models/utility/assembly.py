@@ -12,12 +12,13 @@ from core.estimation.blocks import Block, cut
 from core.estimation.draws import Draws
 from core.estimation.likelihood import Likelihood, Part
 from core.estimation.pool import WORKERS, each
+from core.formula import Array
 from core.models.utility.kernels.design import Plan
 from core.models.utility.kernels.gev import GevPart
 from core.models.utility.kernels.latent_class import LatentClassPart
 from core.models.utility.kernels.logit import LogitLikelihood, LogitPart
 from core.models.utility.kernels.mixed import MixedPart, MixedPlan
-from core.models.utility.kernels.probit import ProbitPart
+from core.models.utility.kernels.probit import ProbitLikelihood, ProbitPart
 from core.models.utility.structure.structure import Segment, Structure
 from core.models.utility.structure.utilities import Group
 from core.results import Progress
@@ -35,12 +36,21 @@ class _Recipe:
 
 
 class Assembly:
-    def __init__(self, structure: Structure, data: ChoiceData, draws: int, seed: int, predicting: bool = False) -> None:
+    def __init__(
+        self,
+        structure: Structure,
+        data: ChoiceData,
+        draws: int,
+        seed: int,
+        predicting: bool = False,
+        as_in_whole: bool = False,
+    ) -> None:
+        """With `as_in_whole`, the people in a part of the data keep the draws that they have in all of it."""
         self._structure = structure
         panel = structure.is_panel and not predicting
-        units = len(data) if data.person is None or not panel else int(data.person.max()) + 1
+        units = None if predicting else _unit_numbers(data, panel, as_in_whole)
         kind, shapes = structure.spec.model.options.draw_kind, structure.draw_shapes
-        self._draws = Draws(shapes, draws, kind, seed, 0 if predicting else units) if shapes else None
+        self._draws = Draws(shapes, draws, kind, seed, units) if shapes else None
         self._recipes = recipes = [self._recipe(segment) for segment in structure.segments]
         rows = max(_CACHED // max(recipe.per_row for recipe in recipes), 1 if shapes else 64)
         rows = min(rows, max(_LONGEST // (len(data.codes) * (draws if shapes else 1)), 1))
@@ -59,7 +69,8 @@ class Assembly:
 
     def likelihood(self, progress: Progress) -> Likelihood:
         parts = each(self.part, self.blocks, progress)
-        return (LogitLikelihood if isinstance(parts[0], LogitPart) else Likelihood)(parts, progress)
+        kinds: dict[type, type[Likelihood]] = {LogitPart: LogitLikelihood, ProbitPart: ProbitLikelihood}
+        return kinds.get(type(parts[0]), Likelihood)(parts, progress)
 
     def _recipe(self, segment: Segment) -> _Recipe:
         structure, draws = self._structure, self._draws
@@ -78,3 +89,10 @@ class Assembly:
             nested = partial(GevPart, plan=plan, network=segment.network)
             return _Recipe(nested, plan.height + alternatives, plan.height + parameters + 8 * alternatives)
         return _Recipe(partial(LogitPart, plan=plan), plan.height, plan.height + parameters + 2 * alternatives)
+
+
+def _unit_numbers(data: ChoiceData, panel: bool, as_in_whole: bool) -> Array:
+    own = np.flatnonzero(np.bincount(data.person)) if panel and data.person is not None else data.places
+    if own is None:
+        return np.arange(len(data))
+    return own if as_in_whole else np.arange(len(own))

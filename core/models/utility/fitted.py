@@ -12,7 +12,7 @@ from core.data.categories import Levels, absent_columns, levels_in, unseen
 from core.data.choices import ChoiceData
 from core.estimation.blocks import Block
 from core.estimation.estimates import Estimates, Fit
-from core.estimation.optimiser import climb
+from core.estimation.optimiser import Quadratic, climb
 from core.estimation.pool import each
 from core.formula import Array
 from core.models.contract import Stored
@@ -27,6 +27,7 @@ from core.spec import Code, Spec
 
 PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
 _HELD_AT_ONCE = 1 << 23  # probabilities
+_NEAR = 1e-3  # a scaled gradient from which one more step reaches the top
 
 
 @dataclass(frozen=True)
@@ -161,10 +162,20 @@ class UtilityModel:
                 return None
             values[np.isin(self.reported.names, plain.reported.names)] = found
             return values
-        likelihood = self.assembly(data).likelihood(progress)
-        reached = climb(likelihood, self.estimates.values, self.structure().limits, 1e-4)
-        running_away = (np.abs(reached.step) > 0.3 * self.estimates.errors(robust=False)).any()
-        return None if reached.gap > 1e-3 or running_away else self._table.values(reached.values + reached.step)
+        found = self.optimum_on(data, progress)
+        return None if found is None else self._table.values(found)
+
+    def optimum_on(self, data: ChoiceData, progress: Progress) -> Array | None:
+        """The estimates on similar data, starting from these and their curvature; None if there is no optimum."""
+        structure, seed = self.structure(data), self.spec.model.options.seed
+        likelihood = Assembly(structure, data, self.fit.draws, seed, as_in_whole=True).likelihood(progress)
+        errors, curvature = self.estimates.errors(robust=False), None
+        if not likelihood.newton and np.isfinite(errors).all():
+            root = Quadratic(self.estimates.covariance).root()
+            curvature = root @ root.T * data.observations / self.fit.observations
+        reached = climb(likelihood, self.estimates.values, structure.limits, _NEAR, curvature)
+        running_away = (np.abs(reached.step) > 0.3 * errors).any()
+        return reached.values + reached.step if reached.gap < 10 * _NEAR and not running_away else None
 
 
 def inputs_of(structure: Structure) -> list[dict[str, bool]]:

@@ -9,10 +9,11 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.draws import Draws
-from core.formula import ONE, ZERO, Array, Evaluator, Node, addends, names, separate
+from core.estimation.quadrature import reaches, rule
+from core.formula import Array, Evaluator, addends, names
 from core.models.utility.structure.nests import Graph
 from core.models.utility.structure.structure import Structure
-from core.models.utility.structure.utilities import Group
+from core.models.utility.structure.utilities import Group, layers_of
 
 _CACHED = 256  # draws that are worked on side by side
 
@@ -22,6 +23,9 @@ class Link(NamedTuple):
 
     graph: Graph
     basis: Array  # (batches, terms, draws in a batch)
+    weights: Array  # (batches, draws in a batch)
+    rules: Array  # the first batch of each rule for averaging over draws, and then the end
+    reaches: Array  # each rule serves while the second term differs by no more than this between alternatives
     first: int  # the place of its first term
     number: int
     classes: int  # 0 where there are none. Their memberships are the first terms of all
@@ -30,10 +34,28 @@ class Link(NamedTuple):
     def is_nested(self) -> bool:
         return len(self.graph.lambdas) > 1
 
+    @property
+    def draws(self) -> int:
+        """How many its longest rule has."""
+        return int(self.rules[-1] - self.rules[-2]) * self.basis.shape[2]
+
+    @classmethod
+    def of(cls, graph: Graph, basis: Array, first: int, number: int, classes: int) -> "Link":
+        """From a `basis` of (terms, draws), whose first row is 1."""
+        steepest, rules = np.array([np.inf]), [rule(basis[1:])]
+        if len(basis) == 2:
+            steepest = reaches(basis[1:]) * graph.lambdas.min()
+            rules = [rule(basis[1:], each) for each in range(len(steepest))]
+        sizes = [len(each.weights) for each in rules]
+        lanes, (points, weights) = math.gcd(*sizes, _CACHED), map(np.hstack, zip(*rules, strict=True))
+        batches = np.vstack([np.ones(len(weights)), points]).reshape(len(basis), -1, lanes).swapaxes(0, 1).copy()
+        starts = np.cumsum([0, *sizes]) // lanes
+        return cls(graph, batches, weights.reshape(-1, lanes), starts, steepest, first, number, classes)
+
     @classmethod
     def logit(cls, alternatives: int) -> "Link":
         root = Graph(np.array([0, alternatives]), np.arange(alternatives), np.ones(1), np.zeros(alternatives))
-        return cls(root, np.ones((1, 1, 1)), 0, 0, 0)
+        return cls.of(root, np.ones((1, 1)), 0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -60,16 +82,11 @@ def separation(structure: Structure, values: Array, draws: int) -> Separation | 
     everyone, classes = tuple(range(len(structure.alternatives))), len(segments) * (len(segments) > 1)
     terms, links = [[Group(everyone, each.membership)] for each in segments[:classes]], []
     for number, segment in enumerate(segments):
-        layers: dict[Node, list[Group]] = {ONE: []}
-        for group in segment.utilities:
-            products, rest = separate(group.formula, drawn.keys(), given.keys())
-            if rest != ZERO:
-                return None
-            for factor, formula in products.items():
-                layers.setdefault(factor, []).append(Group(group.positions, formula))
+        layers, tangled = layers_of(segment.utilities, drawn, given)
+        if tangled:
+            return None
         basis = np.array(np.broadcast_arrays(*map(tastes.numbers, layers)), dtype=float).reshape(len(layers), -1)
-        batches = basis.reshape(len(layers), -1, math.gcd(basis.shape[1], _CACHED)).swapaxes(0, 1).copy()
-        links.append(Link(segment.network.at(values), batches, len(terms), number, classes))
+        links.append(Link.of(segment.network.at(values), basis, len(terms), number, classes))
         terms += layers.values()
 
     def evaluated(data: ChoiceData) -> Array:

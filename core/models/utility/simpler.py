@@ -12,6 +12,14 @@ def without_draws(model: Model) -> Model:
     return model.but(parameters=parameters, options=Options(seed=model.options.seed))
 
 
+def without_classes(model: Model) -> Model:
+    """Nor draws."""
+    certain = without_draws(model)
+    return certain.but(
+        classes={}, parameters={name: one.but(by_class=False) for name, one in certain.parameters.items()}
+    )
+
+
 def plain_logit(model: Model) -> Model:
     return without_draws(model).but(nests={}, classes={})
 

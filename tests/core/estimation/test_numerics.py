@@ -1,13 +1,13 @@
 import numba
 import numpy as np
 import pytest
-from scipy import optimize, stats
+from scipy import optimize, special, stats
 
 from core.estimation import compiled
 from core.estimation.draws import Draws
 from core.estimation.identification import dependent_sets
 from core.estimation.limits import Limits
-from core.models.utility.kernels.normal import fitted_normal, log_cdf, quantile_of_log
+from core.models.utility.kernels.normal import cdfs, fitted_normal, quantiles_under
 
 
 @numba.njit
@@ -24,29 +24,34 @@ def test_exp_and_log_are_accurate_to_double_precision():
 
 
 @numba.njit
-def normal_functions(normal, x, log_p):
-    return [log_cdf(normal, each) for each in x], [quantile_of_log(normal, each) for each in log_p]
+def normal_functions(normal, x, draws):
+    shares, scaled, slopes, spare, errors = np.empty((5, len(x)))
+    cdfs(normal, x, shares, scaled, slopes)
+    quantiles_under(normal, draws, x, shares, scaled, spare, errors)
+    return shares, scaled, slopes, errors
 
 
 def test_the_normal_distribution_equals_scipys():
-    x = np.linspace(-90, 4.4, 5001)
-    logs, quantiles = normal_functions(fitted_normal(), np.append(x, [9, 1e3, -1e3]), stats.norm.logcdf(x))
-    np.testing.assert_allclose(quantiles, x, atol=1e-9)
-    x = np.append(x, [9, 1e3, -1e3])
-    expected = stats.norm.logcdf(x), np.exp(stats.norm.logpdf(x) - stats.norm.logcdf(x))
-    np.testing.assert_allclose(np.transpose(logs), expected, rtol=1e-10, atol=1e-14)
+    x = np.append(np.linspace(-90, 4.4, 5001), [9, 1e3, -1e3])
+    uniform, logs = np.random.default_rng(0).uniform(1e-5, 1 - 1e-5, len(x)), stats.norm.logcdf(x)
+    shares, scaled, slopes, errors = normal_functions(fitted_normal(), x, 2 * uniform - 1)
+    np.testing.assert_allclose(shares, np.exp(logs), rtol=1e-10, atol=1e-300)
+    np.testing.assert_allclose(np.log(scaled) - np.minimum(x, 0) ** 2 / 2, logs, rtol=1e-10, atol=1e-14)
+    np.testing.assert_allclose(slopes, np.exp(stats.norm.logpdf(x) - logs), rtol=1e-10, atol=1e-14)
+    np.testing.assert_allclose(errors[:-1], special.ndtri_exp(logs + np.log(uniform))[:-1], rtol=0, atol=1e-9)
 
 
 @pytest.mark.parametrize("kind", ["sobol", "halton"])
 def test_each_person_has_their_own_evenly_spread_draws(kind):
     laws = {"normal": stats.norm, "uniform": stats.uniform(-1, 2), "triangular": stats.triang(0.5, -1, 2)}
     laws["rayleigh"] = stats.rayleigh
-    draws = Draws(tuple(laws), 1024, kind, 1, units=50)
+    draws = Draws(tuple(laws), 1024, kind, 1, units=np.arange(50))
     everyone = draws.of(0, 50)
     for law, dimension in zip(laws.values(), everyone, strict=True):
         assert max(stats.kstest(person, law.cdf).statistic for person in dimension) < 0.005  # chance gives 0.027
     assert len({tuple(person) for person in everyone[0]}) == 50
     np.testing.assert_array_equal(draws.of(20, 5), everyone[:, 20:25])
+    np.testing.assert_array_equal(Draws(tuple(laws), 1024, kind, 1, np.array([3, 9])).of(0, 2), everyone[:, [3, 9]])
     assert np.abs(np.corrcoef(everyone.reshape(4, -1)) - np.eye(4)).max() < 0.005
 
 

@@ -8,8 +8,10 @@ import pytest
 
 from core import models
 from core.data.prepare import for_prediction
+from core.estimation import quadrature
 from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Stored
+from core.models.utility.assembly import Assembly
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
@@ -60,6 +62,47 @@ def test_the_logit_hessian_equals_finite_differences():
     nudges = 1e-6 * np.eye(len(values))
     expected = [(likelihood(values - nudge).gradient - likelihood(values + nudge).gradient) / 2e-6 for nudge in nudges]
     np.testing.assert_allclose(likelihood(values, informed=True).information, expected, rtol=1e-6)
+
+
+@pytest.mark.parametrize("weight", ["", 'weight = "n"\n', 'weight = "n"\nweight_kind = "count"\n'])
+def test_the_probit_hessian_equals_finite_differences(weight):
+    model, data = model_of(FAMILIES["probit"].replace("[data]\n", f"[data]\n{weight}"))
+    likelihood, values = model.assembly(data).likelihood(Progress()), model.estimates.values
+    nudges = 1e-5 * np.eye(len(values))
+    expected = [(likelihood(values - nudge).gradient - likelihood(values + nudge).gradient) / 2e-5 for nudge in nudges]
+    np.testing.assert_allclose(likelihood.curvature(values), expected, rtol=1e-4, atol=1e-3)
+
+
+@pytest.mark.parametrize("size", [0.3, 1, 4, 15])
+@pytest.mark.parametrize("family", ["normal", "lognormal", "uniform", "mixed nested", "mixed classes", "probit"])
+def test_a_short_rule_predicts_what_all_the_draws_do(family, size, monkeypatch):
+    model, data = model_of(FAMILIES[family])
+    roles, random = [each.role for each in model.structure().unknowns.values()], np.random.default_rng(0)
+    values = np.where(np.isin(roles, ("lambda", "allocation")), 1, size) * model.estimates.values
+    points = values * np.where(np.equal(roles, "error"), random.lognormal(0, 1, (5, len(values))) / size, 1)
+    short = list(model.probabilities_at(data, points))
+    monkeypatch.setattr(quadrature, "reaches", lambda draws: np.full(quadrature._SHORTER + 1, -1.0))
+    np.testing.assert_allclose(short, list(model.probabilities_at(data, points)), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("size", [0.1, 1, 8])
+@pytest.mark.parametrize("family", ["four random", "random power"])
+def test_the_telling_draws_stray_less_than_fresh_draws_do(family, size):
+    model, data = model_of(FAMILIES[family])
+    values = np.where(np.char.endswith(model.estimates.names, "_sd"), size, 1) * model.estimates.values
+
+    def scores(seed, focused):
+        parts = Assembly(model.structure(), data, 4096, seed).likelihood(Progress()).parts
+        return np.hstack([(one.focused(values) if focused else one).contributions(values * 1.05)[1] for one in parts])
+
+    assert np.linalg.norm(scores(1, True) - scores(1, False)) < np.linalg.norm(scores(2, False) - scores(1, False))
+
+
+def test_a_membership_that_has_run_away_leaves_the_likelihood_of_one_class():
+    model, data = model_of(FAMILIES["classes"])
+    likelihood, known = model.assembly(data).likelihood(Progress()), model.structure().named(model.estimates.values)
+    far, further = (likelihood(model.structure().start(known | {"delta": delta})).value for delta in (1e3, 1e30))
+    assert further == pytest.approx(far)
 
 
 def trained(family):

@@ -10,7 +10,6 @@ from pydantic import TypeAdapter
 
 from core.data.choices import ChoiceData
 from core.data.resampling import resampled
-from core.estimation.optimiser import climb
 from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.diagnosis.cells import blank_cells
@@ -32,7 +31,6 @@ from core.spec import EVERY_OTHER, Spec
 from core.spec.endogeneity import Control
 
 _STAGES = TypeAdapter(tuple[Stage, ...])
-_NEAR = 1e-2  # a scaled gradient from which one more step reaches the top
 _SHIFTED = 0.1  # a mean residual, in its standard deviations
 
 
@@ -86,19 +84,10 @@ class ControlledModel(ExtendedModel):
             self._by_origin[origin] = residuals(self.as_fitted, self.stages, origin)
         return aligned(self._by_origin[origin][:, places], origin.alternatives, data.alternatives)
 
-    def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
-        if self.offsets:
-            return super().refit(data, progress)  # which comes back here without them
-        values = self.through_both_stages(data, progress)
-        return None if values is None else self._table.values(values)
-
-    def through_both_stages(self, data: ChoiceData, progress: Progress, curvature: Array | None = None) -> Array | None:
-        """The estimates on similar data, starting from these; None if there is no optimum."""
-        completed = with_added(data, UNEXPLAINED, residuals(self.as_fitted, self.stages, data, afresh=True))
-        likelihood, limits = self.inner.assembly(completed).likelihood(progress), self.structure().limits
-        reached = climb(likelihood, self.estimates.values, limits, _NEAR, None if likelihood.newton else curvature)
-        running_away = (np.abs(reached.step) > self.estimates.errors(robust=False)).any()
-        return None if not reached.gap < _NEAR or running_away else limits.nearest(reached.values + reached.step)
+    def optimum_on(self, data: ChoiceData, progress: Progress) -> Array | None:
+        """Through both stages."""
+        afresh = residuals(self.as_fitted, self.stages, data, afresh=True)
+        return self.inner.optimum_on(data.with_columns({UNEXPLAINED: afresh}), progress)
 
     def _check_origin(self, origin: ChoiceData, data: ChoiceData) -> list[Problem]:
         try:
@@ -159,11 +148,10 @@ def fit_controlled(
     model = ControlledModel.around(spec, inner, inner.estimates, inner.fit, stages=stages)
     problems, estimates, refits = [*_weak(model), *inner.fit.problems, *advice], inner.estimates, []
     if inner.fit.converged:
-        curvature = inner.assembly(completed).likelihood(progress)(estimates.values, informed=True).information
         random, asked = np.random.default_rng(spec.model.options.seed), model.control.resamples
         for repeat in range(asked):
             progress.report(f"Both stages again, on resample {repeat + 1} of {asked}", repeat / asked)
-            if (values := model.through_both_stages(resampled(data, random), progress, curvature)) is not None:
+            if (values := model.optimum_on(resampled(data, random), progress)) is not None:
                 refits.append(values)
         if failed := asked - len(refits):
             cause = f"The model had no optimum on {failed} of {asked} resamples, so its errors are "

@@ -20,6 +20,7 @@ from core.models.utility.endogenous.influenced import Expectations, InfluencedMo
 from core.models.utility.endogenous.peers import Peers
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
+from core.models.utility.simpler import without_classes
 from core.results import InputError, Problem, Progress
 from core.results.words import count
 from core.spec import Spec
@@ -83,6 +84,10 @@ def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -
     """From the choices seen, which picks the equilibrium that each group is in, should it have several."""
     written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
     start = peers.others(data.picked)
+    if spec.model.classes:  # their optima rank otherwise under those shares, so search under nearly the final ones
+        with contextlib.suppress(InputError):
+            pooled, near = _first_fit(spec.but(model=without_classes(spec.model)), data, peers, progress)
+            start = _fixed_point(Society(pooled, data, peers, progress), near, progress)[1].expected
     with contextlib.suppress(InputError):
         return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.

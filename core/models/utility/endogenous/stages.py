@@ -8,9 +8,9 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.optimiser import Quadratic
 from core.formula import Array, Name, Node, addends, names, parse, quantities, quoted, separate, to_text, walk
-from core.models.utility.structure.utilities import Group
+from core.models.utility.structure.utilities import Group, by_owner
 from core.results import floats
-from core.spec import EVERY_OTHER, Spec
+from core.spec import Spec
 from core.spec.scope import Scope
 
 WEAK = 10  # a first-stage F below which the correction can't be trusted
@@ -111,12 +111,12 @@ class Sample:
 def owned(spec: Spec, alternatives: Sequence[str]) -> dict[str, tuple[int, ...]]:
     """The alternatives that the user wants corrected, by whose attributes and utility they have."""
     assert spec.model.control
-    wanted, members = set(spec.model.control.alternatives or alternatives), dict[str, list[int]]()
-    for position, name in enumerate(alternatives):
-        own = name in spec.setup.alternatives or name in spec.model.utilities
-        if name in wanted:
-            members.setdefault(name if own else EVERY_OTHER, []).append(position)
-    return {owner: tuple(positions) for owner, positions in members.items()}
+    wanted = set(spec.model.control.alternatives or alternatives)
+    return {
+        owner: own
+        for owner, positions in by_owner(spec, alternatives).items()
+        if (own := tuple(j for j in positions if alternatives[j] in wanted))
+    }
 
 
 def instrument_terms(spec: Spec, data: ChoiceData) -> Iterator[tuple[tuple[int, ...], Node]]:

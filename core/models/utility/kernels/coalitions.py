@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import aligned, exp, inner, kernel
+from core.estimation.compiled import add_multiple, aligned, copy, dot, exp, inner, kernel
 from core.formula import Array
 from core.models.utility.kernels.gev import Workspace, gev_shares, workspace
 from core.models.utility.kernels.logit import ABSENT, softmax
@@ -51,7 +51,7 @@ class _Lanes(NamedTuple):
 @kernel
 def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: bool) -> Array:
     """(rows, alternatives, results): one class's part of them."""
-    (rows, alternatives), (batches, terms, draws) = tables.available.shape, link.basis.shape
+    (rows, alternatives), (_, terms, draws) = tables.available.shape, link.basis.shape
     size, slots = len(tables.weights), len(lookup.owners)
     out, worth = np.zeros((rows, alternatives, len(lookup.shares))), np.empty((alternatives, len(lookup.slots)))
     parts = np.empty((len(tables.at_background), size))
@@ -73,10 +73,10 @@ def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: boo
         worth[:] = 0
         for i in range(size if draws > 1 else 1):
             skipped = idle[i] if draws > 1 else always
-            for batch in range(batches):
+            rule = _shortest_rule(lookup, link, available, skipped, sums[-1], i)
+            for batch in range(link.rules[rule], link.rules[rule + 1]):
                 if draws > 1:
-                    weight = tables.weights[i] / (batches * draws)
-                    _spread(lookup, skipped, sums, link.basis[batch], priors[link.number], weight, i, lanes)
+                    _spread(lookup, link, batch, skipped, sums, priors[link.number], tables.weights[i], i, lanes)
                 else:
                     _weigh(priors[link.number], tables.weights, lanes.weights)
                 if (
@@ -90,7 +90,7 @@ def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: boo
                 _add_worths(lanes.worth, skipped, worth)
         for j in range(alternatives):
             for result in range(out.shape[2] * available[j]):
-                out[row, j, result] = _dot(worth[j], lookup.shares[result])
+                out[row, j, result] = dot(worth[j], lookup.shares[result])
     return out
 
 
@@ -108,9 +108,7 @@ def _gather(lookup: Lookup, tables: Tables, term: int, row: int, parts: Array, s
                 part[i] = cells[np.uint64(first + lanes[i])]
         for slot in range(len(sums)):
             for probe in lookup.probes[slot, : lookup.probes.shape[1] * (lookup.owners[slot] == j)]:
-                total, part = sums[slot], parts[probe]
-                for i in range(len(part)):
-                    total[i] += part[i]
+                add_multiple(sums[slot], 1.0, parts[probe])
 
 
 @inner
@@ -121,20 +119,30 @@ def _weigh(priors: Array, weights: Array, out: Array) -> None:
 
 
 @inner
+def _shortest_rule(lookup: Lookup, link: Link, available: Array, idle: int, slopes: Array, i: int) -> int:
+    low, high, rule = np.inf, -np.inf, 0
+    for slot, j in enumerate(lookup.owners):
+        if available[j] and not lookup.subsets[slot] & idle:
+            low, high = min(low, slopes[slot, i]), max(high, slopes[slot, i])
+    while high - low > link.reaches[rule]:
+        rule += 1
+    return rule
+
+
+@inner
 def _spread(
-    lookup: Lookup, idle: int, sums: Array, basis: Array, priors: Array, weight: float, i: int, lanes: _Lanes
+    lookup: Lookup, link: Link, batch: int, idle: int, sums: Array, priors: Array, weight: float, i: int, lanes: _Lanes
 ) -> None:
     """One background row, over a batch of draws."""
+    basis, of_draws = link.basis[batch], link.weights[batch]
     for slot in range(len(lookup.owners)):
         if lookup.subsets[slot] & idle:
             continue
-        utilities, weights = lanes.utilities[slot], lanes.weights[slot]
+        utilities, weights, share = lanes.utilities[slot], lanes.weights[slot], priors[slot, i] * weight
         for r in range(len(utilities)):
-            utilities[r], weights[r] = sums[0, slot, i], priors[slot, i] * weight
+            utilities[r], weights[r] = sums[0, slot, i], share * of_draws[r]
         for term in range(1, len(basis)):
-            factor, drawn = sums[term, slot, i], basis[term]
-            for r in range(len(utilities)):
-                utilities[r] += factor * drawn[r]
+            add_multiple(utilities, sums[term, slot, i], basis[term])
 
 
 @kernel
@@ -152,7 +160,7 @@ def _linked(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle:
             gev_shares(graph, work)
         for j in range(len(slots)):
             found = work.flow[j] if on_probability else work.worth[j]
-            lanes.worth[j, coalition] = _dot(found, lanes.weights[slots[lead]]) if available[j] else 0.0
+            lanes.worth[j, coalition] = dot(found, lanes.weights[slots[lead]]) if available[j] else 0.0
 
 
 @inner
@@ -165,17 +173,15 @@ def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
         if coalition & idle:
             continue
         slots = lookup.slots[coalition]
-        first, weights = exponentials[slots[lead]], lanes.weights[slots[lead]]
-        for i in range(len(scale)):
-            scale[i] = first[i]
+        weights = lanes.weights[slots[lead]]
+        copy(exponentials[slots[lead]], scale)
         for j in range(lead + 1, len(slots)):
-            row = exponentials[slots[j]]
-            for i in range(len(scale) if available[j] else 0):
-                scale[i] += row[i]
+            if available[j]:
+                add_multiple(scale, 1.0, exponentials[slots[j]])
         for i in range(len(scale)):
             scale[i] = weights[i] / scale[i]
         for j in range(len(slots)):
-            lanes.worth[j, coalition] = _dot(exponentials[slots[j]], scale) if available[j] else 0.0
+            lanes.worth[j, coalition] = dot(exponentials[slots[j]], scale) if available[j] else 0.0
 
 
 @inner
@@ -202,14 +208,6 @@ def _exponentiated(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -
         for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle and not wide else 0):
             row[i] = exp(row[i] - top[i])
     return not wide
-
-
-@inner
-def _dot(first: Array, second: Array) -> float:
-    total = 0.0
-    for i in range(len(first)):
-        total += first[i] * second[i]
-    return total
 
 
 @functools.cache

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.estimation.compiled import kernel
+from core.estimation.compiled import add_multiple, kernel
 from core.formula import ONE, ZERO, Array, Name, Node, add, derivative, multiply, names, separate
 from core.models.utility.structure.utilities import Group
 
@@ -96,9 +96,7 @@ def utilities_of(terms: Terms, slots: int) -> Array:
     out = np.zeros((slots, terms.rows.shape[1]))
     for entry in range(len(terms.values)):
         slot, parameter, source = terms.values[entry]
-        target, coefficient, row = out[slot], terms.coefficients[parameter], terms.rows[source]
-        for i in range(len(row)):
-            target[i] += coefficient * row[i]
+        add_multiple(out[slot], terms.coefficients[parameter], terms.rows[source])
     return out
 
 

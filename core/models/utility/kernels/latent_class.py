@@ -39,7 +39,9 @@ class LatentClassPart:
 
 
 def _mixture(membership: Terms, class_logs: list[Array]) -> tuple[Array, Array, Array]:
+    """Each class's share before and after seeing the choices, and their log-likelihood."""
     prior = utilities_of(membership, len(class_logs))
+    prior -= prior.max(axis=0)  # or rounding would lose the choices beside a membership that has run away
     posterior = prior + class_logs
     before, after = np.empty((2, prior.shape[1]))
     softmax(prior, before)

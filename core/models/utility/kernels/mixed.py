@@ -1,5 +1,6 @@
 """Mixed logit on a logit or a GEV kernel."""
 
+import copy
 import math
 from collections.abc import Iterator, Sequence
 
@@ -7,12 +8,15 @@ import numpy as np
 
 from core.estimation.blocks import Block
 from core.estimation.compiled import aligned
-from core.estimation.draws import Draws
-from core.formula import ONE, ZERO, Array, Evaluator, Name, Node, Value, derivative, names, separate
+from core.estimation.draws import Draws, telling
+from core.estimation.quadrature import rule, rules_for
+from core.formula import ONE, Array, Evaluator, Name, Node, Value, derivative, names
 from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
 from core.models.utility.kernels.simulation import Inputs, Outputs, average_shares, simulate
 from core.models.utility.structure.nests import Network
-from core.models.utility.structure.utilities import Group
+from core.models.utility.structure.utilities import Group, layers_of
+
+_MANY, _FEWEST_TELLING, _TELLING_SHARE = 1024, 512, 8  # over so many draws, one in 8 serves near a known point
 
 
 class MixedPlan:
@@ -22,14 +26,7 @@ class MixedPlan:
         self, utilities: Sequence[Group], parameters: Sequence[str], draws: Sequence[str], alternatives: int
     ) -> None:
         self.parameters, self.draws = parameters, draws
-        layers: dict[Node, list[Group]] = {ONE: []}
-        self.tangled: list[Group] = []  # where draws and data can't be pulled apart
-        for group in utilities:
-            terms, rest = separate(group.formula, set(draws), set(parameters))
-            for factor, data in terms.items():
-                layers.setdefault(factor, []).append(Group(group.positions, data))
-            if rest != ZERO:
-                self.tangled.append(Group(group.positions, rest))
+        layers, self.tangled = layers_of(utilities, draws, parameters)
         plain: list[Node] = [Name(name) for name in draws]
         self.is_plain = layers.keys() <= {ONE, *plain}  # then the draws are the basis, with nothing to compute
         factors = plain if self.is_plain else list(layers)[1:]
@@ -49,11 +46,17 @@ class MixedPart:
         self.block = block
         self._plan, self._network, self._draws = plan, network, draws
         self._design = Design(plan.design, block.data)
+        self._focus: tuple[Array, Array] | None = None  # draws in place of those, and the logs of their weights
 
     def probabilities(self, values: Array) -> Array:
         given, _ = self._inputs(self._design.at(values), values, self._plan.design.shape[0] - 1)
-        out = np.empty(self.block.available.shape)
-        average_shares(given, self._network.at(values), out)
+        graph, draws, out = self._network.at(values), given.basis[:, 0], np.empty(given.available.shape)
+        lots = [(np.arange(out.shape[1]), rule(draws))]
+        if len(draws) == 1 and not self._plan.tangled:
+            lots = list(rules_for(draws, _widest_gaps(given.layers[1], given.available) / graph.lambdas.min()))
+        for situations, (points, weights) in lots:
+            shared = given._replace(basis=np.ascontiguousarray(points[:, None]))
+            average_shares(shared, graph, situations, weights, out)
         return out
 
     def contributions(self, values: Array) -> tuple[Array, Array]:
@@ -73,22 +76,35 @@ class MixedPart:
     def posterior(self, values: Array) -> tuple[Array, Array]:
         """The draws, and their weights given each unit's choices."""
         given, _ = self._inputs(self._design.at(values), values, len(self._plan.basis))
-        return self._draws.of(self.block.first_unit, self.block.units), self._simulated(given, values).posterior
+        return self._own_draws(), self._simulated(given, values).posterior
+
+    def focused(self, values: Array) -> "MixedPart":
+        """Nearly the same likelihood near these values, and quicker: most of many draws explain nobody's choices."""
+        if self._draws.count <= _MANY:
+            return self
+        (draws, weights), part = self.posterior(values), copy.copy(self)
+        if found := telling(weights, max(self._draws.count // _TELLING_SHARE, _FEWEST_TELLING)):
+            part._focus = np.ascontiguousarray(np.take_along_axis(draws, found[0][None], axis=2)), found[1]
+        return part
+
+    def _own_draws(self) -> Array:
+        return self._focus[0] if self._focus else self._draws.of(self.block.first_unit, self.block.units)
 
     def _simulated(self, given: Inputs, values: Array) -> Outputs:
         graph, units = self._network.at(values), self.block.units
         out = Outputs(
             np.empty(units),
-            aligned(1, units, self._draws.count)[0],
+            aligned(1, units, given.basis.shape[2])[0],
             np.zeros((1 + len(given.basis), *given.available.shape)),
             np.zeros((len(graph.lambdas) + len(graph.children), units)),
         )
+        out.posterior[:] = self._focus[1] if self._focus else 0
         simulate(given, graph, out)
         return out
 
     def _inputs(self, terms: Terms, values: Array, basis_rows: int) -> tuple[Inputs, list[Evaluator]]:
         plan, block = self._plan, self.block
-        basis = draws = self._draws.of(block.first_unit, block.units)
+        basis = draws = self._own_draws()
         known: dict[str, Value] = dict(zip(plan.parameters, values.tolist(), strict=True))
         if not plan.is_plain:
             evaluator = Evaluator((known | dict(zip(plan.draws, draws, strict=True))).__getitem__, remember=True)
@@ -98,19 +114,20 @@ class MixedPart:
         if plan.tangled:
             by_row = draws if draws.shape[1] == 1 else np.repeat(draws, np.diff(block.starts), axis=1)
             known |= dict(zip(plan.draws, by_row, strict=True))
-            cells = np.zeros((len(block.data), len(block.available), self._draws.count))
+            cells = np.zeros((len(block.data), len(block.available), draws.shape[2]))
             for group in plan.tangled:
                 evaluators.append(block.data.evaluator(group.index, known, spare_axis=True))
                 cells.swapaxes(0, 1)[group.index] = evaluators[-1].numbers(group.formula)
         layers = utilities_of(terms, math.prod(plan.design.shape)).reshape(*plan.design.shape, -1)
         return Inputs(block.starts, block.available, block.chosen, block.repeats, layers, basis, cells), evaluators
 
-    def _add_tangled_scores(self, cells: Array, evaluators: list[Evaluator], scores: Array) -> None:
-        choices = np.arange(len(cells)), self.block.chosen
-        slopes = np.where(self.block.available.T[..., None], cells * cells[choices][:, None], 0)
-        slopes[choices] = 0
-        slopes[choices] = -slopes.sum(axis=1)
+    def _add_tangled_scores(self, slopes: Array, evaluators: list[Evaluator], scores: Array) -> None:
         for group, evaluator, formulas in zip(self._plan.tangled, evaluators, self._plan.tangled_slopes, strict=True):
             for parameter, formula in formulas:
-                sums = (slopes.swapaxes(0, 1)[group.index] * evaluator.numbers(formula)).sum(axis=-1)
+                sums = np.vecdot(*np.broadcast_arrays(slopes.swapaxes(0, 1)[group.index], evaluator.numbers(formula)))
                 scores[parameter] += sums.sum(axis=0, where=self.block.available[group.index])
+
+
+def _widest_gaps(slopes: Array, available: Array) -> Array:
+    """In each situation, between two available alternatives."""
+    return np.where(available, slopes, -np.inf).max(axis=0) - np.where(available, slopes, np.inf).min(axis=0)

@@ -8,10 +8,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import aligned, exp, inner, kernel, log, to_weights
+from core.estimation.compiled import (
+    add_multiple,
+    aligned,
+    copy,
+    dot,
+    exp,
+    inner,
+    kernel,
+    log,
+    multiply,
+    sum_of,
+    to_weights,
+)
 from core.formula import Array
 from core.models.utility.kernels.gev import Workspace, gev_choice, gev_shares, workspace
-from core.models.utility.kernels.logit import ABSENT, softmax
+from core.models.utility.kernels.logit import ABSENT
 from core.models.utility.structure.nests import Graph
 
 _ROWS_PER_LOG = 4  # a logarithm is dear, so that many denominators are multiplied first
@@ -30,7 +42,7 @@ class Inputs(NamedTuple):
 
 class Outputs(NamedTuple):
     logs: Array  # each unit's log-likelihood
-    posterior: Array  # (units, draws): each draw's weight, given the unit's choices
+    posterior: Array  # (units, draws): each draw's weight given the unit's choices, from the log of that before them
     moments: Array  # (1 + basis rows, alternatives, situations): Σ posterior × slope in utility × basis
     nest_slopes: Array  # (λs and allocations, units)
 
@@ -46,12 +58,11 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
     work = workspace(graph, alternatives, draws if nested else 0)
     nest_sums = np.empty(work.nest_slopes.shape)
     rows = aligned(1, 3, draws)[0]
-    product = rows[0]
+    product, excess, total = rows[0], rows[1], rows[2]
     product[:] = 1
     for unit in range(len(out.logs)):
         first, end, logs = given.starts[unit], given.starts[unit + 1], out.posterior[unit]
         cells = given.cells[first:end] if general else scratch
-        logs[:] = 0
         nest_sums[:] = 0
         for t in range(first, end):
             here, choice, repeats = cells[t - first], given.chosen[t], given.repeats[t]
@@ -60,8 +71,13 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
                 _nested_choice(given, t, graph, work, here, logs, nest_sums)
                 continue
             if extreme:
-                _lower(given.available[:, t], choice, repeats, here, logs, rows[1])
-            _logit_choice(given.available[:, t], choice, repeats, here, product, rows[2])
+                _lower(given.available[:, t], choice, here, excess)
+                add_multiple(logs, -repeats, excess)
+            _exponentiate(given.available[:, t], choice, here, total)
+            factor = here[choice]  # the slope in alternative j's utility is here[j] × this
+            for r in range(draws):
+                product[r] *= total[r]
+                factor[r] = -repeats / total[r]
             if t + 1 == end or (t - first + 1) % _ROWS_PER_LOG == 0 or given.repeats[t + 1] != repeats:
                 for r in range(draws):
                     logs[r] -= repeats * log(product[r])
@@ -69,36 +85,52 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
         out.logs[unit] = to_weights(logs)
         for t in range(first, end):
             _moments(given, t, unit, cells[t - first], logs, out.moments)
+            if general:
+                _to_slopes(given.available[:, t], given.chosen[t], cells[t - first], total)
         for row in range(len(nest_sums) if nested else 0):
-            sums, total = nest_sums[row], 0.0
-            for r in range(draws):
-                total += sums[r] * logs[r]
-            out.nest_slopes[row, unit] = total
+            out.nest_slopes[row, unit] = dot(nest_sums[row], logs)
 
 
 @kernel
-def average_shares(given: Inputs, graph: Graph, out: Array) -> None:
-    """Probabilities averaged over draws that every situation shares."""
-    alternatives, draws = given.layers.shape[1], given.basis.shape[2]
-    nested = len(graph.lambdas) > 1
-    work = workspace(graph, alternatives, draws)
-    here, shared = work.worth[:alternatives], given.basis.shape[1] - 1  # the one set of draws
-    shares = work.flow if nested else here
-    for t in range(out.shape[1]):
-        if given.cells.size:
-            _copy(given.cells[t], here)
-        base = int(np.argmax(given.available[:, t]))
-        _utilities(given, t, shared, base, here)
-        _mark_absent(given.available[:, t], base, here)
-        if nested:
-            gev_shares(graph, work)
-        else:
-            softmax(here, work.worth[-1])
-        for j in range(alternatives):
-            row, total = shares[j], 0.0
-            for r in range(draws):
-                total += row[r]
-            out[j, t] = total / draws
+def average_shares(given: Inputs, graph: Graph, situations: Array, weights: Array, out: Array) -> None:
+    """The probabilities in these situations, averaged over weighted draws that they all share."""
+    if len(graph.lambdas) == 1:
+        rows = aligned(1, len(out) + 1, len(weights))[0]
+        _logit_shares(given, situations, weights, rows[1:], rows[0], out)
+        return
+    work = workspace(graph, len(out), len(weights))
+    cells = work.worth[: len(out)]
+    for t in situations:
+        base, _ = _shared_utilities(given, t, cells)
+        _mark_absent(given.available[:, t], base, cells)
+        gev_shares(graph, work)
+        for j in range(len(out)):
+            out[j, t] = dot(work.flow[j], weights)
+
+
+@inner
+def _logit_shares(given: Inputs, situations: Array, weights: Array, cells: Array, total: Array, out: Array) -> None:
+    for t in situations:
+        available = given.available[:, t]
+        base, extreme = _shared_utilities(given, t, cells)
+        if extreme:
+            _lower(available, base, cells, total)
+        _exponentiate(available, base, cells, total)
+        for r in range(len(total)):
+            total[r] = weights[r] / total[r]
+        for j in range(len(out)):
+            out[j, t] = sum_of(total) if j == base else dot(cells[j], total) if available[j] else 0.0
+
+
+@inner
+def _shared_utilities(given: Inputs, t: int, out: Array) -> tuple[int, bool]:
+    """`_utilities` against the first alternative on offer, which is returned too."""
+    base = 0
+    while base < len(out) - 1 and not given.available[base, t]:
+        base += 1
+    if given.cells.size:
+        _copy_rows(given.cells[t], out)
+    return base, _utilities(given, t, given.basis.shape[1] - 1, base, out)
 
 
 @inner
@@ -131,8 +163,8 @@ def _add_difference(row: Array, constant: float, against: Array) -> None:
 
 
 @inner
-def _lower(available: Array, choice: int, repeats: float, cells: Array, logs: Array, excess: Array) -> None:
-    """Brings each draw's utilities down to a safe height. The chosen one's e^0 is then lost in e^150."""
+def _lower(available: Array, choice: int, cells: Array, excess: Array) -> None:
+    """Brings each draw's utilities down by their `excess`. The chosen one's e^0 is then lost in e^150."""
     excess[:] = 0
     for j in range(len(cells)):
         for r in range(len(excess) if j != choice and available[j] else 0):
@@ -140,16 +172,11 @@ def _lower(available: Array, choice: int, repeats: float, cells: Array, logs: Ar
     for j in range(len(cells)):
         for r in range(len(excess) if j != choice and available[j] else 0):
             cells[j, r] -= excess[r]
-    for r in range(len(excess)):
-        logs[r] -= repeats * excess[r]
 
 
 @inner
-def _logit_choice(available: Array, choice: int, repeats: float, cells: Array, product: Array, total: Array) -> None:
-    """Afterwards, the slope in alternative j's utility is cells[j] × cells[choice].
-
-    `total` lies outside `cells`, since a loop whose arrays might overlap is not vectorised.
-    """
+def _exponentiate(available: Array, choice: int, cells: Array, total: Array) -> None:
+    """`total` lies outside `cells`, since a loop whose arrays might overlap is not vectorised."""
     total[:] = 1
     for j in range(len(cells)):
         if j != choice and available[j]:
@@ -157,10 +184,6 @@ def _logit_choice(available: Array, choice: int, repeats: float, cells: Array, p
             for r in range(len(row)):
                 row[r] = exp(row[r])
                 total[r] += row[r]
-    factor = cells[choice]
-    for r in range(len(total)):
-        product[r] *= total[r]
-        factor[r] = -repeats / total[r]
 
 
 @kernel
@@ -169,25 +192,21 @@ def _nested_choice(
 ) -> None:
     choice, repeats, alternatives = given.chosen[t], given.repeats[t], len(cells)
     _mark_absent(given.available[:, t], choice, cells)
-    _copy(cells, work.worth)
+    _copy_rows(cells, work.worth)
     work.reach[:alternatives] = ABSENT
     work.reach[choice] = 0
     gev_choice(graph, work)
-    _copy(work.slope[:alternatives], cells)
+    _copy_rows(work.slope[:alternatives], cells)
     cells[choice] = repeats
-    reached, flat_sums, flat_slopes = work.reach[-1], sums.ravel(), work.nest_slopes.ravel()
-    for r in range(len(logs)):
-        logs[r] += repeats * reached[r]
-    for i in range(len(flat_sums)):
-        flat_sums[i] += repeats * flat_slopes[i]
+    add_multiple(logs, repeats, work.reach[-1])
+    add_multiple(sums.ravel(), repeats, work.nest_slopes.ravel())
 
 
 @inner
 def _moments(given: Inputs, t: int, unit: int, cells: Array, posterior: Array, out: Array) -> None:
     choice, last = given.chosen[t], len(given.basis) - 1
     weight = cells[choice]
-    for r in range(len(weight)):
-        weight[r] *= posterior[r]
+    multiply(weight, posterior)
     for j in range(len(cells)):
         if j == choice or not given.available[j, t]:
             continue
@@ -208,15 +227,25 @@ def _moments(given: Inputs, t: int, unit: int, cells: Array, posterior: Array, o
 
 
 @inner
+def _to_slopes(available: Array, choice: int, cells: Array, weight: Array) -> None:
+    """After `_moments`: each available cell becomes the slope of its unit's log-likelihood in that cell's utility."""
+    own = cells[choice]
+    for r in range(len(own)):
+        weight[r], own[r] = own[r], 0.0
+    for j in range(len(cells)):
+        if j != choice and available[j]:
+            multiply(cells[j], weight)
+            add_multiple(own, -1.0, cells[j])
+
+
+@inner
 def _mark_absent(available: Array, base: int, cells: Array) -> None:
     for j in range(len(cells)):
         if j == base or not available[j]:
             cells[j] = 0.0 if j == base else ABSENT
 
 
-@kernel
-def _copy(source: Array, target: Array) -> None:
-    """Several times faster than numba's assignment of slices."""
-    flat_source, flat_target = source.ravel(), target.ravel()
-    for i in range(len(flat_source)):
-        flat_target[i] = flat_source[i]
+@inner
+def _copy_rows(source: Array, target: Array) -> None:
+    for j in range(len(source)):
+        copy(source[j], target[j])

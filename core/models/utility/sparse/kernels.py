@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from core.estimation.compiled import inner, kernel
+from core.estimation.compiled import add_multiple, copy, dot, inner, kernel
 from core.formula import Array
 from core.models.utility.kernels.logit import softmax
 
@@ -17,22 +17,20 @@ def predicted(entries: Array, rows: Array, values: Array, offset: Array, chosen:
     losses, shares = np.empty(situations), np.empty(offset.shape)
     for first in range(0, situations, _CHUNK):
         last = min(first + _CHUNK, situations)
-        utilities, logsums = offset[:, first:last].copy(), np.empty(last - first)
-        for entry in range(len(entries)):
-            value = values[entries[entry, 1]]
-            if value != 0:
-                target, row = utilities[entries[entry, 0]], rows[entries[entry, 2], first:last]
-                for i in range(len(row)):
-                    target[i] += value * row[i]
-        for i in range(last - first):
-            losses[first + i] = -utilities[chosen[first + i], i]
-        softmax(utilities, logsums)
+        utilities, logsums = np.empty((alternatives, last - first)), np.empty(last - first)
         for j in range(alternatives):
-            source, target = utilities[j], shares[j, first:last]
-            for i in range(len(source)):
-                target[i] = source[i]
-        for i in range(last - first):
-            losses[first + i] += logsums[i]
+            copy(offset[j, first:last], utilities[j])
+        for entry in range(len(entries)):
+            alternative, parameter, row = entries[entry]
+            if values[parameter] != 0:
+                add_multiple(utilities[alternative], values[parameter], rows[row, first:last])
+        own, choices = losses[first:last], chosen[first:last]
+        for i in range(len(own)):
+            own[i] = -utilities[choices[i], i]
+        softmax(utilities, logsums)
+        add_multiple(own, 1.0, logsums)
+        for j in range(alternatives):
+            copy(utilities[j], shares[j, first:last])
     return losses, shares
 
 
@@ -51,10 +49,7 @@ def products(entries: Array, rows: Array, cells: Array, parameters: int) -> Arra
     """For each parameter, the sum over alternatives and situations of its variable times these cells."""
     out = np.zeros(parameters)
     for entry in range(len(entries)):
-        cell, row, total = cells[entries[entry, 0]], rows[entries[entry, 2]], 0.0
-        for i in range(len(row)):
-            total += cell[i] * row[i]
-        out[entries[entry, 1]] += total
+        out[entries[entry, 1]] += dot(cells[entries[entry, 0]], rows[entries[entry, 2]])
     return out
 
 
@@ -85,8 +80,7 @@ def descended(
                 change, z[k] = new - z[k], new
                 if change != 0:
                     moved += stiffness[group] * change * change
-                    for other in range(len(z)):
-                        pull[other] -= curvature[k, other] * change
+                    add_multiple(pull, -change, curvature[k])
         if moved <= tolerance:
             break
     return z

@@ -73,7 +73,7 @@ class Structure:
 
     @property
     def draw_shapes(self) -> tuple[Shape, ...]:
-        ghk: tuple[Shape, ...] = ("log_uniform",)
+        ghk: tuple[Shape, ...] = ("uniform",)
         return ghk * (len(self.alternatives) - 2) if self.is_probit else tuple(self.draws.values())
 
     @property

@@ -1,11 +1,11 @@
 """Utility formulas in the file's own columns."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.formula import Array, Node
+from core.formula import ONE, ZERO, Array, Node, separate
 from core.results import InputError, Problem
 from core.results.problem import Problems
 from core.results.words import listing
@@ -31,12 +31,32 @@ class Group:
         return slice(positions[0], positions[-1] + 1) if in_a_run else np.array(positions)
 
 
-def resolved_utilities(spec: Spec, scope: Scope, alternatives: Sequence[str]) -> list[Group]:
-    model, problems = spec.model, Problems()
+def layers_of(
+    utilities: Sequence[Group], draws: Collection[str], parameters: Collection[str]
+) -> tuple[dict[Node, list[Group]], list[Group]]:
+    """What multiplies each function of the draws, 1 first; and what is left where draws and data are tangled."""
+    layers: dict[Node, list[Group]] = {ONE: []}
+    tangled = []
+    for group in utilities:
+        terms, rest = separate(group.formula, set(draws), set(parameters))
+        for factor, data in terms.items():
+            layers.setdefault(factor, []).append(Group(group.positions, data))
+        if rest != ZERO:
+            tangled.append(Group(group.positions, rest))
+    return layers, tangled
+
+
+def by_owner(spec: Spec, alternatives: Sequence[str]) -> dict[str, list[int]]:
+    """The alternatives' positions, by whose attributes and utility they have: their own, or those of "*"."""
     owners: dict[str, list[int]] = {}
     for position, name in enumerate(alternatives):
-        own = name in spec.setup.alternatives or name in model.utilities
+        own = name in spec.setup.alternatives or name in spec.model.utilities
         owners.setdefault(name if own else EVERY_OTHER, []).append(position)
+    return owners
+
+
+def resolved_utilities(spec: Spec, scope: Scope, alternatives: Sequence[str]) -> list[Group]:
+    model, owners, problems = spec.model, by_owner(spec, alternatives), Problems()
     if lacking := [name for name in owners if not (model.utility(name) or "").strip()]:
         problems.append(Problem(f"No utility is given for {listing(lacking)}.", 'Give one; "0" will do for a base.'))
     groups: dict[Node, list[int]] = {}

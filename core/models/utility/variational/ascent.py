@@ -80,7 +80,7 @@ def _foothold(target: LogPosterior, posterior: Posterior, draws: Array) -> Footh
     size = len(posterior.mean)
     with np.errstate(all="ignore"):  # a trial step may overflow
         points, log_slopes, log_slope_slopes = posterior.bend(posterior.straight(draws))
-        logs, gradients = target.at_each(points)
+        logs, gradients = target.at_each(points, posterior.bend(np.zeros(size))[0])  # a fixed point keeps it smooth
         gradients = (gradients * np.exp(log_slopes) + log_slope_slopes) @ posterior.root
         entropy = np.log(np.diag(posterior.root)).sum() + size * (1 + math.log(2 * math.pi)) / 2
         elbo = float(logs.mean() + log_slopes.sum(axis=1).mean() + entropy)

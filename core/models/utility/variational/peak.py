@@ -8,6 +8,7 @@ from core.data.choices import ChoiceData
 from core.estimation.likelihood import Evaluation, Likelihood, Part
 from core.estimation.pool import each
 from core.formula import Array
+from core.models.utility.kernels.mixed import MixedPart
 from core.models.utility.search import Search
 from core.models.utility.structure.structure import Structure
 from core.models.utility.variational.priors import Prior
@@ -52,10 +53,15 @@ class LogPosterior(Likelihood):
         information = None if at.information is None else at.information + np.diag(self.beliefs.sd**-2 + bend)
         return Evaluation(at.value + float(prior) + barrier, at.gradient + pull + push, information)
 
-    def at_each(self, points: Array) -> tuple[Array, Array]:
-        """The log of likelihood × prior at each row, and its gradient, with no barrier."""
+    def curvature(self, values: Array) -> Array | None:
+        known = self.likelihood.curvature(values)
+        return None if known is None else known + np.diag(self.beliefs.sd**-2 + self.beliefs.barrier(values)[2])
+
+    def at_each(self, points: Array, around: Array) -> tuple[Array, Array]:
+        """The log of likelihood × prior at rows that lie around a point, and its gradient, with no barrier."""
 
         def work(part: Part) -> Array:
+            part = part.focused(around) if isinstance(part, MixedPart) else part
             out = np.empty((len(points), 1 + points.shape[1]))
             for row, values in zip(out, points, strict=True):
                 self.progress.check()

@@ -4,6 +4,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.blocks import Block
+from core.estimation.draws import in_proportion
 from core.estimation.pool import each
 from core.formula import Array
 from core.models.utility.assembly import Assembly
@@ -31,7 +32,8 @@ def personal_posteriors(
             progress.check()
             draws, weights = part.posterior(values)
             known = structure.named(values) | dict(zip(structure.draws, draws, strict=True))
-            evaluator, kept = people.evaluator(0, known, spare_axis=True), _resampled(weights, (turn + 0.5) / POINTS)
+            evaluator = people.evaluator(0, known, spare_axis=True)
+            kept = in_proportion(weights, _KEPT, (turn + 0.5) / POINTS)
             tastes = [np.broadcast_to(evaluator.numbers(one.formula), weights.shape) for one in coefficients.values()]
             means += [np.vecdot(taste, weights) / POINTS for taste in tastes]
             samples.append([np.take_along_axis(taste, kept, axis=1) for taste in tastes])
@@ -39,10 +41,3 @@ def personal_posteriors(
         return block, dict(zip(coefficients, np.stack([means, *ends], axis=1), strict=True))
 
     return each(work, assembly.blocks, progress)
-
-
-def _resampled(weights: Array, offset: float) -> Array:
-    """Each row's positions, as often as their weights say. Rows are laid end to end, so one search serves all."""
-    rows, draws = np.arange(len(weights))[:, None], weights.shape[1]
-    found = np.searchsorted(np.cumsum(weights), rows + (np.arange(_KEPT) + offset) / _KEPT)
-    return found - rows * draws

@@ -30,7 +30,8 @@ def failures(ready: Prepared, target: LogPosterior, sample: Array, is_settled: b
     curved = [name for name in ready.baseline.curved if name in ready.structure.names]
     columns = sample[:, [ready.structure.names.index(name) for name in curved]]
     # Few draws can all keep clear of where a formula has no value, and so squeeze the posterior away from it.
-    if curved and not np.isfinite(target.at_each(sample[[*columns.argmin(axis=0), *columns.argmax(axis=0)]])[0]).all():
+    extremes = sample[[*columns.argmin(axis=0), *columns.argmax(axis=0)]]
+    if not all(target.likelihood(values).is_finite for values in extremes):
         cause = f"The posterior reaches values of {listing(curved)} at which a utility has no value."
         yield Problem(cause, "Give bounds to each parameter that is inside a log, a root, a power or a divisor.")
     elif not is_settled:
