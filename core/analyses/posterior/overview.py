@@ -54,7 +54,7 @@ def posterior_overview(study: Study, name: str, model: BayesianModel, progress: 
         headline = f"Variational Bayes converged on {count(fit.observations, 'choice')}, with an ELBO of "
         headline += f"{model.inference.trace[-1]:,.1f} and a rho² of {goodness.rho_squared(fit):z.3f}."
         lines = [headline, *effect_sentences(model, shown, roles, meant)]
-    shares, over = write_up.predicted_shares(model, data)
+    shares, over = write_up.predicted_shares(model, data, progress)
     parts += [_fit_table(model, data), *shares]
     method = " ".join([*_method(model), *write_up.sample_sentences(model), over])
     problems = (*fit.problems, *review_columns(study, name))
