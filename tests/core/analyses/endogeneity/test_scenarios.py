@@ -17,7 +17,7 @@ TWIN = '[forecast.scenarios.s]\nchanges = [{ action = "introduce", alternatives 
 def scenario(frame, text):
     study = kit.estimated(kit.study_of(frame, text))
     future = future_of(study, "m", study.setup.forecast.scenarios["s"], "s", Progress())
-    return study.results["m"].model, study.choices(), future.probabilities
+    return study.results["m"].model, study.choices(), future.after.probabilities(Progress())
 
 
 def settled(frame, values, modes=kit.MODES):
