@@ -96,13 +96,7 @@ class Stage:
         return found
 
     def _predictions(self, data: ChoiceData, draws: int, points: Array) -> Array:
-        assembly = Assembly(self.structure, data, draws, self.model.options.seed, predicting=True)
-
-        def work(number: int) -> Array:
-            part = assembly.part(assembly.blocks[number])
-            return np.where(part.block.available, [part.probabilities(values) for values in points], 0)
-
-        return np.concatenate(each(work, range(len(assembly.blocks))), axis=2)
+        return Assembly(self.structure, data, draws, self.model.options.seed, predicting=True).probabilities(points)
 
 
 def _design(part: object, values: Array) -> Array:

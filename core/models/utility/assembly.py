@@ -67,6 +67,15 @@ class Assembly:
         parts = [recipe.make(block) for recipe in self._recipes]
         return LatentClassPart(block, self._membership, parts) if len(parts) > 1 else parts[0]
 
+    def probabilities(self, points: Array) -> Array:
+        """(points, alternatives, situations)"""
+
+        def work(block: Block) -> Array:
+            part = self.part(block)
+            return np.where(block.available, [part.probabilities(values) for values in points], 0)
+
+        return np.concatenate(each(work, self.blocks), axis=2)
+
     def likelihood(self, progress: Progress) -> Likelihood:
         parts = each(self.part, self.blocks, progress)
         kinds: dict[type, type[Likelihood]] = {LogitPart: LogitLikelihood, ProbitPart: ProbitLikelihood}

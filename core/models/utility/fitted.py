@@ -10,10 +10,8 @@ from pydantic import TypeAdapter
 
 from core.data.categories import Levels, absent_columns, levels_in, unseen
 from core.data.choices import ChoiceData
-from core.estimation.blocks import Block
 from core.estimation.estimates import Estimates, Fit
 from core.estimation.optimiser import Quadratic, climb
-from core.estimation.pool import each
 from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.assembly import Assembly
@@ -144,12 +142,7 @@ class UtilityModel:
         assembly = Assembly(structure, data, draws, self.spec.model.options.seed, predicting=True)
         batch = max(_HELD_AT_ONCE // data.available.size, 1)
         for first in range(0, len(points), batch):
-
-            def work(block: Block, points: Array = points[first : first + batch]) -> Array:
-                part = assembly.part(block)
-                return np.where(block.available, [part.probabilities(values) for values in points], 0)
-
-            yield from np.concatenate(each(work, assembly.blocks), axis=2)
+            yield from assembly.probabilities(points[first : first + batch])
 
     def assembly(self, data: ChoiceData) -> Assembly:
         """The likelihood's parts, as they were in the fit."""
