@@ -7,6 +7,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.blocks import cut
+from core.models.learned.kernels.loading import load_learned_kernels
 from core.models.routes.kernels import load_route_kernels
 from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.coalitions import load_coalitions
@@ -22,7 +23,12 @@ _SAMPLES = {
     "mixed": _LOGIT.with_parameter("b", distribution="normal"),
     "probit": _LOGIT.with_options(family="probit"),
 }
-_OTHERS: dict[str, Callable[[], object]] = {"SHAP": load_coalitions, "route": load_route_kernels, "lasso": load_lasso}
+_OTHERS: dict[str, Callable[[], object]] = {
+    "SHAP": load_coalitions,
+    "route": load_route_kernels,
+    "lasso": load_lasso,
+    "learning": load_learned_kernels,
+}
 _loaded: set[str] = set()
 
 
