@@ -24,9 +24,8 @@ from gui.tabs.data import alternative_edits as edits
 from gui.tabs.data.alternatives_grid import AVAILABLE, CODE, FIRST_ATTRIBUTE, NAME, Grid
 from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, named
+from gui.tabs.data.menus import NONE, CellMenu, named
 from gui.tabs.data.review import Review
-from gui.views.inputs import Menu
 from gui.views.page_bar import Aside
 from gui.views.sheet import Index, Sheet
 from gui.views.widgets import MARGIN, button, column, row
@@ -50,7 +49,8 @@ class Alternatives(QWidget):
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(32)
-        self.view.clicked.connect(self._open_menu)
+        self.view.clicked.connect(lambda index: self._edit(index) if self.has_menu(index) else None)
+        self.view.activated.connect(self._edit)  # by Enter
         self.view.selectionModel().currentChanged.connect(self._enable)
         self.add_alternative = button("Add alternative", self._add_alternative, icon="mdi6.plus")
         self.add_attribute = button(
@@ -82,9 +82,9 @@ class Alternatives(QWidget):
     def has_menu(self, index: Index) -> bool:
         return index.column() > 0 and index.row() != NAME and bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
 
-    def menu_for(self, index: Index) -> Menu:
+    def menu_for(self, index: Index) -> CellMenu:
         name, attribute, setup = self.grid.alternative(index) or "", self.grid.attribute(index), self._editor.setup
-        menu, each = Menu(name, characters=8), setup.alternatives[name]
+        menu, each = CellMenu(name), setup.alternatives[name]
         if attribute:
             menu.offer(named(self._editor.columns, NONE), each.attributes.get(attribute, ""))
         elif index.row() == CODE:
@@ -135,8 +135,8 @@ class Alternatives(QWidget):
 
         self._editor.reguess(f"set the availability of {name}", edit)
 
-    def _open_menu(self, index: Index) -> None:
-        if self.has_menu(index):
+    def _edit(self, index: Index) -> None:
+        if index.flags() & Qt.ItemFlag.ItemIsEditable and not self.view.indexWidget(index):
             self.view.edit(index)
 
     def _enable(self) -> None:
@@ -188,7 +188,7 @@ class _Cells(QStyledItemDelegate):
             return QLineEdit(parent)
         menu = page.menu_for(index)
         menu.setParent(parent)
-        menu.picked.connect(lambda: self.closeEditor.emit(menu))
+        menu.folded.connect(lambda: self.closeEditor.emit(menu))  # or the next arrow key would change the cell
         menu.picked.connect(partial(page.pick, index.row(), page.grid.alternative(index), page.grid.attribute(index)))  # type: ignore[arg-type]
         QTimer.singleShot(0, menu, menu.showPopup)
         return menu

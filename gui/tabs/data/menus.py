@@ -6,13 +6,14 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QMenu, QWidget, QWidgetAction
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from core.formula import identity, spelled
 from gui.tabs.data.recipes import Value
 from gui.views.inputs import Menu
-from gui.views.widgets import Page, clear, icon_button, label, literal, row, tip
+from gui.views.widgets import Card, Page, clear, icon_button, label, literal, row, tip
 
 NONE = "none"
 
@@ -26,6 +27,21 @@ def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
 
 def named(columns: Iterable[str], none: str = "") -> dict[object, str]:
     return {name: name or none for name in [*[""] * bool(none), *columns]}
+
+
+class CellMenu(Menu):
+    """It stands in a cell for as long as its list is open."""
+
+    folded = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name, characters=8)
+        self.view().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide:  # Esc does not go through `hidePopup`
+            self.folded.emit()
+        return False
 
 
 class ColumnsMenu(QWidget):
@@ -86,6 +102,26 @@ def values_text(values: Iterable[Value]) -> str:
     return ", ".join(map(cell, values))
 
 
+class _Popup(Card):
+    """A QMenu would keep Tab and the arrow keys from the boxes in it."""
+
+    def __init__(self, under: QWidget, content: QWidget) -> None:
+        super().__init__()
+        self.setParent(under, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.body.setContentsMargins(2, 2, 2, 2)
+        self.body.addWidget(content)
+        corner, size = under.mapToGlobal(under.rect().bottomLeft()), self.sizeHint()
+        screen = under.screen().availableGeometry()
+        self.move(min(corner.x(), screen.right() - size.width()), min(corner.y(), screen.bottom() - size.height()))
+        self.show()
+        self.focusNextChild()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+            self.close()
+
+
 class ValuesMenu(QComboBox):
     """Values to type, separated by commas, or to tick in a list."""
 
@@ -95,7 +131,7 @@ class ValuesMenu(QComboBox):
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setMinimumWidth(150)
         self.options: dict[Value, str] = {}
-        self.popup: QMenu | None = None
+        self.popup: QWidget | None = None
 
     def showPopup(self) -> None:
         page, ticked = Page(margin=6), {identity(text) for text in typed_values(self.currentText())}
@@ -108,13 +144,7 @@ class ValuesMenu(QComboBox):
             page.body.addWidget(label("Too many values to list. Type one.", "muted"))
         size = page.body.sizeHint()
         page.setFixedSize(min(max(size.width() + 16, self.width()), 480), min(size.height() + 2, 320))
-        self.popup = QMenu(self)
-        self.popup.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        action = QWidgetAction(self.popup)
-        action.setDefaultWidget(page)
-        self.popup.addAction(action)
-        self.popup.popup(self.mapToGlobal(self.rect().bottomLeft()))
-        page.setFocus()
+        self.popup = _Popup(self, page)
 
     def _tick(self, value: Value, on: bool) -> None:
         others: list[Value] = [text for text in typed_values(self.currentText()) if identity(text) != identity(value)]

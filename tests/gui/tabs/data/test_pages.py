@@ -1,10 +1,12 @@
 import pytest
 from PySide6.QtCore import Qt
+from shiboken6 import isValid
 
 from core.formula import parse
 from core.spec import Model, Nest, Parameter
 from gui import theme
 from gui.tabs.data import recipes
+from gui.tabs.data.menus import ValuesMenu
 
 
 @pytest.fixture
@@ -148,3 +150,23 @@ def test_other_formulas_are_beyond_the_menus(formula):
 
 def test_a_repair_is_listed_in_words():
     assert recipes.in_words("where(GA == 1, 0, SM_CO)") == "0 where GA is 1, otherwise SM_CO"
+
+
+def test_enter_opens_a_cell_and_escape_leaves_the_arrow_keys_to_the_grid(opened, qtbot):
+    opened.turn_to("Alternatives")
+    view, before = opened.tab.alternatives.view, opened.setup
+    view.setCurrentIndex(cell := opened.tab.alternatives.grid.index(2, 1))
+    qtbot.keyClick(view, Qt.Key_Return)
+    qtbot.waitUntil((listed := view.indexWidget(cell).view()).isVisible)
+    qtbot.keyClick(listed, Qt.Key_Escape)
+    assert view.indexWidget(cell) is None and opened.setup is before
+
+
+def test_values_are_ticked_by_keyboard(qtbot):
+    qtbot.addWidget(menu := ValuesMenu())
+    menu.options = {1.0: "one", 2.0: "two", 3.0: "three"}
+    menu.showPopup()
+    for key in (Qt.Key_Space, Qt.Key_Tab, Qt.Key_Tab, Qt.Key_Space, Qt.Key_Return):
+        qtbot.keyClick(menu.popup.focusWidget(), key)
+    assert menu.currentText() == "1, 3"
+    qtbot.waitUntil(lambda: not isValid(menu.popup))
