@@ -53,7 +53,9 @@ def heading_of(study: Study, item: Item) -> str:
     """In a study of several models it names its own, unless the user has worded it."""
     of_all = item.analysis in BY_NAME and BY_NAME[item.analysis].of_all_models
     named = not (item.title or of_all) and item.finding and 0 < len(item.models) < len(study.models)
-    return item.heading + f" ({listing(item.models)})" * bool(named)
+    names = listing(item.models)
+    says_so = item.heading == names or item.heading.endswith(f"({names})")
+    return f"{item.heading} ({names})" if named and not says_so else item.heading
 
 
 def blocks_by_item(study: Study) -> list[list[Block]]:

@@ -18,7 +18,8 @@ from core.results import Cell, Column, Progress, Table
 MAKER = "Written by Whichway"  # in the file's properties, so that it is never taken for someone's data
 _HEAD = 3  # the row of a table's headings, from 0
 _MOST_ROWS = 1_048_576 - _HEAD - 1
-_WORDS_WIDTH, _WIDEST, _PER_EM = 110, 70, 1.9  # characters
+_WORDS_WIDTH, _WIDEST, _WIDEST_HEAD, _PER_EM = 110, 70, 22, 1.9  # characters
+_POINTS = 10  # of ordinary lettering
 _SHOWN = re.compile(r"(?P<before>\(?)(?P<number>-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?P<after>%?\)?\**)")
 _TEXTS: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 16},
@@ -31,7 +32,8 @@ _TEXTS: dict[str, dict[str, object]] = {
 
 class _Book(xlsxwriter.Workbook):
     def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file, {"in_memory": True})
+        lettering = {"font_name": "Arial", "font_size": _POINTS}  # a stand-in for Calibri would stretch the charts
+        super().__init__(file, {"in_memory": True, "default_format_properties": lettering})
         self._looks: dict[tuple[object, ...], Format] = {}
 
     def look(self, **settings: object) -> Format:
@@ -53,10 +55,9 @@ def excel_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawi
         progress.report("Writing the workbook", number / len(blocks))
         if isinstance(block, Text):
             row += "heading" in block.role
-            _make_room(words, row, [block.text], _WORDS_WIDTH)
-            words.write_string(
-                row, 0, block.text, book.look(text_wrap=True, valign="top", **_TEXTS.get(block.role, {}))
-            )
+            look = book.look(text_wrap=True, valign="top", **_TEXTS.get(block.role, {}))
+            _make_room(words, row, [block.text], _WORDS_WIDTH, look.font_size / _POINTS)
+            words.write_string(row, 0, block.text, look)
         else:
             words.write_url(row, 0, f"internal:'{block.label}'!A1", string=f"{block.label}. {block.caption}")
             _add_exhibit(book, block, drawings, progress)
@@ -73,15 +74,16 @@ def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing],
     sheet.write_string(1, 0, f"{exhibit.heading}. {table.note} {cut}".strip(), book.look(**_TEXTS["small"]))
     sheet.freeze_panes(_HEAD + 1, 0)
     sheet.fit_to_pages(1, 0)
+    _make_room(sheet, _HEAD, [column.label for column in table.columns], _WIDEST_HEAD - 2)
     for row, values in enumerate(table.rows[:_MOST_ROWS], _HEAD + 1):
         _make_room(sheet, row, [value for value in values if _wraps(value)], _WIDEST)
     for at, column in enumerate(table.columns):
         progress.check()
         cells = [row[at] for row in table.rows[:_MOST_ROWS]]
-        widest = max(map(rough_width, [column.label, *map(column.text, cells[:200])]))
-        sheet.set_column(at, at, min(max(_PER_EM * widest + 2, 10), _WIDEST))
+        head, *widths = (_PER_EM * rough_width(text) + 2 for text in (column.label, *map(column.text, cells[:200])))
+        sheet.set_column(at, at, min(max(min(head, _WIDEST_HEAD), 10, *widths), _WIDEST))
         align = "left" if column.style == "text" else "right"
-        sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, align=align))
+        sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, align=align, text_wrap=True))
         for row, value in enumerate(cells, _HEAD + 1):
             _write(book, sheet, row, at, column, value)
     if exhibit.kind == "Figure":
@@ -93,10 +95,10 @@ def _wraps(value: Cell) -> bool:
     return isinstance(value, str) and (len(value) > _WIDEST or "\n" in value)
 
 
-def _make_room(sheet: Worksheet, row: int, texts: list, width: int) -> None:
+def _make_room(sheet: Worksheet, row: int, texts: list, width: int, scale: float = 1) -> None:
     """LibreOffice does not fit a row to its wrapped text."""
-    heights = (sum(1 + _PER_EM * rough_width(line) // width for line in text.splitlines()) for text in texts)
-    if (lines := max(heights, default=1)) > 1:
+    heights = (sum(1 + scale * _PER_EM * rough_width(line) // width for line in text.splitlines()) for text in texts)
+    if (lines := scale * max(heights, default=1)) > 1:
         sheet.set_row(row, min(15 * lines, 409))
 
 
@@ -109,7 +111,7 @@ def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, val
     if is_text and (column.style == "text" or not shown or "%" in shown["after"]):
         sheet.write_string(row, at, value, book.look(valign="top", text_wrap=_wraps(value)))
         return
-    pattern = "0.000"  # a p that reads "< 0.001"
+    pattern = '[<0.001]"< 0.001";0.000'  # only a p is not shown as a number
     if shown:
         digits = re.sub(r"\d", "0", shown["number"].lstrip("-0123456789,")).upper().replace("-", "+")
         pattern = ("0" if "E" in digits else "#,##0") + digits + "%" * ("%" in shown["after"])

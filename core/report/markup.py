@@ -1,9 +1,11 @@
 """The templates that Word and HTML files are written from. Whatever they are given stays text."""
 
+from base64 import b64encode
+
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from core.report.blocks import Exhibit, Text
-from core.report.panels import abridged
+from core.report.blocks import Text
+from core.report.panels import abridged, panels
 from core.report.press import printable
 from resources import FOLDER
 
@@ -15,5 +17,5 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
     finalize=lambda value: printable(value) if type(value) is str else value,
 )
-TEMPLATES.globals["abridged"] = abridged
-TEMPLATES.tests |= {"text": lambda block: isinstance(block, Text), "exhibit": lambda block: isinstance(block, Exhibit)}
+TEMPLATES.globals |= {"abridged": abridged, "panels": panels, "base64": lambda data: b64encode(data).decode()}
+TEMPLATES.tests |= {"text": lambda block: isinstance(block, Text)}

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from core.report.widths import Measure, fitted, needs_of, rough_width
-from core.results import Table
+from core.results import Column, Table
 
-_MOST_ROWS, _FIRST_ROWS = 500, 40
+_MOST_ROWS, _MOST_POINTS, _FIRST_ROWS = 500, 100, 40
 _LONGEST_CELL = 1200  # characters
 _KEPT_WHOLE = 12  # rows
 _NUMBER = re.compile(r"\(?-[\d.,]+")
@@ -19,10 +19,17 @@ _NUMBER = re.compile(r"\(?-[\d.,]+")
 class Panel:
     """Some of a table's columns, as text."""
 
-    heads: tuple[str, ...]
+    columns: tuple[Column, ...]
     rows: tuple[tuple[str, ...], ...]
     widths: tuple[float, ...]  # shares of the page's width
-    numeric: tuple[bool, ...]
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        return tuple(column.label for column in self.columns)
+
+    @property
+    def numeric(self) -> tuple[bool, ...]:
+        return tuple(column.style != "text" for column in self.columns)
 
     def holds_next(self, number: int) -> bool:
         """Whether no page may end after this row: an error stays under its estimate, and no row stands alone."""
@@ -37,13 +44,14 @@ def abridged(table: Table) -> Table:
     if keys[:2] == ["variable", "label"] and len(names) == len({label for _, label in names}):
         columns = (replace(table.columns[1], label="Variable"), *table.columns[2:])
         table = replace(table, columns=columns, rows=tuple(row[1:] for row in table.rows))
-    if len(table.rows) <= (_FIRST_ROWS if "row" in keys else _MOST_ROWS):
+    has_names = any(column.style == "text" for column in table.columns)  # or else it is the grid behind a chart
+    if len(table.rows) <= (_FIRST_ROWS if "row" in keys else _MOST_ROWS if has_names else _MOST_POINTS):
         return table
     note = f"These are the first {_FIRST_ROWS} of {len(table.rows):,} rows. The report's Excel file has them all."
     return replace(table, rows=table.rows[:_FIRST_ROWS], note=f"{table.note} {note}".strip())
 
 
-def texts(table: Table) -> list[list[str]]:
+def _texts(table: Table) -> list[list[str]]:
     """With true minus signs, which no line breaks after."""
     numeric = [column.style != "text" for column in table.columns]
     return [
@@ -58,13 +66,12 @@ def texts(table: Table) -> list[list[str]]:
 def panels(table: Table, room: float, measure: Measure = rough_width) -> list[Panel]:
     """`room` is in ems."""
     table = abridged(table)
-    rows = texts(table)
+    rows = _texts(table)
     return [
         Panel(
-            tuple(table.columns[at].label for at in shares),
+            tuple(table.columns[at] for at in shares),
             tuple(piece for row in rows for piece in _pieces([row[at] for at in shares])),
             tuple(shares.values()),
-            tuple(table.columns[at].style != "text" for at in shares),
         )
         for shares in fitted(needs_of(table, rows, measure), room)
     ]

@@ -23,7 +23,8 @@ def plotted(chart: Chart) -> Table:
         label = axis.label or ("Category" if axis.categories else key) if key in axes else key
         is_text = key in ("Series", "Text") or (key in axes and bool(axis.categories))
         columns.append(Column(key, label, "text" if is_text else "percent" if axis.percent else "number"))
-    rows = tuple(tuple(_named(record.get(key), axes.get(key)) for key in keys) for record in records)
+    columns.sort(key=lambda column: column.style != "text" or column.key == "Text")  # names first
+    rows = tuple(tuple(_named(record.get(each.key), axes.get(each.key)) for each in columns) for record in records)
     return Table("chart", chart.title, tuple(columns), rows)
 
 

@@ -23,9 +23,10 @@ _MOST_NAMING = 3  # columns
 
 @dataclass(frozen=True)
 class Need:
-    """A column's width in ems: with its texts wrapped, and with each on one line."""
+    """A column's width in ems: with everything wrapped, with its cells on one line, and with its heading too."""
 
     least: float
+    roomy: float
     most: float
     column: Column
 
@@ -48,7 +49,8 @@ def needs_of(table: Table, rows: Sequence[Sequence[str]], measure: Measure) -> l
             body = max(min(whole, _SHORT), whole / _CELL_LINES, *map(measure, words))
         head = _BOLD * max([measure(column.label) / _HEAD_LINES, *map(measure, _WORD.findall(column.label))])
         least = min(max(body, head), _LONGEST_WORD)
-        needs.append(Need(least + _PADDING, max(least, whole, _BOLD * measure(column.label)) + _PADDING, column))
+        most = max(least, whole, _BOLD * measure(column.label))
+        needs.append(Need(least + _PADDING, max(least, whole) + _PADDING, most + _PADDING, column))
     return needs
 
 
@@ -72,7 +74,10 @@ def _groups(needs: Sequence[Need], room: float) -> list[list[int]]:
 
 
 def _shares(needs: Sequence[Need], room: float) -> list[float]:
-    widths, wants = [need.least for need in needs], [need.most - need.least for need in needs]
-    for turn, at in enumerate(sorted(range(len(needs)), key=wants.__getitem__)):  # small wants first
-        widths[at] += max(min(wants[at], (room - sum(widths)) / (len(needs) - turn)), 0)
+    """Room to spare goes to cells before headings, and to small wants before large ones."""
+    widths = [need.least for need in needs]
+    for goals in ([need.roomy for need in needs], [need.most for need in needs]):
+        wants = [goal - width for goal, width in zip(goals, widths, strict=True)]
+        for turn, at in enumerate(sorted(range(len(needs)), key=wants.__getitem__)):
+            widths[at] += max(min(wants[at], (room - sum(widths)) / (len(needs) - turn)), 0)
     return [width / sum(widths) for width in widths]

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from functools import partial
 
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
@@ -15,7 +14,6 @@ from docx.shared import Emu, Inches
 
 from core.report.blocks import Block
 from core.report.markup import TEMPLATES
-from core.report.panels import panels
 from core.report.press import TEXT_WIDTH, Drawing, printable
 from core.report.template import blank
 from core.study.report import Report
@@ -34,7 +32,7 @@ def word_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawin
         styles=styles,
         images=images,
         twips=width.twips,
-        panels=partial(panels, room=width.pt / _TABLE_POINTS),
+        room=width.pt / _TABLE_POINTS,
         namespaces=nsdecls("w", "wp", "a", "pic", "r"),
     )
     body = document.element.body

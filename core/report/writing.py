@@ -1,6 +1,5 @@
 """Writes a study's report to the file or folder that a path names."""
 
-import base64
 import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -12,7 +11,6 @@ from core.report.blocks import Block, Exhibit, blocks_by_item, title_of
 from core.report.excel import MAKER, excel_file
 from core.report.items import stale_problems
 from core.report.markup import TEMPLATES
-from core.report.panels import texts
 from core.report.press import Drawing, Kind, Press, stem
 from core.report.word import word_file
 from core.results import Chart, InputError, Progress
@@ -71,9 +69,7 @@ def write_report(study: Study, path: Path, press: Press, progress: Progress) -> 
     elif suffix == ".pdf":
         content = press.pdf(blocks, report, progress)
     else:
-        page = TEMPLATES.get_template("page.html")
-        encoded = {"base64": lambda data: base64.b64encode(data).decode()}
-        content = page.render(blocks=blocks, drawings=drawings, texts=texts, **encoded).encode()
+        content = TEMPLATES.get_template("page.html").render(blocks=blocks, drawings=drawings).encode()
     with replacing(path, progress) as draft:
         draft.write_bytes(content)
 

@@ -14,6 +14,7 @@
 </w:p>
 {% endmacro %}
 {% macro table(panel, title) %}
+{% set numeric = panel.numeric %}
 <w:tbl>
 <w:tblPr>
 <w:tblW w:w="{{ twips }}" w:type="dxa"/>
@@ -31,7 +32,7 @@
 <w:tc><w:tcPr><w:tcW w:w="{{ (panel.widths[loop.index0] * twips) | int }}" w:type="dxa"/>
 {%- if head %}<w:tcBorders><w:bottom w:val="single" w:sz="4" w:color="auto"/></w:tcBorders><w:vAlign w:val="bottom"/>
 {%- elif number and row[0] %}<w:tcBorders><w:top w:val="single" w:sz="2" w:color="DFE4EB"/></w:tcBorders>{% endif -%}
-</w:tcPr><w:p><w:pPr><w:pStyle w:val="{{ styles.cell }}"/>{% if holds %}<w:keepNext/>{% endif %}{% if panel.numeric[loop.index0] %}<w:jc w:val="right"/>{% endif %}</w:pPr>{{ words(cell, head) }}</w:p></w:tc>
+</w:tcPr><w:p><w:pPr><w:pStyle w:val="{{ styles.cell }}"/>{% if holds %}<w:keepNext/>{% endif %}{% if numeric[loop.index0] %}<w:jc w:val="right"/>{% endif %}</w:pPr>{{ words(cell, head) }}</w:p></w:tc>
 {% endfor %}
 </w:tr>
 {% endfor %}
@@ -62,7 +63,7 @@
 {{ caption(block) }}{{ picture(block, images[block.number]) }}
 {% else %}
 {{ caption(block) }}
-{% for panel in panels(block.part) %}
+{% for panel in panels(block.part, room) %}
 {% if not loop.first %}
 <w:p><w:pPr><w:pStyle w:val="{{ styles.small }}"/><w:keepNext/></w:pPr>{{ words(block.label ~ ", continued") }}</w:p>
 {% endif %}

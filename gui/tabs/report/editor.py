@@ -46,6 +46,7 @@ class Editor(Card):
         page.body.addWidget(self.note, 1)
         page.body.addWidget(self._about)
         page.body.addLayout(self._parts)
+        page.body.addStretch(1)
         self.body.addWidget(page)
 
     def show_item(self, item: Item) -> None:

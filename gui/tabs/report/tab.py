@@ -141,7 +141,10 @@ class ReportTab(Tab):
 
     def _show_progress(self) -> None:
         job, has_model = self.jobs.running.get(JOB), bool(self.document.selected)
-        for each in (self.standard, self.start, self.add, self.refresh_button):
+        starters = self.standard, self.start, self.add, self.refresh_button
+        if job and self.window().focusWidget() in (*starters, self.export):
+            self.setFocus()  # or Qt would hand it to the title, where Ctrl+Z undoes typing only
+        for each in starters:
             each.setEnabled(has_model and not job)
         has_items = self.document.is_open and bool(self._report.items)
         self.export.setEnabled(has_items and not job)

@@ -11,7 +11,7 @@ from docx.shared import Inches
 from lxml import html
 from python_calamine import CalamineWorkbook
 
-from core.report.panels import panels
+from core.report.panels import abridged, panels
 from core.report.plotted import plotted
 from core.report.template import read_template
 from core.report.writing import write_report
@@ -124,6 +124,20 @@ def test_a_long_table_is_cut_for_reading_but_whole_in_excel(tmp_path):
     document = docx.Document(written(tmp_path / "r.docx", long))
     assert len(document.tables[0].rows) == 41 and "first 40 of 2,000" in document.paragraphs[-1].text
     assert len(sheets(written(tmp_path / "r.xlsx", long))["Table 1"]) == 2004
+
+
+def test_the_grid_behind_a_chart_is_cut_sooner_than_a_table_of_names():
+    rows = tuple((n, n) for n in range(200))
+    named, bare = (Table("t", "T", (first, Column("b", "B")), rows) for first in (COLUMNS[0], Column("a", "A")))
+    assert (len(abridged(named).rows), len(abridged(bare).rows)) == (200, 40)
+
+
+def test_html_has_a_wide_table_in_panels(tmp_path):
+    columns = (COLUMNS[0], *(Column(str(n), f"Alternative {n}") for n in range(12)))
+    wide = Finding("F", "", (Table("t", "T", columns, (("time", *range(12)),)),))
+    page = html.fromstring(written(tmp_path / "r.html", wide).read_text("utf-8"))
+    assert page.xpath("//caption/text()") == ["Table 1. T", "Table 1, continued"]
+    assert page.xpath("//td/text()") == ["time", *map(str, range(6)), "time", *map(str, range(6, 12))]
 
 
 def test_a_wide_table_goes_on_below_and_a_huge_cell_in_further_rows():
