@@ -53,7 +53,7 @@ class ModelActions(QObject):
             from core.study.routes import route_data
 
             if study.setup.network:
-                return terms.first_model(route_data(study)[0])
+                return terms.first_model(*route_data(study))
             data = study.choices()
             return first_model(study.setup, data.alternatives, study.survey.columns, data)
 
