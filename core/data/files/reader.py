@@ -30,7 +30,8 @@ _READERS = {
 
 def format_of(path: Path) -> Format:
     if not path.is_file():
-        raise InputError.of(f"There is no file {path}.", "Check its name and its folder.")
+        slashes = "" if str(path).isprintable() else " In a model file, write / between folders: \\t there is a tab."
+        raise InputError.of(f"There is no file {path}.", f"Check its name and its folder.{slashes}")
     check_size(path.name, path.stat().st_size)
     try:
         with path.open("rb") as file:

@@ -10,7 +10,7 @@ import pyarrow.csv
 
 from core.data.files.grid import Unclear
 from core.data.files.limits import check_shape
-from core.data.files.numbers import holds, is_number
+from core.data.files.numbers import holds
 from core.formula import Array
 from core.results import InputError
 from core.results.words import count
@@ -92,20 +92,20 @@ class Splitter:
 
     def _add(self, batch: pa.RecordBatch) -> None:
         columns = batch.columns
-        broken = [column for column in columns if holds(column, b"\n")]
-        spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(column, "\n")) for column in broken)
+        multiline = [column for column in columns if holds(column, b"\n")]
+        spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(column, "\n")) for column in multiline)
         lines = self.line + np.cumsum(spans) - spans
         ends_early = _numbers(columns[self.width - 1].is_null()) > 0
         is_short = _holding(columns, _FIGURE, among=ends_early)
         is_long = _holding(columns[self.width :], r"\S", among=_numbers(columns[self.width].is_valid()) > 0)
-        misfits = is_long | (is_short & (self.separator == SPACES))
         unclosed = _holding(columns, self._run_on, among=ends_early | is_long)
-        for row in np.flatnonzero(misfits | unclosed | (spans > 1)):
+        for column in multiline:
+            unclosed |= self._swallowing_rows(column)
+        if (faults := unclosed | is_long | (is_short & (self.separator == SPACES))).any():
+            row = faults.argmax()
             cells = [column[row].as_py() for column in columns if column[row].is_valid]
-            if unclosed[row] or any(map(self._swallows_rows, cells)):
-                raise self._open_quote(lines[row])
-            if misfits[row]:
-                raise self._misfit(lines[row], len(cells), self.separator.join(cells))
+            text = self.separator.join(cells)
+            raise self._open_quote(lines[row]) if unclosed[row] else self._misfit(lines[row], len(cells), text)
         for chunks, column in zip(self.chunks, columns, strict=False):
             is_empty = pc.equal(column, "")
             chunks.append(pc.if_else(is_empty, None, column) if is_empty.true_count else column)
@@ -113,10 +113,12 @@ class Splitter:
         self.lines.append(lines)
         self.line += int(spans.sum())
 
-    def _swallows_rows(self, cell: str) -> bool:
-        """A comment may span lines, but it does not hold a row's worth of values."""
-        parts = cell.replace("\n", self.separator).split(self.separator)
-        return "\n" in cell and len(parts) > self.width and sum(is_number(part.strip()) for part in parts) > 1
+    def _swallowing_rows(self, cells: pa.Array) -> Array:
+        """A comment may span lines, but it does not hold a row's worth of values, with bare numbers among them."""
+        edge = f"[{re.escape(self.separator)}\n]"
+        patterns = ("\n", edge, f"{edge}-?[\\d.]+({edge}|$)")
+        breaks, edges, numbers = (_numbers(pc.count_substring_regex(cells, each)) for each in patterns)
+        return (breaks > 0) & (edges >= self.width) & (numbers > 0)
 
     def _open_quote(self, line: int) -> InputError:
         return Unclear.of(

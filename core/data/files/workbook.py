@@ -77,6 +77,9 @@ def _open(path: Path) -> CalamineWorkbook:
 
 
 def _unreadable(name: str, error: Exception) -> InputError:
+    if "Cell limit exceeded" in str(error):
+        cause = f"{name} has a sheet that spans over 100 million cells."
+        return InputError.of(cause, "Delete any stray cell far from the table, or save the table as CSV.")
     return InputError.of(
         f"{name} can't be read as a workbook: {error}.",
         "Save the table again from Excel, or as CSV. If this is a zip of other files, unpack it first.",

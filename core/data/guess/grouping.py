@@ -36,7 +36,7 @@ def cut(name: str, labels: Sequence[Words]) -> Words:
     pieces = words(name)
     for label in labels if len(pieces) == 1 and pieces not in labels else ():
         text = "".join(label)
-        if len(text) > 1 or not text.isascii():
+        if (len(text) > 1 or not text.isascii()) and pieces[0] != f"{text}s":  # cars is a count, not car's s
             if pieces[0].startswith(text):
                 return (*label, pieces[0].removeprefix(text))
             if pieces[0].endswith(text):
@@ -148,6 +148,8 @@ class Grouper:
             return False
         if kind_of(" ".join(stem)) or any(set(stem) & set(other) for other, _ in shared):
             return True
+        if name.isascii() and len(words(name)) == 1:  # business has nothing to do with the bus
+            return False
         is_word = len("".join(key)) > 1 and not key[0].isdecimal()
         return is_word and (leads in {each for _, each in shared} or not self._facts[name].is_flag)
 

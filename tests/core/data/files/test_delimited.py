@@ -202,6 +202,10 @@ def test_quoted_cells_may_span_lines_and_blocks(read, monkeypatch):
         read("id,note\n" + rows + "1,2,3\n")
 
 
+def test_a_comment_may_have_more_commas_than_a_row(read):
+    assert read('id,x,note\n1,2,"bus 5, tram, 12 min,\nthen, at last, walk"\n3,4,\n')["x"] == [2, 4]
+
+
 def test_reading_can_be_cancelled(tmp_path):
     (tmp_path / "a.csv").write_text(CLEAN)
     progress = Progress()

@@ -87,7 +87,7 @@ def test_a_stray_cell_far_away_is_refused(tmp_path):
         sheet = book.add_worksheet()
         sheet.write(0, 0, "x")
         sheet.write(1_000_000, 16_000, 1)
-    with pytest.raises(InputError, match="can't be read as a workbook"):
+    with pytest.raises(InputError, match="spans over 100 million cells"):
         read_survey(tmp_path / "far.xlsx")
 
 

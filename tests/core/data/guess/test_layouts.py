@@ -201,3 +201,10 @@ def test_a_common_negative_code_is_never_taken_for_an_alternative(trips):
         "choice != -1",
         ("income",),
     )
+
+
+def test_a_word_that_only_starts_like_a_mode_is_a_trait(trips):
+    traits = dict.fromkeys(("cars", "rails", "business", "career"), trips.person % 4)
+    _, setup, _ = trips.settle(trips.wide(choice=trips.named(), **traits))
+    assert setup.attribute_names == ("time", "cost")
+    assert set(traits) <= set(setup.data.traits)
