@@ -10,6 +10,8 @@ from core.spec.endogeneity import is_added
 from core.spec.model import CORRELATABLE, Model, Parameter
 from core.spec.terms.names import Vocabulary, checked, fresh, offshoots
 
+PRIORS = "prior_mean", "prior_sd", "spread_prior_mean", "spread_prior_sd"
+
 
 def parsed(text: str) -> Node | None:
     """A model file may hold a formula with a mistake. Edits leave it as it is."""
@@ -127,8 +129,14 @@ def limited(model: Model, name: str, **limits: float | None) -> Model:
         if "start" in limits:
             start = to_text(Number(changed.start))
             raise InputError.of(f"{name} can't start at {start}.", "Choose a value within its bounds.")
-        changed = changed.but(start=None)
-    if changed == _inherited(model, name) and name not in mentioned(*_formulas(model)):  # it needs no declaring
+        limits["start"] = None
+    return with_settings(model, name, **limits)
+
+
+def with_settings(model: Model, name: str, **settings: float | None) -> Model:
+    """One that no formula names keeps the limits that it had, and is declared only while it differs."""
+    changed = limits_of(model, name).but(**settings)
+    if changed == _inherited(model, name) and name not in mentioned(*_formulas(model)):
         return model.but(parameters={key: each for key, each in model.parameters.items() if key != name})
     return declared(model, {name: changed})
 

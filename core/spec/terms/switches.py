@@ -6,6 +6,7 @@ from dataclasses import replace
 from core.formula import ONE, Call, Name, Node, names
 from core.spec.model import Model, Parameter
 from core.spec.terms.grid import Grid
+from core.spec.terms.parameters import PRIORS
 from core.spec.terms.sharing import Namer, suffixed, words_of
 from core.spec.terms.term import Level, Term, condition
 
@@ -65,9 +66,9 @@ def priced(grid: Grid, money: str) -> Model:
 
 
 def _mirrored(parameter: Parameter) -> Parameter:
-    """Dividing by a negative cost coefficient turns signs over. Only a bound at zero survives it."""
+    """Dividing by a negative cost coefficient changes units and signs. Only a bound at zero survives it."""
     return parameter.but(
-        start=None,
+        **dict.fromkeys(("start", *PRIORS)),
         lower=0.0 if parameter.upper == 0 else None,
         upper=0.0 if parameter.lower == 0 else None,
         distribution=_MIRRORED.get(parameter.distribution or "", parameter.distribution),

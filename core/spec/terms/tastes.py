@@ -9,7 +9,7 @@ from core.spec.terms import traits
 from core.spec.terms.edits import with_own_utility
 from core.spec.terms.grid import Grid
 from core.spec.terms.names import Vocabulary, offshoots
-from core.spec.terms.parameters import pruned
+from core.spec.terms.parameters import PRIORS, pruned
 from core.spec.terms.sharing import Namer, suffixed
 from core.spec.terms.term import Cell, Term
 
@@ -25,8 +25,7 @@ def distributed(model: Model, name: str, distribution: Distribution | None, side
         model = model.with_parameter(name, shift=None, spread_prior_mean=None, spread_prior_sd=None)
     if (old.distribution in _ON_LOG_SCALE) != (distribution in _ON_LOG_SCALE):
         # They were given for the coefficient and would now hold its logarithm, or the reverse.
-        priors = "prior_mean", "prior_sd", "spread_prior_mean", "spread_prior_sd"
-        model = model.with_parameter(name, **dict.fromkeys(("start", "lower", "upper", "fixed", *priors)))
+        model = model.with_parameter(name, **dict.fromkeys(("start", "lower", "upper", "fixed", *PRIORS)))
         stale = offshoots(model, name)
         model = model.but(parameters={key: each for key, each in model.parameters.items() if key not in stale})
     return pruned(model)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QTreeWidgetItem
 
 from core.results.words import listing
 from core.spec.terms import classes
+from core.spec.terms.parameters import pruned
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.coefficient_list import CoefficientList
 from gui.tabs.specification.fields import Chips, Fields, SidePanel, section
@@ -66,7 +67,7 @@ class ClassesPage(SubPage):
     def _tick(self, item: QTreeWidgetItem) -> None:
         name, ticked = item.text(0), item.checkState(0) == Qt.CheckState.Checked
         what = f"let {name} differ by class" if ticked else f"make {name} the same in every class"
-        self.bench.edit(what, lambda: self.bench.model.with_parameter(name, by_class=ticked))
+        self.bench.edit(what, lambda: pruned(self.bench.model.with_parameter(name, by_class=ticked)))
 
     def _count(self, number: int) -> None:
         bench = self.bench

@@ -13,6 +13,7 @@ from core.results import InputError, Problem, Progress
 from core.results.numbers import significant
 from core.spec import Model
 from core.spec.terms import wording
+from core.spec.terms.parameters import with_settings
 from core.study.study import Study
 from gui import compiler, theme
 from gui.tabs.specification.bench import Bench
@@ -161,7 +162,7 @@ class PriorsPanel(SubPage):
         each = self._rows[self._current()]
 
         def changed() -> Model:
-            return self.bench.model.with_parameter(each.owner, **{each.prefix + k: v for k, v in values().items()})
+            return with_settings(self.bench.model, each.owner, **{each.prefix + k: v for k, v in values().items()})
 
         self.bench.edit(f"change the prior of {self._current()}", changed)
 

@@ -30,6 +30,12 @@ def test_willingness_to_pay_space_is_the_same_model_and_changes_back(grid, words
     assert switches.priced(priced, "") == model
 
 
+def test_a_coefficient_s_prior_is_not_taken_for_a_price_s(grid, words):
+    model = grid.model.with_parameter("b_time", prior_mean=-0.02, prior_sd=0.001)
+    price = switches.priced(Grid.read(model, words), "b_cost").parameters["wtp_time"]
+    assert (price.prior_mean, price.prior_sd) == (None, None)
+
+
 def test_the_usual_way_to_write_willingness_to_pay_is_read(grid_of):
     grid = grid_of(car="b_cost * (cost + vot * time)")
     assert (grid.money, [term.coefficients for term in grid.terms]) == ("b_cost", [("b_cost",), ("vot",)])

@@ -9,7 +9,7 @@ from core.spec.endogeneity import Control, Influence
 from core.spec.terms import Grid, Term, classes, edits, tastes
 from core.spec.terms.alternatives import named_after
 from core.spec.terms.family import as_family, as_rival
-from core.spec.terms.parameters import declared, limited, pruned, renamed
+from core.spec.terms.parameters import declared, limited, pruned, renamed, with_settings
 
 HELD = Parameter(fixed=0.5)
 
@@ -57,6 +57,7 @@ def test_one_class_s_coefficient_keeps_the_common_bounds_and_is_declared_only_wh
     bounded = limited(model, "b_time_b", lower=-1.0)
     assert bounded.parameters["b_time_b"] == Parameter(lower=-1.0, upper=0.0)
     assert limited(bounded, "b_time_b", lower=None) == model
+    assert with_settings(model, "b_time_b", prior_sd=1.0).parameters["b_time_b"] == Parameter(upper=0.0, prior_sd=1.0)
 
 
 def test_names_follow_an_alternative_s(grid_of, words):
