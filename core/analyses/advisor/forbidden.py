@@ -51,7 +51,7 @@ def _is_weight(data: ChoiceData, column: str) -> bool:
     values, weight = numeric(data.columns[column]), data.weight
     if np.ptp(weight) and np.allclose(values * weight.mean(), weight * values.mean(), _ROUNDED, 0):
         return True
-    if values.ndim == 2 or not (values > 0).all() or hint.hints(column, hint.PERSONAL):
+    if values.ndim == 2 or not 0 < values.min() < values.max() or hint.hints(column, hint.PERSONAL):
         return False
     units = [values] if data.person is None else [values, values[first_in_group(data.person)]]
     is_scaled = any(np.isclose([each.mean(), each.sum()], 1, _SCALED, 0).any() for each in units)
