@@ -38,10 +38,15 @@ def route_data(study: Study) -> tuple[Roads, Trips]:
         return _latest[1:]
 
 
+def route_model(study: Study, name: str) -> RouteModel:
+    model = study.results[name].model
+    assert isinstance(model, RouteModel)
+    return model
+
+
 def predicted_flows(study: Study, name: str, paths: Survey, progress: Progress) -> pd.DataFrame:
     """A row for each link, in its table's order: how often these trips are expected to use it."""
-    model, (roads, trips) = study.results[name].model, route_data(replace(study, survey=paths))
-    assert isinstance(model, RouteModel)
-    ends = {"from_node": roads.nodes.names[roads.tail], "to_node": roads.nodes.names[roads.head]}
-    names = pd.DataFrame({"link": roads.links.names, **ends}).map(inert)
-    return names.assign(observed=trips.flows(len(names)), predicted=load(model, roads, trips, progress).flows)
+    roads, trips = route_data(replace(study, survey=paths))
+    names = pd.DataFrame(dict(zip(("link", "from_node", "to_node"), roads.names(slice(None)), strict=True))).map(inert)
+    predicted = load(route_model(study, name), roads, trips, progress).flows
+    return names.assign(observed=trips.flows(len(names)), predicted=predicted)

@@ -53,7 +53,8 @@ def row(title, model, *peer):
             max(abs(own["estimate"] - value), abs(own["std_err"] - error)) / error for own, value, error in pairs
         )
         beside = [*figures(theirs, "seconds", "log_likelihood"), f"{apart:.0e}"]
-    analyses = run(sys.executable, "-c", ANALYSES, project, folder=ROOT).output.split()
+    analysed = run(sys.executable, "-c", ANALYSES, project, folder=ROOT)
+    analyses = [analysed.failure, "", ""] if analysed.failure else analysed.output.split()
     whole = significant(done.seconds), megabytes(done.peak)
     return [title, *figures(ours, "seconds", "log_likelihood"), *beside, *whole, *analyses]
 

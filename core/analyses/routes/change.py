@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from core.analyses.routes.shared import amounts, found, listed, route_model
+from core.analyses.routes.shared import amounts, found, listed
 from core.data.network import Roads, Trips
 from core.data.network.ids import named
 from core.formula import Array, Labels, identity, numeric
@@ -15,7 +15,7 @@ from core.models.routes.utility import Utility
 from core.results import InputError
 from core.results.words import listing
 from core.spec.base import Frozen
-from core.study.routes import route_data
+from core.study.routes import route_data, route_model
 from core.study.study import Study
 
 ACTIONS = {"close": "Close", "slow": "Raise an attribute", "set": "Set an attribute"}

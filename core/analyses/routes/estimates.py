@@ -7,7 +7,6 @@ import numpy as np
 from core.analyses import common
 from core.analyses.fit import goodness, write_up
 from core.analyses.fit.meanings import Meaning
-from core.analyses.routes.shared import route_model
 from core.data.network import Roads, Trips
 from core.formula import Name, derivative, to_text
 from core.models.routes.fitted import RouteModel
@@ -15,7 +14,7 @@ from core.models.routes.terms import Term, offered, parameter_of
 from core.models.routes.utility import Utility
 from core.results import Chart, Column, Finding, Table
 from core.results.words import count, listing
-from core.study.routes import route_data
+from core.study.routes import route_data, route_model
 from core.study.study import Study
 
 

@@ -8,14 +8,14 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.groups import SMALL
 from core.analyses.routes import maps
-from core.analyses.routes.shared import LINK, link_cells, route_model
+from core.analyses.routes.shared import LINK
 from core.data.network import Roads, Trips
 from core.formula import Array
 from core.models.routes.kernels import load_route_kernels
 from core.models.routes.prediction import load
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Points, Problem, Progress, Table, floats
 from core.results.words import count
-from core.study.routes import route_data
+from core.study.routes import route_data, route_model
 from core.study.study import Study
 
 _MOST_POINTS, _MOST_BUSY = 3000, 25
@@ -29,7 +29,7 @@ def _table(roads: Roads, trips: Trips, predicted: Array, links: Array) -> Table:
     )
     flows = map(floats, (trips.flows(len(predicted))[links], predicted[links]))
     return Table(
-        "flows", "Link flows, the busiest first", columns, tuple(zip(*link_cells(roads, links), *flows, strict=True))
+        "flows", "Link flows, the busiest first", columns, tuple(zip(*roads.names(links), *flows, strict=True))
     )
 
 

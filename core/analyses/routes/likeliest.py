@@ -6,7 +6,7 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.routes import maps
-from core.analyses.routes.shared import amounts, found, route_model
+from core.analyses.routes.shared import amounts, found
 from core.data.network import Roads, Trips
 from core.models.routes.kernels import load_route_kernels
 from core.models.routes.prediction import Route, likeliest
@@ -14,7 +14,7 @@ from core.results import Axis, Bars, Chart, Column, Finding, InputError, Progres
 from core.results.table import Style
 from core.results.words import count
 from core.spec.base import Frozen
-from core.study.routes import route_data
+from core.study.routes import route_data, route_model
 from core.study.study import Study
 
 _MOST_DRAWN = 5

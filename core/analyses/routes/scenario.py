@@ -8,7 +8,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.routes import maps
 from core.analyses.routes.change import ACTIONS, Change, altered, attributes, chosen_links
-from core.analyses.routes.shared import LINK, amounts, link_cells, route_model
+from core.analyses.routes.shared import LINK, amounts
 from core.data.network import Roads
 from core.data.network.ids import named
 from core.formula import Array
@@ -16,7 +16,7 @@ from core.models.routes.kernels import load_route_kernels
 from core.models.routes.prediction import load
 from core.results import Axis, Bars, Chart, Column, Finding, Problem, Progress, Table, floats
 from core.results.words import count
-from core.study.routes import route_data
+from core.study.routes import route_data, route_model
 from core.study.study import Study
 
 _NOTICEABLE = 0.005  # trips
@@ -68,7 +68,7 @@ def _totals(read: tuple[dict[str, Array], dict[str, Array]], today: Array, after
 
 def _changes(roads: Roads, today: Array, after: Array, links: Array) -> Table:
     flows = map(floats, (today[links], after[links], (after - today)[links]))
-    rows = tuple(zip(*link_cells(roads, links), *flows, strict=True))
+    rows = tuple(zip(*roads.names(links), *flows, strict=True))
     note = "The changed links come first, then every link whose flow changes, by how much."
     return Table("flows", "Predicted flows", (*LINK, *_COMPARED), rows, note)
 

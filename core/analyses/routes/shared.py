@@ -9,24 +9,12 @@ from core.models.routes.fitted import RouteModel
 from core.models.routes.utility import Utility
 from core.results import Column, InputError
 from core.results.words import listing
-from core.study.study import Study
 
 LINK = (
     Column("link", "Link", "text"),
     Column("from_node", "From node", "text"),
     Column("to_node", "To node", "text"),
 )
-
-
-def route_model(study: Study, name: str) -> RouteModel:
-    model = study.results[name].model
-    assert isinstance(model, RouteModel)
-    return model
-
-
-def link_cells(roads: Roads, links: Array) -> tuple[Array, ...]:
-    """The columns of `LINK`."""
-    return roads.links.names[links], roads.nodes.names[roads.tail[links]], roads.nodes.names[roads.head[links]]
 
 
 def amounts(model: RouteModel, roads: Roads) -> dict[str, Array]:

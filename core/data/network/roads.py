@@ -39,6 +39,10 @@ class Roads:
         found = np.searchsorted(keys, wanted)
         return np.where(np.append(keys, -1)[found] == wanted, found, -1)
 
+    def names(self, links: Array | slice) -> tuple[Array, Array, Array]:
+        """Of these links, of their first nodes and of their last."""
+        return self.links.names[links], self.nodes.names[self.tail[links]], self.nodes.names[self.head[links]]
+
     def describe(self, turn: int) -> str:
         return f"{self.links.names[self.before[turn]]} → {self.links.names[self.after[turn]]}"
 

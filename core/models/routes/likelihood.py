@@ -38,14 +38,15 @@ class RouteLikelihood(Likelihood):
         return other
 
     def _observe(self, trips: Trips) -> None:
-        graph, discount, self._trips, self.weight = self.graph, self.discount, trips, float(trips.weight.sum())
-        first = trips.turn < 0
-        later = ~first & (trips.weight[trips.trip] > 0)
-        self.made, self._maker = self._position[trips.turn[later]], trips.trip[later]
-        self._times_made = np.bincount(self.made, trips.weight[self._maker], len(graph.turns))
-        steps = (first | (discount < 1)) & (trips.weight[trips.trip] > 0)
-        self._owner, self._share = trips.trip[steps], np.where(first, 1, 1 - discount)[steps]
-        link, weight = graph.number[trips.link[steps]], self._share * trips.weight[self._owner]
+        self._trips, self.weight = trips, float(trips.weight.sum())
+        first, counted = trips.turn < 0, trips.weight[trips.trip] > 0
+        # The turns that were made, as the graph numbers them, and the trip that made each.
+        self.made, self._maker = self._position[trips.turn[counted & ~first]], trips.trip[counted & ~first]
+        self._times_made = np.bincount(self.made, trips.weight[self._maker], len(self.graph.turns))
+        # The steps whose values count, each with its trip and the share of its value.
+        steps = counted & (first | (self.discount < 1))
+        self._owner, self._share = trips.trip[steps], np.where(first, 1, 1 - self.discount)[steps]
+        link, weight = self.graph.number[trips.link[steps]], self._share * trips.weight[self._owner]
         self._journeys = Journeys(link, trips.destination[self._owner], weight)
         self._latest: dict[bytes, tuple[Evaluation, Array | None]] = {}
 

@@ -125,7 +125,7 @@ def without_term(model: Model, term: Term) -> Model:
     return model.but(utilities={EVERY_OTHER: to_text(add(*rest)) if rest else ""}, parameters=parameters)
 
 
-def first_model(roads: Roads, trips: Trips | None = None) -> Model:
+def first_model(roads: Roads, trips: Trips) -> Model:
     """A kind of turn that none of the trips makes is ruled out, since its parameter could not be estimated."""
     terms = offered(roads)
     costs = [term for word in _COSTS for term in terms if word in term.stem and isinstance(term.factor, Name)]
@@ -133,6 +133,6 @@ def first_model(roads: Roads, trips: Trips | None = None) -> Model:
     for term in (*costs[:1], *(term for term in terms if term.stem in ("link", "left", "uturn"))):
         if np.any(values := Evaluator(roads.at_turns).numbers(term.factor)):  # some networks permit no U-turn
             model = with_term(model, term, roads)
-            if trips and term.of_turns and not np.any(values[trips.turn[trips.turn >= 0]]):
+            if term.of_turns and not np.any(values[trips.turn[trips.turn >= 0]]):
                 model = model.with_parameter(parameter_of(model, term), fixed=NEVER_TAKEN)
     return model

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QLineEdit
 from core.analyses.analysis import Analysis
 from core.analyses.routes import FLOWS, LIKELIEST, SCENARIO
 from core.analyses.routes.change import USED_BY
-from core.analyses.routes.shared import as_list, link_cells, listed
+from core.analyses.routes.shared import as_list, listed
 from core.results import Progress
 from core.results.words import count
 from core.study.routes import route_data
@@ -86,7 +87,7 @@ class RoutesTab(ResultsTab):
     def _clicked(self, row: int) -> None:
         study, analysis = self.document.study, self.questions.current
 
-        def done(cells: tuple[str, ...]) -> None:
+        def done(cells: tuple[Any, ...]) -> None:
             link, start, end = cells
             if analysis is LIKELIEST:
                 option, self._end = self._end, "destination" if self._end == "origin" else "origin"
@@ -98,7 +99,7 @@ class RoutesTab(ResultsTab):
             )
 
         if study.is_current(self.document.selected):
-            self.jobs.start(_JOB, lambda progress: link_cells(route_data(study)[0], np.array(row - 1)), done)
+            self.jobs.start(_JOB, lambda progress: route_data(study)[0].names(np.array(row - 1)), done)
 
     def _links(self) -> list[str]:
         return listed(self.view.options.form.settings.get("links", ""))
@@ -113,7 +114,7 @@ def _link_entries(study: Study, progress: Progress) -> dict[str, str]:
     roads, trips = route_data(study)
     flows = trips.flows(len(roads.links))
     order = np.argsort(-flows, kind="stable")
-    rows = zip(*link_cells(roads, order), flows[order], strict=True)
+    rows = zip(*roads.names(order), flows[order], strict=True)
     return {link: f"Link {link}, from node {start} to {end}: {count(flow, 'trip')}" for link, start, end, flow in rows}
 
 

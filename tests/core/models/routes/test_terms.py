@@ -41,8 +41,8 @@ def test_a_tick_leaves_the_rest_of_a_typed_formula_alone(tmp_path):
 
 def test_a_first_model_has_no_term_that_the_network_lacks(tmp_path):
     one_way = kit.LINKS[kit.LINKS.link != "da"]
-    roads = roads_of(tmp_path, links=one_way, paths=kit.paths(["in oa"]))
-    assert terms.first_model(roads).utilities == {"*": "b_time * time + b_link"}
+    data = route_data(kit.study_of(tmp_path, links=one_way, paths=kit.paths(["in oa"])))
+    assert terms.first_model(*data).utilities == {"*": "b_time * time + b_link"}
 
 
 def test_a_first_model_rules_out_a_turn_that_nobody_makes(tmp_path):
