@@ -4,6 +4,7 @@ Each result ends in an axis of lanes, which may be draws of the tastes or values
 one lane where nothing varies along it.
 """
 
+import functools
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -14,7 +15,7 @@ from core.data.choices import ChoiceData
 from core.estimation.draws import Draws, Shape
 from core.estimation.estimates import Estimates
 from core.estimation.pool import each
-from core.formula import Array, Node, Value, derivative
+from core.formula import Array, Evaluator, Node, Value, derivative
 from core.models.contract import FittedModel
 from core.models.learned.fitted import ESTIMATES, LearnedModel
 from core.models.learned.plan import batches
@@ -23,11 +24,11 @@ from core.models.utility.fitted import PREDICTION_DRAWS, UtilityModel
 from core.models.utility.kernels.gev import gev_shares, workspace
 from core.models.utility.kernels.logit import ABSENT, softmax
 from core.models.utility.structure.structure import Segment
-from core.models.utility.structure.utilities import Group
+from core.models.utility.structure.utilities import Group, layers_of
 from core.results import Progress
 
 Known = Mapping[str, Value]
-_CACHED = 1 << 17
+_CACHED = 1 << 18
 
 
 def has_preferences(model: FittedModel) -> bool:
@@ -35,6 +36,7 @@ def has_preferences(model: FittedModel) -> bool:
     return isinstance(model, UtilityModel) or model.spec.model.options.family in ("l_mnl", "tastenet")
 
 
+@functools.lru_cache(4)  # every block asks for the same ones
 def standard_normals(dimensions: int, count: int, seed: int) -> Array:
     shapes: tuple[Shape, ...] = ("normal",)
     return Draws(shapes * dimensions, count, "sobol", seed).of(0, 1)[:, 0]
@@ -52,7 +54,10 @@ class Preferences:
         else:
             assert isinstance(model, UtilityModel)
             self.structure, self.estimates = model.structure(data), model.estimates
-        self._seed = model.spec.model.options.seed
+        self._seed, structure = model.spec.model.options.seed, self.structure
+        self._layers = {
+            one.name: layers_of(one.utilities, structure.draws, structure.names) for one in structure.segments
+        }
 
     @property
     def lanes(self) -> int:
@@ -93,9 +98,7 @@ class Preferences:
         if isinstance(self.model, LearnedModel):
             return _of_network(self.model, data)[:, None]
         data = self.model.completed(data) if isinstance(self.model, ExtendedModel) else data
-        size = len(data.codes)
-        utilities = _evaluated(data, known, segment.utilities, list(range(size)))
-        np.copyto(utilities, ABSENT, where=~data.available[..., None])
+        size, utilities = len(data.codes), self._utilities(data, known, segment)
         if self.structure.is_probit:
             normals = standard_normals(size - 1, PREDICTION_DRAWS, self._seed)
             errors = self.structure.error_factor.values(values).reshape(size, size - 1) @ normals
@@ -111,6 +114,16 @@ class Preferences:
             softmax(flat, found)
         return found.reshape(len(data), -1)
 
+    def _utilities(self, data: ChoiceData, known: Known, segment: Segment) -> Array:
+        """(alternatives, situations, lanes). Over draws, one product of matrices is quicker than the formulas."""
+        (layers, tangled), everyone = self._layers[segment.name], list(range(len(data.codes)))
+        if tangled or len(layers) == 1:
+            return np.where(data.available[..., None], _evaluated(data, known, segment.utilities, everyone), ABSENT)
+        terms = np.concatenate([_evaluated(data, known, groups, everyone) for groups in layers.values()], axis=2)
+        terms[~data.available] = ABSENT * np.eye(len(layers))[0]
+        basis = np.broadcast_arrays(*map(Evaluator(known.__getitem__).numbers, layers))
+        return (terms.reshape(-1, len(layers)) @ basis).reshape(*data.available.shape, -1)
+
     def in_blocks(self, situations: int, work: Callable[[slice], Array], progress: Progress | None = None) -> Array:
         """`work` gives one number for each situation of a block."""
         blocks = batches(situations, len(self.structure.alternatives) * self.lanes, _CACHED)
@@ -122,7 +135,7 @@ def _evaluated(data: ChoiceData, known: Known, groups: list[Group], positions: l
         return np.asarray(data.evaluator(index, known, spare_axis=True).numbers(formula))
 
     values, row = [value(group.index, group.formula) for group in groups], {j: i for i, j in enumerate(positions)}
-    found = np.empty((len(positions), len(data), max(each.shape[-1] if each.ndim else 1 for each in values)))
+    found = np.zeros((len(positions), len(data), max([1, *(each.shape[-1] for each in values if each.ndim)])))
     for group, own in zip(groups, values, strict=True):
         found[[row[j] for j in group.positions]] = own
     return found

@@ -75,12 +75,8 @@ def _with_intervals(society: Society, expected: Array, shown: list[int], progres
 def _telling(society: Society) -> Array:
     """The parameters as they would be with a slightly higher influence. All else barely moves a multiplier."""
     estimates = society.inner.estimates
-    if (
-        COEFFICIENT not in estimates.names
-        or not (error := estimates.errors()[at := estimates.names.index(COEFFICIENT)]) > 0
-    ):
-        return np.zeros((0, len(estimates.names)))
-    return estimates.values + _NUDGE * estimates.robust_covariance[None, at] / error
+    at = np.isin(estimates.names, COEFFICIENT) & (estimates.errors() > 0)
+    return estimates.values + _NUDGE * estimates.robust_covariance[at] / estimates.errors()[at, None]
 
 
 def multipliers(society: Society, values: Array, expected: Array, shown: list[int]) -> Array:

@@ -21,7 +21,7 @@ from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.spec import Spec
 
-_MOST_COPIES = 200_000
+MOST_COPIES = 200_000  # up to which counts are written out as people
 
 
 def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> UtilityModel:
@@ -57,7 +57,7 @@ def fit_utility_model(spec: Spec, data: ChoiceData, progress: Progress) -> Utili
 def with_own_draws(structure: Structure, data: ChoiceData) -> ChoiceData:
     """Where a count stands for separate simulated choices, each copy gets its own draws, as in a repeated file."""
     separate = structure.draw_shapes and not (structure.is_panel and data.person is not None)
-    return data.repeated(_MOST_COPIES) if separate else data
+    return data.repeated(MOST_COPIES) if separate else data
 
 
 def _optimum(
@@ -73,8 +73,7 @@ def _optimum(
         summit = confirm(baseline.likelihood, plain, structure.limits, TOLERANCE, None, report)
         return Found(baseline.likelihood, summit), None
 
-    estimates = baseline.structure.named(plain.values)
-    starts = Starts(estimates, sizes_of(exam, baseline, plain.values), estimates.keys() - set(baseline.curved))
+    starts = starts_from(exam, baseline, plain.values)
     known, tried = starts.inherited(structure), None
     if spec.model.classes:
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
@@ -83,8 +82,9 @@ def _optimum(
     return (search.simulated if structure.draw_shapes else search.closed_form)(known), tried
 
 
-def sizes_of(exam: Examination, baseline: Baseline, values: Array) -> dict[str, float]:
-    """The change in each parameter that moves utility differences by about 1."""
+def starts_from(exam: Examination, baseline: Baseline, values: Array) -> Starts:
+    """From the plain logit's estimates."""
+    estimates, total = baseline.structure.named(values), baseline.data.fit_weight.sum()
     variances = exam.component_variances | baseline.structure.named(np.diag(baseline.spread_at(values)[0]))
-    total = baseline.data.fit_weight.sum()
-    return {name: float(np.sqrt(total / variance)) for name, variance in variances.items() if variance > 0}
+    sizes = {name: float(np.sqrt(total / variance)) for name, variance in variances.items() if variance > 0}
+    return Starts(estimates, sizes, estimates.keys() - set(baseline.curved))

@@ -82,18 +82,14 @@ def by_person(model: UtilityModel, data: ChoiceData, progress: Progress) -> list
         parts: list[Part] = list(whole.classes) if isinstance(whole, LatentClassPart) else [whole]
         shares = whole.shares(values)[1] if isinstance(whole, LatentClassPart) else np.ones((1, block.units))
         totals = dict[str, Array]()
-        for segment, part, share in zip(structure.segments, parts, shares, strict=True):
+        for segment, part, share in zip(structure.segments, parts, shares + 1e-300, strict=True):
             assert isinstance(part, MixedPart)
             draws, posterior = part.posterior(values)
             known = structure.named(values) | dict(zip(structure.draws, draws, strict=True))
             for name, coefficient in segment.random.items():
-                mean = (people.evaluator(0, known, spare_axis=True).numbers(coefficient.formula) * posterior).sum(
-                    axis=1
-                )
-                means[name], totals[name] = (
-                    means.get(name, 0) + (share + 1e-300) * mean,
-                    totals.get(name, 0) + share + 1e-300,
-                )
+                tastes = people.evaluator(0, known, spare_axis=True).numbers(coefficient.formula)
+                means[name] = means.get(name, 0) + share * (tastes * posterior).sum(axis=1)
+                totals[name] = totals.get(name, 0) + share
         return block, {name: mean / totals[name] for name, mean in means.items()}
 
     return each(work, assembly.blocks, progress)

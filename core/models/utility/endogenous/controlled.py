@@ -14,17 +14,15 @@ from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.diagnosis.cells import blank_cells
 from core.models.utility.endogenous.extended import (
-    MOST_COPIES,
     UNEXPLAINED,
     ExtendedModel,
     aligned,
     origin_of,
-    with_added,
     written_out,
 )
 from core.models.utility.endogenous.stages import WEAK, Sample, Stage
 from core.models.utility.fitted import UtilityModel
-from core.models.utility.fitting import fit_utility_model
+from core.models.utility.fitting import MOST_COPIES, fit_utility_model
 from core.results import InputError, Problem, Progress
 from core.results.words import count, listing
 from core.spec import EVERY_OTHER, Spec
@@ -143,7 +141,7 @@ def fit_controlled(
 
     began, people = time.perf_counter(), data.repeated(MOST_COPIES) if data.cluster is None else data
     stages = tuple(Sample(spec, stage, people).regressed() for stage in stages)
-    completed = with_added(data, UNEXPLAINED, residuals(spec, stages, data))
+    completed = data.with_columns({UNEXPLAINED: residuals(spec, stages, data)})
     inner = fit_utility_model(written_out(spec, coefficients_of(stages)), completed, progress)
     model = ControlledModel.around(spec, inner, inner.estimates, inner.fit, stages=stages)
     problems, estimates, refits = [*_weak(model), *inner.fit.problems, *advice], inner.estimates, []

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.utility.endogenous.extended import EXPECTED, with_added
+from core.models.utility.endogenous.extended import EXPECTED
 from core.models.utility.endogenous.peers import Peers
 from core.models.utility.fitted import UtilityModel
 from core.results import Progress
@@ -51,7 +51,7 @@ class Society:
         self.inner, self.data, self.peers, self._progress = inner, data, peers, progress
 
     def completed(self, expected: Array) -> ChoiceData:
-        return with_added(self.data, EXPECTED, expected[:, self.peers.member])
+        return self.data.with_columns({EXPECTED: expected[:, self.peers.member]})
 
     def probabilities(self, values: Array, expected: Array) -> Array:
         self._progress.check()

@@ -55,11 +55,8 @@ def _refusals(spec: Spec) -> Iterator[Problem]:
         yield Problem(cause, "Change the method, or do without it.", repairs=(BY_LIKELIHOOD, remove))
     for name in sorted(filter(is_added, {name for text in model.utilities.values() for name in mentioned(text)})):
         yield Problem(f"{what} adds its own term, and keeps the name {name} for that.", "Rename or remove yours.")
-    if (
-        (settings := model.parameters.get(INFLUENCE))
-        and model.influence
-        and (settings.distribution or settings.by_class)
-    ):
+    settings = model.parameters.get(INFLUENCE)
+    if model.influence and settings and (settings.distribution or settings.by_class):
         yield Problem(f"{INFLUENCE} is the same for everyone.", "Remove its distribution, or its by_class.")
 
 
@@ -114,18 +111,25 @@ def _stages(spec: Spec, control: Control, data: ChoiceData, problems: Problems) 
         cause = f"The errors come from resampling people or clusters, and there are only {units:.0f}."
         raise InputError.of(cause, "Check which columns identify a person and a cluster.")
 
-    stages, uncorrected = list[Stage](), list[str]()
+    stages, uncorrected, exact = list[Stage](), list[str](), list[str]()
     for draft in _drafts(spec, control, scope, data):
         sample = Sample(spec, draft, data)
         Problems(blank_cells(spec, data, [each for groups in sample.groups for each in groups], {})).stop_on_errors()
         stage, varies = sample.independent()
-        if stage.instruments and not varies:
-            cause = f"{attribute} follows exactly from {listing(stage.instruments)} and the utility's other terms."
-            raise InputError.of(cause, "Nothing is left to correct. An instrument must not be a copy of the attribute.")
-        if stage.instruments:
+        own = [data.alternatives[position] for position in sample.positions]
+        if not varies:  # one that is the same throughout, as a cost of 0 for walking, needs no correction
+            exact += own if stage.instruments and sample.table()[0][sample.offered].std() else []
+        elif stage.instruments:
             stages.append(stage)
-        elif varies:
-            uncorrected += [data.alternatives[position] for position in sample.positions]
+        else:
+            uncorrected += own
+    if exact:
+        cause = f"For {listing(exact)}, {attribute} follows exactly from {listing(control.instruments)} and the "
+        remedy = "Nothing is left to correct there. An instrument must not be a copy of the attribute."
+        others = [data.alternatives[j] for stage in stages for j in Sample(spec, stage, data).positions]
+        only = {"control": control.but(alternatives=others).model_dump(mode="json")}
+        repairs = (Repair(f"Correct only {listing(others)}", "set_model", only),) * bool(others)
+        raise InputError(Problem(cause + "utility's other terms.", remedy, repairs=repairs))
     if not stages:
         cause = f"{listing(control.instruments)} can't explain {attribute}: within each utility, the instruments are "
         raise InputError.of(cause + "blank, constant or follow from its other terms.", "Pick another instrument.")

@@ -20,7 +20,6 @@ from core.spec import Parameter, Spec
 from core.spec.endogeneity import is_added
 
 EXPECTED, UNEXPLAINED = "(expected share of the others)", "(first-stage residual)"  # columns that hold the variable
-MOST_COPIES = 200_000  # up to which counts are written out as people
 
 
 def bare(spec: Spec) -> Spec:
@@ -40,10 +39,6 @@ def written_out(spec: Spec, coefficients: Mapping[str, str]) -> Spec:
     parameters = {name: model.parameters.get(name, Parameter()) for name in coefficients.values()}
     changes = {"utilities": model.utilities | extended, "parameters": model.parameters | parameters}
     return spec.but(model=model.but(influence=None, control=None, **changes))
-
-
-def with_added(data: ChoiceData, column: str, values: Array) -> ChoiceData:
-    return data.with_columns({column: values})
 
 
 def origin_of(data: ChoiceData) -> tuple[ChoiceData, Array]:
@@ -97,7 +92,7 @@ class ExtendedModel(UtilityModel):
         return UtilityModel(written_out(self.spec, self.coefficients), self.estimates, self._facts)
 
     def completed(self, data: ChoiceData) -> ChoiceData:
-        return with_added(data, column_of(self.spec), self.added(data))
+        return data.with_columns({column_of(self.spec): self.added(data)})
 
     def structure(self, data: ChoiceData | None = None) -> Structure:
         return self.inner.structure(data)
@@ -114,7 +109,7 @@ class ExtendedModel(UtilityModel):
         return replace(found, terms=lambda some: found.terms(self.completed(some))) if found else None
 
     def check(self, data: ChoiceData) -> list[Problem]:
-        problems = self.inner.check(with_added(data, column_of(self.spec), np.zeros(len(data))))
+        problems = self.inner.check(data.with_columns({column_of(self.spec): np.zeros(len(data))}))
         return problems or self._check_origin(origin_of(data)[0], data)
 
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:

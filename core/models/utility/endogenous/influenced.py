@@ -11,7 +11,7 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Stored
 from core.models.utility.endogenous.equilibrium import Society
-from core.models.utility.endogenous.extended import EXPECTED, ExtendedModel, aligned, origin_of, with_added
+from core.models.utility.endogenous.extended import EXPECTED, ExtendedModel, aligned, origin_of
 from core.models.utility.endogenous.peers import BLANK, Peers, columns_behind, group_keys, member_keys
 from core.models.utility.fitted import UtilityModel
 from core.results import InputError, Problem, Progress
@@ -151,7 +151,7 @@ class SettledModel(InfluencedModel):
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         for values in points:
             yield from self.inner.probabilities_at(
-                with_added(data, EXPECTED, self._looked_up(self._at(values), data)), values[None]
+                data.with_columns({EXPECTED: self._looked_up(self._at(values), data)}), values[None]
             )
 
     def _at(self, values: Array) -> Expectations:

@@ -15,11 +15,11 @@ from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
 from core.models.utility.endogenous.equilibrium import Settled, Society, settle
-from core.models.utility.endogenous.extended import EXPECTED, MOST_COPIES, bare, with_added, written_out
+from core.models.utility.endogenous.extended import EXPECTED, bare, written_out
 from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
 from core.models.utility.endogenous.peers import Peers
 from core.models.utility.fitted import UtilityModel
-from core.models.utility.fitting import fit_utility_model
+from core.models.utility.fitting import MOST_COPIES, fit_utility_model
 from core.models.utility.simpler import without_classes
 from core.results import InputError, Problem, Progress
 from core.results.words import count
@@ -89,11 +89,11 @@ def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -
             pooled, near = _first_fit(spec.but(model=without_classes(spec.model)), data, peers, progress)
             start = _fixed_point(Society(pooled, data, peers, progress), near, progress)[1].expected
     with contextlib.suppress(InputError):
-        return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
+        return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.
     start = peers.others(fit_utility_model(bare(spec), data, progress).probabilities(data))
     try:
-        return fit_utility_model(written, with_added(data, EXPECTED, start[:, peers.member]), progress), start
+        return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start
     except InputError as error:
         raise InputError.of("The influence is not identified in this model.", _IDENTIFYING) from error
 

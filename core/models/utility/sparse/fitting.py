@@ -109,7 +109,8 @@ def _advice(idle: Sequence[str], redundant: Sequence[str], held: Sequence[str]) 
         cause = (
             f"The lasso could not try {listing(idle)}: such a term adds nothing to the exempt ones, or sways no choice."
         )
-        yield Problem(cause, "A trait needs a coefficient of its own for each alternative but one.", "advice")
+        remedy = "Check that its column varies, and that a trait has its own coefficient in each alternative but one."
+        yield Problem(cause, remedy, "advice")
     if redundant:
         cause = f"{listing(redundant)} followed from other terms that were kept, and had to be dropped for the refit."
         yield Problem(cause, "The coefficients of the others take in the effect.", "advice")

@@ -9,8 +9,7 @@ from core.estimation.optimiser import Climb
 from core.models.utility.baseline import Baseline
 from core.models.utility.diagnosis.examination import Examination, examine
 from core.models.utility.diagnosis.identification import unidentified
-from core.models.utility.fitting import sizes_of
-from core.models.utility.starts import Starts
+from core.models.utility.fitting import starts_from
 from core.models.utility.structure.structure import Structure
 from core.models.utility.variational.peak import Beliefs
 from core.models.utility.variational.priors import Prior, priors_of
@@ -30,9 +29,7 @@ class Prepared:
 
     def start(self, beliefs: Beliefs) -> dict[str, float]:
         """From the plain logit, but within the priors' reach and off the bounds."""
-        structure, baseline, plain = self.structure, self.baseline, self.plain.values
-        estimates = baseline.structure.named(plain)
-        starts = Starts(estimates, sizes_of(self.exam, baseline, plain), estimates.keys() - set(baseline.curved))
+        structure, starts = self.structure, starts_from(self.exam, self.baseline, self.plain.values)
         values = structure.start(starts.spread_out(structure, starts.inherited(structure)))
         values = np.clip(values, beliefs.mean - 4 * beliefs.sd, beliefs.mean + 4 * beliefs.sd)
         margin = np.minimum(beliefs.sd, beliefs.upper - beliefs.lower) / 100

@@ -7,6 +7,8 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from core.data.prepare import for_prediction
 from core.results import Cancelled, Progress
+from core.spec.file import parse_spec
+from core.spec.repairs import apply_repair
 from core.study.fitting import estimate
 from core.study.predictions import predictions
 from tests.core import kit
@@ -103,6 +105,14 @@ def test_only_alternatives_with_an_instrument_are_corrected():
     kit.assert_same_fit(picked, lone)
     assert "b_residual" in kit.values(picked) and not picked.fit.problems
     assert "No instrument varies for a and c" in causes(lone)
+
+
+def test_a_cost_that_never_varies_is_passed_over_and_one_worked_out_from_the_instrument_is_named():
+    free, others = SMALL.assign(cost_a=0), control_text(tables='alternatives = ["b", "c"]')
+    kit.assert_same_fit(kit.fit(free, control_text()), kit.fit(free, others))
+    (problem,) = kit.refusal(SMALL.assign(cost_a=2 * SMALL.tax_a), control_text())
+    assert problem.cause.startswith("For a, cost follows exactly from tax")
+    assert apply_repair(parse_spec(control_text()), problem.repairs[0]) == parse_spec(others)
 
 
 def test_a_weak_instrument_is_named():

@@ -1,18 +1,21 @@
 """Social influence, against a simulation and an estimator that use none of the engine."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.optimize import minimize
 
+import core
 from core.data import splits
 from core.data.prepare import for_prediction
 from core.models.contract import Interacting
 from core.results import Cancelled, Progress
 from core.study.doctor import diagnose
 from core.study.fitting import estimate
+from core.study.opening import open_model_file
 from core.study.predictions import predictions
 from tests.core import endogenous, kit
 from tests.core.endogenous import PERSON, influence_text, zoned
@@ -158,6 +161,18 @@ def test_richer_families_reach_a_fixed_point(tables, declared):
     model, data = study.results["m"].model, study.choices()
     assert model.fit.converged and kit.errors(model)["b_influence"] > 0
     np.testing.assert_allclose(model.added(data), endogenous.averaging(PANEL)(model.probabilities(data)), atol=1e-7)
+
+
+def test_freeing_a_coefficient_between_classes_never_fits_worse():
+    """Searched under the observed shares, the wider model ended 1.6 lower."""
+    study = open_model_file(Path(core.__file__).parents[1] / "resources" / "examples" / "neighbours.toml")
+    classes = {"a": {"membership": "m"}, "b": {}}
+    narrow = study.models["neighbours"].but(classes=classes).with_parameter("m").with_parameter("b_cost", by_class=True)
+    fits = (
+        estimate(study.with_model("m", model), "m", Progress()).model.fit
+        for model in (narrow, narrow.with_parameter("b_time", by_class=True))
+    )
+    assert next(fits).log_likelihood < next(fits).log_likelihood
 
 
 def test_it_says_when_there_are_other_equilibria():
