@@ -75,12 +75,10 @@ def coefficient_plot(
     return Chart(title, Axis("Estimate"), Axis(categories=names), (Rule(0), points)) if kept else None
 
 
-def predicted_shares(
-    model: FittedModel, data: ChoiceData, progress: Progress | None = None
-) -> tuple[tuple[Chart, Table], str]:
+def predicted_shares(model: FittedModel, data: ChoiceData, progress: Progress) -> tuple[tuple[Chart, Table], str]:
     """Beside the observed ones, and the sentence that says how they were found."""
     sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
-    parts = goodness.shares(data, sample.shares(predicted(model, sample, progress or Progress())))
+    parts = goodness.shares(data, sample.shares(predicted(model, sample, progress)))
     return parts, f"Predicted shares are over {common.rows_used(sample, data)}."
 
 
