@@ -35,7 +35,7 @@ class Press(Protocol):
 
 def stem(title: str) -> str:
     """For a file's name on any system."""
-    return " ".join(re.sub(r"[^\w,()-]", " ", title).split())[:60].strip() or "Result"
+    return " ".join(re.sub(r"[^\w,()-]", " ", title.replace("%", " percent")).split())[:60].strip() or "Result"
 
 
 def printable(text: str) -> str:

@@ -129,4 +129,5 @@ def _group(title: str) -> QTreeWidgetItem:
 def _entry(parent: QTreeWidgetItem, text: str, section: pages.Section) -> QTreeWidgetItem:
     item = QTreeWidgetItem(parent, [text])
     item.setData(0, _ADDRESS, section.address)
+    item.setToolTip(0, section.heading)  # a long one is cut short
     return item

@@ -107,7 +107,8 @@ class Figure:
 def _columns(widths: list[float], room: float) -> list[float]:
     """Where the columns of a legend start: as many as fit."""
     for number in range(len(widths), 1, -1):
-        *starts, end = accumulate((max(widths[at::number]) + _BETWEEN for at in range(number)), initial=0.0)
+        aligned = widths[:-1] if len(widths) % number == 1 else widths  # the last may have a row to itself
+        *starts, end = accumulate((max(aligned[at::number]) + _BETWEEN for at in range(number)), initial=0.0)
         if end - _BETWEEN <= room:
             return starts
     return [0]

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QTableView
+from PySide6.QtWidgets import QHeaderView, QScrollArea, QStyledItemDelegate, QTableView
 
 from core.report.widths import Need, needs_of
 from core.results import Table
@@ -16,6 +16,7 @@ from gui.views.widgets import tip
 _DISPLAY, _TOOLTIP, _ALIGNMENT = Role.DisplayRole, Role.ToolTipRole, Role.TextAlignmentRole
 _Align, _WRAP = Qt.AlignmentFlag, Qt.TextFlag.TextWordWrap
 _TOP = QModelIndex()
+_MOVES = Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown
 
 _MOST_ROWS_WHOLE, _ROWS_IN_VIEW = 60, 15  # a longer table scrolls by itself
 _CELLS_MEASURED = 1500
@@ -145,3 +146,13 @@ class Panel(Sheet):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not event.matches(QKeySequence.StandardKey.Copy):  # Qt's own would copy a withheld cell
             super().keyPressEvent(event)
+        if event.key() in _MOVES:
+            self._follow_row()
+
+    def _follow_row(self) -> None:
+        """It may be taller than the page that it is on."""
+        page, row = self.parentWidget(), self.visualRect(self.currentIndex())
+        while page and not isinstance(page, QScrollArea):
+            page = page.parentWidget()
+        if isinstance(page, QScrollArea) and (content := page.widget()):
+            page.ensureVisible(0, self.viewport().mapTo(content, row.center()).y(), 0, row.height())

@@ -65,8 +65,8 @@ class TableView(PartView):
 
     def copy(self) -> None:
         selection = self.grid.selectionModel().selection()
-        ranges = sorted((each.top(), each.bottom() + 1) for each in selection.toList())
-        rows = tuple(row for start, end in ranges for row in self.table.rows[start:end])
+        chosen = {at for each in selection.toList() for at in range(each.top(), each.bottom() + 1)}
+        rows = tuple(self.table.rows[at] for at in sorted(chosen))
         table = replace(self.table, rows=rows) if len(rows) > 1 else self.table
 
         def copied(texts: tuple[str, str]) -> None:

@@ -16,6 +16,7 @@ from gui.views.finding import FindingView
 from gui.views.look import saved_look
 from gui.views.problems import ProblemList
 from gui.views.table import TableView
+from gui.views.widgets import Page
 
 COLUMNS = (Column("name", "=name", "text"), Column("b", "Estimate", tip="Its <value>."))
 TABLE = Table("t", "A & B", COLUMNS, (("=1+1", -1.23456789), ("<b>x</b>", math.nan), ("電車\tb", 2.0)), "A note")
@@ -188,3 +189,15 @@ def test_the_size_and_style_of_single_charts_is_ticked_and_remembered(chart):
     menu.aboutToShow.emit()
     assert saved_look() == Look("column", grey=True)
     assert [each for each in menu.actions() if each.isChecked()] == [column, grey]
+
+
+def test_the_page_follows_the_arrow_keys_down_a_tall_table(qtbot):
+    page, view = Page(), TableView()
+    view.show_table(Table("t", "Tall", COLUMNS, (("a", 1.0),) * 50))
+    page.body.addWidget(view)
+    shown(qtbot, page)
+    for _ in range(40):
+        qtbot.keyClick(view.grid, Qt.Key_Down)
+    row = view.grid.visualRect(view.grid.currentIndex())
+    assert view.grid.currentIndex().row() >= 39
+    assert page.rect().contains(view.grid.viewport().mapTo(page, row.bottomLeft()))
