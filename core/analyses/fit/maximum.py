@@ -13,6 +13,7 @@ from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
 from core.results import Chart, Finding, Progress, Table
 from core.results.words import count, listing
+from core.spec import Model
 from core.study.doctor import review_columns
 from core.study.study import Study
 
@@ -36,9 +37,12 @@ def maximum_overview(study: Study, name: str, progress: Progress) -> Finding:
     lines += _selection(model)
     method = [*_method(model), over]
     problems = (*fit.problems, *review_columns(study, name))
-    return Finding(
-        model.spec.model.family_name, "\n".join(filter(None, lines)), tuple(parts), " ".join(method), problems
-    )
+    return Finding(_title(model.spec.model), "\n".join(filter(None, lines)), tuple(parts), " ".join(method), problems)
+
+
+def _title(model: Model) -> str:
+    added = " with social influence" if model.influence else " with a control function" if model.control else ""
+    return model.family_name + added
 
 
 def _headline(model: UtilityModel, constants: float) -> str:

@@ -113,6 +113,12 @@ def effect_sentences(
         yield f"People clearly differ in how they weigh {listing(varying, 5)}."
     if close := [nest for nest, each in model.spec.model.nests.items() if t.get(each.lambda_, 0) < -common.Z]:
         yield f"Alternatives compete more closely within the nest{'s' * (len(close) > 1)} {listing(close)}."
+    added = [name for name in clearest if isinstance(model, Anchored) and name in model.titles]
+    if added and model.spec.model.influence:
+        way = "with" if t[added[0]] > 0 else "against"
+        yield f"Choices clearly go {way} those of the others in the group; Social influence shows by how much."
+    elif added:
+        yield "The control function's residual clearly matters, so the plain model's coefficient would be biased."
     if classes := model.spec.model.classes:
         yield f"People fall into {len(classes)} classes with their own tastes; Classes shows who is in each."
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.data.resampling import resampled
+from core.estimation.blocks import Block
 from core.estimation.pool import each
 from core.formula import Array
 from core.models.contract import Anchored
@@ -54,7 +55,7 @@ class _Steps:
         self._parts, structure = model.assembly(data).likelihood(progress).parts, model.structure()
         self._limits = structure.limits
         self._table = Formulas([formula for _, formula in structure.reported.values()], model.estimates.names)
-        self._first = np.concatenate([_places(part.block.data)[part.block.starts[:-1]] for part in self._parts])
+        self._first = np.concatenate([_heaviest(part.block) for part in self._parts])
         self._scores = self._scores_at(model.estimates.values)
 
     def reported(self, resample: ChoiceData) -> Array:
@@ -83,6 +84,12 @@ class _Steps:
             drawn = np.bincount(_places(resample), resample.weight, len(data))
             return (drawn / np.where(data.weight > 0, data.weight, 1))[self._first]
         return np.bincount(_places(resample), minlength=len(data))[self._first]
+
+
+def _heaviest(block: Block) -> Array:
+    """One situation of each unit. Not simply the first, whose count may be 0."""
+    units = np.repeat(np.arange(block.units), np.diff(block.starts))
+    return _places(block.data)[np.lexsort((-block.data.weight, units))[block.starts[:-1]]]
 
 
 def _places(data: ChoiceData) -> Array:

@@ -9,6 +9,7 @@ from core.analyses import BY_NAME
 from core.analyses.fit.nest_diagram import nest_diagram
 from core.results import Boxes, InputError, Links, Progress
 from core.study.opening import open_model_file
+from resources.examples import FOLDER
 from tests.core import kit
 from tests.core.models.families import BY_CLASS, CLASSES, FAMILIES, LOGNORMAL, MODES, NEST, NORMAL, text
 
@@ -229,6 +230,15 @@ def test_every_analysis_runs_or_says_why_not(varied, family):
             finding = run(name, study, **{"repeats": 20} if name == "bootstrap" else {})
             assert finding.summary and "nan" not in finding.summary
             assert all(table.texts() for table in finding.tables.values())
+
+
+@pytest.mark.parametrize(
+    ("example", "title", "words"),
+    [("neighbours", "with social influence", "clearly go with"), ("fares", "with a control function", "residual")],
+)
+def test_a_fit_names_the_term_that_the_model_adds(example, title, words):
+    finding = run("estimates", kit.estimated(open_model_file(FOLDER / f"{example}.toml").renamed(example, "m")))
+    assert finding.title.endswith(title) and words in finding.summary
 
 
 def test_an_out_of_date_result_is_not_analysed(logit):
