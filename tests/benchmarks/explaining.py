@@ -7,6 +7,7 @@ functions: the model's own, and plain numpy on a matrix of the inputs. It is tim
 import sys
 import time
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import shap
@@ -15,10 +16,10 @@ from measuring import REFERENCES, ROOT, print_table, significant
 sys.path.insert(0, str(ROOT))
 
 from core.analyses import common
+from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.shap.overview import SHAP, Options
-from core.analyses.explain.shap.values import inputs_of
 from core.models.learned.encoder import Features
-from core.models.learned.networks.layers import Dense
+from core.models.learned.networks.layers import Sum
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
@@ -29,7 +30,7 @@ BACKGROUND = 100
 CASES = {
     "MNL": (REFERENCES / "swissmetro-mnl.toml", "logit", None, 500, 100, 50),
     "ASU-DNN as published": (NETWORK, "asu_dnn", "paper", 500, 40, 50),
-    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 10, 20),
+    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 20, 20),
     "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 500, 50, 1),
     "Cross-nested logit": (REFERENCES / "swissmetro-cross-nested.toml", "logit", None, 500, 50, 1),
     "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50, 1),
@@ -37,7 +38,9 @@ CASES = {
     "Lognormal mixed logit": (REFERENCES / "swissmetro-lognormal.toml", "logit", None, 100, 10, 1),
     "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit", None, 20, 10, 1),
     "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10, 1),
-    "Boosted trees": (NETWORK, "boosted_trees", None, 40, 10, 1),
+    "F-DNN, default": (NETWORK, "f_dnn", None, 100, 10, 1),
+    "Boosted trees": (NETWORK, "boosted_trees", None, 100, 10, 1),
+    "Attention network": (NETWORK, "attention", None, 20, 10, 1),
     "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10, 1),
 }
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
@@ -68,26 +71,31 @@ def plain_logit(model, keys):
     return predict
 
 
+def plain(total):
+    """A sum of layers in numpy, working in place."""
+    found = None
+    for layer, below in total.terms:
+        if isinstance(below, Sum):
+            below = plain(below)
+            np.maximum(below, 0, out=below)
+        weight, bias = plain_layer(layer)
+        product = below @ weight
+        if bias is not None:
+            product += bias
+        found = product if found is None else np.add(found, product, out=found)
+    return found
+
+
+@cache
 def plain_layer(layer):
-    weight, signs = layer.weight.numpy(), 0 if layer.signs is None else layer.signs.numpy()
-    weight, bias = np.where(signs == 0, weight, signs * abs(weight)), None if layer.bias is None else layer.bias.numpy()
-
-    def apply(x):
-        product = x @ weight
-        return product if bias is None else np.add(product, bias, out=product)
-
-    return apply
+    return layer.signed().numpy(), None if layer.bias is None else layer.bias.numpy()
 
 
 def plain_network(model):
-    """The same network with its layers in numpy, working in place."""
-    network, codings = replace(model).predictor.network, model.facts.codings
-    network.active = lambda x: np.maximum(x, 0, out=x)
-    for layer in (each for each in network.modules() if isinstance(each, Dense)):
-        layer.forward = plain_layer(layer)
+    network, codings = model.predictor.network, model.facts.codings
 
     def utilities(attributes, people):
-        return network.forward(Features(attributes, people, None, None, None)).mean(axis=1)
+        return plain(network.layers(Features(attributes, people, None, None, None))[1])[..., 0].mean(axis=1)
 
     def predict(matrix):
         attributes = np.concatenate([codings[k].features(matrix[:, k:6:2].T) for k in (0, 1)], axis=-1)[:, None]

@@ -58,7 +58,7 @@ if __name__ == "__main__":
     folder.mkdir(parents=True, exist_ok=True)
     header = [
         "Model",
-        "Own SHAP mass",
+        "Own attributes' share",
         "People drawn to dearer or slower",
         "Wrong cross effects",
         "Negative time values",

@@ -5,7 +5,7 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
-from core.analyses.explain.probe import MENUS, Probe
+from core.analyses.explain.probe import MENUS, Probe, Rows
 from core.analyses.groups import picked, quantiles
 from core.analyses.response.elasticities import individual, without_slopes
 from core.analyses.response.sensitivity import offered_amounts
@@ -30,7 +30,7 @@ _COLUMNS = (
 
 
 class Options(sweeps.InputOptions):
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _distribution(study: Study, name: str, options: Options, progress: Progress) -> Finding:

@@ -5,17 +5,18 @@ Formulas are resolved to these columns, so whatever derives from them follows. A
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from core.analyses.explain.regimes import Regime, in_words, regimes
-from core.analyses.groups import with_unit
+from core.analyses.groups import picked
 from core.analyses.variables import Variable, described
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, Labels, names, numeric
 from core.models.contract import FittedModel
-from core.results.numbers import significant
+from core.results import InputError
+from core.results.numbers import significant, with_unit
 from core.spec import Setup
 from core.spec.scope import Scope
 
@@ -70,6 +71,7 @@ class Inputs(Sequence[Input]):
         self.priced = [(each, each.regime) for each in self._items if each.regime and each.regime.typical]
         self.among = list(among or range(len(training.codes)))
         self.complete = len(self.among) == len(training.codes)  # whether they are all that the model reads
+        self._is_named = np.isin(training.alternatives, [*setup.alternatives, *model.spec.model.utilities])
         self._traits = set(setup.data.traits)
         self._marks = np.random.default_rng([self.seed, 0]).random(_DONORS)
         self._donors: dict[str, tuple[Array, Array]] = {}
@@ -80,6 +82,15 @@ class Inputs(Sequence[Input]):
 
     def __getitem__(self, number: int) -> Input:  # type: ignore[override]
         return self._items[number]
+
+    def required(self) -> Self:
+        if not self._items:
+            raise InputError.of("The model reads no column, so there is nothing to explain.", "Add one to a utility.")
+        return self
+
+    def number(self, key: str) -> int:
+        """Of the input that an option names; by default the first."""
+        return picked(key, {each.key: number for number, each in enumerate(self._items)}, "input of the model")
 
     def values(self, data: ChoiceData) -> Array:
         """(inputs, situations). A placeholder, or a blank that the model skips, takes a real training value.
@@ -118,7 +129,7 @@ class Inputs(Sequence[Input]):
     ) -> ChoiceData:
         """`data`, or these situations of it (repeats make copies), with the inputs set to (inputs, copies) values.
 
-        `only` keeps some of the alternatives, in order, which must include those explained.
+        `only` keeps some of the alternatives, in order.
         """
         places = np.arange(len(data.codes)) if only is None else only
         some = data if only is None else _of_alternatives(data, only)
@@ -129,6 +140,10 @@ class Inputs(Sequence[Input]):
                 price = np.where(np.isnan(own), regime.typical, own)
                 np.copyto(values[self._items.index(each)], price, where=regime.holds(plain, each))
         return self._built(some, base, values, places)
+
+    def with_every_formula(self, positions: Sequence[int]) -> Array:
+        """These alternatives, and enough others for the few to have the same parameters as the whole."""
+        return np.union1d(positions, [*np.flatnonzero(self._is_named), np.argmin(self._is_named)])
 
     def _built(self, data: ChoiceData, base: ChoiceData, values: Array, places: Array) -> ChoiceData:
         numbers: dict[str, list[int]] = {}
@@ -141,9 +156,13 @@ class Inputs(Sequence[Input]):
             first, found = self._items[numbers[name][0]], values[numbers[name][0]]
             original = data.columns[name]
             if first.by_cell:
-                cells, owners = base.columns[name], [self._items[number].readers[0] for number in numbers[name]]
+                cells, owners = (
+                    base.columns[name],
+                    np.array([self._items[number].readers[0] for number in numbers[name]]),
+                )
                 found = np.array(cells.codes if first.labels and isinstance(cells, Labels) else numeric(cells), float)
-                found[np.searchsorted(places, owners)] = values[numbers[name]]
+                kept = (owners[:, None] == places).any(axis=1)
+                found[np.searchsorted(places, owners[kept])] = values[np.array(numbers[name])[kept]]
             if first.labels and isinstance(original, Labels):
                 return replace(original, codes=np.nan_to_num(found, nan=-1).astype(int))
             return found
@@ -181,6 +200,16 @@ class Inputs(Sequence[Input]):
         values = np.array([each.values(rows) for each in self._items])
         values[number] = self._donated(source, self._marks[: len(rows)])
         return np.allclose(model.probabilities(self.build(rows, values)), model.probabilities(rows), 0, 1e-12)
+
+
+def of_mixtures(found: Array, method: str) -> Array:
+    """What was found from rows with mixed inputs, if every such row had a prediction."""
+    if np.isfinite(found).all():
+        return found
+    raise InputError.of(
+        f"{method} mixes the values of different rows, and for some mixtures a formula of this model has no value.",
+        "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).",
+    )
 
 
 def _of_alternatives(data: ChoiceData, only: Array) -> ChoiceData:

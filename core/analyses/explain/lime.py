@@ -8,12 +8,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
-from core.analyses.explain.inputs import Input
-from core.analyses.explain.shap.values import inputs_of
+from core.analyses.explain import focus, views
+from core.analyses.explain.inputs import Input, of_mixtures
 from core.analyses.groups import between
 from core.formula import Array
-from core.results import Axis, Bars, Chart, Column, Finding, InputError, Progress, Rule, Table, floats
+from core.results import Axis, Chart, Column, Finding, InputError, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -23,8 +22,8 @@ _POOR = 0.5
 
 
 class Options(Frozen):
-    row: views.Row = 0
-    alternative: views.Alternative = ""
+    row: focus.Row = 0
+    alternative: focus.Alternative = ""
     samples: Annotated[int, Field(ge=100, le=100_000)] = Field(
         5000, title="Samples", description="How many made-up choices the local model is fitted to."
     )
@@ -34,8 +33,8 @@ def _lime(study: Study, name: str, options: Options, progress: Progress) -> Find
     from lime.lime_tabular import LimeTabularExplainer
 
     model = study.results[name].model
-    one, row, j, among = views.person(study.choices(), options.row, options.alternative)
-    inputs = inputs_of(study, name, among)
+    one, row, j, among = focus.person(study.choices(), options.row, options.alternative)
+    inputs = focus.inputs_of(study, name, among)
     own, background = inputs.values(one), inputs.background(_BACKGROUND)
     # lime takes no weights, so rows are repeated in proportion to theirs.
     drawn = np.searchsorted(background.weights.cumsum(), (np.arange(_BACKGROUND) + 0.5) / _BACKGROUND)
@@ -52,11 +51,7 @@ def _lime(study: Study, name: str, options: Options, progress: Progress) -> Find
         values = own.repeat(len(samples), axis=1)
         for place, column in enumerate(samples.T):
             values[read[place]] = levels[place][column.astype(int)] if place in levels else column
-        found = model.probabilities(inputs.build(one, values, np.zeros(len(samples), dtype=int)))[j]
-        if not np.isfinite(found).all():
-            cause = "LIME mixes the values of different rows, and for some mixtures a formula has no value."
-            raise InputError.of(cause, "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).")
-        return found
+        return of_mixtures(model.probabilities(inputs.build(one, values, np.zeros(len(samples), dtype=int)))[j], "LIME")
 
     explainer = LimeTabularExplainer(  # a new one each time, since it draws from one random stream
         table[:, 1:].T,
@@ -115,17 +110,11 @@ def _is_listed(source: Input, values: Array) -> bool:
 
 def _chart(row: int, alternative: str, conditions: list[str], weights: Array) -> Chart:
     top, rest = views.ranked(np.abs(weights))
-    sizes = views.lumped(weights, top, rest)
-    bars = (
-        Bars(floats(places), floats(sizes[places]), horizontal=True, name=f"{word} it", colour=colour)
-        for word, colour, side in (("Raises", views.RAISES, sizes >= 0), ("Lowers", views.LOWERS, sizes < 0))
-        if len(places := np.flatnonzero(side))
-    )
     return Chart(
         f"Row {row:,}: the local model",
         Axis(f"Effect on the probability of {alternative}", percent=True),
         Axis("", views.with_other(conditions, top, rest)),
-        (Rule(0.0), *bars),
+        (Rule(0.0), *views.signed_bars(views.lumped(weights, top, rest))),
     )
 
 
@@ -136,7 +125,7 @@ LIME = Analysis(
     Options,
     _lime,
     common.unconverged,
-    {"alternative": views.row_alternatives_menu},
+    {"alternative": focus.row_alternatives_menu},
     topic="person",
     load=lambda: importlib.import_module("lime.lime_tabular"),
 )

@@ -9,7 +9,9 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
-from core.analyses.explain.probe import MOST_INPUTS, Grid, Probe
+from core.analyses.explain.grid import Grid
+from core.analyses.explain.probe import Probe, Rows
+from core.analyses.explain.views import MOST_INPUTS
 from core.analyses.uncertainty.intervals import Intervals
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -32,7 +34,7 @@ Setting = Callable[[ChoiceData], ChoiceData]
 
 
 class Options(Frozen):
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,12 +148,14 @@ def _finding(probe: Probe, contrasts: list[_Contrast], effects: Array, method: s
         Axis("", tuple(labels)),
         (Rule(0), *marks),
     )
-    top, (effect, low, high) = contrasts[order[0]], typical[order[0]]
+    top, (effect, *ends) = contrasts[order[0]], typical[order[0]]
+    low, high = sorted(np.sign(effect) * np.array(ends))  # of the rise or fall that the sentence names
     summary = (
         f"The largest effect is of {top.grid.source.label}: with a change of {top.change(top.typical)}, the share of "
         f"{names[own[order[0]]]} {sweeps.points(effect / 100)}"
-        f"{f' (95% interval {low:+.1f} to {high:+.1f})' * bool(high > low)}.\n"
-        "An amount's effect is today's slope: times about one standard deviation in the chart, per unit in the table."
+        f"{f' (95% interval {low:z.1f} to {high:z.1f})' * bool(high > low)}.\n"
+        "The table gives the effect of one more unit. The chart scales that up to a typical change, "
+        "so that inputs in different units can be compared."
     )
     return Finding(
         "Marginal effects", summary, (chart, Table("marginal_effects", "Marginal effects", _COLUMNS, rows)), method

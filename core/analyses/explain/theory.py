@@ -9,8 +9,10 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import views
+from core.analyses.explain.focus import explained, inputs_of
 from core.analyses.explain.inputs import Input, Inputs
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, explained, inputs_of, of_sample
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, of_sample
+from core.analyses.explain.variations import Variations
 from core.analyses.variables import filled_by
 from core.data.choices import ChoiceData
 from core.data.guess.words import kind_of
@@ -28,7 +30,7 @@ _RISE = 0.1
 _ROUGH, _FINAL = 2e6, 6e7  # the work of so many logit probabilities
 _NOISE = 1e-9  # a change in probability that is only rounding
 _FIGURES = {
-    "own_mass": "SHAP mass on an alternative's own attributes",
+    "own_mass": "How much of what moves an alternative is its own attributes",
     "wrong_own": "People for whom a dearer or slower option becomes more likely",
     "wrong_cross": "Cross effects with the wrong sign",
     "negative_value_of_time": "Negative values of time",
@@ -121,16 +123,16 @@ def _burdens(inputs: Inputs, setup: Setup) -> dict[int, str]:
 def _signs(
     model: FittedModel, inputs: Inputs, burdens: dict[int, str], rows: ChoiceData, progress: Progress
 ) -> tuple[tuple[float, float, float], Table]:
-    before, values, weight = model.probabilities(rows), inputs.values(rows), rows.weight
+    variations, weight = Variations(model, inputs, rows), rows.weight
     own, cross, worth = _Tally(), _Tally(), _Tally()
     attracted, tested = np.zeros((2, len(rows)), dtype=bool)
-    effects, lines = {}, []
+    effects, lines = {}, list[list[Cell]]()
     for number in burdens:
-        source, raised = inputs[number], values.copy()
-        progress.report(f"Raising {source.label}")
-        raised[number] += _RISE * np.abs(values[number])
-        change, j = model.probabilities(inputs.build(rows, raised)) - before, source.readers[0]
-        cases = source.situations(rows) & (raised[number] > values[number]) & (rows.available.sum(axis=0) > 1)
+        source, values, j = inputs[number], variations.values[number], inputs[number].readers[0]
+        progress.report(f"Raising {source.label}", len(lines) / len(burdens))
+        raised = values + _RISE * np.abs(values)
+        change = (variations.probabilities([number], raised) - variations.usual)[:, 0]
+        cases = source.situations(rows) & (raised > values) & (rows.available.sum(axis=0) > 1)
         rivals = rows.available & cases & (np.arange(len(change)) != j)[:, None]
         effects[number] = np.where(cases & (np.abs(change[j]) > _NOISE), change[j], 0)
         attracted, tested = attracted | (effects[number] > 0), tested | cases
@@ -185,8 +187,12 @@ def _mass_parts(data: ChoiceData, mass: Array) -> tuple[Chart, Table]:
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (name, *floats(share)) for name, share in zip(names, shares, strict=True)
     )
-    chart = Chart(title, Axis("Share of SHAP mass", percent=True), Axis("", names), tuple(bars))
+    chart = Chart(title, Axis("Share of all that moves it, by mean |SHAP|", percent=True), Axis("", names), tuple(bars))
     return chart, Table("mass", title, (common.ALTERNATIVE, *columns), rows)
+
+
+def _percent(share: float) -> str:
+    return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
 def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs: Table) -> str:
@@ -195,7 +201,8 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs:
         f"An alternative's own attributes account for {own:.0%} of what moves its probability, and its rivals' for "
         f"{_share(mass[:, 1].sum(), mass.sum()):.0%}."
     )
-    text += " The first can't pass 50%, since what one gains, its rivals lose." * (len(mass) == len(model.codes))
+    limit = " Over all the alternatives the first can't pass 50%, since what one gains, its rivals lose."
+    text += limit * (len(mass) == len(model.codes))
     text = "" if math.isnan(own) else f"{text}\n"
     if math.isnan(attracted):
         return text + "No time or cost could be tested. Say which attributes are times and costs in the Data tab."
@@ -203,8 +210,8 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs:
         text += "A dearer or slower option never becomes more likely, and its rivals never lose."
     else:
         text += (
-            f"Against theory, a dearer or slower option becomes more likely in some choice for {attracted:.1%} of "
-            f"people, and {cross:.1%} of the effects on rivals have the wrong sign."
+            f"Against theory, a dearer or slower option becomes more likely in some choice for {_percent(attracted)} "
+            f"of people, and {_percent(cross)} of the effects on rivals have the wrong sign."
         )
         worst = max(signs.rows, key=lambda row: np.nan_to_num(np.array(row[2:4], dtype=float)).sum())
         text += f" Look first at {worst[0]}."
@@ -212,7 +219,11 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs:
         why = "no alternative has both a time and a cost" if model.spec.model.family.smooth else "trees move in steps"
         text += f" There are no values of time to check, since {why}."
     else:
-        text += f" {negative:.1%} of values of time are negative." if negative else " No value of time is negative."
+        text += (
+            f" {_percent(negative).capitalize()} of values of time are negative."
+            if negative
+            else " No value of time is negative."
+        )
     if not (model.has_utilities or model.fit.training):
         text += (
             "\nThese effects are averaged over tastes. Some people's own coefficients may still have the wrong sign: "

@@ -1,79 +1,33 @@
-"""What the SHAP and LIME findings share: the alternative and the row in view, and how inputs are shown."""
+"""How the contributions of inputs are shown."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
 
 import numpy as np
-from pydantic import Field
 
 from core.analyses.explain.inputs import Input
-from core.analyses.explain.shap.values import explained
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import Column, InputError
-from core.results.words import choose_from, listing
-from core.study.study import Study
+from core.results import Bars, Column, Points, floats
 
 MOST_INPUTS = 15  # in a chart
-RAISES, LOWERS = 1, 0  # colours
+_NOTHING = 1e-12  # but rounding
 
+SHAP_VALUE = Column("value", "SHAP value", tip="How far this input moves the prediction from the base value.")
+SAMPLING_ERROR = Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")
 ROW = Column("row", "Row", "count", "The row of the data, counted from 1 as in the preview.")
 VARIABLE = Column("variable", "Column", "text", "The file's own column.")
 MEANING = Column("label", "Meaning", "text")
 
-Alternative = Annotated[
-    str,
-    Field(title="Alternative", description="Whose probability or utility is explained.", coerce_numbers_to_str=True),
-]
-Row = Annotated[
-    int,
-    Field(
-        ge=0,
-        title="Row",
-        description="The row of the data, as numbered in the preview; by default the first.",
-        json_schema_extra={"zero": "First"},
-    ),
-]
 
-
-def alternatives_menu(study: Study, name: str) -> dict[str, str]:
-    data = study.choices()
-    return {"": "The most chosen", **{data.alternatives[j]: data.alternatives[j] for j in explained(data)}}
-
-
-def row_alternatives_menu(study: Study, name: str) -> dict[str, str]:
-    return alternatives_menu(study, name) | {"": "The one chosen"}
-
-
-def position(data: ChoiceData, alternative: str, among: Sequence[int]) -> int:
-    """Of the named alternative, or else of the most chosen."""
-    names = {data.alternatives[j]: j for j in among}
-    if alternative and alternative not in names:
-        remedy = choose_from(alternative, names)
-        raise InputError.of(f"{alternative} is not an alternative that can be explained here.", remedy)
-    return names[alternative] if alternative else among[int(data.shares()[list(among)].argmax())]
-
-
-def person(data: ChoiceData, row: int, alternative: str) -> tuple[ChoiceData, int, int, list[int]]:
-    """One situation, its row, the alternative in view, and the alternatives whose attributes are explained."""
-    row = row or int(data.first_rows.min()) + 1
-    found = np.flatnonzero((np.atleast_2d(data.rows) == row - 1).any(axis=0))
-    if not len(found):
-        rows = data.first_rows + 1
-        nearest = max(rows) if row > rows.max() else rows[np.abs(rows - row).argmin()]
-        cause = f"Row {row:,} is not among the choices in use: it is left out, or the data has no such row."
-        raise InputError.of(cause, f"The nearest is row {nearest:,}.")
-    one = data.take(found[:1])
-    j = position(data, alternative, range(len(data.codes))) if alternative else int(one.chosen[0])
-    if not one.available[j, 0]:
-        offered = [data.alternatives[each] for each in np.flatnonzero(one.available)]
-        raise InputError.of(f"{alternative} is not available in row {row:,}.", f"Choose from {listing(offered)}.")
-    return one, row, j, sorted({j, *explained(data)})
+def by_size(sizes: Array) -> list[int]:
+    return np.argsort(-sizes, kind="stable").tolist()
 
 
 def ranked(sizes: Array) -> tuple[list[int], list[int]]:
-    """The inputs that a chart shows, largest first, and those that it lumps together."""
-    order = np.argsort(-sizes, kind="stable").tolist()
+    """The inputs that a chart shows, largest first, and those that it lumps together. It omits any that do nothing."""
+    order = by_size(sizes)[: int((sizes > _NOTHING).sum()) or 1]
     return order[:MOST_INPUTS], order[MOST_INPUTS:]
 
 
@@ -84,6 +38,26 @@ def lumped(values: Array, top: list[int], rest: list[int]) -> Array:
 
 def with_other(names: Sequence[str], top: list[int], rest: list[int]) -> tuple[str, ...]:
     return (*(names[number] for number in top), *[f"{len(rest)} other"] * bool(rest))
+
+
+def signed_bars(sizes: Array, starts: Array | None = None, texts: Sequence[str] = ()) -> Iterator[Bars]:
+    """One colour for what raises the prediction, and another for what lowers it."""
+    for word, colour, side in (("Raises", 1, sizes >= 0), ("Lowers", 0, sizes < 0)):
+        if len(places := np.flatnonzero(side)):
+            bars = Bars(floats(places), floats(sizes[places]), horizontal=True, name=f"{word} it", colour=colour)
+            yield (
+                bars
+                if starts is None
+                else replace(bars, starts=floats(starts[places]), texts=tuple(compress(texts, side)))
+            )
+
+
+def ranges(sizes: Array, kind: str) -> list[Points]:
+    """The median and the extremes of (members or trainings, bars), if there are any."""
+    if not len(sizes):
+        return []
+    middle, low, high = map(floats, np.quantile(sizes, [0.5, 0, 1], axis=0))
+    return [Points(middle, floats(range(len(middle))), low, high, name=f"Range of {kind}s", colour="ink")]
 
 
 def stated(source: Input, one: ChoiceData) -> str:

@@ -46,6 +46,12 @@ class Encoder:
                 self.has[group.index, slot], self.falls[slot] = True, source.less_is_better
 
     @property
+    def own(self) -> list[tuple[int, slice]]:
+        """Each alternative with the features of each attribute that it has."""
+        slots = [slot for (source, _), slot in zip(self.coded, self._slots, strict=True) if not source.is_trait]
+        return [(j, slot) for j, has in enumerate(self.has) for slot in slots if has[slot].any()]
+
+    @property
     def size(self) -> int:
         """How many numbers a situation becomes."""
         return self.has.size + self.traits + len(self.has) * (2 + len(self.terms.names if self.terms else ()))
@@ -54,7 +60,7 @@ class Encoder:
         attributes, traits = (self.side(data, of_traits, dtype) for of_traits in (False, True))
         if self.terms:
             return Features(attributes, traits, *self.terms.values(data, dtype), np.array(data.available))
-        offset = np.zeros(data.available.shape, dtype)
+        offset: Array = np.zeros(data.available.shape, dtype)
         return Features(attributes, traits, attributes[..., :0], offset, np.array(data.available))
 
     def side(self, data: ChoiceData, of_traits: bool, dtype: type = np.float64, picks: Array | None = None) -> Array:
@@ -65,14 +71,15 @@ class Encoder:
         for coding, slot, owners, value in self.read(data, of_traits):
             with np.errstate(all="ignore"):  # in cells that are not used
                 found[owners, :, slot] = coding.features(value if picks is None else _picked(value, picks[owners]))
-        found[~used] = 0
+        np.copyto(found, 0, where=~used[..., None])
         return found
 
     def read(self, data: ChoiceData, of_traits: bool) -> Iterator[tuple[Coding, slice, Index, Value]]:
         """Each input's coding and its place among the features, with some of its owners and their values."""
         for (source, coding), slot in zip(self.coded, self._slots, strict=True):
-            for group, value, _ in source.read(data) if source.is_trait == of_traits else ():
-                yield coding, slot, slice(1) if of_traits else group.index, value
+            for group, value, used in source.read(data) if source.is_trait == of_traits else ():
+                if used.any():
+                    yield coding, slot, slice(1) if of_traits else group.index, value
 
     def columns(self) -> list[dict[str, bool]]:
         """For each alternative, the columns of its own inputs: True for an amount, False if it is only tested."""

@@ -24,8 +24,7 @@ def examine_learned(spec: Spec, data: ChoiceData, progress: Progress) -> Problem
     problems = Problems([*data.problems, *_family_problems(spec, data)])
     with problems.gathering():
         if spec.model.family.uses_utilities:
-            problems += examine(logit_within(spec), data, progress).problems
-            problems += _hybrid_problems(spec, Terms(spec, data.columns, data.alternatives))
+            problems += _hybrid_problems(spec, data, progress)
         sources = inputs_of(spec, data.columns, data.alternatives)
         problems += _missing_inputs(spec, data, sources)
         problems += _theory_problems(spec, sources)
@@ -49,10 +48,13 @@ def _family_problems(spec: Spec, data: ChoiceData) -> Iterator[Problem]:
         yield Problem(f"{family.title} has no preset called {preset}.", "It is ignored.", "advice", (repair,))
 
 
-def _hybrid_problems(spec: Spec, terms: Terms) -> Iterator[Problem]:
+def _hybrid_problems(spec: Spec, data: ChoiceData, progress: Progress) -> Iterator[Problem]:
     model = spec.model
     if model.nests or model.random or model.classes:
         yield Problem(f"{model.family.title} builds on a plain logit.", "Remove the nests, distributions and classes.")
+        return
+    yield from examine(logit_within(spec), data, progress).problems
+    terms = Terms(spec, data.columns, data.alternatives)
     if curved := terms.curved:
         cause = f"{model.family.title} needs utilities that are linear in their parameters, unlike {listing(curved)}."
         yield Problem(cause, "Fix powers and scales at their values in a logit.")

@@ -17,7 +17,8 @@ from core.models.contract import Stored
 from core.models.learned.cells import unreadable, unseen_categories
 from core.models.learned.coding import Coding
 from core.models.learned.encoder import Encoder, Features
-from core.models.learned.plan import Mixer, Out, Plan, Predictor, batches, learner, log_shares
+from core.models.learned.plan import Mixer, Out, Plan, Predictor, batches, learner
+from core.models.learned.scores import shares
 from core.models.utility.separation import Separation
 from core.models.utility.structure.formulas import Formulas
 from core.results import Problem, Progress
@@ -81,9 +82,11 @@ class LearnedModel:
     def effort(self) -> float:
         training = self.fit.training
         assert training
-        shared = self.facts.zonal or self.spec.model.options.family == "attention"  # each weight serves everyone
-        at_once = 200 if self.spec.model.family.smooth else 50  # weights are multiplied in bulk; trees are walked
-        return 5 + training.members * training.parameters / (1 if shared else len(self.codes)) / at_once
+        model = self.spec.model
+        shared = self.facts.zonal or model.family.looks_with  # each weight serves every alternative
+        at_once = 200 if model.family.smooth else 50  # weights are multiplied in bulk; trees are walked
+        bends = model.settings.depth * (model.options.family == "reslogit")  # each takes a log and an exponential
+        return 5 + training.members * (training.parameters / (1 if shared else len(self.codes)) / at_once + bends)
 
     def encoder(self, data: ChoiceData | None = None) -> Encoder:
         alternatives = tuple(self.codes if data is None else data.codes)
@@ -119,7 +122,7 @@ class LearnedModel:
         return list(dict.fromkeys(problems))
 
     def probabilities(self, data: ChoiceData) -> Array:
-        return np.exp(log_shares(self.scores(data), data.available))
+        return shares(self.scores(data)[:, None], data.available)[:, 0]
 
     def utilities(self, data: ChoiceData) -> Array | None:
         return np.where(data.available, self.scores(data), -np.inf) if self.spec.model.family.smooth else None
@@ -165,7 +168,7 @@ class LearnedModel:
     def _members(self, features: Features, data: ChoiceData) -> Array:
         draws = self.predictor.draws(features)
         scores = self.predictor.scores(features) if draws is None else draws
-        return np.exp(log_shares(self._shifted(scores, data), features.available[:, None]))
+        return shares(self._shifted(scores, data), features.available)
 
     def scores(self, data: ChoiceData) -> Array:
         return self._shifted(self._joined(data, lambda features: self.predictor.scores(features).mean(axis=1)), data)

@@ -15,7 +15,8 @@ from core.models.learned.examination import examine_learned
 from core.models.learned.examples import examples_of
 from core.models.learned.fitted import ESTIMATES, Facts, LearnedModel
 from core.models.learned.inputs import MOST_DISTINCT, inputs_of
-from core.models.learned.plan import Examples, Plan, Trained, batches, learner, log_shares
+from core.models.learned.plan import Examples, Plan, Trained, batches, learner
+from core.models.learned.scores import log_shares
 from core.models.learned.terms import logit_within
 from core.models.utility.fitting import fit_utility_model
 from core.models.warm import load_kernels

@@ -113,14 +113,6 @@ def interruptible(work: Callable[[], Out], progress: Progress) -> Out:
     return running.result()
 
 
-def log_shares(scores: Array, available: Array) -> Array:
-    """The log of the logit over the first axis: -inf where unavailable."""
-    offered = np.where(available, scores, -np.inf)
-    with np.errstate(all="ignore"):  # where nothing is available
-        offered = offered - offered.max(axis=0)
-        return np.where(available, offered - np.log(np.exp(offered).sum(axis=0)), -np.inf)
-
-
 def batches(total: int, each: float, room: int = 1 << 20) -> list[slice]:
     """Slices of `total` situations that hold about `room` numbers, at `each` for a situation."""
     size = max(int(room / each), 1)

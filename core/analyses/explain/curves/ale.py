@@ -6,14 +6,16 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.probe import MENUS, Grid, Probe
+from core.analyses.explain.grid import Grid
+from core.analyses.explain.probe import MENUS, Probe, Rows
+from core.analyses.explain.variations import Variations
 from core.formula import Array
 from core.results import Axis, Chart, Finding, Progress, Table
 from core.study.study import Study
 
 
 class Options(sweeps.InputOptions):
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _ale(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -63,11 +65,12 @@ def _accumulated(probe: Probe, number: int, grid: Grid, situations: Array, progr
         np.concatenate([np.ones(len(values), bool), np.isin(values, edges)]) & (steps >= 0) & (steps < len(edges) - 1)
     )
     steps, data = steps[needed], probe.data.take(np.tile(situations, 2)[needed])
-    effects = np.zeros((len(edges), len(data.codes)))
-    if len(steps):
-        lower, upper = probe.swept(data, [number], np.array([edges[steps], edges[steps + 1]])[:, None], progress)
-        sums = np.array([np.bincount(steps, data.weight * move, len(edges) - 1) for move in upper - lower])
-        effects[1:] = np.cumsum(sums / np.bincount(steps, data.weight, len(edges) - 1), axis=1).T
+    ends, sums = np.array([[edges[steps], edges[steps + 1]]]), np.zeros((len(edges), len(data.codes)))
+    for rows in probe.pieces(data, number, 2, progress):
+        lower, upper = Variations(probe.model, probe.inputs, data.take(rows)).swept([number], ends[..., rows])
+        sums += (np.arange(len(edges))[:, None] == steps[rows] + 1) @ ((upper - lower) * data.weight[rows]).T
+    weights = np.bincount(steps + 1, data.weight, len(edges))
+    effects = np.cumsum(sums / np.where(weights > 0, weights, 1)[:, None], axis=0)
     return effects - grid.shares @ effects / grid.shares.sum()
 
 

@@ -67,22 +67,20 @@ def _is_sharp(change: Change) -> bool:
     return abs(change.after - change.before) >= _SHARP * steeper
 
 
-def appeal(utilities: Array, usual: Array, weight: Array, j: int) -> Array:
-    """How an alternative's utility runs against its rivals' along a sweep: straight in any linear logit.
+def appeal_sums(utilities: Array, usual: Array, weight: Array) -> Array:
+    """How each alternative's utility runs against its rivals' along a sweep: straight in any linear logit.
 
     `utilities` is (settings, alternatives, situations); log-probabilities will do. `usual` has the probabilities as
     things are. A probability runs in an S even where utility is straight, so change points are sought in this curve.
+    The result adds up over situations: its first row is each alternative's weight, and the rest are weighted sums.
     """
-    rivals = np.where(np.arange(len(usual))[:, None] == j, 0, usual)
-    counts = usual > 0
-    undecided = (
-        weight * usual[j] * (np.isfinite(utilities) | ~counts).all(axis=(0, 1))
-    )  # times the rivals' probability, below
-    total = undecided @ rivals.sum(axis=0)
-    if total == 0:
-        return np.full(len(utilities), np.nan)
-    known = (np.where(np.isfinite(each), each, 0) for each in utilities)
-    return np.array([((each[j] - each) * rivals).sum(axis=0) @ undecided for each in known]) / total
+    is_known = np.isfinite(utilities)
+    counted, known = (
+        usual * weight * (is_known.all(axis=0) | (usual == 0)).all(axis=0),
+        np.where(is_known, utilities, 0),
+    )
+    known -= (known * usual).sum(axis=1, keepdims=True)
+    return np.vstack([(counted * (1 - usual)).sum(axis=1), np.einsum("sjn,jn->sj", known, counted)])
 
 
 def in_words(change: Change, where: str) -> str:

@@ -9,7 +9,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.probe import MENUS, Probe
+from core.analyses.explain.probe import MENUS, Probe, Rows
 from core.analyses.groups import SMALL, Averages, Groups, group_columns, grouped
 from core.formula import Array
 from core.results import Axis, Chart, Finding, Progress, Table
@@ -18,7 +18,7 @@ from core.study.study import Study
 
 class Options(sweeps.InputOptions):
     group: str = Field("", title="Group by", description="Draws one alternative's curve for each group of a column.")
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _dependence(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -29,7 +29,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
 
     def work(size: int) -> Finding:
         situations = probe.sample(among, size) if groups is None else _from_each(probe, among, groups, size)
-        sweep = Sweep.of(probe, number, grid, situations, progress)
+        sweep = Sweep.of(probe, number, grid, situations, progress, groups)
         average = sweep.average
         j = probe.alternative(options.alternative, number, np.ptp(average, axis=0))
         changes, (first, last) = sweep.changes(j), sweeps.extremes(grid, average[:, j])
@@ -67,7 +67,7 @@ def _from_each(probe: Probe, among: Array, groups: Groups, size: int) -> Array:
 def _by_group(sweep: Sweep, groups: Groups, of: Array, j: int) -> Iterator[Curve]:
     for g, name in enumerate(groups.names):
         if (members := Averages(sweep.data, of == g)).choices:
-            curve = np.array([members.mean(each[j]) for each in sweep.probabilities])
+            curve = sweep.totals[g, :, j] / sweep.data.weight[of == g].sum()
             yield Curve(name + " (few people)" * (members.people < SMALL), g, curve)
 
 

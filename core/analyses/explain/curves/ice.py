@@ -7,7 +7,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
-from core.analyses.explain.probe import MENUS, Probe
+from core.analyses.explain.probe import MENUS, Probe, Rows
 from core.analyses.groups import quantiles
 from core.results import Axis, Chart, Finding, InputError, Line, Progress, Strands, Table, floats
 from core.study.study import Study
@@ -20,7 +20,7 @@ class Options(sweeps.InputOptions):
     centred: bool = Field(
         False, title="Centred", description="Starts every curve at 0, so that only the differences in response show."
     )
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _ice(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -34,9 +34,9 @@ def _ice(study: Study, name: str, options: Options, progress: Progress) -> Findi
         raise InputError.of(f"No situation has both {alternative} and {grid.source.label}.", "Choose another.")
 
     def work(size: int) -> Finding:
-        sweep = Sweep.of(probe, number, grid, probe.sample(among, size), progress)
+        sweep = Sweep.of(probe, number, grid, probe.sample(among, size), progress, keep=j)
         weight, changes = sweep.data.weight, sweep.changes(j)
-        each = sweep.probabilities[:, j] - options.centred * sweep.probabilities[0, j]
+        each = sweep.each - options.centred * sweep.each[0]
         average, drawn = sweep.data.shares(each), probe.sample(np.arange(size), _MOST_DRAWN)
         rows = tuple((sweep.data.first_rows[drawn] + 1).tolist())
         marks = (

@@ -8,7 +8,9 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.curves import sweeps
-from core.analyses.explain.probe import MENUS, Grid, Probe, rounded
+from core.analyses.explain.grid import Grid, rounded
+from core.analyses.explain.probe import MENUS, Probe, Rows
+from core.analyses.explain.variations import Variations
 from core.formula import Array
 from core.results import Axis, Cells, Chart, Column, Dots, Finding, InputError, Progress, Surface, Table, floats
 from core.study.study import Study
@@ -20,7 +22,7 @@ _DOTS = 5  # a colour that shows on both ends of the scale, in either theme
 
 class Options(sweeps.InputOptions):
     second: str = Field("", title="Second input", description="The column that changes up the side of the map.")
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _pairs(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -33,11 +35,14 @@ def _pairs(study: Study, name: str, options: Options, progress: Progress) -> Fin
     across, up = (probe.grid(number, _STEPS, among) for number in (first, second))
     if across.categorical or up.categorical:
         across, up = (probe.grid(number, _STEPS_BESIDE_CATEGORIES, among) for number in (first, second))
-    settings = np.array(list(product(up.points, across.points)))[..., None]
+    settings = np.array(list(product(up.points, across.points))).T[..., None]
 
     def work(size: int) -> Finding:
         data = probe.data.take(probe.sample(among, size))
-        shares = data.shares(probe.swept(data, [second, first], settings, progress))
+        shares = np.zeros((settings.shape[1], len(data.codes)))
+        for some in probe.pieces(data, first, len(shares), progress):
+            found = Variations(probe.model, probe.inputs, data.take(some)).swept([second, first], settings)
+            shares += found @ data.weight[some] / data.weight.sum()
         j = probe.alternative(options.alternative, first, np.ptp(shares, axis=0))
         alternative, surface = data.alternatives[j], shares[:, j].reshape(len(up.points), -1)
         columns = (
@@ -57,7 +62,7 @@ def _pairs(study: Study, name: str, options: Options, progress: Progress) -> Fin
         method = f"Weighted means over {probe.rows_used(size, len(among))}, with all else as it is."
         return Finding("Two-way dependence", _summary(across, up, surface, alternative), parts, method)
 
-    return probe.refined(len(settings), len(among), options.rows, progress, work)
+    return probe.refined(settings.shape[1], len(among), options.rows, progress, work)
 
 
 def _chart(probe: Probe, across: Grid, up: Grid, surface: Array, alternative: str, among: Array) -> Chart:

@@ -2,23 +2,21 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from core.analyses.explain.curves.changes import Change, appeal, change_points, in_words
-from core.analyses.explain.probe import Grid, Probe
+from core.analyses.explain.curves.changes import Change, appeal_sums, change_points, in_words
+from core.analyses.explain.grid import Grid
+from core.analyses.explain.probe import Probe
+from core.analyses.explain.variations import Variations
+from core.analyses.groups import Groups
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Bars, Chart, Column, Line, Mark, Progress, Rule, Table, dodged, floats
 from core.spec.base import Frozen
 
 STEPS = 31
-
-Rows = Annotated[
-    int, Field(ge=0, title="Choices to use", description="By default all of them, or a sample if there are very many.")
-]
 
 
 class InputOptions(Frozen):
@@ -34,30 +32,44 @@ class Sweep:
 
     grid: Grid
     data: ChoiceData
-    probabilities: Array  # (points, alternatives, situations)
-    utilities: Array  # the same shape; the logs of the probabilities, where the model has no others
-    usual: Array  # with the input as it is
+    totals: Array  # (groups, points, alternatives): weighted sums of the probabilities
+    appeals: Array  # (points, alternatives)
+    each: Array  # (points, situations): the probabilities of the alternative that was to be kept
 
     @classmethod
-    def of(cls, probe: Probe, number: int, grid: Grid, situations: Array, progress: Progress) -> "Sweep":
-        data = probe.data.take(situations)
-        swept = probe.swept(data, [number], grid.points[:, None, None], progress)
-        if not probe.model.fit.training:  # or the curvature of a nest or a mixture might pass for a bend
-            utilities = probe.swept(data, [number], grid.points[:, None, None], progress, utilities=True)
-        else:
-            utilities = np.log(np.where(swept > 0, swept, np.nan))
-        return cls(grid, data, swept, utilities, probe.model.probabilities(data))
+    def of(
+        cls,
+        probe: Probe,
+        number: int,
+        grid: Grid,
+        situations: Array,
+        progress: Progress,
+        groups: Groups | None = None,
+        keep: int | None = None,
+    ) -> "Sweep":
+        data, settings = probe.data.take(situations), grid.points[None, :, None]
+        weights = data.weight[:, None] * (groups.of[situations, None] == range(len(groups.names)) if groups else 1)
+        totals, sums, kept = np.zeros(()), np.zeros(()), [np.zeros((len(grid.points), 0))]
+        for rows in probe.pieces(data, number, len(grid.points), progress):
+            variations = Variations(probe.model, probe.inputs, data.take(rows))
+            found = variations.swept([number], settings)
+            if probe.model.fit.training:
+                utilities = np.log(np.where(found > 0, found, np.nan))
+            else:  # or the curvature of a nest or a mixture might pass for a bend
+                utilities = variations.swept([number], settings, utilities=True)
+            totals = totals + found @ weights[rows]
+            sums = sums + appeal_sums(utilities, variations.usual[:, 0], data.weight[rows])
+            kept += [] if keep is None else [found[:, keep].copy()]
+        appeals = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
+        return cls(grid, data, np.moveaxis(totals, 2, 0), appeals, np.hstack(kept))
 
     @property
     def average(self) -> Array:
         """The partial dependence: (points, alternatives)."""
-        return self.data.shares(self.probabilities)
+        return self.totals.sum(axis=0) / self.data.weight.sum()
 
     def changes(self, j: int) -> list[Change]:
-        if self.grid.categorical:
-            return []
-        curve = appeal(self.utilities, self.usual, self.data.weight, j)
-        return change_points(self.grid.points, curve, self.grid.shares)
+        return [] if self.grid.categorical else change_points(self.grid.points, self.appeals[:, j], self.grid.shares)
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,13 +85,7 @@ def curve_chart(title: str, grid: Grid, value: Axis, curves: Sequence[Curve], ch
         return Chart(title, grid.axis, value, (*rules(grid, changes), *lines, *grid.rug))
     width = 0.8 / len(curves)
     bars = (
-        Bars(
-            dodged(grid.positions, n, len(curves)),
-            floats(each.values),
-            width,
-            name=each.name,
-            colour=each.colour,
-        )
+        Bars(dodged(grid.positions, n, len(curves)), floats(each.values), width, name=each.name, colour=each.colour)
         for n, each in enumerate(curves)
     )
     return Chart(title, grid.axis, value, tuple(bars))

@@ -16,10 +16,10 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Axis, Cell, Chart, Column, Finding, Line, Points, Problem, Progress, Rule, Table, floats
-from core.results.table import Style
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.holdout import losses
+from core.study.predicting import predicted
 from core.study.study import Study
 
 _MOST_POINTS = 36  # in the chart of gaps
@@ -88,16 +88,15 @@ def _origins(whole: ChoiceData, split: ChoiceData) -> Array:
 
 
 def _sample(model: FittedModel, data: ChoiceData, among: Array, cells: float) -> Array:
-    size = min(common.affordable(model, data, 1, cells, 2000), len(among))
-    return np.sort(np.random.default_rng(model.spec.model.options.seed).choice(among, size, replace=False))
+    return among[
+        common.sample_rows(len(among), common.affordable(model, data, 1, cells, 2000), model.spec.model.options.seed)
+    ]
 
 
 def _judged(model: FittedModel, whole: ChoiceData, groups: Groups, rows: Array, progress: Progress) -> Finding:
-    data, of, pieces = whole.take(rows), groups.of[rows], []
-    for piece in np.array_split(np.arange(len(data)), -(-len(data) // common.affordable(model, data, 1, 2e7))):
-        progress.report("Predicting for each group", piece[0] / len(data))
-        pieces.append(model.probabilities(data.take(piece)))
-    given = np.hstack(pieces)
+    data, of = whole if len(rows) == len(whole) else whole.take(rows), groups.of[rows]
+    progress.report("Predicting for each group")
+    given = predicted(model, data, progress)
     shown = common.in_view(whole)
     chosen = np.array([data.chosen == j for j in shown], dtype=float)
     members = {name: each for g, name in enumerate(groups.names) if (each := Averages(data, of == g)).choices}
@@ -175,10 +174,10 @@ def _gap_sentence(data: ChoiceData, label: str, found: list[_Group], shown: list
         return f"In no group of {label} do the predicted shares clearly differ from the observed ones."
     each, at = max(clear, key=lambda pair: abs(pair[0].gaps[pair[1], 0]))
     gap, low, high = each.gaps[at]
-    predicted, ends = each.averages.mean(given[shown[at]]), sorted(100 * np.abs([low, high]))
+    share, ends = each.averages.mean(given[shown[at]]), sorted(100 * np.abs([low, high]))
     return (
         f"The model {'over' if gap > 0 else 'under'}-predicts {data.alternatives[shown[at]]} where {label} is "
-        f"“{each.name}”: {predicted:.1%} against an observed {predicted - gap:.1%}, a gap of "
+        f"“{each.name}”: {share:.1%} against an observed {share - gap:.1%}, a gap of "
         f"{100 * abs(gap):.1f} points (95% interval {ends[0]:.1f} to {ends[1]:.1f})."
         + f" In all, {len(clear)} of {count(len(found) * len(shown), 'gap')} are clear."
         * (len(clear) > 1)
@@ -206,10 +205,6 @@ def _small(found: list[_Group]) -> tuple[Problem, ...]:
     return (Problem(cause, "Draw no conclusion from them, or use wider groups.", "advice"),) * bool(names)
 
 
-def _ends(key: str, style: Style = "percent") -> tuple[Column, ...]:
-    return tuple(replace(end, key=key + end.key, style=style) for end in (common.LOW, common.HIGH))
-
-
 _GROUP = Column("group", "Group", "text")
 _SHARES = (
     _GROUP,
@@ -217,23 +212,23 @@ _SHARES = (
     Column("observed", "Observed", "percent", "The share of the group's choices that went to the alternative."),
     Column("predicted", "Predicted", "percent", "The model's average probability for it in the group."),
     Column("gap", "Gap", "percent", "Predicted less observed, in percentage points."),
-    *_ends(""),
+    *common.interval("percent"),
 )
 _ERRORS = (
     _GROUP,
     Column("people", "People", "count", "Or clusters, where the data has them."),
     Column("choices", "Choices", "count"),
     common.CROSS_ENTROPY,
-    *_ends("cross_entropy_", "number"),
+    *common.interval("number", "cross_entropy_"),
     common.ACCURACY,
-    *_ends("accuracy_"),
+    *common.interval("percent", "accuracy_"),
 )
 _CONFIDENCE = (
     _GROUP,
     Column("confidence", "Confidence", "percent", "The average probability of the likeliest alternative."),
     common.ACCURACY,
     Column("overconfidence", "Overconfidence", "percent", "Confidence less accuracy: 0 in a calibrated model."),
-    *_ends(""),
+    *common.interval("percent"),
 )
 
 

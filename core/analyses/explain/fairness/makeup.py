@@ -13,8 +13,7 @@ from core.results.words import listing
 _COLUMNS = (
     Column("group", "Group", "text"),
     Column("sample", "Sample", "percent", "The group's weighted share of the choices in the data."),
-    Column("low", common.LOW.label, "percent", common.LOW.tip),
-    Column("high", common.HIGH.label, "percent", common.HIGH.tip),
+    *common.interval("percent"),
     Column("population", "Population", "percent", "The share that you entered, scaled so that they sum to 100%."),
     Column("weight", "Correcting weight", "fixed", "Multiply the group's weights by this to match the population."),
 )

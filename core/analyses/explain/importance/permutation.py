@@ -10,27 +10,13 @@ from pydantic import BeforeValidator, Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import unseen
-from core.analyses.explain.curves import sweeps
 from core.analyses.explain.importance import shuffling
 from core.analyses.explain.importance.shuffling import Error, Importance, Shuffler
 from core.analyses.explain.inputs import Inputs
-from core.analyses.explain.probe import MOST_INPUTS, THOROUGH, input_menu
+from core.analyses.explain.probe import THOROUGH, Rows, input_menu
+from core.analyses.explain.views import MOST_INPUTS
 from core.data.splits import part
-from core.results import (
-    Axis,
-    Bars,
-    Cell,
-    Chart,
-    Column,
-    Finding,
-    InputError,
-    Mark,
-    Points,
-    Progress,
-    Rule,
-    Table,
-    floats,
-)
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, Mark, Points, Progress, Rule, Table, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -63,14 +49,13 @@ class Options(Frozen):
     together: Annotated[tuple[str, ...], BeforeValidator(shuffling.as_names)] = Field(
         (), title="Also together", description="Inputs of your choice that are judged as one."
     )
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 def _permutation(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     data, mask = unseen.held_out(study)
     model, training, test = study.results[name].model, part(data, ~mask), part(data, mask & (data.weight > 0))
-    if not (inputs := Inputs(model, training, study.setup)):
-        raise InputError.of("The model reads no column.", "Add one to a utility.")
+    inputs = Inputs(model, training, study.setup).required()
     sets = shuffling.sets(inputs, study.setup, options.correlated, options.together)
     if progress.watched:
         few = common.sampled(test, common.affordable(model, test, len(sets) + 2, common.GLANCE, 20), inputs.seed)
@@ -94,10 +79,10 @@ def _measured(shuffler: Shuffler, sets: dict[str, list[int]], progress: Progress
         progress.report(f"Shuffling {label}", number / len(sets))
         found.append(shuffler.importance(label, numbers, progress))
     found.sort(key=lambda each: -each.ratio)
-    drawn = found
-    if len(found) > MOST_INPUTS + 1:
-        rest = [number for each in found[MOST_INPUTS:] for number in sets[each.label]]
-        drawn = [*found[:MOST_INPUTS], shuffler.importance(f"Other ({len(rest)} together)", rest, progress)]
+    drawn = [each for each in found if not each.low == each.high == 1] or found  # such as a column that is always 0
+    if len(drawn) > MOST_INPUTS + 1:
+        rest = [number for each in drawn[MOST_INPUTS:] for number in sets[each.label]]
+        drawn = [*drawn[:MOST_INPUTS], shuffler.importance(f"Other ({len(rest)} together)", rest, progress)]
     error, columns = _ERRORS[shuffler.error], _COLUMNS + _MEMBERS * bool(found[0].members)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (each.label, each.ratio, each.low, each.high, *each.members) for each in found
@@ -139,7 +124,7 @@ def _summary(found: Sequence[Importance], error: str) -> str:
     )
     if following := [each.label for each in useful if each is not top][:2]:
         text += f" Next {'come' if len(following) > 1 else 'comes'} {listing(following)}."
-    if idle := [each.label for each in found[1:] if each not in useful]:
+    if idle := [each.label for each in found[1:] if each not in useful and each.high > each.low]:
         text += f" There is no clear gain from {listing(idle, 4)}."
     if rivals := [each.label for each in found[1:] if each.members and each.members[1] > top.members[0]]:
         text += (

@@ -1,7 +1,7 @@
 """Shuffles sets of inputs among situations, and scores what the model then predicts."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -11,10 +11,11 @@ import pandas as pd
 
 from core.analyses import common
 from core.analyses.explain.inputs import Inputs
-from core.analyses.groups import Averages, picked
+from core.analyses.explain.variations import Variations
+from core.analyses.groups import Averages
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.models.contract import FittedModel, Learned
+from core.models.contract import FittedModel
 from core.results import InputError, Progress
 from core.results.words import listing
 from core.spec import Setup
@@ -39,11 +40,10 @@ def as_names(value: object) -> object:
 
 def sets(inputs: Inputs, setup: Setup, correlated: bool, together: Sequence[str]) -> dict[str, list[int]]:
     """The inputs that are shuffled as one, by label. With many alternatives, so are all the cells of a column."""
-    numbers = {each.key: number for number, each in enumerate(inputs)}
     zonal = len(inputs.training.codes) > common.MOST_SHOWN
     names = [setup.label(each.column) if zonal and each.by_cell else each.label for each in inputs]
     owners = [each.column if zonal else each.key for each in inputs]
-    links = [[picked(key, numbers, "input of the model") for key in together]]
+    links = [[inputs.number(key) for key in together]]
     if correlated:
         links += _correlated(inputs, list({owner: number for number, owner in enumerate(owners)}.values()))
     for link in links:
@@ -75,12 +75,10 @@ class Shuffler:
     def __init__(
         self, model: FittedModel, inputs: Inputs, data: ChoiceData, error: Error, repeats: int, members: bool = False
     ) -> None:
-        self._model, self._inputs, self.data, self.error, self.repeats = model, inputs, data, error, repeats
-        self._values, self._averages = inputs.values(data), Averages(data, np.ones(len(data), bool))
-        is_ensemble = members and model.fit.training and model.fit.training.members > 1
-        self._ensemble = model if is_ensemble and isinstance(model, Learned) else None
+        self._inputs, self.data, self.error, self.repeats = inputs, data, error, repeats
+        self._variations, self._averages = Variations(model, inputs, data, members), Averages(data, data.weight >= 0)
         self._power = 0.5 if error == "rmse" else 1
-        self._usual = self._errors(data)
+        self._usual = self._errors(self._variations.usual)
         self.usual = self._averages.mean(self._usual[0]) ** self._power
         if not self.usual:
             raise InputError.of(
@@ -91,12 +89,12 @@ class Shuffler:
         """One situation lends all the inputs of a set, so that they stay plausible together."""
         used = np.flatnonzero(np.any([self._inputs[number].situations(self.data) for number in numbers], axis=0))
         random, errors = np.random.default_rng([self._inputs.seed, *numbers]), np.zeros(self._usual.shape)
-        lines = np.array(numbers)[:, None]
+        own = self._variations.values[numbers]
         for _ in range(self.repeats):
             progress.check()
-            values = self._values.copy()
-            values[lines, used] = self._values[lines, self._lenders(used, random)]
-            errors += self._errors(self._inputs.build(self.data, values)) / self.repeats
+            shuffled = own.copy()
+            shuffled[:, used] = own[:, self._lenders(used, random)]
+            errors += self._errors(self._variations.probabilities(numbers, shuffled)) / self.repeats
         after, before = (each @ self.data.weight for each in (errors, self._usual))
         ratio, *members = after / np.where(before > 0, before, np.nan)
         # A ratio of two means varies as the mean of this does.
@@ -114,10 +112,9 @@ class Shuffler:
         marks = (np.arange(len(used)) + random.uniform(0.01, 0.99)) / len(used) * running[-1]
         return random.permutation(used[np.searchsorted(running, marks)])
 
-    def _errors(self, data: ChoiceData) -> Array:
-        """(1 + members, situations)"""
-        members: Iterable[Array] = self._ensemble.member_probabilities(data) if self._ensemble else ()
-        return np.array([self._error(each) for each in (self._model.probabilities(data), *members)])
+    def _errors(self, probabilities: Array) -> Array:
+        """(layers, situations)"""
+        return np.array([self._error(each) for each in probabilities.swapaxes(0, 1)])
 
     def _error(self, probabilities: Array) -> Array:
         data = self.data

@@ -11,9 +11,8 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import unseen
-from core.analyses.explain.curves import sweeps
 from core.analyses.explain.importance.questions import Answer, Feature, features
-from core.analyses.explain.probe import Probe
+from core.analyses.explain.probe import Probe, Rows
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results import Axis, Boxes, Cell, Chart, Column, Finding, InputError, Links, Mark, Progress, Table, floats
@@ -38,7 +37,7 @@ class Options(Frozen):
     rules: Annotated[int, Field(ge=2, le=2**_DEEPEST)] = Field(
         8, title="Rules", description="The most leaves that the tree may have: more are truer, and harder to read."
     )
-    rows: sweeps.Rows = 0
+    rows: Rows = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,10 +155,10 @@ def _diagram(root: _Node, data: ChoiceData, shown: list[int]) -> Chart:
         Links(tuple((across[a], -len(a.path), across[b], -len(b.path)) for a in nodes for b in a.children))
     ]
     for node in nodes:
-        lines = [node.answer.text] if node.path else []
+        lines = [f"if {node.answer.text}"] if node.path else []
         best = int(np.argmax(node.probabilities[: len(shown)]))
         if node.children:
-            lines.append(f"{node.children[0].path[-1].feature.label}?")
+            lines.append("next: " * bool(node.path) + f"{node.children[0].path[-1].feature.label}?")
         else:
             lines.append(f"{data.alternatives[shown[best]]} {node.probabilities[best]:.0%}")
         place = (across[node],), (-float(len(node.path)),)

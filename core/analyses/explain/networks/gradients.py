@@ -10,27 +10,12 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
+from core.analyses.explain import focus, views
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.networks.values import Method, Tracer, learned, not_a_network
-from core.analyses.explain.shap.values import explained, inputs_of
 from core.data.choices import ChoiceData
 from core.formula import Array
-from core.results import (
-    Axis,
-    Bars,
-    Cell,
-    Chart,
-    Column,
-    Finding,
-    InputError,
-    Mark,
-    Points,
-    Progress,
-    Rule,
-    Table,
-    floats,
-)
+from core.results import Axis, Bars, Cell, Chart, Column, Finding, InputError, Mark, Progress, Rule, Table, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.study import Study
@@ -54,7 +39,7 @@ Row = Annotated[
 
 
 class Options(Frozen):
-    alternative: views.Alternative = ""
+    alternative: focus.Alternative = ""
     row: Row = 0
     background: Annotated[int, Field(ge=1, le=1000)] = Field(
         16, title="Background", description="How many training rows serve as baselines."
@@ -87,16 +72,16 @@ class _Traced:
 def _trace(method: Method, study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data, steps = learned(study.results[name].model), study.choices(), getattr(options, "steps", 1)
     if options.row:
-        rows, _, j, among = views.person(data, options.row, options.alternative)
+        rows, _, j, among = focus.person(data, options.row, options.alternative)
     else:
-        among = explained(data)
-        j = views.position(data, options.alternative, among)
+        among = focus.explained(data)
+        j = focus.position(data, options.alternative, among)
         passes = 1 if method == "saliency" else options.background * (2 * steps + 2)
         size = min(common.affordable(model, data, passes, _BUDGET, fewest=20), _MOST_ROWS)
         rows = common.sampled(data.take(np.flatnonzero(data.available[j])), size, model.spec.model.options.seed)
         if not len(rows):
             raise InputError.of(f"{data.alternatives[j]} is never available.", "Choose another alternative.")
-    inputs = inputs_of(study, name, among)
+    inputs = focus.inputs_of(study, name, among)
     tracer, background = Tracer(model, inputs, j, method, steps), inputs.background(options.background)
     due = time.monotonic() + 0.5
     for values in tracer.growing(rows, background, progress):
@@ -148,8 +133,6 @@ def _finding(found: _Traced, method: str) -> Finding:
     columns = [views.VARIABLE, views.MEANING, Column("value", measure, "percent", "In points of probability.")]
     ranges = [members.min(axis=0), members.max(axis=0)] if len(members) else []
     if ranges:
-        middle, low, high = map(floats, np.quantile(shown[1:], [0.5, 0, 1], axis=0))
-        marks.append(Points(middle, places, low, high, name="Range of ensemble members", colour="ink"))
         columns += [
             Column(key, label, "percent", f"The {label.lower()} value in any member of the ensemble.")
             for key, label in (("low", "Lowest"), ("high", "Highest"))
@@ -158,10 +141,11 @@ def _finding(found: _Traced, method: str) -> Finding:
         f"What the network leans on for {alternative}" + f", in row {found.row:,}" * bool(found.row),
         Axis(f"{measure} on the probability of {alternative}", percent=True),
         Axis("", views.with_other(names, top, rest)),
-        tuple(marks),
+        (*marks, *views.ranges(shown[1:], "ensemble member")),
     )
     cells: tuple[tuple[Cell, ...], ...] = tuple(
-        (found.inputs[i].key, names[i], *floats(each[i] for each in (sizes[0], *ranges))) for i in top + rest
+        (found.inputs[i].key, names[i], *floats(each[i] for each in (sizes[0], *ranges)))
+        for i in views.by_size(np.abs(sizes[0]))
     )
     table = Table("attributions", "Every input", tuple(columns), cells)
     return Finding(_TITLES[found.method], summary, (chart, table), method)
@@ -173,7 +157,7 @@ def _name(found: _Traced, number: int) -> str:
 
 
 def _analysis(method: Method, question: str, options: type[Options] = Options) -> Analysis[Options]:
-    menus = {"alternative": views.alternatives_menu}
+    menus = {"alternative": focus.alternatives_menu}
     return Analysis(
         method, _TITLES[method], question, options, partial(_trace, method), not_a_network, menus, topic="network"
     )

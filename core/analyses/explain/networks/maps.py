@@ -7,13 +7,14 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
+from core.analyses.explain import focus
 from core.analyses.explain.networks.gradients import Row
 from core.analyses.explain.networks.values import learned
 from core.models.contract import FittedModel
 from core.models.learned.plan import batches
 from core.results import Axis, Cell, Cells, Chart, Column, Finding, Progress, Table, floats
 from core.spec.base import Frozen
+from core.spec.families import FAMILIES
 from core.study.study import Study
 
 _ROWS = 500
@@ -38,7 +39,7 @@ def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progr
 
     model, data = learned(study.results[name].model), study.choices()
     settings, seed, names = model.spec.model.settings, model.spec.model.options.seed, data.alternatives
-    rows = views.person(data, options.row, "")[0] if options.row else common.sampled(data, _ROWS, seed)
+    rows = focus.person(data, options.row, "")[0] if options.row else common.sampled(data, _ROWS, seed)
     parts = []
     for some in batches(len(rows), len(names) ** 2 * settings.members * settings.width):
         progress.report("Looking inside the network", some.start / len(rows))
@@ -85,7 +86,11 @@ def _analysis(kind: _Map) -> Analysis[Options]:
     def obstacle(model: FittedModel) -> str:
         if model.spec.model.family.looks_with == kind.needs:
             return ""
-        return f"This is for a network with {kind.needs}, and the model's family is {model.spec.model.family_name}."
+        title = next(each.title for each in FAMILIES.values() if each.looks_with == kind.needs)
+        return (
+            f"This is for a network with {kind.needs}, and the model's family is {model.spec.model.family_name}. "
+            f"Pick {title} under Specification ▸ Family ▸ Advanced."
+        )
 
     return Analysis(kind.name, kind.title, kind.question, Options, partial(_look, kind), obstacle, topic="network")
 

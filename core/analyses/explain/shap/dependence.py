@@ -5,12 +5,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
+from core.analyses.explain import focus
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, of_sample
 from core.formula import Array
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Chart, Column, Dots, Finding, InputError, Progress, Rule, Table, floats
-from core.results.words import choose_from
+from core.results import Axis, Chart, Column, Dots, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -20,25 +19,21 @@ _TELLING = 0.3  # a correlation with the dots' scatter that is worth a colour
 
 class Options(Frozen):
     variable: str = Field("", title="Input", description="The input whose contribution is drawn.")
-    alternative: views.Alternative = ""
+    alternative: focus.Alternative = ""
     scale: Scale = "probability"
     rows: Rows = 0
     background: BackgroundSize = 0
 
 
 def _menu(study: Study, name: str) -> dict[str, str]:
-    return {each.key: each.label for each in inputs_of(study, name)}
+    return {each.key: each.label for each in focus.inputs_of(study, name)}
 
 
 def _dependence(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    inputs, data = inputs_of(study, name), study.choices()
-    keys, shown = [each.key for each in inputs], explained(data)
-    if options.variable and options.variable not in keys:
-        remedy = choose_from(options.variable, keys)
-        raise InputError.of(f"{options.variable} is not an input of the model.", remedy)
-    number = keys.index(options.variable or keys[0])
+    inputs, data = focus.inputs_of(study, name), study.choices()
+    number, shown = inputs.number(options.variable), focus.explained(data)
     readers = [j for j in inputs[number].readers if j in shown]
-    j = views.position(data, options.alternative, shown if options.alternative else readers or shown)
+    j = focus.position(data, options.alternative, shown if options.alternative else readers or shown)
 
     def write_up(found: Attribution) -> Finding:
         return _finding(found, number, j)
@@ -118,6 +113,6 @@ SHAP_DEPENDENCE = Analysis(
     Options,
     _dependence,
     common.unconverged,
-    {"variable": _menu, "alternative": lambda *whose: views.alternatives_menu(*whose) | {"": "The input's own"}},
+    {"variable": _menu, "alternative": lambda *whose: focus.alternatives_menu(*whose) | {"": "The input's own"}},
     load=load_coalitions,
 )

@@ -1,17 +1,19 @@
 """Exact Shapley values from the worth of every coalition: of any model through `shap`, and of some much faster."""
 
 from collections.abc import Callable
+from importlib import import_module
 
 import numpy as np
 
 from core.analyses.explain.inputs import Background
 from core.analyses.explain.shap.crossing import crossed
-from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets, with_mean
+from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
 from core.estimation.pool import each
 from core.formula import Array, names
 from core.models.learned.fitted import LearnedModel
-from core.models.learned.plan import batches
+from core.models.learned.plan import batches, interruptible
+from core.models.learned.scores import with_mean
 
 MOST_EXHAUSTIVE = 11  # inputs, up to which KernelExplainer tries every coalition
 
@@ -29,14 +31,13 @@ class Kernel:
         return _by_inputs_in_use(self.game, rows, background, self._values), 0.0
 
     def _values(self, rows: ChoiceData, background: Background, players: Array) -> Array:
-        from shap import KernelExplainer
-
+        shap = interruptible(lambda: import_module("shap"), self.game.progress)  # which takes seconds
         worth = self._worth(rows, background, players)
         # shap solves a regression for each output, so the members' values come straight from the definition.
         values = worth @ shapley_shares(len(players)).T
         for own, table in zip(values[:, 0], worth[:, 0], strict=True) if len(players) else ():
             self.game.progress.check()
-            explainer = KernelExplainer(
+            explainer = shap.KernelExplainer(
                 lambda inside, table=table: table.T[(inside > 0) @ (1 << np.arange(len(players)))],
                 np.zeros((1, len(players))),
             )

@@ -16,6 +16,7 @@ from core.analyses.explain.shap.zones import Zones
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Anchored, FittedModel
+from core.models.learned.scores import shares, with_mean
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
@@ -36,7 +37,7 @@ class Game:
     def zones(self) -> Zones | None:
         whole = self.inputs.complete or isinstance(self.model, Anchored)  # its term is for all the alternatives
         separation = None if whole else self.model.separable(self.inputs.training)
-        return Zones(self.model.spec, self.inputs, self._scores) if separation and separation.is_logit else None
+        return Zones(self.inputs, self._scores) if separation and separation.is_logit else None
 
     @property
     def width(self) -> int:
@@ -65,11 +66,10 @@ class Game:
         return self.from_scores(self._scores(mixtures), mixtures.available)[among]
 
     def from_scores(self, scores: Array, available: Array) -> Array:
-        """Turns (alternatives, layers, mixtures, ...) into what is explained, in place."""
-        scores.swapaxes(1, 2)[~available] = 0 if self.on_utility else -np.inf
+        """What is explained, from (alternatives, layers, mixtures, ...), in place."""
         if not self.on_utility:
-            np.exp(np.subtract(scores, scores.max(axis=0), out=scores), out=scores)
-            scores /= scores.sum(axis=0)
+            return shares(scores, available)
+        scores.swapaxes(1, 2)[~available] = 0
         return scores
 
     def _scores(self, data: ChoiceData) -> Array:
@@ -85,11 +85,6 @@ class Route(Protocol):
 
         Both add up over parts of a background.
         """
-
-
-def with_mean(scores: Array) -> Array:
-    """An ensemble's own scores, and then each member's."""
-    return np.concatenate([scores.mean(axis=1, keepdims=True), scores], axis=1) if scores.shape[1] > 1 else scores
 
 
 def subsets(size: int) -> Array:

@@ -7,8 +7,8 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, explained, inputs_of, of_sample
+from core.analyses.explain import focus, views
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, of_sample
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
@@ -23,7 +23,7 @@ _MEAN = "The average size of the input's contribution, whichever way it points."
 
 
 class Options(Frozen):
-    alternative: views.Alternative = ""
+    alternative: focus.Alternative = ""
     scale: Scale = "probability"
     rows: Rows = 0
     background: BackgroundSize = 0
@@ -36,8 +36,8 @@ class Options(Frozen):
 
 
 def _shap(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, inputs, data = study.results[name].model, inputs_of(study, name), study.choices()
-    j = views.position(data, options.alternative, explained(data))
+    model, inputs, data = study.results[name].model, focus.inputs_of(study, name), study.choices()
+    j = focus.position(data, options.alternative, focus.explained(data))
 
     def write_up(found: Attribution) -> Finding:
         return _finding(model, found, j, found.mass[1:], "ensemble member")
@@ -58,7 +58,7 @@ def _shap(study: Study, name: str, options: Options, progress: Progress) -> Find
 def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind: str) -> Finding:
     """`others` is the mass of each ensemble member or training, as `kind` says."""
     data = found.inputs.training
-    shown, labels = explained(data), [each.label for each in found.inputs]
+    shown, labels = focus.explained(data), [each.label for each in found.inputs]
     mass, varied = found.mass[0], others[:, shown].sum(axis=1)
     total = mass[shown].sum(axis=0)
     top, rest = views.ranked(total)
@@ -79,7 +79,7 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
         _stacked(found, top, rest, varied, kind),
         _beeswarm(found, j),
         _by_alternative(found),
-        _ranking(found, top + rest, varied, ranks, kind),
+        _ranking(found, views.by_size(total), varied, ranks, kind),
         *_every_row(model, found),
     )
     return Finding("SHAP importance", summary, parts, found.method())
@@ -87,17 +87,14 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
 
 def _stacked(found: Attribution, top: list[int], rest: list[int], varied: Array, kind: str) -> Chart:
     data, labels = found.inputs.training, [each.label for each in found.inputs]
-    shown = explained(data)
+    shown = focus.explained(data)
     sizes = views.lumped(found.mass[0, shown], top, rest)
     places, starts = floats(range(sizes.shape[1])), sizes.cumsum(axis=0) - sizes
     marks: list[Bars | Points] = [
         Bars(places, floats(size), horizontal=True, starts=floats(start), name=data.alternatives[j], colour=j)
         for j, size, start in zip(shown, sizes, starts, strict=True)
     ]
-    if len(varied):
-        spread = views.lumped(varied, top, rest)
-        middle, low, high = map(floats, np.quantile(spread, [0.5, 0, 1], axis=0))
-        marks.append(Points(middle, places, low, high, name=f"Range of {kind}s", colour="ink"))
+    marks += views.ranges(views.lumped(varied, top, rest), kind)
     axis = Axis(f"Mean |SHAP| on {found.scale}, summed over alternatives", percent=found.on_probability)
     return Chart("What moves the predictions", axis, Axis("", views.with_other(labels, top, rest)), tuple(marks))
 
@@ -158,7 +155,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
 
 def _ranking(found: Attribution, order: list[int], varied: Array, ranks: Array, kind: str) -> Table:
     data, inputs, mass = found.inputs.training, found.inputs, found.mass[0]
-    shown, labelled = explained(data), any(not each.label.startswith(each.column) for each in inputs)
+    shown, labelled = focus.explained(data), any(not each.label.startswith(each.column) for each in inputs)
     spread = (
         Column("low", "Lowest", tip=f"The smallest total of any {kind}."),
         Column("high", "Highest", tip=f"The largest total of any {kind}."),
@@ -185,7 +182,7 @@ def _ranking(found: Attribution, order: list[int], varied: Array, ranks: Array, 
 
 
 def _every_row(model: FittedModel, found: Attribution) -> tuple[Table, Table]:
-    shown, keys = explained(found.inputs.training), np.array([each.key for each in found.inputs], dtype=object)
+    shown, keys = focus.explained(found.inputs.training), np.array([each.key for each in found.inputs], dtype=object)
     numbers = np.repeat(found.rows.first_rows + 1, len(shown))
     names = np.tile(np.array(found.rows.alternatives, dtype=object)[shown], len(found.rows))
     base, values = found.base[:, shown].ravel(), found.values[:, shown].reshape(-1, len(keys))
@@ -194,10 +191,10 @@ def _every_row(model: FittedModel, found: Attribution) -> tuple[Table, Table]:
         views.ROW,
         common.ALTERNATIVE,
         views.VARIABLE,
-        Column("value", "SHAP value", tip="How far this input moves the prediction from the base value."),
+        views.SHAP_VALUE,
     ]
     errors = [] if found.errors is None else [found.errors[:, shown].ravel()]
-    columns += [Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")] * len(errors)
+    columns += [views.SAMPLING_ERROR] * len(errors)
     totals = (
         views.ROW,
         common.ALTERNATIVE,
@@ -223,7 +220,7 @@ SHAP = Analysis(
     Options,
     _shap,
     common.unconverged,
-    {"alternative": views.alternatives_menu},
+    {"alternative": focus.alternatives_menu},
     topic="importance",
     load=load_coalitions,
 )

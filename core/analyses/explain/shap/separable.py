@@ -13,12 +13,13 @@ import numpy as np
 from core.analyses import common
 from core.analyses.explain.inputs import Background, Inputs
 from core.analyses.explain.shap.crossing import crossed
-from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets, with_mean
+from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.estimation.pool import each
 from core.formula import Array, names
 from core.models.learned.plan import batches
+from core.models.learned.scores import with_mean
 from core.models.utility.kernels.coalitions import Lookup, Tables, shapley_sums
 from core.models.utility.separation import Link, Separation
 

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from core.analyses import common
-from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.inputs import Background, Inputs, of_mixtures
 from core.analyses.explain.shap.exhaustive import MOST_EXHAUSTIVE, Corners, Kernel
 from core.analyses.explain.shap.game import Game, Route
 from core.analyses.explain.shap.sampled import SampledOrders
@@ -22,21 +22,15 @@ from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Finding, InputError, Progress
 from core.results.words import count
-from core.study.study import Study
 
 _MOST_SEPARABLE = 16  # inputs
 _PATIENCE = 8  # how many times longer than sampled values exact ones may take
-_MOST_ALTERNATIVES, _ZONES = 20, 6
 _LANES = 256  # background rows at a time
 _ROWS = (20, 500)  # the fewest and most by default
 _BACKGROUND = (20, 100)  # likewise
 _ENOUGH = 200  # rows; until there are so many, a ranking gains more from them than from its background
-_BUDGET, _BATCH, _GLANCE = (
-    6e8,
-    1.5e8,
-    1.5e7,
-)  # in logit probabilities: for the whole, between reports, for a first chart
-_KEPT = 4
+_BUDGET, _BATCH, _GLANCE = 6e8, 1.5e8, 1.5e7  # work: for the whole, between reports, and for a first chart
+_KEPT = 4  # results, for each model
 
 Rows = Annotated[
     int,
@@ -110,20 +104,8 @@ class Attribution:
                 f"is {errors.mean():.2g} on average and {errors.max():.2g} at most."
             )
         if not self.inputs.complete:
-            text += f" Only the {_ZONES} most chosen alternatives are explained; the others stay as in each row."
+            text += f" Only {len(self.inputs.among)} alternatives are explained; the others stay as in each row."
         return text + self.inputs.remark
-
-
-def explained(data: ChoiceData) -> list[int]:
-    return common.largest(data, len(data.codes) if len(data.codes) <= _MOST_ALTERNATIVES else _ZONES)
-
-
-def inputs_of(study: Study, name: str, among: list[int] | None = None) -> Inputs:
-    data = study.choices()
-    inputs = Inputs(study.results[name].model, data, study.setup, among or explained(data))
-    if not inputs:
-        raise InputError.of("The model reads no column, so there is nothing to explain.", "Add one to a utility.")
-    return inputs
 
 
 _known: WeakKeyDictionary[FittedModel, dict[object, Attribution]] = WeakKeyDictionary()
@@ -211,9 +193,4 @@ def _summed(route: Route, rows: ChoiceData, lanes: list[Background]) -> tuple[Ar
         found, variance = (
             np.sum(parts, axis=0) for parts in zip(*(route.explain(rows, x) for x in lanes), strict=True)
         )
-    if np.isfinite(found).all():
-        return found, variance
-    raise InputError.of(
-        "SHAP mixes the values of different rows, and for some mixtures a formula of this model has no value.",
-        "Guard it: for example, write log(max(a - b, 0.01)) for log(a - b).",
-    )
+    return of_mixtures(found, "SHAP"), variance

@@ -6,12 +6,12 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.explain import views
+from core.analyses.explain import focus, views
 from core.analyses.explain.shap.exhaustive import Kernel
 from core.analyses.explain.shap.sampled import SampledOrders
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, inputs_of, planned
+from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, planned
 from core.models.utility.kernels.coalitions import load_coalitions
-from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
+from core.results import Axis, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -19,16 +19,16 @@ _SLOW = 1e7  # logit probabilities
 
 
 class Options(Frozen):
-    row: views.Row = 0
-    alternative: views.Alternative = ""
+    row: focus.Row = 0
+    alternative: focus.Alternative = ""
     scale: Scale = "probability"
     background: BackgroundSize = 0
 
 
 def _waterfall(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data = study.results[name].model, study.choices()
-    one, row, j, among = views.person(data, options.row, options.alternative)
-    inputs = inputs_of(study, name, among)
+    one, row, j, among = focus.person(data, options.row, options.alternative)
+    inputs = focus.inputs_of(study, name, among)
     route, background = planned(model, inputs, options.background, options.scale, progress)
     importing = isinstance(route, Kernel) and "shap" not in sys.modules  # which takes a second or two
     if progress.watched and (importing or route.work * len(background.weights) > _SLOW):
@@ -48,20 +48,8 @@ def _finding(found: Attribution, row: int, j: int) -> Finding:
     top, rest = views.ranked(np.abs(values))
     steps = views.lumped(values, top, rest)
     starts = base + steps.cumsum() - steps
-    texts = np.array([f"{100 * step:+z.1f}" if found.on_probability else f"{step:+z.2f}" for step in steps])
-    bars = (
-        Bars(
-            floats(places),
-            floats(steps[places]),
-            horizontal=True,
-            starts=floats(starts[places]),
-            texts=tuple(texts[places].tolist()),
-            name=f"{word} it",
-            colour=colour,
-        )
-        for word, colour, side in (("Raises", views.RAISES, steps >= 0), ("Lowers", views.LOWERS, steps < 0))
-        if len(places := np.flatnonzero(side))
-    )
+    texts = [f"{100 * step:+z.1f}" if found.on_probability else f"{step:+z.2f}" for step in steps]
+    bars = views.signed_bars(steps, starts, texts)
     chart = Chart(
         f"Row {row:,}: from the base value to the prediction",
         Axis(f"{found.scale.capitalize()} of {alternative}", percent=found.on_probability),
@@ -73,11 +61,12 @@ def _finding(found: Attribution, row: int, j: int) -> Finding:
     columns = (
         views.VARIABLE,
         Column("state", "In this row", "text"),
-        Column("value", "SHAP value", tip="How far this input moves the prediction from the base value."),
-        *[Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")] * len(errors),
+        views.SHAP_VALUE,
+        *[views.SAMPLING_ERROR] * len(errors),
     )
     rows: tuple[tuple[Cell, ...], ...] = tuple(
-        (found.inputs[i].key, states[i], *floats(each[i] for each in (values, *errors))) for i in (*top, *rest)
+        (found.inputs[i].key, states[i], *floats(each[i] for each in (values, *errors)))
+        for i in views.by_size(np.abs(values))
     )
     note = f"The base value {level(base)} and these add up to {level(prediction)}."
     summary = (
@@ -97,7 +86,7 @@ SHAP_ROW = Analysis(
     Options,
     _waterfall,
     common.unconverged,
-    {"alternative": views.row_alternatives_menu},
+    {"alternative": focus.row_alternatives_menu},
     topic="person",
     load=load_coalitions,
 )

@@ -10,16 +10,12 @@ from core.analyses.explain.inputs import Inputs
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group, group_numbers
 from core.formula import Array
-from core.spec import Spec
 
 
 class Zones:
-    def __init__(self, spec: Spec, inputs: Inputs, scores: Callable[[ChoiceData], Array]) -> None:
+    def __init__(self, inputs: Inputs, scores: Callable[[ChoiceData], Array]) -> None:
         """`scores` gives (alternatives, layers, situations), for any set of the alternatives."""
-        self._inputs, self._scores, names = inputs, scores, inputs.training.alternatives
-        named = np.isin(names, [*spec.setup.alternatives, *spec.model.utilities])
-        # Every formula must be there, for the few to have the same parameters as the whole.
-        self.near = np.union1d(inputs.among, [*np.flatnonzero(named), np.argmin(named)])
+        self._inputs, self._scores, self.near = inputs, scores, inputs.with_every_formula(inputs.among)
         self._shared = [number for number, each in enumerate(inputs) if not set(each.readers) <= set(inputs.among)]
 
     def cells(self, copies: float) -> float:
@@ -34,9 +30,9 @@ class Zones:
         others = rows.available[:, None, situations[firsts]]
         others[inputs.among] = False
         mixed = inputs.values(rows)[:, situations[firsts]]  # no other zone reads the rest
-        mixed[self._shared] = values[np.ix_(self._shared, firsts)]
+        mixed[self._shared] = values[:, firsts][self._shared]
         far = np.where(others, self._scores(inputs.build(rows, mixed, situations[firsts])), -np.inf)
         near = self._scores(inputs.build(rows, values, situations, self.near))
         near = near[np.searchsorted(self.near, inputs.among)]
-        available = np.vstack([rows.available[inputs.among][:, situations], others.any(axis=0)[:, kinds]])
+        available = np.vstack([rows.available[inputs.among][:, situations], others.max(axis=0)[:, kinds]])
         return np.concatenate([near, logsumexp(far, axis=0)[None, :, kinds]]), available

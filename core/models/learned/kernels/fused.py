@@ -71,7 +71,7 @@ class Program:
         """The last sum that was added: (owners, members, outputs, situations)."""
         rows, inputs = [], []
         for part, values in self._inputs.values():
-            owner, member, feature = np.indices(values.shape[:3], sparse=True)
+            owner, member, feature = np.ix_(*map(np.arange, values.shape[:3]))
             rows.append((part.first + owner * part.by_owner + member * part.by_member + feature).ravel())
             inputs.append(values.reshape(len(rows[-1]), values.shape[3]))
         steps, whole = np.array(self._steps, _STEP), np.concatenate(inputs) if inputs[1:] else inputs[0]

@@ -5,7 +5,7 @@ import numpy as np
 from core.estimation.compiled import inner, kernel
 from core.formula import Array
 
-_LANES = 64  # rows that go through a tree side by side
+_LANES = 256  # rows that go through a tree side by side
 _SMALL = 127  # nodes
 _ODD = np.bitwise_count(np.arange(1 << 12)) % 2  # for each subset of up to 12 changes
 
@@ -15,7 +15,11 @@ def add_leaves(
     scores: Array, table: Array, trees: Array, feature: Array, threshold: Array, left: Array, right: Array, value: Array
 ) -> None:
     """Walking a tree mispredicts a branch at every level. It is quicker to settle all of a small tree's tests."""
-    columns, reached = np.zeros((table.shape[1], _LANES)), np.empty((_SMALL, _LANES))
+    columns, limits = np.zeros((table.shape[1], _LANES), np.float32), threshold.astype(np.float32)
+    for above in np.flatnonzero(limits > threshold):  # so that every test comes out the same in float32
+        limits[above] = np.nextafter(limits[above], np.float32(-np.inf))
+    # The leaf that each row reaches from each node. The first half is for nodes that are leaves themselves.
+    reached = np.arange(2 * _SMALL).astype(np.uint32).repeat(_LANES).reshape(-1, _LANES)
     for first in range(0, len(table), _LANES):
         rows, root = table[first : first + _LANES], 0
         for row in range(len(rows)):
@@ -27,24 +31,26 @@ def add_leaves(
                 for row in range(len(rows)):
                     node = root
                     while left[node] > 0:
-                        node = root + (left[node] if rows[row, feature[node]] <= threshold[node] else right[node])
+                        node = root + (left[node] if rows[row, feature[node]] <= limits[node] else right[node])
                     total[row] += value[node]
             else:
-                for node in range(root + size - 1, root - 1, -1):
-                    own = reached[node - root]
-                    if left[node] > 0:
-                        tested, limit = columns[feature[node]], threshold[node]
-                        low, high = reached[left[node]], reached[right[node]]
-                        for row in range(_LANES):
-                            below, above = low[row], high[row]
-                            own[row] = below if tested[row] <= limit else above
-                    else:
-                        leaf = value[node]
-                        for row in range(_LANES):
-                            own[row] = leaf
+                _settle(columns, reached, feature[root : root + size], limits[root:], left[root:], right[root:])
+                leaves, values = reached[_SMALL], value[root:]
                 for row in range(len(rows)):
-                    total[row] += reached[0, row]
+                    total[row] += values[leaves[row]]
             root += size
+
+
+@inner
+def _settle(columns: Array, reached: Array, feature: Array, limits: Array, left: Array, right: Array) -> None:
+    for node in range(len(feature) - 1, -1, -1):
+        if left[node] > 0:
+            own, tested, limit = reached[_SMALL + node], columns[feature[node]], limits[node]
+            low = reached[left[node] + _SMALL * (left[left[node]] > 0)]
+            high = reached[right[node] + _SMALL * (left[right[node]] > 0)]
+            for row in range(len(own)):
+                below, above = low[row], high[row]
+                own[row] = below if tested[row] <= limit else above
 
 
 @kernel

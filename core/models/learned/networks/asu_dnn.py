@@ -8,11 +8,11 @@ falling. So every path from a marked attribute lowers utility, while convex and 
 from itertools import pairwise
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from core.formula import Array
 from core.models.learned.encoder import Features
-from core.models.learned.networks.layers import Sum, through
+from core.models.learned.networks.layers import Layers, Sum, through
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
@@ -32,7 +32,7 @@ class AlternativeSpecific(Network):
         self.common = self._path(anyone_has, 1) if depth > 1 and not plan.zonal else None
         self.held, self.unused = 1, int((~has).sum()) * width
 
-    def _path(self, has: Array, depth: int) -> nn.ModuleList:
+    def _path(self, has: Array, depth: int) -> Layers:
         """The layers from attributes to utility, for each row of `has`."""
         width, (owners, features) = self.settings.width, has.shape
         marked = torch.tensor(has & self.plan.encoder.falls & self.settings.monotone).float()[:, None, :, None]
@@ -42,7 +42,7 @@ class AlternativeSpecific(Network):
             signs = [marked * directions, *[directions.mT * directions] * (depth - 1), -directions.mT]
         sizes, gains = pairwise([features, *[width] * depth, 1]), [_SPREAD, *[1] * depth]
         layers = zip(sizes, gains, signs, strict=True)
-        return nn.ModuleList(self.dense(*size, owners, gain, signs=each) for size, gain, each in layers)
+        return Layers(self.dense(*size, owners, gain, signs=each) for size, gain, each in layers)
 
     def layers(self, batch: Features) -> tuple[Sum, Sum]:
         """The last hidden units, and the utilities."""
@@ -54,4 +54,9 @@ class AlternativeSpecific(Network):
         return hidden, top + through(self.common, batch.attributes) if self.common else top
 
     def forward(self, batch: Features) -> Tensor:
-        return self.value(self.layers(batch)[1])[..., 0]
+        utilities = self.layers(batch)[1]
+        if utilities.needs_slopes or (offered := batch.available.any(dim=(1, 2)).numpy()).all() or not offered.any():
+            return self.value(utilities)[..., 0]
+        found = batch.offset.new_zeros(len(offered), self.settings.members, batch.offset.shape[2])
+        found[offered] = utilities.fused(owners=offered)[..., 0]
+        return found

@@ -3,9 +3,10 @@
 import math
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from core.models.learned.encoder import Features
+from core.models.learned.networks.layers import Layers
 from core.models.learned.networks.network import Network, with_traits
 from core.models.learned.plan import Plan
 
@@ -15,7 +16,7 @@ class Attention(Network):
         super().__init__(plan)
         width, depth = self.settings.width, self.settings.depth
         self.embed = self.dense(len(plan.encoder.falls) + plan.encoder.traits, width, plan.owners)
-        self.attend = nn.ModuleList(self.dense(width, 3 * width) for _ in range(depth))
+        self.attend = Layers(self.dense(width, 3 * width) for _ in range(depth))
         self.digest = self.stack([width] * (depth + 1))
         self.out = self.dense(width, 1, plan.owners)
         self.unused = int((~plan.encoder.has).sum()) * width

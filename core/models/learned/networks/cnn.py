@@ -4,10 +4,10 @@ A filter spans all attributes and slides along the alternatives, three at a time
 """
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from core.models.learned.encoder import Features
-from core.models.learned.networks.layers import joined
+from core.models.learned.networks.layers import Layers, joined
 from core.models.learned.networks.network import Network
 from core.models.learned.plan import Plan
 
@@ -17,7 +17,7 @@ class Convolutional(Network):
         super().__init__(plan)
         width = self.settings.width
         channels = [len(plan.encoder.falls) + 1, *[width] * (self.settings.depth - 1)]
-        self.filters = nn.ModuleList(self.dense(3 * each, width) for each in channels)
+        self.filters = Layers(self.dense(3 * each, width) for each in channels)
         self.head = self.dense(width + plan.encoder.traits, width, plan.owners)
         self.out = self.dense(width, 1, plan.owners)
 

@@ -1,6 +1,5 @@
 """F-DNN: every input feeds every utility."""
 
-import numpy as np
 from torch import Tensor
 
 from core.models.learned.encoder import Features
@@ -15,12 +14,10 @@ class FullyConnected(Network):
         width, encoder = self.settings.width, plan.encoder
         self.hidden = self.stack([encoder.has.sum() + encoder.traits, *[width] * self.settings.depth])
         self.out = self.dense(width, plan.owners)
-        self.held = 1
-        runs = (np.ma.clump_masked(np.ma.array(has, mask=has)) if has.any() else [] for has in encoder.has)
-        self._runs = [(j, run) for j, own in enumerate(runs) for run in own]  # the features that each alternative has
+        self.held, self._own = 1, encoder.own
 
     def last_hidden(self, batch: Features) -> Sum:
-        own = (batch.attributes[j : j + 1, ..., run] for j, run in self._runs)
+        own = (batch.attributes[j : j + 1, ..., slot] for j, slot in self._own)
         return through(self.hidden, joined(*own, batch.traits))
 
     def utilities(self, batch: Features) -> Sum:

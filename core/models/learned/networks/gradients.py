@@ -1,9 +1,11 @@
 """How one alternative's probability follows a network's features: at a point, along a path, or by DeepLIFT.
 
 Each result is (the ensemble and then each member, situations, features), with features as `flat` orders them.
+Of the alternatives' own features, it has those of the `kept` ones.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
+from core.data.choices import ALL, Index
 from core.formula import Array
 from core.models.learned.encoder import Features
 from core.models.learned.fitted import LearnedModel
@@ -32,46 +35,35 @@ def flat(features: Features) -> Array:
     return np.hstack([np.moveaxis(each, 1, 0).reshape(each.shape[1], -1) for each in features[:-1]])
 
 
-def saliency(network: Network, at: Features, j: int) -> Array:
+def saliency(network: Network, at: Features, j: int, kept: Index) -> Array:
     leaves = _leaves(network, at)
-    return _slopes(network, _chances(network, leaves, j), leaves)
+    return _by_layer(network, _slopes(network, _chances(network, leaves, j), leaves, kept))
 
 
-def integrated(network: Network, start: Features, end: Features, j: int, steps: int) -> Array:
+def integrated(network: Network, start: Features, end: Features, j: int, steps: int, kept: Index) -> Array:
     """The mean slope on the straight path (Sundararajan and others, 2017).
 
-    Slopes at points miss the jump at each ReLU. The rescale rule over each short step takes the jumps in.
+    Slopes at points miss the jump at each ReLU. The rescale rule over each short step takes the jumps in. With just
+    one step, these are DeepLIFT's multipliers (Shrikumar and others, 2017).
     """
-
-    def point(step: int) -> Features:
+    rule, total = _Rescale(max(_NODES // steps, 6)), list[Tensor]()
+    for step in range(steps + 1):
         between = (first + step / steps * (last - first) for first, last in zip(start[:-1], end[:-1], strict=True))
-        return Features._make([*between, end.available])
-
-    return sum(_rescaled(network, map(point, range(steps + 1)), j, max(_NODES // steps, 6)), np.zeros(())) / steps
-
-
-def deeplift(network: Network, start: Features, end: Features, j: int) -> Array:
-    """The multipliers of the rescale rule (Shrikumar and others, 2017)."""
-    return next(_rescaled(network, (start, end), j, _NODES))
-
-
-def _rescaled(network: Network, points: Iterable[Features], j: int, nodes: int) -> Iterator[Array]:
-    """The multipliers from each point to the next."""
-    rule = _Rescale(nodes)
-    for number, point in enumerate(points):
-        leaves = _leaves(network, point)
+        leaves = _leaves(network, Features._make([*between, end.available]))
         with rule:
             chances = _chances(network, leaves, j)
         rule.advance()
-        if number:
-            yield _slopes(network, chances, leaves)
+        if step:
+            found = _slopes(network, chances, leaves, kept)
+            total = [a.add_(b) for a, b in zip(total, found, strict=True)] if total else [x.clone() for x in found]
+    return _by_layer(network, total) / steps
 
 
 def _leaves(network: Network, features: Features) -> Features:
     """A batch in which each member has inputs of its own to take slopes on."""
     batch, members = network.batch(features), network.settings.members
     return Features._make(
-        [*(each.repeat_interleave(members, 1).requires_grad_() for each in batch[:-1]), batch.available]
+        [*(each.expand(-1, members, *each.shape[2:]).requires_grad_() for each in batch[:-1]), batch.available]
     )
 
 
@@ -81,17 +73,40 @@ def _chances(network: Network, batch: Features, j: int) -> Tensor:
     return network.offered(scores, batch.available).softmax(dim=0)[j]
 
 
-def _slopes(network: Network, chances: Tensor, leaves: Features) -> Array:
-    def by_member(target: Tensor) -> Array:
-        found = torch.autograd.grad(target.sum(), leaves[:-1], retain_graph=True, materialize_grads=True)
-        return torch.cat([each.detach().movedim(0, 2).flatten(2) for each in found], dim=-1).numpy()
-
-    # One pass serves all the members, unless they read each other's inputs, as those of L-MNL do.
-    if len(chances) > 1 and not isinstance(network, LearningLogit):
-        return np.concatenate([by_member(chances[0]).sum(axis=0, keepdims=True), by_member(chances[1:])])
-    return np.array([by_member(each).sum(axis=0) for each in chances])
+def _slopes(network: Network, chances: Tensor, leaves: Features, kept: Index) -> list[Tensor]:
+    """For each backward pass, those on each leaf."""
+    targets = [chances[0], chances[1:]] if _members_are_apart(network) else list(chances)
+    passes = (torch.autograd.grad(x.sum(), leaves[:-1], retain_graph=True, materialize_grads=True) for x in targets)
+    return [each.detach()[kept if len(each) > 1 else ALL] for found in passes for each in found]
 
 
+def _by_layer(network: Network, slopes: list[Tensor]) -> Array:
+    leaves, apart = len(Features._fields) - 1, _members_are_apart(network)
+    passes = [slopes[at : at + leaves] for at in range(0, len(slopes), leaves)]
+    layers = [[each.sum(dim=1, keepdim=True) for each in found] for found in passes[: 1 if apart else None]]
+    by_leaf = (torch.cat(each, dim=1).numpy() for each in zip(*layers, *passes[1:] * apart, strict=True))
+    return np.concatenate([np.moveaxis(each, 0, 2).reshape(*each.shape[1:3], -1) for each in by_leaf], axis=-1)
+
+
+def _members_are_apart(network: Network) -> bool:
+    """Whether one pass serves them all. Those of L-MNL read each other's inputs."""
+    return network.settings.members > 1 and not isinstance(network, LearningLogit)
+
+
+class _WithSlope(torch.autograd.Function):
+    """Gives `value`, as if it followed `x` with this slope."""
+
+    @staticmethod
+    def forward(context: Any, x: Tensor, value: Tensor, slope: Tensor) -> Tensor:
+        context.slope = slope
+        return value
+
+    @staticmethod
+    def backward(context: Any, *above: Tensor) -> tuple[Tensor, None, None]:
+        return above[0] * context.slope, None, None
+
+
+@cache
 def _quadrature(steps: int) -> list[tuple[float, float]]:
     nodes, weights = np.polynomial.legendre.leggauss(steps)
     return list(zip(((nodes + 1) / 2).tolist(), (weights / 2).tolist(), strict=True))
@@ -120,6 +135,9 @@ class _Rescale(TorchFunctionMode):
         if not self._baseline:
             return value
         before, was = self._baseline.pop(0)
+        if name == "relu":  # by far the commonest, and it needs no care where nothing moves
+            slope = (value.detach() + was).div_((held[0].abs() + before[0].abs()).add_(1e-300))
+            return _WithSlope.apply(args[0], value.detach(), slope)
         if name in _BENDS:
             change = args[0].detach() - before[0]
             moved = change.abs() > 1e-9

@@ -47,14 +47,20 @@ class LearningLogit(AlternativeSpecific):
     def basis(self, batch: Features) -> Tensor:
         """(alternatives, situations, features): what such a network can do."""
         hidden = self.value(self.layers(batch)[0], active=True, members=1)
-        return joined(with_traits(batch)[:, :1], hidden, torch.ones_like(hidden[..., :1]))[:, 0] * bool(
-            self.plan.encoder.coded
-        )
+        basis = joined(with_traits(batch)[:, :1], hidden, torch.ones_like(hidden[..., :1]))
+        return basis[:, 0] * bool(self.plan.encoder.coded)
 
     def forward(self, batch: Features) -> Tensor:
         if self.final.isnan().any():
             return linear_utilities(batch, self.coefficients()) + self.learned(batch)
-        return linear_utilities(batch, self.final) + self.learned(batch) - (self.basis(batch) @ self.mimic).mT
+        network = self._network(batch) if len(self.plan.encoder.falls) else self.by_traits(self._for_all, batch)
+        return linear_utilities(batch, self.final) + network[..., 0]
+
+    def _for_all(self, batch: Features) -> Tensor:
+        return self._network(batch._replace(available=torch.ones_like(batch.available)))
+
+    def _network(self, batch: Features) -> Tensor:
+        return self.learned(batch)[..., None] - (self.basis(batch) @ self.mimic)[:, None]
 
     def conclude(self, examples: Examples, progress: Progress) -> Estimates:
         terms, size, written = examples.features.terms, len(self.final), self.coefficients.terms

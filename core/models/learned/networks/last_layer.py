@@ -4,7 +4,8 @@ import numpy as np
 from torch import Tensor
 
 from core.formula import Array
-from core.models.learned.plan import Examples, log_shares
+from core.models.learned.plan import Examples
+from core.models.learned.scores import log_shares
 
 
 def spread_out(features: Tensor, owners: int) -> Array:

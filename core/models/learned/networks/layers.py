@@ -3,15 +3,16 @@
 Tensors are (alternatives, members, situations, features), with 1 on either of the first axes for what all share.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import cast
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
+from core.data.choices import ALL, Index
 from core.formula import Array
 from core.models.learned.kernels.fused import Part, Program, tiled
 
@@ -28,8 +29,11 @@ class Dense(nn.Module):
         self.register_buffer("signs", signs, persistent=False)
 
     def forward(self, x: Tensor) -> Tensor:
-        weight = self.signed()
-        product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
+        if self.weight.requires_grad:
+            weight = self.signed()
+            product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
+        else:  # with situations innermost in memory, narrow layers are twice as fast
+            product = (self._final @ x.mT).mT
         return product if self.bias is None else product.add_(self.bias)
 
     def of(self, below: "Tensor | Sum") -> "Sum":
@@ -41,9 +45,18 @@ class Dense(nn.Module):
         return torch.where(self.signs == 0, self.weight, self.signs * self.weight.abs())
 
     @cached_property
+    def _final(self) -> Tensor:
+        """(owners, members, outputs, inputs), once training is over."""
+        return self.signed().mT.contiguous()
+
+    @cached_property
     def tiled(self) -> Array:
-        """Once the weights are final."""
-        return tiled(self.signed().mT.numpy(), 0 if self.bias is None else self.bias[:, :, 0].numpy())
+        return tiled(self._final.numpy(), 0 if self.bias is None else self.bias[:, :, 0].numpy())
+
+
+class Layers(nn.ModuleList):
+    def __iter__(self) -> Iterator[Dense]:
+        return cast(Iterator[Dense], super().__iter__())
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,30 +75,35 @@ class Sum:
             for layer, below in self.terms
         )
 
-    def fused(self, members: slice = slice(None), rectified: bool = False, mixing: Array | None = None) -> Tensor:
-        """Its value, in one compiled pass.
+    def fused(
+        self, members: slice = ALL, rectified: bool = False, owners: Index = ALL, mixing: Array | None = None
+    ) -> Tensor:
+        """Its value for these members and owners, in one compiled pass.
 
         `mixing` is (corners, mixtures). The situations then come in sets of corners, each set takes an owner's place,
         and the result is for these weighted sums of its corners. A first layer is linear, so it reads only those.
         """
         program = Program()
 
+        def own(values: Array) -> Array:
+            values = values[:, members] if values.shape[1] > 1 else values
+            return values[owners] if len(values) > 1 else values
+
         def add(total: Sum, rectified: bool) -> Part:
             return program.add([product(*term) for term in total.terms], rectified)
 
         def product(layer: Dense, below: Tensor | Sum) -> tuple[Array, Part]:
             if isinstance(below, Sum):
-                return layer.tiled[:, members], add(below, True)
+                return own(layer.tiled), add(below, True)
             if mixing is not None:
                 corners = layer.of(below).fused(members)[0].unflatten(1, (-1, len(mixing))).transpose(0, 1)
                 return tiled(corners.mT.numpy()), program.read(id(mixing), mixing[None, None])
-            values = below[:, members] if below.shape[1] > 1 else below
-            return layer.tiled[:, members], program.read(id(below), values.mT.numpy())
+            return own(layer.tiled), program.read(id(below), own(below.mT.numpy()))
 
         return torch.from_numpy(program.run(add(self, rectified), self.terms[0][0].weight.shape[-1])).mT
 
 
-def through(layers: Iterable[Any], below: Tensor | Sum) -> Sum:
+def through(layers: Iterable[Dense], below: Tensor | Sum) -> Sum:
     """These layers, each reading the one before."""
     for layer in layers:
         below = layer.of(below)

@@ -1,15 +1,18 @@
 """What every network is made of. All members of an ensemble run at once, as batched matrix products."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor, nn
 
+from core.data.keys import first_in_group
 from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
-from core.models.learned.networks.layers import Dense, Sum, joined
+from core.models.learned.networks.layers import Dense, Layers, Sum, joined
 from core.models.learned.plan import Examples, Plan, batches
 from core.results import Progress
 
@@ -39,8 +42,8 @@ class Network(nn.Module):
 
         return Dense(drawn(inputs), drawn(1) if bias else None, signs)
 
-    def stack(self, sizes: Sequence[int], owners: int = 1) -> nn.ModuleList:
-        return nn.ModuleList(self.dense(inputs, outputs, owners) for inputs, outputs in pairwise(sizes))
+    def stack(self, sizes: Sequence[int], owners: int = 1) -> Layers:
+        return Layers(self.dense(inputs, outputs, owners) for inputs, outputs in pairwise(sizes))
 
     def active(self, x: Tensor) -> Tensor:
         """ReLU and dropout. Situations share a mask in runs, since drawing one each costs more than the layer."""
@@ -59,6 +62,16 @@ class Network(nn.Module):
         found = sum(rest, first)
         found = self.active(found) if active else found
         return found[:, :members] if members else found
+
+    def by_traits(self, total: Callable[[Features], Tensor], batch: Features) -> Tensor:
+        """What depends on nothing but the traits. To predict, it is worked out once for each distinct set of them."""
+        if batch.traits.requires_grad or next(self.parameters()).requires_grad:
+            return total(batch)
+        traits = batch.traits[0, 0].numpy()
+        places = pd.factorize((traits * np.sin(1 + np.arange(traits.shape[1]))).sum(axis=1), use_na_sentinel=False)[0]
+        firsts = first_in_group(places)
+        found = total(Features(*(each[:, :, firsts] for each in batch)))
+        return torch.from_numpy(found.mT.numpy().take(places, axis=-1)).mT
 
     @property
     def size(self) -> int:

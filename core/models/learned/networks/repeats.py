@@ -22,21 +22,24 @@ _FEWEST = 8000  # utilities, below which looking for repeats costs more than it 
 
 
 def repeated_scores(network: AlternativeSpecific, encoder: Encoder, data: ChoiceData) -> Array | None:
-    """(alternatives, members, situations), or None if too few attributes are repeated."""
+    """(alternatives, members, situations), or None if it has not two layers or too few attributes are repeated."""
     if network.settings.depth != 2 or data.available.size < _FEWEST:
         return None
-    (own, own_places), (shared, shared_places) = (_distinct(encoder, data, of_traits) for of_traits in (False, True))
-    if own.shape[1] > len(data) / 2:
+    own, own_places = _distinct(encoder, data, False)
+    if own.size > data.available.any(axis=1).sum() * len(data) / 2:
         return None
+    shared, shared_places = _distinct(encoder, data, True)
     sides = encoder.side(data, False, picks=own), encoder.side(data, True, picks=shared)
-    hidden, utilities = network.layers(Features(*(torch.from_numpy(each)[:, None] for each in sides), None, None, None))
+    attributes, traits = (torch.from_numpy(each)[:, None] for each in sides)
+    hidden, utilities = network.layers(Features(attributes, traits, None, None, None))
     branches, ((out, _), *common) = [Sum((term,)) for term in hidden.terms], utilities.terms
     scores = np.empty((len(data.codes), network.settings.members, len(data)))
 
     def score(members: slice) -> None:
         of_own, of_shared = (each.fused(members).contiguous().numpy() for each in branches)
-        levels = out.bias[:, members, :, 0] + (Sum(tuple(common)).fused(members)[..., 0] if common else 0)
-        levels, weights = np.broadcast_to(levels, of_own.shape[:3]).copy(), out.tiled[:, members, 0].copy()
+        weights = out.tiled[:, members, 0].copy()
+        levels = np.broadcast_to(weights[..., -1:], of_own.shape[:3]).copy()  # the bias
+        levels += Sum(tuple(common)).fused(members)[..., 0].numpy() if common else 0
         join_branches(of_own, own_places, of_shared, shared_places[0], weights, levels, scores, members.start)
 
     pool.each(score, batches(scores.shape[1], own.size * network.settings.width, _CACHED))
@@ -46,11 +49,13 @@ def repeated_scores(network: AlternativeSpecific, encoder: Encoder, data: Choice
 def _distinct(encoder: Encoder, data: ChoiceData, of_traits: bool) -> tuple[Array, Array]:
     """For each owner: a situation with each distinct set of values, and where every situation is among those."""
     used = ~data.stranded[None] if of_traits else data.available
-    keys = (2 * np.arange(len(used))[:, None] + used).astype(np.uint64)
+    blank = np.arange(len(used), dtype=np.uint64)[:, None]
+    keys = (blank + len(used)).repeat(len(data), axis=1)
     for _, _, owners, value in encoder.read(data, of_traits):
         numbers = np.asarray(value.codes if isinstance(value, Labels) else numeric(value), dtype=float)
         keys[owners] = pd.util.hash_array(keys[owners].ravel()).reshape(-1, len(data)) ^ numbers.view(np.uint64)
-    groups = pd.factorize(keys.ravel())[0].reshape(keys.shape)  # numbered as they appear, so owner by owner
+    # They are numbered as they appear, so each owner's follow on from those of the one before.
+    groups = pd.factorize(np.where(used, keys, blank).ravel())[0].reshape(keys.shape)
     places = groups - groups[:, :1]
     picks = np.full((len(used), places.max() + 1), -1)
     owners, situations = np.divmod(first_in_group(groups.ravel()), len(data))

@@ -5,6 +5,7 @@ from torch import Tensor, nn
 from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
 from core.models.learned.networks.hybrid import Coefficients, linear_utilities
+from core.models.learned.networks.layers import Layers
 from core.models.learned.networks.network import Network, by_alternative
 from core.models.learned.plan import Examples, Plan
 from core.results import Progress
@@ -16,7 +17,7 @@ class ResLogit(Network):
         self.coefficients = Coefficients(plan)
         # With weights near 0, each layer takes the same from every utility, which leaves the plain logit.
         layers = (self.dense(plan.owners, plan.owners, gain=0.1, bias=False) for _ in range(self.settings.depth))
-        self.residuals, self.held = nn.ModuleList(layers), 1
+        self.residuals, self.held = Layers(layers), 1
 
     def forward(self, batch: Features) -> Tensor:
         offered = batch.available.permute(1, 2, 0)[None]

@@ -36,6 +36,9 @@ class TasteNet(Network):
 
     def personal(self, batch: Features) -> Tensor:
         """(members, situations, coefficients). A dislike is scaled and not shifted, so it stays one for everybody."""
+        return self.by_traits(self._personal, batch)
+
+    def _personal(self, batch: Features) -> Tensor:
         own, shift = self.coefficients, self.value(through([*self.hidden, self.out], batch.traits))[0] * self.varies
         scaled = own.bounded(own.start * (own.shift + shift).clamp(max=10).exp())
         return torch.where(self.dislikes, scaled, own(shift))

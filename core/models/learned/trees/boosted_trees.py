@@ -12,6 +12,7 @@ from core.models.learned.plan import Examples, Plan, Point, Trained, interruptib
 from core.models.learned.trees.forest import Forest, Tree, losses, packed, scores_of, table_of
 from core.results import Progress
 
+_BINS = 255
 _PATIENCE = 30  # rounds
 _NEVER_CHOSEN = -12.0  # the score of an alternative that nobody in training chose
 
@@ -39,12 +40,22 @@ def _mean(points: list[Point], examples: Examples, rounds: int) -> Point:
     return rounds, float(np.mean([point[1] for point in points])), mean
 
 
+def _cuts(column: Array, weight: Array) -> Array:
+    """Between its values, or if those are too many at weighted quantiles. Infinity fills the places that are left."""
+    values = np.unique(column).astype(float)
+    cuts = (values[1:] + values[:-1]) / 2
+    if len(values) > _BINS:
+        cuts = np.unique(np.quantile(column, np.arange(1, _BINS) / _BINS, weights=weight, method="inverted_cdf"))
+    return np.pad(cuts.astype(float), (0, _BINS - len(cuts)), constant_values=np.inf)
+
+
 class _Booster:
     """Follows scikit-learn round by round through its scoring hook, scoring as we predict: among what is available."""
 
     def __init__(self, plan: Plan, examples: Examples, table: Array, member: int, progress: Progress) -> None:
         self._plan, self._examples, self._table, self._member, self._progress = plan, examples, table, member, progress
         self._scores = np.zeros((plan.owners, 1, len(table)))
+        self._cuts: Array | None = None  # (features, cuts), if scikit-learn is given the numbers of bins
         self.rounds: list[Round] = []
         self.history: list[Point] = []
 
@@ -66,8 +77,12 @@ class _Booster:
             n_iter_no_change=_PATIENCE if settings.early_stopping else settings.epochs + 1,
             random_state=(self._plan.spec.model.options.seed + self._member) % 2**32,
         )
+        table, is_weighted = self._table[rows], bool(np.ptp(weight))
+        if is_weighted:  # scikit-learn would bin it the same way, but it sorts a column again for every cut
+            self._cuts = np.array([_cuts(column, weight) for column in table.T])
+            table = np.column_stack([*map(np.searchsorted, self._cuts, table.T)])
         with threadpool_limits(1, "openmp"):  # on trees this small, threads mostly wait for each other
-            grower.fit(self._table[rows], self._examples.chosen[rows], weight if np.ptp(weight) else None)
+            grower.fit(table, self._examples.chosen[rows], weight if is_weighted else None)
         return int(min(self.history, key=lambda point: point[2] or -point[0])[0])
 
     def _score(self, grower: Any, *_: Array, sample_weight: Array | None = None) -> float:
@@ -87,6 +102,10 @@ class _Booster:
         if self.rounds:
             fields = ("feature_idx", "num_threshold", "left", "right", "value")
             trees = [Tree(*(each.nodes[name] for name in fields)) for each in grower._predictors[-1]]
+            if self._cuts is not None:
+                trees = [
+                    each._replace(threshold=self._cuts[each.feature, each.threshold.astype(int)]) for each in trees
+                ]
             return list(zip(trees, scored, strict=True))
         levels = np.where(np.isin(np.arange(self._plan.owners), self._chosen), 0, _NEVER_CHOSEN)
         levels[scored] = grower._baseline_prediction.ravel() if len(self._chosen) > 1 else 0

@@ -9,7 +9,8 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.learned.encoder import Encoder, Features
 from core.models.learned.kernels.walking import add_leaves, add_mixed_leaves
-from core.models.learned.plan import Examples, Plan, log_shares
+from core.models.learned.plan import Examples, Plan
+from core.models.learned.scores import log_shares
 from core.results import InputError
 
 _UNAVAILABLE = -1e6  # below any real value, so that one split sets it apart

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from core.analyses import BY_NAME
+from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.networks.values import Tracer, spread
-from core.analyses.explain.shap.values import inputs_of
 from core.results import InputError, Progress
 from core.spec.families import FAMILIES
 from tests.core import kit
@@ -138,3 +138,16 @@ def test_a_method_that_cannot_apply_says_why():
     for study, name, reason in ((logit, "deeplift", "neural network"), (study_of("f_dnn"), "cam", "convolutions")):
         with pytest.raises(InputError, match=reason):
             found(study, name)
+
+
+@pytest.mark.parametrize("cost", ["cost", "cost / income"])
+def test_of_many_zones_the_few_that_are_traced_add_up(cost):
+    modes = ("c", *(f"z{number}" for number in range(23)))
+    tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 6\nwidth = 4\nmembers = 2\n[alternatives."*"]\n'
+    tables += f'attributes = {{ time = "time", cost = "{cost}" }}'
+    text = kit.model_text('traits = ["income"]', tables=tables, modes=(), long=True, b_time=None, b_cost=None)
+    study = kit.estimated(kit.study_of(kit.as_long(kit.logit_survey(60, modes=modes), modes), text))
+    model, inputs, rows, background, values = traced(study, "deeplift")
+    baselines = [layers(model, inputs.build(rows, np.tile(each[:, None], len(rows)))) for each in background.values.T]
+    change = layers(model, rows) - np.average(baselines, axis=0, weights=background.weights)
+    assert not inputs.complete and values.sum(axis=1) == pytest.approx(change, abs=1e-8)

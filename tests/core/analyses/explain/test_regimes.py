@@ -5,13 +5,14 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from core.analyses.explain.shap.exhaustive import Kernel
-from core.analyses.explain.shap.sampled import SampledOrders
 
 from core.analyses import BY_NAME
-from core.analyses.explain.shap.values import attribute, best_route, inputs_of
-from core.analyses.groups import with_unit
+from core.analyses.explain.focus import inputs_of
+from core.analyses.explain.shap.exhaustive import Kernel
+from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.values import attribute, best_route
 from core.results import Progress
+from core.results.numbers import with_unit
 from tests.core import kit
 
 TRUTH = {name: f"fixed = {value}" for name, value in kit.TRUTH.items() if name != "asc_b"}

@@ -6,12 +6,13 @@ import pytest
 import shap
 
 from core.analyses import BY_NAME
+from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.exhaustive import Corners, Kernel
 from core.analyses.explain.shap.game import Game
 from core.analyses.explain.shap.sampled import SampledOrders
 from core.analyses.explain.shap.separable import Separable
-from core.analyses.explain.shap.values import attribute, best_route, inputs_of
+from core.analyses.explain.shap.values import attribute, best_route
 from core.commands.cli import run
 from core.project import open_project, save_project
 from core.results import InputError, Progress
@@ -316,7 +317,7 @@ def test_mistakes_are_named(logit, survey):
         ("shap_row", {"row": 999}, "Row 999 is not among"),
         ("lime", {"row": lacking, "alternative": "c"}, "c is not available"),
         ("shap", {"alternative": "bus"}, "bus is not an alternative"),
-        ("shap_dependence", {"variable": "time"}, "time is not an input"),
+        ("shap_dependence", {"variable": "time"}, "no input of the model called time"),
     ):
         with pytest.raises(InputError, match=message):
             found(analysis, logit, **settings)

@@ -6,7 +6,7 @@ import pytest
 
 from core import models
 from core.data.prepare import for_prediction
-from core.results import Progress
+from core.results import InputError, Progress
 from core.spec.file import parse_spec, spec_text
 from core.study.opening import open_model_file
 from tests.core import kit
@@ -156,3 +156,11 @@ def test_roles_and_settings_are_part_of_a_learned_model():
     for role in ("traits", "categorical", "less_is_better"):
         for spec in (learned, logit):
             assert spec.fits_like(spec.but(setup=spec.setup.with_data(**{role: ("x",)}))) == (spec is logit)
+
+
+def test_a_hybrid_with_a_nest_is_refused_for_that_alone():
+    tables = '[model]\nfamily = "tastenet"\n[nests.g]\nmembers = ["b", "c"]\nlambda = "l"'
+    study = kit.study_of(kit.logit_survey(100), kit.model_text('traits = ["income"]', tables=tables, l="start = 0.8"))
+    with pytest.raises(InputError) as raised:
+        kit.estimated(study)
+    assert [each.cause for each in raised.value.problems] == ["TasteNet builds on a plain logit."]
