@@ -100,7 +100,7 @@ class Separable:
 
 def _combining(game: Game, separation: Separation) -> float:
     """The work of joining the tables for one row and one background row, in logit probabilities."""
-    passes = sum(len(link.basis) * link.basis.shape[2] * (1 + 7 * link.is_nested) for link in separation.links)
+    passes = sum(link.draws * (1 + 7 * link.is_nested) for link in separation.links)
     needed, inputs = 1.0, game.inputs
     if _has_draws(separation.links):
         rows = common.sampled(inputs.training, 100, inputs.seed)
