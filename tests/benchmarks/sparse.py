@@ -2,7 +2,7 @@
 
     python tests/benchmarks/sparse.py [recovery] [speed] [surveys]
 
-Times are the fastest of three, as seconds on the clock and of processor time.
+`speed surveys` takes about a minute. Times are on the clock: the fastest of three, or of as many as start within 2 s.
 """
 
 import sys
@@ -16,6 +16,7 @@ from sklearn.linear_model import LogisticRegressionCV
 sys.path.insert(0, str(ROOT))
 
 from core.data import splits
+from core.models.warm import load
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
@@ -47,11 +48,11 @@ def recovery():
 
 def timed(work):
     runs = []
-    for _ in range(3):
-        clock, processor = time.perf_counter(), time.process_time()
+    while len(runs) < 3 and sum(runs) < 2:
+        began = time.perf_counter()
         result = work()
-        runs.append((time.perf_counter() - clock, time.process_time() - processor))
-    return result, "{:.2f} ({:.2f})".format(*np.min(runs, axis=0))
+        runs.append(time.perf_counter() - began)
+    return result, f"{min(runs):.2f}"
 
 
 def beside_scikit_learn(rows, columns):
@@ -80,6 +81,7 @@ def on_survey(path):
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore")
+    load(["logit", "lasso"])
     wanted = sys.argv[1:] or ["recovery", "speed", "surveys"]
     if "recovery" in wanted:
         header = ["Design", "All 5 found", "No false one", "False, mean", "False, most"]
