@@ -9,15 +9,16 @@ from core.data.keys import group_numbers
 
 
 def resampled(data: ChoiceData, random: np.random.Generator) -> ChoiceData:
-    """As many clusters as there are, drawn with replacement. One that is drawn twice becomes two."""
+    """As many clusters as there are, drawn with replacement. One that is drawn twice weighs twice as much."""
     if data.cluster is None:
         chances = data.weight / data.weight.sum() if data.counts else np.full(len(data), 1 / len(data))
         times = random.multinomial(round(data.observations), chances)
-        if data.counts:
-            return replace(data, weight=times.astype(float)).take(np.flatnonzero(times))
-        return data.take(np.repeat(np.arange(len(data)), times))
+        return replace(data, weight=times * (1.0 if data.counts else data.weight)).take(np.flatnonzero(times))
     clusters = int(data.cluster.max()) + 1
     times = np.bincount(random.integers(clusters, size=clusters), minlength=clusters)[data.cluster]
+    if not data.counts:
+        return replace(data, weight=times * data.weight).take(np.flatnonzero(times))
+    # A count repeats a choice within its person, so here a person who is drawn twice must become two.
     situations = np.repeat(np.arange(len(data)), times)
     copy = np.arange(len(situations)) - np.repeat(np.cumsum(times) - times, times)
     person = None if data.person is None else group_numbers([data.person[situations], copy])

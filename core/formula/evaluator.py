@@ -83,15 +83,18 @@ def _where(test: Any, a: Any, b: Any) -> Any:
 
 def _boxcox(x: Any, power: Any) -> Any:
     log = np.log(x)
-    return np.where(power == 0, log, np.expm1(power * log) / power)
+    closed = np.expm1(power * log) / power
+    return closed if np.all(power) else np.where(power == 0, log, closed)
 
 
 def _boxcox_slope(x: Any, power: Any) -> Any:
     """The derivative of boxcox in its power, by its series where the closed form cancels."""
     log = np.log(x)
-    t = power * log
-    closed = (_times(t, np.exp(t)) - np.expm1(t)) / np.square(power)
-    return np.where(np.abs(t) < 1e-3, log * log * (1 / 2 + t / 3 + t * t / 8), closed)
+    t = np.asarray(power * log)
+    slope, near = np.asarray((_times(t, np.exp(t)) - np.expm1(t)) / np.square(power)), np.abs(t) < 1e-3
+    t, log = t[near], np.broadcast_to(log, t.shape)[near]
+    slope[near] = log * log * (1 / 2 + t / 3 + t * t / 8)
+    return slope
 
 
 def _special(name: str) -> Callable[[Any], Any]:

@@ -79,11 +79,9 @@ class _Steps:
 
     def _times(self, resample: ChoiceData) -> Array:
         """How often each unit was drawn."""
-        data = self._data
-        if data.counts and data.cluster is None:  # then it is the counts that were drawn
-            drawn = np.bincount(_places(resample), resample.weight, len(data))
-            return (drawn / np.where(data.weight > 0, data.weight, 1))[self._first]
-        return np.bincount(_places(resample), minlength=len(data))[self._first]
+        weight = self._data.weight
+        drawn = np.bincount(_places(resample), resample.weight, len(weight))
+        return (drawn / np.where(weight > 0, weight, 1))[self._first]
 
 
 def _heaviest(block: Block) -> Array:
