@@ -31,7 +31,7 @@ def reaches(draws: Array) -> Array:
 
 
 def rule(draws: Array, number: int = _SHORTER) -> Rule:
-    if number < _SHORTER:
+    if number < _SHORTER and np.isfinite(draws).all():
         return _composite(draws[0].tobytes(), 1 << number)
     return Rule(draws, np.full(draws.shape[1], 1 / draws.shape[1]))
 

@@ -12,12 +12,10 @@ def without_draws(model: Model) -> Model:
     return model.but(parameters=parameters, options=Options(seed=model.options.seed))
 
 
-def without_classes(model: Model) -> Model:
-    """Nor draws."""
+def one_class(model: Model) -> Model:
     certain = without_draws(model)
-    return certain.but(
-        classes={}, parameters={name: one.but(by_class=False) for name, one in certain.parameters.items()}
-    )
+    shared = {name: each.but(by_class=False) for name, each in certain.parameters.items()}
+    return certain.but(classes={}, parameters=shared)
 
 
 def plain_logit(model: Model) -> Model:

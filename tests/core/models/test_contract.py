@@ -98,6 +98,12 @@ def test_the_telling_draws_stray_less_than_fresh_draws_do(family, size):
     assert np.linalg.norm(scores(1, True) - scores(1, False)) < np.linalg.norm(scores(2, False) - scores(1, False))
 
 
+def test_a_coefficient_that_overflows_gives_no_number_and_no_crash():
+    model, data = model_of(FAMILIES["lognormal"])
+    values = model.structure().start({"b_time": 700, "b_time_sd": 50})
+    assert np.isnan(next(model.probabilities_at(data, values[None]))).any()
+
+
 def test_a_membership_that_has_run_away_leaves_the_likelihood_of_one_class():
     model, data = model_of(FAMILIES["classes"])
     likelihood, known = model.assembly(data).likelihood(Progress()), model.structure().named(model.estimates.values)

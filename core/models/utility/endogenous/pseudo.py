@@ -20,7 +20,7 @@ from core.models.utility.endogenous.influenced import Expectations, InfluencedMo
 from core.models.utility.endogenous.peers import Peers
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import MOST_COPIES, fit_utility_model
-from core.models.utility.simpler import without_classes
+from core.models.utility.simpler import one_class
 from core.results import InputError, Problem, Progress
 from core.results.words import count
 from core.spec import Spec
@@ -86,7 +86,7 @@ def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -
     start = peers.others(data.picked)
     if spec.model.classes:  # their optima rank otherwise under those shares, so search under nearly the final ones
         with contextlib.suppress(InputError):
-            pooled, near = _first_fit(spec.but(model=without_classes(spec.model)), data, peers, progress)
+            pooled, near = _first_fit(spec.but(model=one_class(spec.model)), data, peers, progress)
             start = _fixed_point(Society(pooled, data, peers, progress), near, progress)[1].expected
     with contextlib.suppress(InputError):
         return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start

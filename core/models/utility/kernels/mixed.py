@@ -16,7 +16,8 @@ from core.models.utility.kernels.simulation import Inputs, Outputs, average_shar
 from core.models.utility.structure.nests import Network
 from core.models.utility.structure.utilities import Group, layers_of
 
-_MANY, _FEWEST_TELLING, _TELLING_SHARE = 1024, 512, 8  # over so many draws, one in 8 serves near a known point
+_MANY = 1024  # draws, over which a focused likelihood reads only some
+_ONE_IN, _FEWEST_READ = 8, 512
 
 
 class MixedPlan:
@@ -51,7 +52,7 @@ class MixedPart:
     def probabilities(self, values: Array) -> Array:
         given, _ = self._inputs(self._design.at(values), values, self._plan.design.shape[0] - 1)
         graph, draws, out = self._network.at(values), given.basis[:, 0], np.empty(given.available.shape)
-        lots = [(np.arange(out.shape[1]), rule(draws))]
+        lots = [(np.arange(len(self.block.data)), rule(draws))]
         if len(draws) == 1 and not self._plan.tangled:
             lots = list(rules_for(draws, _widest_gaps(given.layers[1], given.available) / graph.lambdas.min()))
         for situations, (points, weights) in lots:
@@ -83,7 +84,7 @@ class MixedPart:
         if self._draws.count <= _MANY:
             return self
         (draws, weights), part = self.posterior(values), copy.copy(self)
-        if found := telling(weights, max(self._draws.count // _TELLING_SHARE, _FEWEST_TELLING)):
+        if found := telling(weights, max(self._draws.count // _ONE_IN, _FEWEST_READ)):
             part._focus = np.ascontiguousarray(np.take_along_axis(draws, found[0][None], axis=2)), found[1]
         return part
 

@@ -42,7 +42,7 @@ class Inputs(NamedTuple):
 
 class Outputs(NamedTuple):
     logs: Array  # each unit's log-likelihood
-    posterior: Array  # (units, draws): each draw's weight given the unit's choices, from the log of that before them
+    posterior: Array  # (units, draws): comes in as log-weights, and goes out as weights given the unit's choices
     moments: Array  # (1 + basis rows, alternatives, situations): Σ posterior × slope in utility × basis
     nest_slopes: Array  # (λs and allocations, units)
 
@@ -50,11 +50,11 @@ class Outputs(NamedTuple):
 @kernel
 def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
     alternatives, draws = given.layers.shape[1], given.basis.shape[2]
-    nested, general = len(graph.lambdas) > 1, given.cells.size > 0
+    nested, tangled = len(graph.lambdas) > 1, given.cells.size > 0
     longest = 0
     for unit in range(len(out.logs)):
         longest = max(longest, given.starts[unit + 1] - given.starts[unit])
-    scratch = aligned(0 if general else longest, alternatives, draws)
+    scratch = aligned(0 if tangled else longest, alternatives, draws)
     work = workspace(graph, alternatives, draws if nested else 0)
     nest_sums = np.empty(work.nest_slopes.shape)
     rows = aligned(1, 3, draws)[0]
@@ -62,7 +62,7 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
     product[:] = 1
     for unit in range(len(out.logs)):
         first, end, logs = given.starts[unit], given.starts[unit + 1], out.posterior[unit]
-        cells = given.cells[first:end] if general else scratch
+        cells = given.cells[first:end] if tangled else scratch
         nest_sums[:] = 0
         for t in range(first, end):
             here, choice, repeats = cells[t - first], given.chosen[t], given.repeats[t]
@@ -85,7 +85,7 @@ def simulate(given: Inputs, graph: Graph, out: Outputs) -> None:
         out.logs[unit] = to_weights(logs)
         for t in range(first, end):
             _moments(given, t, unit, cells[t - first], logs, out.moments)
-            if general:
+            if tangled:
                 _to_slopes(given.available[:, t], given.chosen[t], cells[t - first], total)
         for row in range(len(nest_sums) if nested else 0):
             out.nest_slopes[row, unit] = dot(nest_sums[row], logs)
