@@ -1,8 +1,10 @@
 """Numbers as people write them: 1,234.50, 1.234,50 €, −3, (12), 15%."""
 
+import functools
+import itertools
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +28,7 @@ _PARTS = (
 _NUMBER = re.compile(_PARTS)
 _EITHER = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"  # a decimal, or thousands
 _SAMPLE = 300
+Sample = dict[str, tuple[str, ...]]  # cells that have a point or a comma, each with the decimal marks that it allows
 
 
 def _form(mark: str, thousands: str) -> str:
@@ -72,29 +75,26 @@ def decimal_marks(name: str, grid: Grid) -> list[str]:
     return [mark or "." for mark in shown]
 
 
-def _punctuated(column: pa.ChunkedArray) -> dict[str, list[str]]:
-    """Some of the column's numbers that have a point or a comma, each with the marks that it allows."""
-    cells: list[str] = []
-    for chunk in column.chunks if pa.types.is_string(column.type) else ():
+def _punctuated(column: pa.ChunkedArray) -> Sample:
+    cells = itertools.islice(_with_marks(column), _SAMPLE) if pa.types.is_string(column.type) else ()
+    return {cell: _allowed_marks(cell) for cell in cells}
+
+
+def _with_marks(column: pa.ChunkedArray) -> Iterator[str]:
+    for chunk in column.chunks:
         if holds(chunk, b".") or holds(chunk, b","):
             for start in range(0, len(chunk), 10 * _SAMPLE):
                 part = chunk.slice(start, 10 * _SAMPLE)
-                cells += part.filter(pc.match_substring_regex(part, r"[.,]\d"))[:_SAMPLE].to_pylist()
-                if len(cells) >= _SAMPLE:
-                    return _allowed_marks(cells)
-    return _allowed_marks(cells)
+                yield from part.filter(pc.match_substring_regex(part, r"[.,]\d"))[:_SAMPLE].to_pylist()
 
 
-def _allowed_marks(cells: Sequence[str]) -> dict[str, list[str]]:
-    matches = {cell: _NUMBER.match(" ".join(cell.replace("−", "-").split())) for cell in cells}
-    return {
-        cell: [mark for mark, form in _FORMS.items() if re.match(form, match["digits"])]
-        for cell, match in matches.items()
-        if match
-    }
+@functools.lru_cache(maxsize=1 << 16)  # the columns of a wide table repeat each other's values
+def _allowed_marks(cell: str) -> tuple[str, ...]:
+    match = _NUMBER.match(" ".join(cell.replace("−", "-").split()))
+    return tuple(mark for mark, form in _FORMS.items() if match and re.match(form, match["digits"]))
 
 
-def _shown_mark(sample: dict[str, list[str]], mixed: bool) -> str | None:
+def _shown_mark(sample: Sample, mixed: bool) -> str | None:
     votes = [
         marks[0] for cell, marks in sample.items() if len(marks) == 1 and not (mixed and math.isfinite(as_number(cell)))
     ]

@@ -85,6 +85,11 @@ class Fact:
         return self.labels is None or bool(np.isfinite(self.numbers).mean() > 0.5)
 
     @cached_property
+    def size(self) -> float:
+        """The typical size of its distinct values other than 0; 0 if it has none."""
+        return float(np.median(np.abs(self.seen[self.seen != 0]))) if self.seen.any() else 0.0
+
+    @cached_property
     def is_flag(self) -> bool:
         if len(self.seen) > 4 or (self.labels and len(self.labels) > 4):
             return False

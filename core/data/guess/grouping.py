@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,12 +22,7 @@ from core.data.guess.words import (
 _LONGEST_KEY = 3
 _FILLERS = {"alt", "alternative", "opt", "option", "route", "mode"}  # as in alt1_time
 Families = dict[Words, dict[Words, str]]  # what is left of the name: the alternative's key: the column
-
-
-@dataclass(frozen=True)
-class Grouping:
-    columns: dict[Words, dict[str, str]]  # the alternative's key: the attribute: the column
-    score: float
+Grouping = dict[Words, dict[str, str]]  # the alternative's key: the attribute: the column
 
 
 def cut(name: str, labels: Sequence[Words]) -> Words:
@@ -66,12 +60,16 @@ class Grouper:
             for start, end in _spans(pieces):
                 families[(*pieces[:start], "*", *pieces[end:])][pieces[start:end]] = name
         self._families = {stem: each for stem, each in families.items() if self._is_family(stem, each)}
+        self._merits = {keys: self._merit(keys) for keys in dict.fromkeys(self._key_sets())}
+        self._found: dict[tuple[str, ...], Grouping | None] = {}
 
     def best(self, codes: Sequence[str]) -> Grouping | None:
         """The likeliest grouping for a choice column with these values, each as text."""
-        scores = {keys: self._score(keys, codes) for keys in dict.fromkeys(self._key_sets())}
-        keys = max(scores, key=scores.__getitem__, default=None)
-        return Grouping(self.columns_of(keys), scores[keys]) if keys and scores[keys] >= 2 else None
+        if (asked := tuple(codes)) not in self._found:  # a questionnaire has hundreds of columns with the same codes
+            scores = {keys: merit * _fit(keys, codes) for keys, merit in self._merits.items()}
+            keys = max(scores, key=scores.__getitem__, default=None)
+            self._found[asked] = self._columns_of(keys) if keys and scores[keys] >= 2 else None
+        return self._found[asked]
 
     def _is_family(self, stem: Words, family: dict[Words, str]) -> bool:
         if len(family) < 2:
@@ -92,18 +90,16 @@ class Grouper:
             yield tuple(wider)
             yield tuple(dict.fromkeys(key[:1] for key in wider))
 
-    def _score(self, keys: tuple[Words, ...], codes: Sequence[str]) -> float:
-        covered: dict[str, float] = {}
+    def _merit(self, keys: tuple[Words, ...]) -> float:
+        """How much these keys look like alternatives, whatever the choice column is."""
+        covered: dict[str, tuple[bool, float]] = {}
         for stem, members in self._members(keys).items():
-            telling = 1.5 if _offers(stem) or kind_of(" ".join(stem)) else 1.0
-            covered |= dict.fromkeys(members, self._likeness(members) * telling)
-        values = {canonical(words(code)) for code in codes}
-        named = np.mean([canonical(key) in values for key in keys])
-        modes = np.mean([key[0] in MODE for key in keys])
-        amounts = np.mean([bool(kind_of(" ".join(key))) or _offers(key) for key in keys if key] or 0)
-        agreement = min(len(keys), len(codes)) / max(len(keys), len(codes))
+            covered |= dict.fromkeys(members, (_is_telling(stem), self._likeness(members)))
+        telling, others = (sum(size for kind, size in covered.values() if kind == each) for each in (True, False))
+        others = min(others, 2 + np.log1p(others))  # or a grid of survey questions would outweigh times and costs
+        amounts = np.mean([_is_telling(key) for key in keys if key] or 0)
         brevity = 1 - 0.01 * max(map(len, keys))
-        return float(sum(covered.values()) * (1 + 2 * named + modes) * (1 - 0.7 * amounts) * agreement**2 * brevity)
+        return float((1.5 * telling + others) * (1 - 0.7 * amounts) * brevity)
 
     def _members(self, keys: Sequence[Words]) -> dict[Words, list[str]]:
         """The families in which two or more of these keys have a column."""
@@ -113,11 +109,10 @@ class Grouper:
 
     def _likeness(self, members: list[str]) -> float:
         """1 where the columns hold amounts of one size, as one attribute does."""
-        values = (np.abs(self._facts[name].seen) for name in members)
-        sizes = [np.median(each[each > 0]) for each in values if each.any()]
+        sizes = [size for name in members if (size := self._facts[name].size)]
         return 1 / (1 + float(np.std(np.log10(sizes)))) if sizes else 1.0
 
-    def columns_of(self, keys: Sequence[Words]) -> dict[Words, dict[str, str]]:
+    def _columns_of(self, keys: Sequence[Words]) -> Grouping:
         """Each key's columns by attribute, in the order of the file."""
         places: dict[str, tuple[Words, Words, bool]] = {}
         known = {canonical(key): key for key in keys} | {key: key for key in keys}
@@ -133,7 +128,7 @@ class Grouper:
                 places[name] = spots[stem], tuple(word for word in stem if word != "*"), stem[0] == "*"
         stems = Counter(stem for _, stem, _ in places.values())
         shared = {(stem, leads) for _, stem, leads in places.values() if stems[stem] > 1}
-        grouped: dict[Words, dict[str, str]] = {key: {} for key in keys}
+        grouped: Grouping = {key: {} for key in keys}
         for name, (key, stem, leads) in places.items():
             if (stem, leads) in shared or self._belongs(name, key, stem, leads, shared):
                 grouped[key][_attribute(stem, name, grouped[key])] = name
@@ -152,6 +147,17 @@ class Grouper:
             return False
         is_word = len("".join(key)) > 1 and not key[0].isdecimal()
         return is_word and (leads in {each for _, each in shared} or not self._facts[name].is_flag)
+
+
+def _fit(keys: Sequence[Words], codes: Sequence[str]) -> float:
+    """How well the keys go with a choice column's values."""
+    values = {canonical(words(code)) for code in codes}
+    hinted = sum(2 * (canonical(key) in values) + (key[0] in MODE) for key in keys) / len(keys)
+    return (1 + hinted) * (min(len(keys), len(codes)) / max(len(keys), len(codes))) ** 2
+
+
+def _is_telling(stem: Words) -> bool:
+    return _offers(stem) or bool(kind_of(" ".join(stem)))
 
 
 def _shared_ends(columns: Sequence[str]) -> list[str]:

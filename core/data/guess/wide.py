@@ -9,12 +9,13 @@ from core.data.guess.codes import MOST_WEIGHED, is_stray, named_codes, weigh_cod
 from core.data.guess.doubts import with_doubt
 from core.data.guess.facts import Facts, Value
 from core.data.guess.grouping import Grouper, Grouping, one_hot_choice
-from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, Words, hints, unused, words
+from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, Words, hints, kind_of, unused, words
 from core.formula import quoted, spelled
 from core.spec import EVERY_OTHER, Alternative, Setup
 
 MOST_LISTED = 50  # more alternatives without columns of their own are left to "*"
 _MOST_CODES = 2_000
+_MOST_COMPARED = 6  # attributes, times and costs first
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,21 @@ def choice_candidates(facts: Facts) -> list[Candidate]:
     if marks := one_hot_choice(facts):
         return [Candidate(_one_hot_formula(marks), 5)]
     grouper, found = Grouper(facts, facts.names), []
+    headings = " ".join("".join(words(name)) for name in facts.names)
     for name in facts.names:
         fact, named = facts[name], hints(name, CHOICE)
         score = 3.0 * named or 2.0 * hints(name, ALTERNATIVE)
         if not fact.whole or not 2 <= len(fact.seen) <= (_MOST_CODES if score else MOST_WEIGHED):
             continue
         labelled = fact.labels is not None or name in facts.survey.value_labels
-        grouping = _grouping(facts, name) if labelled else grouper.best([*map(spelled, fact.seen.tolist())])
-        if grouping and any(name in each.values() for each in grouping.columns.values()) and not named:
+        if labelled and (score or _is_echoed(_names(facts, name).values(), headings)):
+            grouping = _grouping(facts, name)
+        else:
+            grouping = grouper.best([*map(spelled, fact.counts if labelled else fact.seen.tolist())])
+        if grouping and any(name in each.values() for each in grouping.values()) and not named:
             score -= 1
         if grouping:
-            keys = list(grouping.columns)
+            keys = list(grouping)
             score += 1.0 if len(keys) == len(fact.seen) else 0.5 * (len(keys) == len(fact.seen) - 1)
             if labelled:
                 score += 4 * len(named_codes(facts, name, keys)) / len(keys)
@@ -47,13 +52,19 @@ def choice_candidates(facts: Facts) -> list[Candidate]:
     return sorted(found, key=lambda each: -each.score)
 
 
+def _is_echoed(labels: Iterable[str], headings: str) -> bool:
+    """Whether any label is part of a column's name. Only then is a search of its own worth the time."""
+    return any("".join(words(label)) in headings for label in labels if words(label))
+
+
 def _response(facts: Facts, choice: str, grouping: Grouping) -> float:
     """From 0 to 1: how much the column follows the differences between alternatives."""
-    first, *others = grouping.columns.values()
+    first, *others = grouping.values()
     codes = np.unique(facts[choice].sample, return_inverse=True)[1]
     strongest = 0.0
     for other in others[:3]:
-        for attribute in first.keys() & other.keys():
+        shared = sorted(first.keys() & other.keys(), key=lambda name: (not kind_of(name), name))
+        for attribute in shared[:_MOST_COMPARED]:
             if choice in (first[attribute], other[attribute]):
                 continue
             gap = np.nan_to_num(facts[first[attribute]].sample - facts[other[attribute]].sample)
@@ -91,15 +102,15 @@ def with_wide_alternatives(facts: Facts, setup: Setup) -> Setup:
     if len(facts[choice].seen) > _MOST_CODES:
         return setup.but(alternatives={EVERY_OTHER: Alternative()})
     names, grouping = _names(facts, choice), _grouping(facts, choice)
-    if grouping is None or len(grouping.columns) < 2:
+    if not grouping or len(grouping) < 2:
         codes = _regular(facts, choice, names)
         return setup.but(alternatives=listed(choice, {code: names[code] for code in codes}, {}))
-    keys = list(grouping.columns)
+    keys = list(grouping)
     spelled_out = {words(name): code for code, name in names.items() if choice not in facts.names and name}
     known = named_codes(facts, choice, keys) if choice in facts.names else spelled_out
     sure = all(key in known for key in keys)
     alternatives: dict[str, Alternative] = {}
-    for key, columns in grouping.columns.items():
+    for key, columns in grouping.items():
         name = names[known[key]] if sure else ""
         name = unused(name if name and not _is_numbering(words(name)) else _name(key), alternatives)
         alternatives[name] = _alternative(facts, columns, known.get(key))

@@ -208,3 +208,10 @@ def test_a_word_that_only_starts_like_a_mode_is_a_trait(trips):
     _, setup, _ = trips.settle(trips.wide(choice=trips.named(), **traits))
     assert setup.attribute_names == ("time", "cost")
     assert set(traits) <= set(setup.data.traits)
+
+
+@pytest.mark.parametrize("answers", [(1, 2, 3, 4), ("never", "seldom", "often")])
+def test_a_grid_of_survey_questions_is_not_taken_for_attributes(trips, answers):
+    grid = {f"q{q}_{item}": trips.rng.choice(answers, 100)[trips.person - 1] for q in range(40) for item in range(1, 6)}
+    _, setup, _ = trips.settle(trips.wide(mode=trips.chosen + 1, **grid))
+    assert (setup.data.choice, setup.attribute_names) == ("mode", ("time", "cost"))
