@@ -18,9 +18,9 @@ def code_problems(usage: Usage) -> Iterator[Problem]:
         values = numeric(data.columns[name])
         if setup.note(name).missing is not None or name in usage.guarded:
             continue
-        in_use = np.zeros_like(data.available)
-        in_use[positions] = data.available[positions]
-        in_use = in_use if values.ndim == 2 else in_use.any(axis=0)
+        cells = np.zeros_like(data.available)
+        cells[positions] = data.available[positions]
+        in_use = cells if values.ndim == 2 else np.any(cells, axis=0)
         if not len(codes := outlying_codes(values[in_use])):
             continue
         found, place = listing(list(map(spelled, codes))), data.where(in_use & np.isin(values, codes))
