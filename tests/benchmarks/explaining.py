@@ -30,7 +30,7 @@ BACKGROUND = 100
 CASES = {
     "MNL": (REFERENCES / "swissmetro-mnl.toml", "logit", None, 500, 100, 50),
     "ASU-DNN as published": (NETWORK, "asu_dnn", "paper", 500, 40, 50),
-    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 20, 20),
+    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 20, 50),
     "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 500, 50, 1),
     "Cross-nested logit": (REFERENCES / "swissmetro-cross-nested.toml", "logit", None, 500, 50, 1),
     "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50, 1),
@@ -118,7 +118,7 @@ def compare(title, path, family, preset, rows, their_rows, target):
         SHAP.run(fresh, name, Options(rows=1, background=1), Progress())
         return timed(SHAP.run, fresh, name, Options(rows=count, background=BACKGROUND), Progress())
 
-    finding, seconds = min((ours(rows) for _ in range(3 if target == 50 else 1)), key=lambda each: each[1])
+    finding, seconds = min((ours(rows) for _ in range(3 if rows == 500 else 1)), key=lambda each: each[1])
     model, inputs = result.model, inputs_of(study.with_result(name, result), name)
     sample = common.sampled(study.choices(), rows, inputs.seed)
     full = np.flatnonzero(inputs.used(sample).all(axis=0))[:their_rows]
