@@ -14,7 +14,7 @@ from core.analyses.advisor.advice import Advice, advise
 from core.analyses.advisor.offers import Offer
 from core.analyses.advisor.step import Step
 from core.analyses.analysis import Analysis
-from core.analyses.groups import Averages
+from core.analyses.averages import Averages
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.fitted import UtilityModel
