@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 from typing import Literal
 
-from core.formula import ONE, ZERO, Call, Name, Node, Number, Text, add, divide, literal, negate
+from core.formula import ONE, ZERO, Call, Name, Node, Number, Text, add, divide, literal, negate, spelled
 
 Level = float | str
 # A "formula" is whatever the grid can't take apart. It has no coefficient of its own.
@@ -29,7 +29,7 @@ class Shape:
     def parts(self) -> tuple[str, ...]:
         """A name for each coefficient of a cell: one, or one per segment or category."""
         if self.transform == "categories":
-            return tuple(map(level_text, self.levels))
+            return tuple(map(spelled, self.levels))
         if self.transform == "piecewise":
             knots = [literal(knot) for knot in self.knots]
             return (f"to {knots[0]}", *(f"{a} to {b}" for a, b in pairwise(knots)), f"over {knots[-1]}")
@@ -98,10 +98,6 @@ class Term:
     @property
     def all_interactions(self) -> tuple[Node, ...]:
         return tuple(dict.fromkeys(each for cell in self.cells.values() for each in cell.interactions))
-
-
-def level_text(level: Level) -> str:
-    return level if isinstance(level, str) else literal(level)
 
 
 def constant(value: Level) -> Node:

@@ -1,11 +1,11 @@
 """The grid's rows in words, with the labels and units of the set-up."""
 
-from core.formula import ONE, Call, Name, Node, Number, Text, literal, names, to_text
+from core.formula import ONE, Call, Name, Node, Number, Text, literal, names, spelled, to_text
 from core.results.words import count
 from core.spec.setup import EVERY_OTHER, Setup
 from core.spec.terms.grid import Grid
 from core.spec.terms.sharing import stem
-from core.spec.terms.term import Term, level_text
+from core.spec.terms.term import Term
 from core.spec.terms.thresholds import Threshold
 
 COMPARISONS = {
@@ -23,9 +23,9 @@ def spoken(node: Node, setup: Setup) -> str:
         case Name(name):
             return setup.label(name)
         case Call(op, (Name(name), Number(value) | Text(value))) if op in COMPARISONS:
-            return f"{setup.label(name)} {COMPARISONS[op]} {level_text(value)}"
+            return f"{setup.label(name)} {COMPARISONS[op]} {spelled(value)}"
         case Call("in", (Name(name), *options)) if not any(map(names, options)):
-            levels = (level_text(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
+            levels = (spelled(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
             return f"{setup.label(name)} is {' or '.join(levels)}"
     if (threshold := Threshold.of(node)) and isinstance(threshold.variable, Name):
         return f"{threshold_lead(threshold, setup)} {literal(threshold.at)}"

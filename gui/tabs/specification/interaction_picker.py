@@ -10,9 +10,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from core.formula import Name, Node
+from core.formula import Name, Node, spelled
 from core.formula.values import as_number
-from core.spec.terms.term import condition, level_text
+from core.spec.terms.term import condition
 from core.spec.terms.wording import COMPARISONS
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
@@ -53,7 +53,7 @@ class InteractionPicker(Picker):
     def _offer(self, name: str, facts: Facts) -> None:
         if self._open and self.names() == [name]:
             self.value.clear()
-            self.value.addItems([level_text(level) for level in facts.in_order or facts.knots])
+            self.value.addItems([spelled(level) for level in facts.in_order or facts.knots])
             if facts.coded and not self.comparison.currentData():
                 self.comparison.setCurrentIndex(1)
 

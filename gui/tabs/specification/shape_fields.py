@@ -8,9 +8,9 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QWidget
 
-from core.formula import ONE, Name, Node, literal
+from core.formula import ONE, Name, Node, literal, spelled
 from core.spec.terms import Term, edits, wording
-from core.spec.terms.term import Level, Transform, level_text
+from core.spec.terms.term import Level, Transform
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.fields import Entry, Fields, number
@@ -91,7 +91,7 @@ class ShapeFields(QWidget):
         self._facts = facts
         bases = [level for level in facts.in_order if level not in self._term.shape.levels]
         self.base.setPlaceholderText("All other values" if bases or not facts.levels else "None")
-        options = {level: level_text(level) for level in facts.in_order}
+        options = {level: spelled(level) for level in facts.in_order}
         self.base.offer(options, bases[0] if len(bases) == 1 else None)
 
     def _reshape(self, what: str, changes: Callable[[], dict[str, Any]]) -> None:
