@@ -20,9 +20,9 @@ def _press() -> object:
 def main() -> int:
     arguments = sys.argv[1:]
     if arguments[:1] == ["--compile"]:  # the window's child process
-        from core.models.warm import load
+        from gui.compiler import serve
 
-        load(arguments[1:])
+        serve(arguments[1:])
         return 0
 
     if len(arguments) > 1 or any(each in COMMANDS or each.startswith("-") for each in arguments):
