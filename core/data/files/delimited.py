@@ -20,7 +20,7 @@ from core.spec import Reading
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
 _OLDER = {"cp1252": "Western (cp1252)", "cp932": "Japanese (cp932)"}  # these can only be guessed
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_OLDER]
-_EXAMINED = 16 << 20  # bytes
+_EXAMINED = 1 << 20  # bytes
 _AS_SPACES = bytes.maketrans(b'0123456789.,;"-', b" " * 15)
 _BLOCK = 4 << 20  # characters
 
@@ -48,11 +48,12 @@ def first_lines(path: Path, reading: Reading, rows: int) -> list[str]:
 
 def _encoding(path: Path) -> str:
     with path.open("rb") as file:
-        start = file.read(_EXAMINED) + file.readline(_EXAMINED)
+        blocks = iter(lambda: file.read(_EXAMINED) + file.readline(_EXAMINED), b"")
+        block = next((each for each in blocks if not each.isascii() or b"\0" in each), b"")
     # Digits, English and repeats would drown the few words that tell. UTF-16, which has zeros, is left whole.
-    words = (word for word in dict.fromkeys(start.translate(_AS_SPACES).split()) if not word.isascii())
+    words = (word for word in dict.fromkeys(block.translate(_AS_SPACES).split()) if not word.isascii())
     found = chardet.detect(
-        start if b"\0" in start[:4096] else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
+        block if b"\0" in block[:4096] else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise InputError.of(

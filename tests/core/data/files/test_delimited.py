@@ -91,11 +91,10 @@ def test_only_the_names_may_show_the_encoding(read, names, encoding):
     )
 
 
-def test_accents_beyond_what_is_examined_are_never_garbled(read, monkeypatch):
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_the_first_accent_may_be_far_down(read, monkeypatch, encoding):
     monkeypatch.setattr(delimited, "_EXAMINED", len(HEAD))
-    assert read(CLEAN + "4,vélo,1,1\n")["mode"][-1] == "vélo"
-    with pytest.raises(Unclear, match="is not utf-8 text"):
-        read(CLEAN + "4,vélo,1,1\n", "cp1252")
+    assert read(CLEAN + "4,vélo,1,1\n", encoding)["mode"][-1] == "vélo"
 
 
 def test_the_reading_overrules_what_is_worked_out(read):
