@@ -76,7 +76,10 @@ class Shuffler:
         self, model: FittedModel, inputs: Inputs, data: ChoiceData, error: Error, repeats: int, members: bool = False
     ) -> None:
         self._inputs, self.data, self.error, self.repeats = inputs, data, error, repeats
-        self._variations, self._averages = Variations(model, inputs, data, members), Averages(data, data.weight >= 0)
+        self._variations, self._averages = (
+            Variations(model, inputs, data, members),
+            Averages(data, np.ones(len(data), bool)),
+        )
         self._power = 0.5 if error == "rmse" else 1
         self._usual = self._errors(self._variations.usual)
         self.usual = self._averages.mean(self._usual[0]) ** self._power

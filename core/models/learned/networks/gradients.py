@@ -17,7 +17,6 @@ from core.data.choices import ALL, Index
 from core.formula import Array
 from core.models.learned.encoder import Features
 from core.models.learned.fitted import LearnedModel
-from core.models.learned.networks.l_mnl import LearningLogit
 from core.models.learned.networks.learner import NetworkPredictor
 from core.models.learned.networks.network import Network
 
@@ -37,7 +36,7 @@ def flat(features: Features) -> Array:
 
 def saliency(network: Network, at: Features, j: int, kept: Index) -> Array:
     leaves = _leaves(network, at)
-    return _by_layer(network, _slopes(network, _chances(network, leaves, j), leaves, kept))
+    return _flattened(_slopes(_chances(network, leaves, j), leaves, kept))
 
 
 def integrated(network: Network, start: Features, end: Features, j: int, steps: int, kept: Index) -> Array:
@@ -54,9 +53,9 @@ def integrated(network: Network, start: Features, end: Features, j: int, steps: 
             chances = _chances(network, leaves, j)
         rule.advance()
         if step:
-            found = _slopes(network, chances, leaves, kept)
+            found = _slopes(chances, leaves, kept)
             total = [a.add_(b) for a, b in zip(total, found, strict=True)] if total else [x.clone() for x in found]
-    return _by_layer(network, total) / steps
+    return _flattened(total) / steps
 
 
 def _leaves(network: Network, features: Features) -> Features:
@@ -73,24 +72,22 @@ def _chances(network: Network, batch: Features, j: int) -> Tensor:
     return network.offered(scores, batch.available).softmax(dim=0)[j]
 
 
-def _slopes(network: Network, chances: Tensor, leaves: Features, kept: Index) -> list[Tensor]:
-    """For each backward pass, those on each leaf."""
-    targets = [chances[0], chances[1:]] if _members_are_apart(network) else list(chances)
-    passes = (torch.autograd.grad(x.sum(), leaves[:-1], retain_graph=True, materialize_grads=True) for x in targets)
-    return [each.detach()[kept if len(each) > 1 else ALL] for found in passes for each in found]
+def _slopes(chances: Tensor, leaves: Features, kept: Index) -> list[Tensor]:
+    """The ensemble's on each leaf, and then any members': (owners, 1 or members, features, situations)."""
+
+    def by_member(target: Tensor) -> list[Tensor]:
+        found = torch.autograd.grad(target.sum(), leaves[:-1], retain_graph=True, materialize_grads=True)
+        with_features = (each if each.ndim == 4 else each[..., None] for each in found)
+        return [each.detach()[kept if len(each) > 1 else ALL].mT for each in with_features]
+
+    whole = [each.sum(dim=1, keepdim=True) for each in by_member(chances[0])]
+    return whole + by_member(chances[1:]) if len(chances) > 1 else whole
 
 
-def _by_layer(network: Network, slopes: list[Tensor]) -> Array:
-    leaves, apart = len(Features._fields) - 1, _members_are_apart(network)
-    passes = [slopes[at : at + leaves] for at in range(0, len(slopes), leaves)]
-    layers = [[each.sum(dim=1, keepdim=True) for each in found] for found in passes[: 1 if apart else None]]
-    by_leaf = (torch.cat(each, dim=1).numpy() for each in zip(*layers, *passes[1:] * apart, strict=True))
-    return np.concatenate([np.moveaxis(each, 0, 2).reshape(*each.shape[1:3], -1) for each in by_leaf], axis=-1)
-
-
-def _members_are_apart(network: Network) -> bool:
-    """Whether one pass serves them all. Those of L-MNL read each other's inputs."""
-    return network.settings.members > 1 and not isinstance(network, LearningLogit)
+def _flattened(slopes: list[Tensor]) -> Array:
+    leaves = len(Features._fields) - 1
+    by_leaf = (torch.cat(slopes[number::leaves], dim=1) for number in range(leaves))
+    return torch.cat([each.movedim(0, 1).flatten(1, 2) for each in by_leaf], dim=1).mT.numpy()
 
 
 class _WithSlope(torch.autograd.Function):

@@ -45,10 +45,9 @@ class LearningLogit(AlternativeSpecific):
         return super().forward(batch) * bool(self.plan.encoder.coded)
 
     def basis(self, batch: Features) -> Tensor:
-        """(alternatives, situations, features): what such a network can do."""
-        hidden = self.value(self.layers(batch)[0], active=True, members=1)
-        basis = joined(with_traits(batch)[:, :1], hidden, torch.ones_like(hidden[..., :1]))
-        return basis[:, 0] * bool(self.plan.encoder.coded)
+        """What such a network can do: the inputs, the first member's last hidden units, and a constant."""
+        hidden = self.value(self.layers(batch)[0], active=True, members=slice(1))
+        return joined(with_traits(batch), hidden, torch.ones_like(hidden[..., :1])) * bool(self.plan.encoder.coded)
 
     def forward(self, batch: Features) -> Tensor:
         if self.final.isnan().any():
@@ -60,7 +59,7 @@ class LearningLogit(AlternativeSpecific):
         return self._network(batch._replace(available=torch.ones_like(batch.available)))
 
     def _network(self, batch: Features) -> Tensor:
-        return self.learned(batch)[..., None] - (self.basis(batch) @ self.mimic)[:, None]
+        return self.learned(batch)[..., None] - (self.mimic.mT[:, None] @ self.basis(batch).mT).mT
 
     def conclude(self, examples: Examples, progress: Progress) -> Estimates:
         terms, size, written = examples.features.terms, len(self.final), self.coefficients.terms
@@ -71,7 +70,7 @@ class LearningLogit(AlternativeSpecific):
         def designs() -> Iterator[tuple[slice, Array]]:
             """The terms, the network and the basis."""
             for rows, batch in self.in_batches(examples, progress, width):
-                basis = spread_out(self.basis(batch), self.plan.owners)
+                basis = spread_out(self.basis(batch)[:, 0], self.plan.owners)
                 yield rows, np.dstack([terms[:, rows], learned[:, rows], basis])
 
         information = np.zeros((width, width))

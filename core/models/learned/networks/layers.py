@@ -28,13 +28,14 @@ class Dense(nn.Module):
         self.bias = None if bias is None else nn.Parameter(bias)
         self.register_buffer("signs", signs, persistent=False)
 
-    def forward(self, x: Tensor) -> Tensor:
+    def forward(self, x: Tensor, members: slice = ALL) -> Tensor:
+        """Once it is trained, it can be that of just one of the `members`."""
         if self.weight.requires_grad:
             weight = self.signed()
             product = x @ weight if len(x) == len(weight) else torch.einsum("jmbi,jmio->jmbo", x, weight)
         else:  # with situations innermost in memory, narrow layers are twice as fast
-            product = (self._final @ x.mT).mT
-        return product if self.bias is None else product.add_(self.bias)
+            product = (self._final[:, members] @ x.mT).mT
+        return product if self.bias is None else product.add_(self.bias if members == ALL else self.bias[:, members])
 
     def of(self, below: "Tensor | Sum") -> "Sum":
         return Sum(((self, below),))

@@ -9,6 +9,7 @@ import pandas as pd
 import torch
 from torch import Tensor, nn
 
+from core.data.choices import ALL
 from core.data.keys import first_in_group
 from core.estimation.estimates import Estimates
 from core.models.learned.encoder import Features
@@ -54,14 +55,12 @@ class Network(nn.Module):
         kept = (torch.rand(*x.shape[:2], runs, 1, x.shape[3], generator=self.random) >= rate).to(x) / (1 - rate)
         return (x.relu().unflatten(2, (runs, -1)) * kept).flatten(2, 3)
 
-    def value(self, total: Sum, active: bool = False, members: int = 0) -> Tensor:
-        """Of the first so many `members`, or else of all."""
+    def value(self, total: Sum, active: bool = False, members: slice = ALL) -> Tensor:
         if not total.needs_slopes:
-            return total.fused(slice(members or None), active)
-        first, *rest = (layer(self.value(x, True) if isinstance(x, Sum) else x) for layer, x in total.terms)
-        found = sum(rest, first)
-        found = self.active(found) if active else found
-        return found[:, :members] if members else found
+            return total.fused(members, active)
+        read = (self.value(x, True, members) if isinstance(x, Sum) else x for _, x in total.terms)
+        first, *rest = (layer(x, members) for (layer, _), x in zip(total.terms, read, strict=True))
+        return self.active(sum(rest, first)) if active else sum(rest, first)
 
     def by_traits(self, total: Callable[[Features], Tensor], batch: Features) -> Tensor:
         """What depends on nothing but the traits. To predict, it is worked out once for each distinct set of them."""
