@@ -7,10 +7,11 @@ from pydantic import Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.averages import Averages
 from core.analyses.explain.curves import sweeps
 from core.analyses.explain.curves.sweeps import Curve, Sweep
 from core.analyses.explain.probe import MENUS, Probe, Rows
-from core.analyses.groups import SMALL, Averages, Groups, group_columns, grouped
+from core.analyses.groups import SMALL, Groups, group_columns, grouped
 from core.formula import Array
 from core.results import Axis, Chart, Finding, Progress, Table
 from core.study.study import Study

@@ -8,10 +8,11 @@ from pydantic import BeforeValidator, Field
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.averages import Averages
 from core.analyses.comparison.calibration import binned
 from core.analyses.explain import unseen
 from core.analyses.explain.fairness.makeup import as_shares, makeup
-from core.analyses.groups import SMALL, Averages, Groups, group_columns, grouped
+from core.analyses.groups import SMALL, Groups, group_columns, grouped
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from core.analyses import common
-from core.analyses.groups import Averages, Groups, picked
+from core.analyses.averages import Averages
+from core.analyses.groups import Groups, picked
 from core.data.choices import ChoiceData
 from core.results import Axis, Bars, Chart, Column, InputError, Table, floats
 from core.results.words import listing

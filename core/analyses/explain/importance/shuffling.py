@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from core.analyses import common
+from core.analyses.averages import Averages
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.variations import Variations
-from core.analyses.groups import Averages
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
