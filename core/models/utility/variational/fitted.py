@@ -90,10 +90,13 @@ class BayesianModel(UtilityModel):
     @cached_property
     def intervals(self) -> dict[str, tuple[float, float]]:
         found = {}
-        for name, (_, formula) in self.structure().reported.items():
+        for name, (unknown, formula) in self.structure().reported.items():
             if np.ptp(sample := self.sample_of(formula)):
                 prior = self.inference.priors.get(name)
-                found[name] = credible_interval(sample, *((prior.lower, prior.upper) if prior else ()))
+                low, high = credible_interval(sample, *((prior.lower, prior.upper) if prior else ()))
+                if unknown.role == "lambda":  # its posterior leans to 1, so the 95% next to 1 would too often miss
+                    low = min(low, float(np.quantile(sample, 0.025)))
+                found[name] = low, high
         return found
 
 

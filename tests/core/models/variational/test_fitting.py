@@ -12,7 +12,7 @@ from core.spec.file import parse_spec, spec_text
 from core.spec.repairs import apply_repair
 from core.study.fitting import estimate
 from tests.core import kit
-from tests.core.models.families import FAMILIES, LOGNORMAL, MODES, NORMAL, learned_text
+from tests.core.models.families import FAMILIES, LOGNORMAL, MODES, NEST, NORMAL, learned_text
 
 BAYES, PERSON = '[model]\nmethod = "variational"\ndraws = 64\n', 'person = "id"'
 FRAME = kit.logit_survey(100, 3).assign(n=lambda frame: 1 + frame.id % 3)
@@ -142,6 +142,12 @@ def test_it_saves_and_reopens(tmp_path):
     with pytest.raises(ValueError, match="does not match"):
         stored = before.stored()
         models.restore(before.spec, replace(stored, arrays=stored.arrays | {"root": np.eye(2)}))
+
+
+def test_a_lambda_that_may_be_1_keeps_the_lower_end_of_the_middle_95_percent():
+    model = kit.fit(FRAME, kit.model_text(tables=BAYES + NEST, l=""))
+    sample = model.posterior_points(8192)[:, model.estimates.names.index("l")]
+    assert model.intervals["l"] == pytest.approx((np.quantile(sample, 0.025), 1))
 
 
 def test_progress_is_the_elbo_and_cancel_is_heard():
