@@ -54,7 +54,7 @@ def advise(
     progress: Progress,
 ) -> Advice:
     """`setup` is today's, with its labels and roles."""
-    progress.report("Looking at the columns")
+    progress.report("Fitting your model on the training people", 0)
     whole = as_it_stands(model, setup, data, progress)
     roles, grid = whole.watch.roles, whole.features.cells.grid
     divided, (mask,) = split.divide(data)
@@ -63,6 +63,7 @@ def advise(
     start = Step(
         Stage.fitted(whole.stage.structure.spec, training, whole.stage.known, progress), Features(cells), whole.watch
     )
+    progress.report("Looking at the columns", 0.1)
     barred = frozenset().union(*(names(roles.meaning(name)) for name in bar))
     variables = variables_of(roles, whole.features.cells, barred - roles.read)
     telling = giveaways(variables, roles, cells, start.stage.probabilities)
@@ -71,7 +72,7 @@ def advise(
 
     learned, held_out, problems = None, splits.part(divided, mask), list[Problem]()
     try:
-        training_step = progress.part("the learned model")
+        training_step = progress.part("the learned model", 1, 5)
         learned = learned_reference(variables, cells, start.stage, held_out, split.seed, training_step)
     except InputError as error:
         problems.append(Problem(f"No learned model could be trained. {error.problems[0].cause}", "", "advice"))
@@ -116,7 +117,7 @@ class _Audit:
         """Once one is struck out, those after it are added afresh, and then it has a second chance."""
         struck = []
         for number, (before, step) in enumerate(zip([self.steps[0], *path], path, strict=False)):
-            self._progress.report("Checking the advice on everyone", number / len(path))
+            self._progress.report("Checking the advice on everyone", 0.7 + 0.15 * number / len(path))
             if not (self.steps[-1] is before and self._first_of([step])) and not self._afresh(step):
                 struck.append(step)
         for step in struck:

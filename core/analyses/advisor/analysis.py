@@ -68,7 +68,7 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
     setup, split = study.setup, Split(share, seed=options.seed)
     bar = [text for each in options.bar for text in _formulas(study, each)]
     advice = advise(common.utility_model(study, name), setup, study.choices(), split, options.terms, bar, progress)
-    progress.report("Scoring the advice on the held-out people")
+    progress.report("Scoring the advice on the held-out people", 0.95)
     held = advice.held_out
     scored = [_scored(step, advice, progress) for step in (advice.start, *advice.ranked, *advice.optional)]
     path, learned = scored[: len(advice.ranked) + 1], None

@@ -41,7 +41,8 @@ class Cells:
         found = np.zeros((len(own), len(self.data)))
         for meaning, positions in self.meanings(node, key).items():
             found[np.searchsorted(own, positions)] = self.data.evaluator(np.array(positions)).numbers(meaning)
-        return np.where(self.data.available[own], found, 0)
+        np.copyto(found, 0, where=~self.data.available[own])
+        return found
 
     def offered(self, node: Node, key: str) -> Array | Labels:
         """Its values in the cells of available alternatives."""

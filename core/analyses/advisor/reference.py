@@ -20,6 +20,7 @@ from core.formula import Array, to_text
 from core.models.learned.inputs import MOST_DISTINCT
 from core.results import Progress
 from core.spec import Alternative, Data, Model, Setup, Spec
+from core.study.predicting import predicted
 
 _BANDS = 20
 _MOST_CURVES, _LEAVES = 6, 12
@@ -59,7 +60,7 @@ def learned_reference(
         model = model.with_options(family="boosted_trees", seed=seed).with_learning(depth=3, learning_rate=0.15)
     sides = _with_odds(data, odds, logit.probabilities), _with_odds(held_out, odds, logit.predicted(held_out))
     fitted = models.fit(Spec(setup=setup, model=model), sides[0], progress)
-    return Reference(model.family_name, *map(fitted.probabilities, sides))
+    return Reference(model.family_name, *(predicted(fitted, side, progress) for side in sides))
 
 
 def _with_odds(data: ChoiceData, name: str, shares: Array) -> ChoiceData:

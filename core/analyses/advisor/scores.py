@@ -78,6 +78,7 @@ class Tester:
         self._inflation = 1.0 if data.counts else float(np.mean(self._weight**2))  # of a variance, by survey weights
         self._clusters = _clusters(data)
         rooted = stage.slopes()
+        stage.progress.check()
         own = rooted[:, data.chosen, np.arange(len(data))] * self._weight
         rooted *= np.sqrt(self._shares * self._weight)
         flat = rooted.reshape(len(rooted), -1)

@@ -31,7 +31,7 @@ class Search:
         """The steps after the start."""
         here, steps, shortlist = start, list[Step](), list[Candidate]()
         while here.added < self._most and len(steps) < 2 * self._most:
-            self._progress.report("Trying the most promising terms", here.added / self._most)
+            self._progress.report("Trying the most promising terms", 0.3 + 0.4 * here.added / self._most)
             level = _level(len(steps))
             after = self._next(here, self._tested(here, shortlist), level)
             if after is None:

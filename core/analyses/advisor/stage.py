@@ -30,13 +30,14 @@ class Stage:
     structure: Structure
     data: ChoiceData
     reached: Climb
+    progress: Progress  # so that what it works out later hears Cancel too
 
     @classmethod
     def fitted(cls, spec: Spec, data: ChoiceData, known: Mapping[str, float], progress: Progress) -> "Stage":
-        load_kernels(spec.model, progress)
+        load_kernels(spec.model, progress.quiet())
         structure = Structure(spec, data.columns, data.alternatives, idle_nests(spec.model, data))
         likelihood = Assembly(structure, data, DRAWS, spec.model.options.seed).likelihood(progress)
-        return cls(structure, data, climb(likelihood, structure.start(known), structure.limits, _TOLERANCE))
+        return cls(structure, data, climb(likelihood, structure.start(known), structure.limits, _TOLERANCE), progress)
 
     def then(self, model: Model, progress: Progress, starts: Mapping[str, float] | None = None) -> "Stage":
         """Another model on the same data."""
@@ -86,7 +87,8 @@ class Stage:
         structure, values, data = self.structure, self.reached.values, self.data
         plain = Structure(structure.spec.but(model=plain_logit(self.model)), data.columns, data.alternatives)
         assembly, point = Assembly(plain, data, 0, 0, predicting=True), plain.start(self.known)
-        found = np.concatenate(each(lambda block: _design(assembly.part(block), point), assembly.blocks), axis=2)
+        designs = each(lambda block: _design(assembly.part(block), point), assembly.blocks, self.progress)
+        found = np.concatenate(designs, axis=2)
         if structure.is_panel or structure.segments[0].network.is_nested:
             steps = _NUDGE / np.sqrt(np.maximum(np.diag(self.reached.curvature), 1e-12))
             shares = self._predictions(data, _SLOPE_DRAWS, np.vstack([values, values + np.diag(steps)]))
@@ -96,6 +98,7 @@ class Stage:
         return found
 
     def _predictions(self, data: ChoiceData, draws: int, points: Array) -> Array:
+        self.progress.check()
         return Assembly(self.structure, data, draws, self.model.options.seed, predicting=True).probabilities(points)
 
 

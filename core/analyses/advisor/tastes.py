@@ -26,9 +26,9 @@ def varied(here: Step, barred: frozenset[str], progress: Progress) -> Iterator[S
     if person is not None and not data.counts and (data.weight != data.weight[first_in_group(person)][person]).any():
         return  # such a model has one weight for each person
     scores = _scores(here, barred)
-    for name in sorted(scores, key=lambda each: -scores[each])[:_MOST_FITS]:
+    for number, name in enumerate(sorted(scores, key=lambda each: -scores[each])[:_MOST_FITS]):
         if scores[name] > _PROMISING:
-            progress.report("Trying coefficients that vary between people")
+            progress.report("Trying coefficients that vary between people", 0.85 + 0.1 * number / _MOST_FITS)
             after = _random(here, name, progress)
             if after.stage.converged and after.p * len(scores) < LEVEL and here.allows(after):
                 here = after

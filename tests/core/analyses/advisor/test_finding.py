@@ -168,3 +168,10 @@ def test_advice_in_another_unit_is_not_taken_for_current(commuters):
     study, _ = commuters
     changed = study.with_setup(study.setup.with_note("walk_time", unit="seconds"))
     assert ADVICE.key(None, changed) != ADVICE.key(None, study)
+
+
+def test_the_bar_only_moves_forward(commuters):
+    steps = []
+    ADVICE.run(commuters[0], "m", ADVICE.parse({"terms": 2}), Progress(steps.append))
+    fractions = [step.fraction for step in steps]
+    assert fractions == sorted(fractions) and fractions[0] == 0 and fractions[-1] > 0.9
