@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +26,8 @@ def unspaced(lines: str, separator: str) -> bytes:
     if separator == SPACES:
         lines = "\n".join([" ".join(line.split()) for line in lines.split("\n")])
     elif '"' in lines and ' "' in lines:
-        lines = re.sub(f'(?<![^{re.escape(separator)}\n]) +"', '"', lines)
+        edge = f"{re.escape(separator)}\n"
+        lines = re.sub(f'(?<![^{edge}]) +"(?!"[^{edge}"])', '"', lines)  # a doubled one is within a cell
     return (lines if lines.endswith("\n") else lines + "\n").encode()
 
 
@@ -64,7 +66,7 @@ class Splitter:
     def __init__(self, name: str, separator: str, width: int, line: int, whole: bool) -> None:
         """Unless the text is `whole`, it is only the file's start, which may end within a cell."""
         self.name, self.separator, self.width = name, separator, width
-        self.line = line  # the one on which the next row starts
+        self._first = self.line = line  # the one on which the next row starts
         self.chunks: list[list[pa.Array]] = [[] for _ in range(width)]
         self.lines: list[Array] = []
         self.short: list[int] = []
@@ -72,35 +74,38 @@ class Splitter:
         self._run_on = f'[{re.escape(separator)}\n][^"]*"[^"]*$' + "|\n$" * whole
 
     def split(self, text: bytes, widest: int) -> Iterator[int]:
-        """Yields the line that it has reached. No line may have more than `widest` cells, even empty ones."""
-        first, too_long = self.line, list[pyarrow.csv.InvalidRow]()
+        """Yields the line that it has reached. It makes room for `widest` cells in a line, and more for empty ones."""
+        too_long = list[pyarrow.csv.InvalidRow]()
 
         def refuse(row: pyarrow.csv.InvalidRow) -> str:
             too_long.append(row)
             return "error"
 
         try:
-            for batch in _batches(text, self.separator, widest, refuse):
+            for batch in islice(_batches(text, self.separator, widest, refuse), len(self.lines), None):
                 self._add(batch)
                 yield self.line
         except pa.ArrowInvalid as error:
             if not too_long:  # a row without an end
                 raise self._open_quote(self.line) from error
             row = too_long[0]
-            line = first + text.count(b"\n", 0, text.find(row.text.encode()))
-            raise self._misfit(line, row.actual_columns, row.text) from error
+            if row.text.rstrip(f"{self.separator} ").count(self.separator) >= widest:
+                line = self._first + text.count(b"\n", 0, text.find(row.text.encode()))
+                raise self._misfit(line, row.actual_columns, row.text) from error
+            check_shape(self.name, text.count(b"\n"), row.actual_columns)
+            yield from self.split(text, row.actual_columns + widest)
 
     def _add(self, batch: pa.RecordBatch) -> None:
         columns = batch.columns
-        multiline = [column for column in columns if holds(column, b"\n")]
-        spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(column, "\n")) for column in multiline)
+        multiline = {place: column for place, column in enumerate(columns) if holds(column, b"\n")}
+        spans = np.ones(len(batch), int) + sum(_numbers(pc.count_substring(each, "\n")) for each in multiline.values())
         lines = self.line + np.cumsum(spans) - spans
         ends_early = _numbers(columns[self.width - 1].is_null()) > 0
         is_short = _holding(columns, _FIGURE, among=ends_early)
         is_long = _holding(columns[self.width :], r"\S", among=_numbers(columns[self.width].is_valid()) > 0)
         unclosed = _holding(columns, self._run_on, among=ends_early | is_long)
-        for column in multiline:
-            unclosed |= self._swallowing_rows(column)
+        for place, column in multiline.items():
+            unclosed |= self._swallowing_rows(column, before=np.where(ends_early | is_long, 0, place))
         if (faults := unclosed | is_long | (is_short & (self.separator == SPACES))).any():
             row = faults.argmax()
             cells = [column[row].as_py() for column in columns if column[row].is_valid]
@@ -113,12 +118,15 @@ class Splitter:
         self.lines.append(lines)
         self.line += int(spans.sum())
 
-    def _swallowing_rows(self, cells: pa.Array) -> Array:
-        """A comment may span lines, but it does not hold a row's worth of values, with bare numbers among them."""
+    def _swallowing_rows(self, cells: pa.Array, before: Array) -> Array:
+        """A comment may span lines, but it does not hold a row's worth of values, with bare numbers among them,
+        and then either run on or end in a line that has the cells which come `before` it in a row."""
         edge = f"[{re.escape(self.separator)}\n]"
         patterns = ("\n", edge, f"{edge}-?[\\d.]+({edge}|$)")
         breaks, edges, numbers = (_numbers(pc.count_substring_regex(cells, each)) for each in patterns)
-        return (breaks > 0) & (edges >= self.width) & (numbers > 0)
+        last = _numbers(pc.count_substring(pc.replace_substring_regex(cells, "(?s).*\n", ""), self.separator))
+        runs_on = _numbers(pc.match_substring_regex(cells, self._run_on)) > 0
+        return (breaks > 0) & (edges >= self.width) & (numbers > 0) & (runs_on | (last >= before))
 
     def _open_quote(self, line: int) -> InputError:
         return Unclear.of(

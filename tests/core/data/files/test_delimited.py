@@ -92,7 +92,7 @@ def test_only_the_names_may_show_the_encoding(read, names, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_the_first_accent_may_be_far_down(read, monkeypatch, encoding):
+def test_the_first_accent_may_be_beyond_what_is_examined(read, monkeypatch, encoding):
     monkeypatch.setattr(delimited, "_EXAMINED", len(HEAD))
     assert read(CLEAN + "4,vélo,1,1\n", encoding)["mode"][-1] == "vélo"
 
@@ -164,6 +164,20 @@ def test_a_file_without_names_is_put_to_the_user(read):
     assert read(BODY, header_row=0)["column_3"] == TABLE["time"]
 
 
+@pytest.mark.parametrize("note", ["Flat 2,12,High St,Leeds,\nLS1", "routes 1,2,3,4\nand 5", 'slow, "very" slow'])
+def test_a_quoted_comment_is_kept_whatever_it_holds(read, note):
+    quoted = note.replace('"', '""')
+    assert read(f'id,time,note\n1,5,ok\n2,6,"{quoted}"\n3,7,ok\n')["note"] == ["ok", note.replace("\n", " "), "ok"]
+
+
+def test_spare_empty_cells_far_down_do_no_harm(read, monkeypatch):
+    monkeypatch.setattr(splitting, "_BATCH_BYTES", 1024)
+    table = read(CLEAN + BODY * 99 + "4,car,1,2,,,,\n" + BODY * 50 + "," * 30 + "\n" + BODY)
+    assert table["id"] == [1, 2, 3] * 100 + [4] + [1, 2, 3] * 51
+    with pytest.raises(Unclear, match="Line 453 of survey"):
+        read(CLEAN + BODY * 99 + "4,car,1,2,,,,\n" + BODY * 50 + "5,car" + ",1" * 30 + "\n")
+
+
 def test_a_short_line_is_kept_and_told(imported, plain):
     result = imported(CLEAN.replace(",2.25", ""))
     assert plain(result.survey)["cost"] == [1200, None, 0]
@@ -182,6 +196,7 @@ def test_a_short_line_is_kept_and_told(imported, plain):
         (CLEAN + '4,"car,1,2', "Line 5 of survey.csv has a quotation mark"),
         (CLEAN + '4,"car,1,2\n' + BODY * 200_000, "Line 5 of survey.csv has a quotation mark"),
         (CLEAN + '4,"car,1,"2"\n' + BODY, "Line 5 of survey.csv has a quotation mark"),
+        (CLEAN.replace("1200", '"1200') + 'From "the survey"\n', "Line 2 of survey.csv has a quotation mark"),
         ("", "is empty"),
         (HEAD, "has no rows of data"),
     ],
