@@ -12,7 +12,7 @@ from core.data.network.ids import named
 from core.formula import Array, Labels, identity, numeric
 from core.models.routes.fitted import RouteModel
 from core.models.routes.utility import Utility
-from core.results import InputError
+from core.results import InputError, Problem
 from core.results.words import listing
 from core.spec.base import Frozen
 from core.study.routes import route_data, route_model
@@ -49,8 +49,8 @@ def chosen_links(roads: Roads, trips: Trips, change: Change) -> Array:
     return np.union1d(links, np.flatnonzero(np.isin(backward, forward[links]) & change.both_ways))
 
 
-def altered(study: Study, name: str, links: Array, change: Change) -> tuple[Roads, str]:
-    """The network with an attribute of these links changed, and the start of a sentence that says how."""
+def altered(study: Study, name: str, links: Array, change: Change) -> tuple[Roads, str, list[Problem]]:
+    """The network with an attribute of these links changed, the start of a sentence that says how, and any advice."""
     roads, offered = route_data(study)[0], list(attributes(study, name))
     attribute = change.attribute or next(iter(offered), "")
     if attribute not in offered:
@@ -58,23 +58,25 @@ def altered(study: Study, name: str, links: Array, change: Change) -> tuple[Road
             f"The utility has no {attribute or 'attribute of links'} to {'set' if change.action == 'set' else 'raise'}."
         )
         raise InputError.of(cause, f"Choose from {listing(offered)}." if offered else "Add one, such as time.")
+    advice = []
     if change.action == "set":
         values = _set(route_model(study, name), roads, attribute, links, change.value)
         verb = f"Setting {attribute} to {change.value} on"
     else:
-        values = _raised(roads, attribute, links, change.percent)
+        values, advice = _raised(roads, attribute, links, change.percent)
         verb = f"{'Raising' if change.percent >= 0 else 'Lowering'} {attribute} by {abs(change.percent):g}% on"
-    return replace(roads, of_links={**roads.of_links, attribute: values}), verb
+    return replace(roads, of_links={**roads.of_links, attribute: values}), verb, advice
 
 
-def _raised(roads: Roads, attribute: str, links: Array, percent: float) -> Array:
+def _raised(roads: Roads, attribute: str, links: Array, percent: float) -> tuple[Array, list[Problem]]:
     values = numeric(roads.of_links[attribute]).copy()
-    if not np.nan_to_num(values[links]).any():
-        kind = "0" if (values[links] == 0).all() else "not a number"
-        cause = f"{attribute} is {kind} on {named('link', roads.links.names[links])}, so a percentage changes nothing."
-        raise InputError.of(cause, f"Choose “{ACTIONS['set']}”, or write action=set, and give its new value.")
+    where = f"on {named('link', roads.links.names[links])}, so a percentage changes nothing."
+    remedy = f"Choose “{ACTIONS['set']}”, or write action=set, and give its new value."
+    if np.isnan(values).all():
+        raise InputError.of(f"{attribute} is not a number {where}", remedy)
+    advice = [] if values[links].any() else [Problem(f"{attribute} is 0 {where}", remedy, "advice")]
     values[links] *= 1 + percent / 100
-    return values
+    return values, advice
 
 
 def _set(model: RouteModel, roads: Roads, attribute: str, links: Array, text: str) -> Array | Labels:

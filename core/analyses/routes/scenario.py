@@ -26,7 +26,7 @@ _MOST_BARS = 12
 def _scenario(study: Study, name: str, options: Change, progress: Progress) -> Finding:
     model, (roads, trips) = route_model(study, name), route_data(study)
     links, closing = chosen_links(roads, trips, options), options.action == "close"
-    changed, verb = (roads, "Closing") if closing else altered(study, name, links, options)
+    changed, verb, problems = (roads, "Closing", []) if closing else altered(study, name, links, options)
     loading = load(model, changed, trips, progress, links if closing else None)
     today, after, lost = load(model, roads, trips, progress).flows, loading.flows, loading.stranded
     shift = after - today
@@ -39,7 +39,7 @@ def _scenario(study: Study, name: str, options: Change, progress: Progress) -> F
     ]
     if (elsewhere := np.where(np.isin(np.arange(len(shift)), links), 0, shift)).max() >= 0.05:
         lines[0] += f" Link {roads.links.names[elsewhere.argmax()]} gains most: {elsewhere.max():,.1f} trips."
-    problems, comparable = [], today
+    comparable = today
     if lost.any():
         cause = f"No route is left for {named('trip', trips.names[lost])}."
         problems.append(

@@ -80,8 +80,10 @@ def test_setting_an_attribute_is_the_model_on_that_network(tmp_path, attribute, 
     found = by_link(run(study, "link_scenario", links="ob", action="set", attribute=attribute, value=value), "scenario")
     wanted = kit.enumerated_flows(kit.LINKS, UTILITY | {"ob": UTILITY["ob"] + gain}, JOURNEYS)
     assert len(found) > 3 and found == pytest.approx({link: wanted[link] for link in found})
-    with pytest.raises(InputError, match="on link ob, so a percentage changes nothing"):
-        run(study, "link_scenario", links="ob", action="slow", attribute=attribute)
+    with pytest.raises(InputError, match="road is not a number on link ob, so a percentage changes nothing"):
+        run(study, "link_scenario", links="ob", action="slow", attribute="road")
+    idle = run(study, "link_scenario", links="ob", action="slow", attribute="toll")
+    assert not by_link(idle, "change") and "toll is 0 on link ob" in idle.problems[0].cause
     with pytest.raises(InputError, match=r"can't be set to dear|No link's road is dear"):
         run(study, "link_scenario", action="set", attribute=attribute, value="dear")
 
