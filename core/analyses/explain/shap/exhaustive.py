@@ -16,6 +16,7 @@ from core.models.learned.plan import batches, interruptible
 from core.models.learned.scores import with_mean
 
 MOST_EXHAUSTIVE = 11  # inputs, up to which KernelExplainer tries every coalition
+_FEWEST_MIXTURES = 64  # with fewer, a pair's corners take more memory than its mixtures
 
 
 class Kernel:
@@ -87,9 +88,8 @@ class Corners:
             scores = with_mean(model.mixed_scores(corners, subsets(len(players))))
             return game.from_scores(scores, rows.available[:, situations[some]]) @ shares
 
-        found = np.concatenate(
-            each(of_pairs, batches(len(lanes), len(shares) * game.width, AT_ONCE // 2), game.progress), 2
-        )
+        pieces = batches(len(lanes), max(len(shares), _FEWEST_MIXTURES) * game.width, AT_ONCE // 2)
+        found = np.concatenate(each(of_pairs, pieces, game.progress), axis=2)
         return (background.weights @ found.reshape(*found.shape[:2], len(rows), -1, shares.shape[1])).swapaxes(0, 2)
 
 
