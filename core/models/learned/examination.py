@@ -1,6 +1,7 @@
 """Everything that can be known about a learned model on its data before it is trained."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from core.data.choices import ChoiceData
 from core.formula import quantities
@@ -96,7 +97,7 @@ def _input_problems(spec: Spec, data: ChoiceData, source: Input) -> Iterator[Pro
         cause = f"{name} has {coding.size:,} categories, and a learned model takes {_MOST_CATEGORIES}."
         yield Problem(cause, "Group them, or leave it out.", repairs=(_removal(spec, source),))
     elif blanks := unreadable(spec, data, [(source, coding)], None):
-        yield from blanks
+        yield from (replace(each, repairs=(_removal(spec, source), *each.repairs)) for each in blanks)
     elif name not in spec.model.learning.trusted and (
         told := given_away(source, coding, data, len(data.codes) > MOST_DISTINCT)
     ):
@@ -105,7 +106,7 @@ def _input_problems(spec: Spec, data: ChoiceData, source: Input) -> Iterator[Pro
             f"{name} gives away the choice: by itself it all but tells whether {listing(told, 4)} "
             f"{'was' if len(told) == 1 else 'were'} chosen.",
             "If it records an outcome of the choice, the model would score well and forecast nothing. "
-            "Leave it out, or list it as trusted under [learning].",
+            "Leave it out, unless it was known beforehand (in a model file, trusted under [learning]).",
             repairs=(_removal(spec, source), trust),
         )
 

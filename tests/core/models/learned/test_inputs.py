@@ -66,7 +66,8 @@ def test_blanks_and_stray_words_get_the_doctors_repairs():
     frame, text = FRAME.assign(income=FRAME.income.mask(FRAME.index < 3)), learned_text("f_dnn", learning=QUICK)
     assert "income is blank in 3 rows" in kit.refusal(frame, text)[0].cause
     assert repaired(frame, text, "Fill").fit.observations == len(frame)
-    assert repaired(frame, text, "Leave").fit.observations == len(frame) - 3
+    assert repaired(frame, text, "Leave these").fit.observations == len(frame) - 3
+    assert repaired(frame, text, "Leave income").spec.setup.data.traits == ("female",)
     worded = FRAME.assign(time_a=FRAME.time_a.astype(str).mask(FRAME.index == 1, "long"))
     assert "holds “long” in row 2" in kit.refusal(worded, text)[0].cause
 
