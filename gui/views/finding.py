@@ -1,6 +1,6 @@
 """A finding: its reading in words, its problems, its tables and charts, and how it was computed."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer, Signal
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.analyses.analysis import Analysis
@@ -96,6 +96,7 @@ class FindingView(QWidget):
             view.show_chart(part)
         view.withhold(self._withheld)
         self.parts.append(view)
+        _make_room(view)
         self._builder.start()
 
     def _new_view(self, part: Table | Chart) -> PartView:
@@ -111,7 +112,16 @@ class FindingView(QWidget):
         card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)  # so that a pair are alike
         card.body.addWidget(view)
         self._row.addWidget(card, 1)
+        card.show()  # now, so that room can be made for it
         return view
+
+
+def _make_room(view: QWidget) -> None:
+    """Qt tells one more parent at each turn of the event loop, and meanwhile paints the page squashed."""
+    widget: QWidget | None = view
+    while widget:
+        QCoreApplication.sendPostedEvents(widget, QEvent.Type.LayoutRequest)
+        widget = widget.parentWidget()
 
 
 def _shape(finding: Finding | None) -> list[bool | None]:

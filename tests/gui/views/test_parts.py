@@ -3,7 +3,7 @@ import math
 
 import pytest
 import shiboken6
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QObject, QPoint, QPointF, Qt
 from PySide6.QtGui import QTextDocument, QTextTable, QWheelEvent
 from PySide6.QtWidgets import QFileDialog, QLabel, QMenu, QPushButton
 
@@ -201,3 +201,20 @@ def test_the_page_follows_the_arrow_keys_down_a_tall_table(qtbot):
     row = view.grid.visualRect(view.grid.currentIndex())
     assert view.grid.currentIndex().row() >= 39
     assert page.rect().contains(view.grid.viewport().mapTo(page, row.bottomLeft()))
+
+
+def test_a_finding_is_never_painted_squashed(qtbot, jobs):
+    page, view, shortfalls = Page(), FindingView(jobs), []
+    page.body.addWidget(view)
+    shown(qtbot, page)
+
+    class Spy(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                shortfalls.extend(part.minimumSizeHint().height() - part.height() for part in view.parts)
+            return False
+
+    page.widget().installEventFilter(Spy(page))
+    view.show_finding(Finding("Title", "Summary", (TABLE,) * 8, "Method"))
+    qtbot.waitUntil(lambda: view.is_complete and bool(shortfalls))
+    assert max(shortfalls) <= 0
