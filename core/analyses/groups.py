@@ -7,7 +7,6 @@ from typing import TypeVar
 
 import numpy as np
 
-from core.analyses.averages import Averages as Averages
 from core.data.choices import ChoiceData
 from core.data.keys import distinct
 from core.formula import Array, Labels, numeric, spelled

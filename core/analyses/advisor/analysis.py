@@ -84,7 +84,7 @@ def _advice(study: Study, name: str, options: AdviceOptions, progress: Progress)
         "Improve this model",
         "\n".join(_summary(advice, path, learned)),
         tuple(parts),
-        _method(advice, options),
+        _method(advice, study, options),
         (*advice.problems, *_cautions(advice, study)),
         attached=tuple(offer.model_dump_json(exclude_defaults=True) for *_, offer in proposals),
     )
@@ -176,14 +176,14 @@ def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
         yield Problem(cause, "No proposal could put that right: remove the term, or bound it at 0.", "advice")
 
 
-def _method(advice: Advice, options: AdviceOptions) -> str:
+def _method(advice: Advice, study: Study, options: AdviceOptions) -> str:
     training, held = advice.start.stage.data, advice.held_out
     learned = (
         f" The learned model is {advice.learned.family.lower()}, on the same training side." if advice.learned else ""
     )
     return (
         f"Terms were chosen on {count(training.observations, 'choice')} and scored on {held.observations:,.0f} others, "
-        f"split by {'situation' if held.cluster is None else 'person'} (seed {options.seed}).{learned} "
+        f"split by {listing(study.setup.data.clustered_by) or 'situation'} (seed {options.seed}).{learned} "
         f"{count(advice.candidates, 'candidate')} had score tests with clustered errors. If the model is already "
         f"right, the chance of any advice is at most {search.FIRST_LEVEL + tastes.LEVEL:.1%}. "
         "Every model on the way was refitted on everyone, and checked for times and costs that attract."
