@@ -109,6 +109,13 @@ def set_attributes(spec: Spec, formulas: dict[str, str | None]) -> Spec:
 
 
 @_action
+def set_attribute(spec: Spec, alternatives: list[str], name: str, formula: str) -> Spec:
+    known = spec.setup.alternatives
+    changed = {key: known[key].but(attributes=known[key].attributes | {name: formula}) for key in alternatives}
+    return spec.but(setup=spec.setup.but(alternatives=known | changed))
+
+
+@_action
 def skip(spec: Spec, kind: str) -> Spec:
     return set_data(spec, skip=tuple(dict.fromkeys([*spec.setup.data.skip, kind])))
 

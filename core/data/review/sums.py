@@ -5,11 +5,13 @@ from functools import cache
 
 import numpy as np
 
+from core.data.guess.facts import columns_in
 from core.data.review.usage import Usage
 from core.data.table import TableReader
 from core.formula import Array, literal, numeric, quoted
 from core.results import Problem, Repair
 from core.results.words import listing
+from core.spec import Alternative, Setup
 
 _ROWS = 150
 _ROUNDING = 0.011  # of each part, as two decimals leave it
@@ -65,14 +67,27 @@ def _where_exact(usage: Usage, total: str, parts: tuple[str, ...]) -> list[int]:
 
 def _problem(usage: Usage, total: str, parts: tuple[str, ...], positions: list[int]) -> Problem:
     data, formula, scope = usage.data, " + ".join(map(quoted, parts)), ""
+    action, arguments = "redefine", dict[str, object](column=total, formula=formula)
     if usage.setup.data.alternative and len(positions) < len(data.codes):
         owners = [data.alternatives[position] for position in positions]
-        codes = ", ".join(literal(data.codes[name]) for name in owners)
-        formula = f"where({quoted(usage.setup.data.alternative)} in ({codes}), {formula}, {quoted(total)})"
         scope = f" for {listing(owners)}"
+        if _is_only_an_attribute(usage.setup, total, owners):  # then no explanation lists what a utility never reads
+            action, arguments = "set_attribute", {"alternatives": owners, "name": total, "formula": formula}
+        else:
+            codes = ", ".join(literal(data.codes[name]) for name in owners)
+            test = f"{quoted(usage.setup.data.alternative)} in ({codes})"
+            arguments["formula"] = f"where({test}, {formula}, {quoted(total)})"
     return Problem(
         f"{total} is the sum of {listing(parts)}{scope}.",
         f"Link them, so that a change to one of the parts also changes {total}.",
         "advice",
-        (Repair("Link them", "redefine", {"column": total, "formula": formula}),),
+        (Repair("Link them", action, arguments),),
     )
+
+
+def _is_only_an_attribute(setup: Setup, column: str, owners: list[str]) -> bool:
+    """Each of them has it under its own name, and no other attribute or derived column reads it."""
+    attributes = [setup.alternatives.get(name, Alternative()).attributes for name in owners]
+    others = [*setup.variables.values(), *(text for own in attributes for key, text in own.items() if key != column)]
+    is_read = any(column in columns_in(text, [column]) for text in others)
+    return not is_read and all(own.get(column) == column for own in attributes)

@@ -274,6 +274,21 @@ def test_mtcs_total_time_is_linked_to_its_parts(shared):
     pd.testing.assert_frame_equal(predictions(linked, kit.survey_of(trips.assign(ovtt=trips.ovtt - cut)))[0], expected)
 
 
+def test_a_linked_attribute_leaves_no_input_that_does_nothing(shared):
+    study = open_model_file(shared / "reference" / "mtc-mnl.toml").renamed("mtc-mnl", "m")
+    alternatives = {
+        name: each.but(attributes={"tottime": "tottime"}) for name, each in study.setup.alternatives.items()
+    }
+    study = study.with_setup(study.setup.but(alternatives=alternatives))
+    (problem,) = diagnose(study, "m", Progress())
+    linked = kit.estimated(study.repaired("m", problem.repairs[0]))
+    model = linked.results["m"].model
+    kit.assert_same_fit(kit.estimated(study).results["m"].model, model)
+    times = [each.keys() & {"ivtt", "ovtt", "tottime", "altnum"} for each in model.inputs(linked.choices())]
+    assert times == [{"ivtt", "ovtt"}] * 5 + [{"tottime"}]
+    assert not diagnose(linked, "m", Progress())
+
+
 def test_a_total_in_wide_data_is_spotted_before_there_is_a_model(frame):
     frame = frame.assign(ride=(frame.time_b * 0.7).round(2), wait=(frame.time_b * 0.3 + frame.task).round(2))
     study = kit.study_of(frame.assign(time_b=frame.ride + frame.wait), kit.model_text())
