@@ -1,23 +1,26 @@
 """Times every analysis of every family, through the window's job runner and the command line, at two sizes.
 
 Each model is fitted once and kept in FOLDER. Each cell is written to FOLDER/cells.jsonl as it ends, and the tables
-are of the latest figure for each, so a run can be stopped, narrowed or repeated. Times are of the processor.
+are of the latest figure for each, so a run can be stopped, narrowed or repeated.
 """
 
 import argparse
 import gc
 import io
 import json
+import math
 import os
 import sys
 import threading
 import time
 import traceback
+from collections import defaultdict
 from contextlib import redirect_stderr, redirect_stdout
 from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
+import numpy as np
 import psutil
 from measuring import ROOT, print_table
 
@@ -39,7 +42,6 @@ from gui.render.press import press
 
 SMALL, LARGE = 700, 70_000
 COMMANDS = ("predict", "report")
-_FIT_CAP = 90
 _SLACK = 2  # work in proportion to the data slows a little once that no longer fits in the processor's cache
 
 
@@ -50,13 +52,14 @@ class Meter:
         gc.collect()  # the job runner does this on a timer, which a command gives no turn
         self.cap, self.progress, self.first, self.fraction = cap, Progress(self.hear, watched=False), None, 0
         self._ended, self._process = threading.Event(), psutil.Process()
-        self._start, self._before = time.process_time(), self._process.memory_info().rss
+        self._start, self._used = time.perf_counter(), time.process_time()
+        self._before = self._process.memory_info().rss
         self._peak = self._before
         threading.Thread(target=self._watch, daemon=True).start()
 
     @property
     def seconds(self):
-        return time.process_time() - self._start
+        return time.perf_counter() - self._start
 
     def hear(self, step):
         self.fraction = step.fraction or self.fraction
@@ -82,7 +85,8 @@ class Meter:
             outcome = f"raised: {error!r}"
         self._ended.set()
         memory = {"peak": self._peak / 1e6, "added": (self._peak - self._before) / 1e6}
-        return {"outcome": outcome, "seconds": self.seconds, "first": self.first, "fraction": self.fraction, **memory}
+        times = {"seconds": self.seconds, "processor": time.process_time() - self._used, "first": self.first}
+        return {"outcome": outcome, "fraction": self.fraction, **times, **memory}
 
 
 def in_window(jobs, study, name, meter):
@@ -127,7 +131,7 @@ def cells(family, size, options, jobs, known):
     project = options.folder / f"{family}-{size}.whichway"
     if not project.exists():
         model_file(family, size, options.folder)  # simulating is not part of its time
-        yield "command", "estimate", Meter(_FIT_CAP).of(partial(fit, family, size, project))
+        yield "command", "estimate", Meter(options.cap).of(partial(fit, family, size, project))
     if not project.exists():
         return
     study = open_project(project)
@@ -144,15 +148,26 @@ def cells(family, size, options, jobs, known):
 def described(key, cell):
     outcome = f"capped at {cell['fraction']:.0%}" if cell["outcome"] == "capped" else cell["outcome"][:150]
     first = "" if cell["first"] is None else f"{cell['first']:.1f}"
-    return [*map(str, key), f"{cell['seconds']:.2f}", first, f"{cell['peak']:,.0f}", f"{cell['added']:,.0f}", outcome]
+    times, memory = (f"{cell[each]:.2f}" for each in ("seconds", "processor")), (cell["peak"], cell["added"])
+    return [*map(str, key), *times, first, *(f"{each:,.0f}" for each in memory), outcome]
 
 
 def read(log):
     return {tuple(each["key"]): each for each in map(json.loads, log.read_text().splitlines())}
 
 
+def spread(found):
+    groups = defaultdict(list)
+    for (_, size, way, _), cell in found.items():
+        if cell["outcome"] == "done":
+            groups[size, way].append(cell["seconds"])
+    for (size, way), times in sorted(groups.items()):
+        yield [f"{size:,}", way, str(len(times)), *(f"{each:.2f}" for each in np.quantile(times, (0.5, 0.9, 1)))]
+
+
 def summarise(found):
-    header = ["Family", "Choices", "Way", "Analysis", "Seconds", "First chart", "Peak MB", "Added MB", "Outcome"]
+    header = ["Family", "Choices", "Way", "Analysis", "Seconds", "Of the processor", "First chart"]
+    header += ["Peak MB", "Added MB", "Outcome"]
 
     def outgrows(key):
         small = found.get((key[0], SMALL, *key[2:]))
@@ -167,6 +182,7 @@ def summarise(found):
         "Raised": (key for key in found if found[key]["outcome"].startswith("raised")),
     }
     print(f"\n{len(found):,} cells, of which {sum(each['outcome'] == 'capped' for each in found.values())} capped.")
+    print_table("All cells", ["Choices", "Way", "Cells", "Median, s", "Nine in ten, s", "Slowest, s"], spread(found))
     for title, keys in tables.items():
         print_table(title, header, (described(key, found[key]) for key in keys))
 
@@ -179,7 +195,7 @@ def main():
     parser.add_argument("--new", action="store_true", help="only the cells that have no figure yet")
     parser.add_argument("--sizes", nargs="+", type=int, default=[SMALL, LARGE], metavar="CHOICES")
     parser.add_argument("--ways", nargs="+", choices=["window", "command"], default=["window", "command"])
-    parser.add_argument("--cap", type=float, default=5, help="seconds, after which a cell is cancelled")
+    parser.add_argument("--cap", type=float, default=math.inf, help="seconds, after which a cell is cancelled")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     jobs, log = Jobs(QApplication(["everything"])), options.folder / "cells.jsonl"
