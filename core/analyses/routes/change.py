@@ -58,7 +58,7 @@ def altered(study: Study, name: str, links: Array, change: Change) -> tuple[Road
             f"The utility has no {attribute or 'attribute of links'} to {'set' if change.action == 'set' else 'raise'}."
         )
         raise InputError.of(cause, f"Choose from {listing(offered)}." if offered else "Add one, such as time.")
-    advice = []
+    advice = list[Problem]()
     if change.action == "set":
         values = _set(route_model(study, name), roads, attribute, links, change.value)
         verb = f"Setting {attribute} to {change.value} on"
