@@ -16,7 +16,7 @@ from core.analyses.forecast.money import MARK, in_money
 from core.analyses.groups import picked
 from core.analyses.response.interpolation import STEPS, along
 from core.analyses.uncertainty.intervals import forecast_intervals
-from core.formula import Array
+from core.formula import Array, quantities
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem, Progress, Rule, Table, floats
 from core.results.words import listing
 from core.spec.base import Frozen
@@ -101,7 +101,8 @@ def _curve(study: Study, name: str, options: Options, today: Future, progress: P
         totals = means(world, intervals, weights, [None, price], known)[:, :, 0, j] * expansion.sum()
         return np.insert(totals, 0, mean(price, paying, expansion), axis=1)
 
-    stacks, interpolated = along(today.after.model, start.after.data, at, f"Demand as {amount.label} changes", progress)
+    moved = {column for formula in now.formulas(amount.name, [j]) for column in quantities(formula)}
+    stacks, interpolated = along(now.model, now.data, moved, at, f"Demand as {amount.label} changes", progress)
     demand, revenue = (np.maximum(intervals.of(stacks[..., each].T), 0) for each in (1, 2))
     method = f"All else stays as it is, and nobody gives up the trip.{interpolated} {intervals.method()}"
     return _Curve(amount, owner, start, changes, stacks[:, 0, 0], demand, revenue, tuple(outside), method)

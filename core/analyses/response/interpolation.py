@@ -10,6 +10,7 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Progress
+from core.study.usage import usage_in
 
 STEPS = 21
 _ORDER = (10, 0, 20, 4, 17, 13, 1, 7, 19, 15, 2)  # each is far from those before it
@@ -18,9 +19,17 @@ _CHEAP = 3e6  # the work, in logit probabilities, under which every step is pred
 
 
 def along(
-    model: FittedModel, data: ChoiceData, value: Callable[[int], Array], message: str, progress: Progress
+    model: FittedModel,
+    data: ChoiceData,
+    moved: set[str],
+    value: Callable[[int], Array],
+    message: str,
+    progress: Progress,
 ) -> tuple[Array, str]:
-    """`value` predicts the data at one step. Gives it at all of them, and a sentence if some are interpolated."""
+    """`value` predicts the data at one step. Gives it at all of them, and a sentence if some are interpolated.
+
+    None is where a formula tests one of the `moved` columns, since a band could lie wholly between two steps.
+    """
     known: dict[int, Array] = {}
 
     def at(step: int) -> Array:
@@ -30,7 +39,7 @@ def along(
         return known[step]
 
     is_dear = len(data) > common.affordable(model, data, STEPS, _CHEAP)
-    if is_dear and model.spec.model.family.smooth and _settles(at):
+    if is_dear and model.spec.model.family.smooth and not moved & usage_in(model, data).guarded and _settles(at):
         sentence = (
             f" {len(known)} of the {STEPS} steps were predicted. The rest lie on the polynomial through those, which "
             f"foretold each of the last two to within {_TOLERANCE:.1%}."

@@ -75,7 +75,7 @@ def _finding(
         exact = sample.shares(repredicted(model, sample, usual, scaled(sample, step), progress))
         return stacked(exact, intervals.shares(scaled(few, step)))
 
-    stacks, interpolated = along(model, sample, at, f"Shares as {variable.label} changes", progress)
+    stacks, interpolated = along(model, sample, {variable.column}, at, f"Shares as {variable.label} changes", progress)
     if today is not None:
         stacks = stacks * today / np.maximum(stacks[STEPS // 2, 0], 1e-300)
         stacks /= stacks.sum(axis=-1, keepdims=True)

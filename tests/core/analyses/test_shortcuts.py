@@ -29,10 +29,13 @@ def test_a_smooth_curve_is_interpolated(monkeypatch, analysis, key):
     assert column(short, analysis, key) == pytest.approx(expected, abs=2e-4 * max(expected))
 
 
-def test_a_curve_with_a_jump_is_predicted_at_every_step(monkeypatch):
+@pytest.mark.parametrize("analysis", ["demand", "sensitivity"])
+@pytest.mark.parametrize("term", ["(cost > 2.25)", "(cost > 2.15 and cost < 2.45)", "abs(cost - 2.25)"])
+def test_a_curve_with_a_jump_a_band_or_a_kink_is_predicted_at_every_step(monkeypatch, analysis, term):
     frame = FRAME.assign(cost_a=np.where(FRAME.female, 2.0, 1.0))
-    study = fitted(frame, kit.model_text(tables=UNITS, extra={"a": "- 0.3 * (cost > 2.25)"}))
-    short, exact = with_and_without(monkeypatch, interpolation, "demand", study)
+    study = fitted(frame, kit.model_text(tables=UNITS, extra={"a": f"- 0.8 * {term}"}))
+    options = {"variable": "cost_a"} if analysis == "sensitivity" else {}
+    short, exact = with_and_without(monkeypatch, interpolation, analysis, study, **options)
     assert (short.tables, short.method) == (exact.tables, exact.method)
 
 
