@@ -1,5 +1,6 @@
 """The amounts that a model reads, as the user knows them: a column, or one alternative's cells of it."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -41,18 +42,27 @@ class Variable:
 
 def variables(model: FittedModel, data: ChoiceData, setup: Setup, among: list[int]) -> list[Variable]:
     """Attributes of the alternatives `among`, by alternative, and then traits."""
+    amounts = [
+        [column for column, is_amount in read.items() if is_amount and column not in setup.data.categorical]
+        for read in model.inputs(data)
+    ]
+    return variables_of(amounts, data, setup, lambda _, position: position in among)
+
+
+def variables_of(
+    reads: Sequence[Iterable[str]], data: ChoiceData, setup: Setup, wanted: Callable[[str, int], bool]
+) -> list[Variable]:
+    """From the columns that each alternative reads. What belongs to one alternative alone must be `wanted`."""
     readers: dict[str, list[int]] = {}
-    for position, read in enumerate(model.inputs(data)):
-        for column in (column for column, is_amount in read.items() if is_amount):
+    for position, read in enumerate(reads):
+        for column in read:
             readers.setdefault(column, []).append(position)
     found, scope = [], Scope(setup, data.columns)
     for column, positions in readers.items():
-        if column in setup.data.categorical:
-            continue
         by_cell = data.columns[column].ndim == 2
         for group in [[position] for position in positions] if by_cell else [positions]:
-            owner = data.alternatives[group[0]]
-            if len(group) > 1 or group[0] in among:
+            if len(group) > 1 or wanted(column, group[0]):
+                owner = data.alternatives[group[0]]
                 key = f"{column}[{owner}]" if by_cell else column
                 label, unit = described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
                 found.append(Variable(column, tuple(group), by_cell, key, label, unit))

@@ -5,20 +5,20 @@ Formulas are resolved to these columns, so whatever derives from them follows. A
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from core.analyses.explain.regimes import Regime, in_words, regimes
 from core.analyses.groups import picked
-from core.analyses.variables import Variable, described
+from core.analyses.variables import Variable, variables_of
 from core.data.choices import ChoiceData, Columns
 from core.formula import Array, Labels, names, numeric
 from core.models.contract import FittedModel
 from core.results import InputError
 from core.results.numbers import significant, with_unit
 from core.spec import Setup
-from core.spec.scope import Scope
 
 _FEW = 12  # values of a column that is only tested, up to which they are categories
 _DONORS = 4096
@@ -237,25 +237,17 @@ def _with_regimes(model: FittedModel, data: ChoiceData, setup: Setup, found: lis
 
 
 def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) -> list[Input]:
-    readers: dict[str, list[int]] = {}
-    amounts: set[str] = set()
-    for position, read in enumerate(model.inputs(data)):
-        amounts.update(column for column, is_amount in read.items() if is_amount)
-        for column in read:
-            readers.setdefault(column, []).append(position)
-    found, scope = [], Scope(setup, data.columns)
-    for column, positions in readers.items():
+    reads = model.inputs(data)
+    amounts = {column for read in reads for column, is_amount in read.items() if is_amount}
+
+    @cache
+    def kind(column: str) -> dict[str, Any]:
         values = data.columns[column]
-        by_cell, numbers = values.ndim == 2, numeric(values[..., :: 1 + len(data) // _GLANCE])
+        numbers = numeric(values[..., :: 1 + len(data) // _GLANCE])
         kinds = len(np.unique(numbers[np.isfinite(numbers)]))
         categorical = column in setup.data.categorical or (column not in amounts and kinds <= _FEW)
         labels = values.labels if isinstance(values, Labels) and (categorical or values.values or kinds <= 2) else ()
-        for group in [[position] for position in positions] if by_cell else [positions]:
-            if len(group) > 1 or not among or group[0] in among or column in setup.data.traits:
-                owner = data.alternatives[group[0]]
-                key = f"{column}[{owner}]" if by_cell else column
-                label, unit = described(setup, scope, column, owner if len(group) == 1 else None, by_cell)
-                found.append(
-                    Input(column, tuple(group), by_cell, key, label, unit, categorical or bool(labels), labels)
-                )
-    return sorted(found, key=lambda each: (len(each.readers) > 1 or each.column in setup.data.traits, each.readers[0]))
+        return {"categorical": categorical or bool(labels), "labels": labels}
+
+    found = variables_of(reads, data, setup, lambda column, at: not among or at in among or column in setup.data.traits)
+    return [Input(**vars(each), **kind(each.column)) for each in found]
