@@ -166,5 +166,5 @@ class Learned(FittedModel, Protocol):
     def member_probabilities(self, data: ChoiceData) -> Array:
         """(members, alternatives, situations): by each member of an ensemble, or each posterior draw."""
 
-    def bands(self, data: ChoiceData) -> Array | None:
-        """(2, alternatives, situations): the ends of a 95% posterior interval for each probability."""
+    def has_posterior(self, data: ChoiceData) -> bool:
+        """Whether `member_probabilities` are draws from a posterior."""

@@ -17,7 +17,7 @@ _MOST_CHARTS, _MOST_LINES = 4, 6
 
 
 def utility_curves(model: Learned, data: ChoiceData, setup: Setup, progress: Progress) -> Iterator[Chart]:
-    if model.bands(data.take(slice(1))) is None:
+    if not model.has_posterior(data):
         return
     shown = common.largest(data, _MOST_LINES)
     groups: dict[str, list[Variable]] = {}

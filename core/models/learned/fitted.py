@@ -160,10 +160,8 @@ class LearnedModel:
     def member_probabilities(self, data: ChoiceData) -> Array:
         return self._joined(data, lambda features: self._members(features, data)).swapaxes(0, 1)
 
-    def bands(self, data: ChoiceData) -> Array | None:
-        if self._by_batch(data.take(slice(1)), self.predictor.draws)[0] is None:
-            return None
-        return self._joined(data, lambda features: np.quantile(self._members(features, data), [0.025, 0.975], axis=1))
+    def has_posterior(self, data: ChoiceData) -> bool:
+        return self._by_batch(data.take(slice(1)), self.predictor.draws)[0] is not None
 
     def _members(self, features: Features, data: ChoiceData) -> Array:
         draws = self.predictor.draws(features)

@@ -109,11 +109,15 @@ def test_tastenet_gives_each_person_a_coefficient_that_keeps_its_sign():
 def test_the_bands_cover_the_truth_and_widen_away_from_the_data():
     model = trained("gaussian_process")
     data = choices(model)
-    low, high = model.bands(data)
+
+    def bands(data):
+        return np.quantile(model.member_probabilities(data), [0.025, 0.975], axis=0)
+
+    low, high = bands(data)
     assert ((low <= TRUTH) & (high >= TRUTH))[data.available].mean() > 0.85
     assert (high - low).mean() < 0.25
-    assert np.diff(model.bands(choices(model, FRESH.assign(income=30.0))), axis=0).mean() > 1.3 * (high - low).mean()
-    assert trained("asu_dnn").bands(data) is None
+    assert np.diff(bands(choices(model, FRESH.assign(income=30.0))), axis=0).mean() > 1.3 * (high - low).mean()
+    assert model.has_posterior(data) and not trained("asu_dnn").has_posterior(data)
 
 
 def test_members_differ_and_average_to_the_model():
