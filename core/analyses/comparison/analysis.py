@@ -68,7 +68,7 @@ def _compare(study: Study, selected: str, options: Options, progress: Progress) 
         failed = [name for name in study.models if name not in {each.name for each in trials}]
         parts = [
             ranking.table(standings, test, side, failed),
-            ranking.chart(standings, side),
+            *[ranking.chart(standings, side)] * (len(standings) > 1),
             ranking.training_table(standings, side),
             *parts,
             *calibration.curves(fair, test, side),

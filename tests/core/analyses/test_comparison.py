@@ -255,6 +255,7 @@ def test_an_advised_model_is_neither_ranked_nor_tested_on_the_people_that_chose_
     assert "full is not ranked" in finding.summary and "likelihood_ratio" not in finding.tables
     plain = row(compare(study_of(kit.logit_survey(), "full")), "comparison", "full")
     assert row(finding, "advised", "full")["flattered_cross_entropy"] == pytest.approx(plain["cross_entropy"])
+    assert not any("behind the best" in part.title for part in finding.parts)  # one model is behind none
     assert list(compare(replace(study, models={"full": study.models["full"]})).tables) == ["advised"]
 
 

@@ -10,6 +10,7 @@ import pytest
 from core.commands.cli import run
 from core.project import save_project
 from resources import FOLDER
+from tests.core import kit
 from tests.core.report.studies import BlankPress, adding, fitted
 
 
@@ -41,6 +42,13 @@ def test_a_project_gives_its_own_report_brought_up_to_date(command, tmp_path):
     assert (code, facts["sections"]) == (0, ["Multinomial logit"]) and "computed again" in facts["problems"][0]
     assert "converged on 200 choices" in (tmp_path / "r.html").read_text("utf-8")
     assert command(tmp_path / "p.whichway", "-o", tmp_path / "r.html", "--standard")[1]["sections"][-1] == "Model card"
+
+
+def test_a_fit_that_does_not_converge_is_reported_with_exit_code_1(command, tmp_path):
+    flat = kit.model_text(tables='[nests.all]\nmembers = ["a", "b", "c"]\nlambda = "l"', l="")
+    save_project(kit.study_of(kit.logit_survey(300), flat), tmp_path / "p.whichway")
+    code, facts = command(tmp_path / "p.whichway", "-o", tmp_path / "r.html")
+    assert code == 1 and "no converged fit" in facts["problems"][0] and (tmp_path / "r.html").exists()
 
 
 @pytest.mark.parametrize(
