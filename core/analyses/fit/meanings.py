@@ -8,7 +8,7 @@ import numpy as np
 from core.analyses import common
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import ONE, Array, Name, names
+from core.formula import ONE, Array, Name, Node, names, quantities, to_text
 from core.models.contract import Anchored
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
@@ -69,8 +69,9 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
     if term.is_formula:
         return
     alone = sum(other.variable == term.variable for other in grid.terms) == 1 or term.variable is None
-    alone &= not any(_overlap(term, other) for other in grid.terms if other is not term and not other.is_formula)
+    alone &= not any(_overlap(grid, term, other) for other in grid.terms if other is not term and not other.is_formula)
     is_plain = alone and term.shape.transform in _ONLY_RISE and not (term.is_constant or term.shape.money)
+    is_plain &= all(any(quantities(cell.variable)) for cell in term.cells.values())  # a condition does not rise
     setup, shape = grid.words.setup, term.shape
     details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
     details += [f"÷ {wording.spoken(shape.divisor, setup)}"] * (shape.divisor != ONE) + ["in money"] * bool(shape.money)
@@ -82,10 +83,16 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
         yield name, Meaning(text, title * is_plain, owners, term.is_constant)
 
 
-def _overlap(term: Term, other: Term) -> bool:
-    """As max(wait - 10, 0) and wait do: a positive sign on the first does not make waiting attractive."""
+def _overlap(grid: Grid, term: Term, other: Term) -> bool:
+    """As wait does with max(wait - 10, 0), or with a total time: a positive sign does not make it attractive."""
+
+    def read(variable: Node, key: str) -> set[str]:
+        scope, parameters = grid.words.scope, grid.model.parameters
+        meant = (scope.resolve(to_text(variable), "a term", each, parameters) for each in grid.columns[key][:1])
+        return set(names(variable)).union(*map(quantities, meant))
+
     return any(
-        names(cell.variable) & names(other.cells[key].variable)
+        read(cell.variable, key) & read(other.cells[key].variable, key)
         for key, cell in term.cells.items()
         if key in other.cells
     )

@@ -60,6 +60,17 @@ def test_the_main_finding_equals_statsmodels():
     assert "less likely with a rise in time and cost." in finding.summary
 
 
+def test_a_part_of_a_total_is_not_said_to_attract():
+    frame = kit.logit_survey(2000, 1, modes=("a", "b"))
+    text = kit.model_text(modes=("a", "b")).replace("b_time * time", "b_time * total_X")
+    for mode in "ab":
+        text = text.replace("total_X", f"total_{mode}", 1)
+    text += '\n[variables]\ntotal_a = "time_a + 3 * cost_a"\ntotal_b = "time_b + 3 * cost_b"\n'
+    finding = run("estimates", kit.estimated(kit.study_of(frame, text)))
+    assert rows(finding, "parameters", "parameter")["b_cost"]["t"] > 2
+    assert "more likely" not in finding.summary
+
+
 def test_constants_only_respects_availability_and_weights(logit):
     frame, study = logit
     constants = kit.fit(frame, kit.model_text('weight = "income"', "0", b_time=None, b_cost=None))
