@@ -57,6 +57,9 @@ def _definitions(model: Model, setup: Setup) -> Rows:
             if attribute in used:
                 sources.setdefault(attribute, []).append(_typeset(formula) + f" for {owner}" * (owner != EVERY_OTHER))
                 used |= columns_in(formula, setup.variables) & setup.variables.keys()
+    for attribute in list(sources):  # as in long data, where it is simply its column
+        if {each.attributes.get(attribute, attribute) for each in setup.alternatives.values()} == {attribute}:
+            del sources[attribute]
     for variable, formula in reversed(setup.variables.items()):  # each may use those before it
         if variable in used:
             sources[variable] = [_typeset(formula)]

@@ -166,3 +166,13 @@ def test_columns_that_are_named_without_backticks_go_into_a_whole_report():
     study = standard(kit.study_of(frame, text.replace('"cost_', '"cost.').replace('"time_', '"time ')), Progress())
     assert "cost.b for b" in repr(found(study, "equations")) and "time c" in repr(found(study, "equations"))
     assert found(study, "value_of_time").tables and found(study, "card").tables
+
+
+def test_an_attribute_that_is_its_own_column_is_not_defined_as_itself():
+    frame = kit.logit_survey(150).rename(columns={"time_a": "time"})
+    text = kit.model_text()
+    for mode in kit.MODES:
+        text = text.replace(f'"time_{mode}"', '"time"')
+    text = text.replace("b_time * time", "b_time * time * cost")
+    said = repr(found(standard(kit.study_of(frame, text), Progress()), "equations"))
+    assert "cost_b for b" in said and "time for" not in said
