@@ -33,6 +33,7 @@ class Meaning:
     amount: str = ""  # what rises with it, if its sign alone tells the direction of the effect
     owners: tuple[str, ...] = ()  # the alternatives that it enters; empty for all
     is_constant: bool = False
+    is_partial: bool = False  # it is named as a whole variable, whose effect another term shares
 
 
 def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[str, str]) -> dict[str, Meaning]:
@@ -69,8 +70,10 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
     if term.is_formula:
         return
     alone = sum(other.variable == term.variable for other in grid.terms) == 1 or term.variable is None
-    alone &= not any(_overlap(grid, term, other) for other in grid.terms if other is not term and not other.is_formula)
-    is_plain = alone and term.shape.transform in _ONLY_RISE and not (term.is_constant or term.shape.money)
+    shared = any(_overlap(grid, term, other) for other in grid.terms if other is not term and not other.is_formula)
+    is_plain = (
+        alone and not shared and term.shape.transform in _ONLY_RISE and not (term.is_constant or term.shape.money)
+    )
     is_plain &= all(any(quantities(cell.variable)) for cell in term.cells.values())  # a condition does not rise
     setup, shape = grid.words.setup, term.shape
     details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
@@ -80,7 +83,8 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
         part = term.shape.parts[next(iter(cells.values())).coefficients.index(name)]
         owners = () if len(cells) == len(grid.columns) else tuple(wording.column_title(grid, each) for each in cells)
         text = " ".join(filter(None, [title + ":" * bool(part), part, *details, _in(owners)]))
-        yield name, Meaning(text, title * is_plain, owners, term.is_constant)
+        is_whole = all(isinstance(cell.variable, Name) for cell in cells.values()) and not (part or any(details))
+        yield name, Meaning(text, title * is_plain, owners, term.is_constant, shared and is_whole)
 
 
 def _overlap(grid: Grid, term: Term, other: Term) -> bool:
@@ -111,7 +115,9 @@ def effect_sentences(
         if amounts := _amounts([meant[name] for name in clearest if np.sign(t[name]) == sign], len(model.codes)):
             yield f"An alternative is clearly {verb} likely with a rise in {listing(amounts, 5)}."
     unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
-    if doubtful := [meant[name].text or name for name in unclear if not meant[name].is_constant]:
+    if doubtful := [
+        meant[name].text or name for name in unclear if not (meant[name].is_constant or meant[name].is_partial)
+    ]:
         yield f"The data shows no clear effect of {listing(doubtful, 4)}."
     # A skewed coefficient's own spread is known far less well than whether it has one.
     raw = dict(zip(model.reported.names, t_ratios(model.reported, model.roles), strict=True))

@@ -71,6 +71,17 @@ def test_a_part_of_a_total_is_not_said_to_attract():
     assert "more likely" not in finding.summary
 
 
+def test_a_variable_that_matters_only_beyond_a_threshold_is_not_said_to_have_no_effect():
+    frame = kit.logit_survey(3000, 1).assign(age=lambda each: 20 + each.id % 60)
+    scores = kit.utilities(frame) - 0.1 * np.outer([1, 0, 0], np.maximum(frame.age - 50, 0))
+    scores += np.random.default_rng(1).gumbel(size=scores.shape)
+    text = kit.model_text(extra={"a": "+ b_age * age + b_old * max(age - 50, 0)"}, b_age="", b_old="")
+    finding = run("estimates", kit.estimated(kit.study_of(kit.with_choices(frame, scores), text)))
+    found = rows(finding, "parameters", "parameter")
+    assert abs(found["b_age"]["t"]) < 1.96 < -found["b_old"]["t"]
+    assert "no clear effect" not in finding.summary
+
+
 def test_constants_only_respects_availability_and_weights(logit):
     frame, study = logit
     constants = kit.fit(frame, kit.model_text('weight = "income"', "0", b_time=None, b_cost=None))
