@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QIcon, QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QTabBar, QToolButton
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QTabBar, QWidget
 
 from core.study.study import Study
 from gui import theme
@@ -34,7 +34,8 @@ class Header(QFrame):
     ) -> None:
         super().__init__()
         self._document, self._roomy = document, True
-        self._tools: list[QToolButton] = []
+        caption = label("Model", "muted")
+        self._extras: list[QWidget] = [caption]
         self.tabs = QTabBar(expanding=False, usesScrollButtons=False, iconSize=QSize(18, 18))
         self.tabs.currentChanged.connect(self._colour_icons)
         self.show_tabs(TABS)
@@ -61,9 +62,9 @@ class Header(QFrame):
             tool = icon_button("mdi6.circle", action.iconText())
             tool.setDefaultAction(action)
             layout.addWidget(tool)
-            self._tools.append(tool)
+            self._extras.append(tool)
         layout.addSpacing(18)
-        layout.addLayout(row(label("Model", "muted"), self.models))
+        layout.addLayout(row(caption, self.models))
         layout.addWidget(more)
         layout.addWidget(self.badge, alignment=Qt.AlignmentFlag.AlignVCenter)
         layout.addSpacing(10)
@@ -81,11 +82,11 @@ class Header(QFrame):
         self._colour_icons()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow window does without the tabs' icons, and then the tools that the menus have too."""
+        """A narrow window does without the tabs' icons, and then a caption and the tools that menus have too."""
         self._roomy = self.width() >= _WITH_ICONS
         self._colour_icons()
-        for tool in self._tools:
-            tool.setVisible(self.width() >= _WITH_TOOLS)
+        for each in self._extras:
+            each.setVisible(self.width() >= _WITH_TOOLS)
 
     def _colour_icons(self) -> None:
         for number, entry in enumerate(self._entries):

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication, QResizeEvent
 
 from core.report.widths import Need, fitted
 from core.results import Table
+from core.results.words import listing
 from gui.jobs import Jobs
 from gui.render import tables
 from gui.views.panel import Cells, Panel
@@ -29,6 +30,8 @@ class TableView(PartView):
         self._stack = column(spacing=10)
         self._stack.addWidget(self.grid)
         self.note = label("", "caption", wrap=True)
+        self.further = label("", "caption", wrap=True)
+        self.body.addWidget(self.further)
         self.body.addLayout(self._stack)
         self.body.addWidget(self.note)
         self.body.addStretch()
@@ -55,6 +58,9 @@ class TableView(PartView):
         if len(panels) > _MOST_PANELS or any(sum(self._needs[at].least for at in each) > room for each in panels):
             room = sum(need.least for need in self._needs)
             panels = fitted(self._needs, room)
+        below = [self.table.columns[at].label for each in panels[1:] for at in each if at not in panels[0]]
+        self.further.setText(f"The table goes on below, with {listing(below, 4)}.")
+        self.further.setVisible(bool(below))
         while len(self.panels) < len(panels):
             self.panels.append(self.grid.twin())
             self._stack.addWidget(self.panels[-1])

@@ -162,8 +162,9 @@ def test_columns_that_do_not_fit_go_on_below_with_their_rows_names_and_whole_int
     table.show_table(figures(3))
     assert columns_shown(table) == [[0, 1, 2, 3, 4, 5, 6], [0, 7, 8, 9]]
     assert all(grid.horizontalHeader().length() <= table.width() for grid in table.panels)
+    assert table.further.isVisible() and table.further.text().endswith("with Share, 95% from and 95% to.")
     table.resize(1300, 500)
-    assert columns_shown(table) == [list(range(10))]
+    assert columns_shown(table) == [list(range(10))] and table.further.isHidden()
 
 
 def test_only_a_matrix_scrolls_sideways(table):
