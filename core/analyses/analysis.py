@@ -8,7 +8,10 @@ from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import ValidationError
 
+from core.analyses.common import unconverged
+from core.models import AnyModel
 from core.models.contract import FittedModel
+from core.models.routes.fitted import RouteModel
 from core.results import Finding, InputError, Progress
 from core.spec.base import Frozen
 from core.spec.mistakes import explain
@@ -35,7 +38,7 @@ class Analysis(Generic[OptionsT]):
     # Its fields all have defaults, a `title` and a one-sentence `description`; the window builds a form.
     options: type[OptionsT]
     compute: Callable[[Study, str, OptionsT, Progress], Finding]  # given the name of a fitted model
-    # Why it can't be run on a model, or "".
+    # Why it can't be run on a model of choices, or "".
     obstacle: Callable[[FittedModel], str] = lambda model: ""
     # For an option picked from a list that depends on the model: {value: label}, the default first.
     menus: Mapping[str, Callable[[Study, str], dict[str, str]]] = field(default_factory=dict)
@@ -61,6 +64,12 @@ class Analysis(Generic[OptionsT]):
         basis = self.basis(study) if study else ""
         return f"{key} #{sha256(basis.encode()).hexdigest()[:16]}" if basis else key
 
+    def obstacle_to(self, model: AnyModel) -> str:
+        """Why it can't be run on the model, if there is a reason."""
+        if isinstance(model, RouteModel):
+            return unconverged(model) if self.reads == "routes" else ""
+        return self.obstacle(model)
+
     def check_kind(self, study: Study) -> None:
         if self.reads == "choices" and study.setup.network:
             raise InputError(NOT_FOR_ROUTES)
@@ -71,12 +80,12 @@ class Analysis(Generic[OptionsT]):
         self.check_kind(study)
         if not self.of_all_models and not study.is_current(name):
             raise InputError.of(f"{name} has no result for today's data and specification.", "Estimate it.")
-        if not self.of_all_models and (reason := self.obstacle(study.results[name].model)):
+        if not self.of_all_models and (reason := self.obstacle_to(study.results[name].model)):
             raise InputError.of(reason)
         (route_data if study.setup.network else Study.choices)(study)  # reading is not part of its time
-        if not self.of_all_models and (model := study.results[name].model).fit.training:
+        if not self.of_all_models and study.results[name].model.fit.training:
             progress.report("Loading the trained model")  # in a reopened project, with the library that runs it
-            model.probabilities(study.choices().take(slice(1)))
+            study.choice_model(name).probabilities(study.choices().take(slice(1)))
         self.load()
         start = time.perf_counter()
         finding = self.compute(study, name, options or self.options(), progress)

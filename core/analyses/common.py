@@ -8,6 +8,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.formula import Array
+from core.models import AnyModel
 from core.models.contract import FittedModel
 from core.models.utility.fitted import UtilityModel
 from core.results import Column, Finding, Progress
@@ -47,7 +48,7 @@ def interval(style: Style, prefix: str = "") -> tuple[Column, Column]:
     return replace(LOW, key=f"{prefix}low", style=style), replace(HIGH, key=f"{prefix}high", style=style)
 
 
-def unconverged(model: FittedModel) -> str:
+def unconverged(model: AnyModel) -> str:
     return "" if model.fit.converged else "The fit did not converge. Deal with its problems, and estimate it again."
 
 

@@ -25,7 +25,7 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
     if title:
         table, problems = scenario_predictions(study, name, title, scenarios_of(study, title)[title], progress)
     else:
-        table, problems = predictions(model, survey, options.ids)
+        table, problems = predictions(study.choice_model(name), survey, options.ids)
     if options.json:
         return Outcome(0, {"probabilities": table.to_dict("records")}, "", problems)
     return Outcome(0, {}, predictions_csv(table), problems)

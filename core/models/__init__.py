@@ -1,7 +1,7 @@
 """The model families, behind three functions."""
 
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from core.data.choices import ChoiceData
 from core.models.calibration import calibrated
@@ -23,6 +23,8 @@ from core.models.utility.variational.preparation import examine_bayesian
 from core.models.warm import load_kernels
 from core.results import Problem, Progress
 from core.spec import Model, Spec
+
+AnyModel = FittedModel | RouteModel  # of choices among alternatives, or of routes
 
 
 class _Estimator(NamedTuple):
@@ -59,7 +61,7 @@ def fit(spec: Spec, data: ChoiceData, progress: Progress) -> FittedModel:
     return calibrated(_estimator(spec.model).fit(spec, data, progress), data, progress)
 
 
-def restore(spec: Spec, stored: Stored) -> FittedModel:
+def restore(spec: Spec, stored: Stored) -> AnyModel:
     if spec.setup.network:  # it is checked and fitted on routes, by core.study.routes
-        return cast(FittedModel, RouteModel.restored(spec, stored))
+        return RouteModel.restored(spec, stored)
     return _estimator(spec.model).restore(spec, stored)

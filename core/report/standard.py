@@ -65,10 +65,10 @@ def _refused(study: Study, name: str, error: InputError) -> Item:
 
 
 def _of_model(study: Study, name: str) -> Iterator[Item]:
-    model = study.results[name].model
     yield chosen(EQUATIONS, name)
     yield chosen(BY_NAME["estimates"], name, title="Estimates and fit")
     if not study.setup.network:
+        model = study.choice_model(name)
         yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
         options = f'{{"alternatives":{_MOST_ELASTICITIES}}}' if len(model.codes) > _MOST_ELASTICITIES else "{}"
         yield chosen(BY_NAME["elasticities"], name, options=options)

@@ -3,7 +3,6 @@
 import functools
 import platform
 from importlib.metadata import version
-from typing import cast
 
 import core
 from core import models
@@ -23,13 +22,15 @@ def estimate(study: Study, name: str, progress: Progress, part: ChoiceData | Non
     """On all the study's choices, or on a `part`. Raises InputError with everything that stands in the way."""
     progress.report("Preparing the data")
     if study.setup.network:
-        # It has a specification, a fit and a stored form. What asks for more is refused by `Study.choices`.
-        fitted = cast(FittedModel, fit_routes(study.spec(name), *route_data(study), progress))
-        return Result(fitted, study.digest, library_versions())
+        return Result(fit_routes(study.spec(name), *route_data(study), progress), study.digest, library_versions())
+    model = fit_choices(study, name, progress, part)
+    return Result(model, study.digest, library_versions(*(_LEARNING if model.fit.training else ())))
+
+
+def fit_choices(study: Study, name: str, progress: Progress, part: ChoiceData | None = None) -> FittedModel:
     if unanswered(study.survey, study.setup) or any(each.severity == "error" for each in review_columns(study, name)):
         raise InputError(*diagnose(study, name, progress))
-    model = models.fit(study.spec(name), study.choices() if part is None else part, progress)
-    return Result(model, study.digest, library_versions(*(_LEARNING if model.fit.training else ())))
+    return models.fit(study.spec(name), study.choices() if part is None else part, progress)
 
 
 @functools.cache

@@ -12,7 +12,7 @@ from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import InputError, Problem, Progress
 from core.results.problem import Problems
-from core.study.fitting import estimate
+from core.study.fitting import fit_choices
 from core.study.predicting import predicted
 from core.study.study import Study
 
@@ -49,7 +49,7 @@ def refitted(study: Study, name: str, split: Split, turn: int, training: ChoiceD
 
 def on_all_rows(study: Study, name: str, progress: Progress) -> FittedModel:
     if study.is_current(name):
-        return _converged(study.results[name].model)
+        return _converged(study.choice_model(name))
     return _cached(study, name, None, None, progress)
 
 
@@ -57,7 +57,7 @@ def _cached(study: Study, name: str, side: object, data: ChoiceData | None, prog
     key, spec = (study.survey.digest, side), study.spec(name)
     model = next((each for found, each in list(_refits) if found == key and each.spec.fits_like(spec)), None)
     if model is None:
-        model = estimate(study, name, progress, data).model
+        model = fit_choices(study, name, progress, data)
         _refits.append((key, model))
     return _converged(model)
 

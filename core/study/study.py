@@ -12,6 +12,7 @@ from core.study.report import Report
 if TYPE_CHECKING:  # the window starts without the numerical libraries
     from core.data.choices import ChoiceData
     from core.data.survey import Survey
+    from core.models import AnyModel
     from core.models.contract import FittedModel
 
 EARLIER = "earlier "  # before the key of a finding in old words; it is shown only if it can't be computed again
@@ -23,7 +24,7 @@ NOT_FOR_ROUTES = Problem(
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    model: "FittedModel"  # it carries the specification that made it
+    model: "AnyModel"  # it carries the specification that made it
     data_digest: str
     versions: Mapping[str, str]  # of Whichway and its libraries
     findings: Mapping[str, Finding] = field(default_factory=dict)  # by `Analysis.key`
@@ -66,6 +67,14 @@ class Study:
         if self.setup.network:
             raise InputError(NOT_FOR_ROUTES)
         return prepared(self.survey, self.setup)
+
+    def choice_model(self, name: str) -> "FittedModel":
+        """The named result's model, for what can't be done with a model of routes."""
+        from core.models.routes.fitted import RouteModel
+
+        if isinstance(model := self.results[name].model, RouteModel):
+            raise InputError(NOT_FOR_ROUTES)
+        return model
 
     def is_current(self, name: str) -> bool:
         """Whether the model has a result that today's data and specification would give again."""

@@ -60,7 +60,7 @@ class PredictionActions(QObject):
         def work(progress: Progress) -> "Predictions":
             from core.study.predictions import predictions
 
-            return predictions(study.results[name].model, survey, detailed=True)
+            return predictions(study.choice_model(name), survey, detailed=True)
 
         save_predictions(self._window, self._jobs, study, name, Path(survey.name).stem, work, self.said.emit)
 

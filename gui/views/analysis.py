@@ -64,7 +64,7 @@ class AnalysisView(QWidget):
         study, name = self._document.study, self._document.selected
         result, current = study.results[name], study.is_current(name)
         self._withheld = "" if current else _STALE
-        reason = analysis.obstacle(result.model)
+        reason = analysis.obstacle_to(result.model)
         ready = current and not reason and self.options.prepare(analysis, study, name)
         self.options.setVisible(current and not reason and self.options.has_form and bool(self.options.form.fields))
         if current and not ready:
@@ -79,7 +79,7 @@ class AnalysisView(QWidget):
             return
         if self.beside and (finding := result.findings.get(analysis.key(options, study))):
             self._first, name, result = {name: finding}, self.beside, study.results[self.beside]
-            if reason := analysis.obstacle(result.model):
+            if reason := analysis.obstacle_to(result.model):
                 self._switch_to("")
                 self._show(notice=f"{name} can't be shown beside it. {reason}")
                 return

@@ -49,7 +49,7 @@ _RESCALED = (
 
 
 def _control(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     assert isinstance(model, ControlledModel)
     plain, (statistic, df, p) = without_term(model, data, progress), _wald(model)
     reading = "Endogenous: keep the correction" if p < 0.05 else "No clear endogeneity"

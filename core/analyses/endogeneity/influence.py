@@ -32,7 +32,7 @@ _MULTIPLIERS = (
 
 
 def _influence(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     assert isinstance(model, InfluencedModel)
     society, values, shown = model.society(data, progress), model.estimates.values, common.largest(data, _MOST_LISTED)
     progress.report("Finding the equilibrium")

@@ -37,7 +37,7 @@ def explained(data: ChoiceData) -> list[int]:
 
 def inputs_of(study: Study, name: str, among: list[int] | None = None) -> Inputs:
     data = study.choices()
-    return Inputs(study.results[name].model, data, study.setup, among or explained(data)).required()
+    return Inputs(study.choice_model(name), data, study.setup, among or explained(data)).required()
 
 
 def alternatives_menu(study: Study, name: str) -> dict[str, str]:

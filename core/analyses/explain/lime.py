@@ -32,7 +32,7 @@ class Options(Frozen):
 def _lime(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     from lime.lime_tabular import LimeTabularExplainer
 
-    model = study.results[name].model
+    model = study.choice_model(name)
     one, row, j, among = focus.person(study.choices(), options.row, options.alternative)
     inputs = focus.inputs_of(study, name, among)
     own, background = inputs.values(one), inputs.background(_BACKGROUND)

@@ -30,7 +30,7 @@ Rows = Annotated[
 
 class Probe:
     def __init__(self, study: Study, name: str) -> None:
-        self.model, self.data = study.results[name].model, study.choices()
+        self.model, self.data = study.choice_model(name), study.choices()
         self.shown = common.in_view(self.data)
         self.inputs = Inputs(self.model, self.data, study.setup, common.largest(self.data, 20))
         self.seed = self.inputs.seed

@@ -64,7 +64,7 @@ def _share(part: float, whole: float) -> float:
 
 
 def _theory(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data, inputs = study.results[name].model, study.choices(), inputs_of(study, name)
+    model, data, inputs = study.choice_model(name), study.choices(), inputs_of(study, name)
     burdens = _burdens(inputs, study.setup)
 
     @functools.cache

@@ -31,7 +31,7 @@ def _with_targets(model: FittedModel, targets: dict[str, float], offsets: dict[s
 
 
 def _calibrate(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     in_percent = max(options.targets.values(), default=0) > 1
     given = {key: share / (100 if in_percent else 1) for key, share in options.targets.items()}
     given = given or model.spec.model.calibration
@@ -78,7 +78,7 @@ def _calibrate(study: Study, name: str, options: Options, progress: Progress) ->
 def calibrated_result(study: Study, name: str, finding: Finding) -> Result:
     """Of a copy of the model with the finding's constants, which needs no estimating."""
     result = study.results[name]
-    model = _with_targets(result.model, *json.loads(finding.attached[0]))
+    model = _with_targets(study.choice_model(name), *json.loads(finding.attached[0]))
     model = model.resettled(study.choices()) if isinstance(model, Interacting) else model
     return replace(result, model=model, findings={})
 

@@ -34,7 +34,7 @@ class Catalogue:
 
 
 def catalogue(study: Study, name: str) -> Catalogue:
-    setup, data, model = study.setup, study.choices(), study.results[name].model
+    setup, data, model = study.setup, study.choices(), study.choice_model(name)
     world, roles = World(model, data), setup.data
     read = [column for inputs in model.inputs(data) for column in inputs]
     rest = (

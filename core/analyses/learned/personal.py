@@ -85,7 +85,7 @@ def _unit(setup: Setup, time: str, cost: str) -> tuple[str, float]:
 
 
 def _personal(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     assert isinstance(model, Learned)
     person = np.arange(len(data)) if data.person is None else data.person
     means = {key: np.bincount(person, each) / np.bincount(person) for key, each in model.coefficients(data).items()}

@@ -28,7 +28,7 @@ class Options(Frozen):
 
 
 def _journal(study: Study, selected: str, options: Options, progress: Progress) -> Finding:
-    models = {name: study.results[name].model for name in study.models if study.is_current(name)}
+    models = {name: study.choice_model(name) for name in study.models if study.is_current(name)}
     cells = {name: found for name, model in models.items() if model.fit.converged and (found := _cells(model, options))}
     if not cells:
         raise InputError.of("No estimated model has a table of parameters.", "Estimate a logit or a probit.")

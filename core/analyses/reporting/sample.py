@@ -51,7 +51,7 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
     amounts = {
         variable.key: variable
         for each in filter(study.is_current, study.models)
-        for variable in variables(study.results[each].model, data, study.setup, common.largest(data, 6))
+        for variable in variables(study.choice_model(each), data, study.setup, common.largest(data, 6))
     }
     parts: list[Table | Chart] = [Table("alternatives", "Alternatives", _ALTERNATIVES, rows, note), chart]
     if described := tuple(row for variable in amounts.values() for row in _described(variable, data)):

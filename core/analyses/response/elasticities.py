@@ -34,7 +34,7 @@ class Options(Frozen):
 
 
 def _elasticities(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     shown = common.largest(data, options.alternatives or (_MANY if len(data.codes) <= _MANY else 6))
     amounts = variables(model, data, study.setup, shown)
     if not amounts:

@@ -31,7 +31,7 @@ class Options(Frozen):
 
 
 def offered_amounts(study: Study, name: str) -> dict[str, Variable]:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     found = variables(model, data, study.setup, common.largest(data, 20))
     amounts = {variable.key: variable for variable in found if not is_flag(variable, data)}
     for key, regime in regimes(model, data, study.setup, list(amounts.values())).items():
@@ -40,7 +40,7 @@ def offered_amounts(study: Study, name: str) -> dict[str, Variable]:
 
 
 def _sensitivity(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data, offered = study.results[name].model, study.choices(), offered_amounts(study, name)
+    model, data, offered = study.choice_model(name), study.choices(), offered_amounts(study, name)
     if not offered:
         raise InputError(NO_AMOUNT)
     variable = picked(options.variable, offered, "amount in the model")

@@ -48,7 +48,7 @@ class Future:
 
 def future_of(study: Study, name: str, scenario: Scenario, title: str, progress: Progress) -> Future:
     """With an empty scenario, it is today."""
-    model = study.results[name].model
+    model = study.choice_model(name)
     with blaming(title):
         people = people_of(study, model, scenario)
         start = World(model, people.data)

@@ -51,7 +51,7 @@ class World:
     @classmethod
     def of(cls, study: Study, name: str) -> "World":
         """The named model on the survey, as both are today."""
-        return cls(study.results[name].model, study.choices())
+        return cls(study.choice_model(name), study.choices())
 
     @property
     def setup(self) -> Setup:

@@ -44,7 +44,7 @@ class ImproveView(TaskPage):
     def refresh(self) -> None:
         study, name = self.document.study, self.document.selected
         result = study.results.get(name)
-        reason = ADVICE.obstacle(result.model) if result else ""
+        reason = ADVICE.obstacle_to(result.model) if result else ""
         if name and self.document.model.options.family != "logit":  # estimating it would not help
             reason = "The advisor improves logits. Pick one in the Model list, at the top."
         self.view.setVisible(bool(result) and not reason)

@@ -90,7 +90,7 @@ class EstimationTab(ResultsTab):
         self.questions.choose(ESTIMATION[0].name)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
-        return [analysis for analysis in ESTIMATION if not analysis.obstacle(result.model)]
+        return [analysis for analysis in ESTIMATION if not analysis.obstacle_to(result.model)]
 
     def invitation(self) -> tuple[str, str]:
         family = self.document.model.family_name.lower()

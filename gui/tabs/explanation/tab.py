@@ -50,7 +50,7 @@ class ExplanationTab(ResultsTab):
         super().refresh()
         if name in study.results:
             self.heading.setText(self.questions.current.question)
-            self.methods.show_obstacles(study.results[name].model)
+            self.methods.show_obstacles(study.choice_model(name))
 
     def explain_row(self, number: int, alternative: str) -> None:
         """A row of the table, from 1, for the alternative that was being looked at."""

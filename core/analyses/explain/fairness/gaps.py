@@ -58,7 +58,7 @@ class _Group:
 
 
 def _fairness(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     groups = grouped(data, study.setup, options.group, options.bands)
     text, parts = makeup(data, groups, options.population) if any(options.population.values()) else ("", ())
     everyone = np.arange(len(data))

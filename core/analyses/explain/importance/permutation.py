@@ -54,7 +54,7 @@ class Options(Frozen):
 
 def _permutation(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     data, mask = unseen.held_out(study)
-    model, training, test = study.results[name].model, part(data, ~mask), part(data, mask & (data.weight > 0))
+    model, training, test = study.choice_model(name), part(data, ~mask), part(data, mask & (data.weight > 0))
     inputs = Inputs(model, training, study.setup).required()
     sets = shuffling.sets(inputs, study.setup, options.correlated, options.together)
     if progress.watched:

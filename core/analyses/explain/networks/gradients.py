@@ -70,7 +70,7 @@ class _Traced:
 
 
 def _trace(method: Method, study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data, steps = learned(study.results[name].model), study.choices(), getattr(options, "steps", 1)
+    model, data, steps = learned(study.choice_model(name)), study.choices(), getattr(options, "steps", 1)
     if options.row:
         rows, _, j, among = focus.person(data, options.row, options.alternative)
     else:

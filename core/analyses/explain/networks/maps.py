@@ -37,7 +37,7 @@ class _Map:
 def _look(kind: _Map, study: Study, name: str, options: Options, progress: Progress) -> Finding:
     from core.models.learned.networks import gradients, maps
 
-    model, data = learned(study.results[name].model), study.choices()
+    model, data = learned(study.choice_model(name)), study.choices()
     settings, seed, names = model.spec.model.settings, model.spec.model.options.seed, data.alternatives
     rows = focus.person(data, options.row, "")[0] if options.row else common.sampled(data, _ROWS, seed)
     parts = []

@@ -38,7 +38,7 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
     def write_up(found: Attribution) -> Finding:
         return _finding(found, number, j)
 
-    model = study.results[name].model
+    model = study.choice_model(name)
     return write_up(of_sample(model, inputs, options.rows, options.background, options.scale, progress, write_up))
 
 

@@ -15,7 +15,7 @@ from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Bars, Cell, Chart, Column, Dots, Finding, Points, Progress, Rule, Table, dodged, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
-from core.study.fitting import estimate
+from core.study.fitting import fit_choices
 from core.study.study import Study
 
 _MOST_DOTS = 500  # for one input
@@ -36,7 +36,7 @@ class Options(Frozen):
 
 
 def _shap(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, inputs, data = study.results[name].model, focus.inputs_of(study, name), study.choices()
+    model, inputs, data = study.choice_model(name), focus.inputs_of(study, name), study.choices()
     j = focus.position(data, options.alternative, focus.explained(data))
 
     def write_up(found: Attribution) -> Finding:
@@ -50,7 +50,7 @@ def _shap(study: Study, name: str, options: Options, progress: Progress) -> Find
     for number in range(options.retrainings):
         part = progress.part(f"retraining {number + 1}", number, options.retrainings)
         reseeded = study.with_model(name, study.models[name].with_options(seed=inputs.seed + 1 + number))
-        other = estimate(reseeded, name, part).model
+        other = fit_choices(reseeded, name, part)
         masses.append(of_sample(other, inputs, len(found.rows), options.background, options.scale, part).mass[0])
     return _finding(model, found, j, np.array(masses), "training")
 

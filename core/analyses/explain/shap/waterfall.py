@@ -26,7 +26,7 @@ class Options(Frozen):
 
 
 def _waterfall(study: Study, name: str, options: Options, progress: Progress) -> Finding:
-    model, data = study.results[name].model, study.choices()
+    model, data = study.choice_model(name), study.choices()
     one, row, j, among = focus.person(data, options.row, options.alternative)
     inputs = focus.inputs_of(study, name, among)
     route, background = planned(model, inputs, options.background, options.scale, progress)
