@@ -84,24 +84,33 @@ class Sum:
         `mixing` is (corners, mixtures). The situations then come in sets of corners, each set takes an owner's place,
         and the result is for these weighted sums of its corners. A first layer is linear, so it reads only those.
         """
-        program = Program()
+        fusion = _Fusion(Program(), members, owners, mixing)
+        return torch.from_numpy(fusion.program.run(fusion.add(self, rectified), self.terms[0][0].weight.shape[-1])).mT
 
-        def own(values: Array) -> Array:
-            values = values[:, members] if values.shape[1] > 1 else values
-            return values[owners] if len(values) > 1 else values
 
-        def add(total: Sum, rectified: bool) -> Part:
-            return program.add([product(*term) for term in total.terms], rectified)
+@dataclass(frozen=True, eq=False)
+class _Fusion:
+    """Writes sums into a program. As closures these would form a cycle, and hold its inputs until it was collected."""
 
-        def product(layer: Dense, below: Tensor | Sum) -> tuple[Array, Part]:
-            if isinstance(below, Sum):
-                return own(layer.tiled), add(below, True)
-            if mixing is not None:
-                corners = layer.of(below).fused(members)[0].unflatten(1, (-1, len(mixing))).transpose(0, 1)
-                return tiled(corners.mT.numpy()), program.read(id(mixing), mixing[None, None])
-            return own(layer.tiled), program.read(id(below), own(below.mT.numpy()))
+    program: Program
+    members: slice
+    owners: Index
+    mixing: Array | None
 
-        return torch.from_numpy(program.run(add(self, rectified), self.terms[0][0].weight.shape[-1])).mT
+    def add(self, total: Sum, rectified: bool) -> Part:
+        return self.program.add([self._product(*term) for term in total.terms], rectified)
+
+    def _product(self, layer: Dense, below: Tensor | Sum) -> tuple[Array, Part]:
+        if isinstance(below, Sum):
+            return self._own(layer.tiled), self.add(below, True)
+        if (mixing := self.mixing) is not None:
+            corners = layer.of(below).fused(self.members)[0].unflatten(1, (-1, len(mixing))).transpose(0, 1)
+            return tiled(corners.mT.numpy()), self.program.read(id(mixing), mixing[None, None])
+        return self._own(layer.tiled), self.program.read(id(below), self._own(below.mT.numpy()))
+
+    def _own(self, values: Array) -> Array:
+        values = values[:, self.members] if values.shape[1] > 1 else values
+        return values[self.owners] if len(values) > 1 else values
 
 
 def through(layers: Iterable[Dense], below: Tensor | Sum) -> Sum:

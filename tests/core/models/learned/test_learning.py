@@ -1,6 +1,7 @@
 """What each family learns from simulated choices, and what its form guarantees."""
 
 import functools
+import gc
 
 import numpy as np
 import pytest
@@ -104,6 +105,21 @@ def test_tastenet_gives_each_person_a_coefficient_that_keeps_its_sign():
     assert np.abs(tastes["b_time"] + 0.4 * frame.income).mean() < 0.15
     assert model.table.values[model.table.names.index("b_time")] == pytest.approx(tastes["b_time"].mean())
     assert model.coefficients(choices(model, frame.assign(income=-1000.0)))["b_time"].max() <= 0
+
+
+@pytest.mark.parametrize("family", LEARNED)
+def test_a_prediction_leaves_nothing_for_the_cycle_collector(family):
+    """The window runs that only now and then, and an explanation's batches would pile up in between."""
+    model = trained(family)
+    data = choices(model)
+    model.probabilities(data)
+    gc.collect()
+    gc.disable()
+    try:
+        model.probabilities(data)
+        assert not gc.collect(0)
+    finally:
+        gc.enable()
 
 
 def test_the_bands_cover_the_truth_and_widen_away_from_the_data():
