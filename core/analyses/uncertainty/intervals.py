@@ -20,6 +20,7 @@ from core.study.scenarios.world import World
 _NUDGE = 1e-2  # standard errors
 _POSTERIOR_DRAWS = 200
 _WORK = 6e7  # in logit probabilities
+_FEWEST = 800  # situations; on 200, a probit's intervals were up to a quarter too wide
 
 
 class Intervals:
@@ -49,7 +50,7 @@ class Intervals:
 
     def few(self, data: ChoiceData) -> Array:
         """The situations that are worked out at every point."""
-        size = common.affordable(self._model, data, self._predictions * len(self.points), _WORK, 200)
+        size = common.affordable(self._model, data, self._predictions * len(self.points), _WORK, _FEWEST)
         return common.sample_rows(len(data), size, self._model.spec.model.options.seed)
 
     def probabilities(self, world: World) -> Iterator[Array]:

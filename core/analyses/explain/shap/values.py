@@ -30,6 +30,7 @@ _ROWS = (20, 500)  # the fewest and most by default
 _BACKGROUND = (20, 100)  # likewise
 _ENOUGH = 200  # rows; until there are so many, a ranking gains more from them than from its background
 _BUDGET, _BATCH, _GLANCE = 6e8, 1.5e8, 1.5e7  # work: for the whole, between reports, and for a first chart
+_OVERRUN = 3  # times the budget, that a slow model may take to reach enough rows
 _KEPT = 4  # results, for each model
 
 Rows = Annotated[
@@ -125,7 +126,8 @@ def of_sample(
     if key not in known:
         route, background = planned(model, inputs, size, scale, progress)
         work = route.work * len(background.weights)
-        sample = common.sampled(inputs.training, rows or np.clip(_BUDGET / work, *_ROWS), inputs.seed)
+        affordable = max(_BUDGET / work, min(_ENOUGH, _OVERRUN * _BUDGET / work))
+        sample = common.sampled(inputs.training, rows or np.clip(affordable, *_ROWS), inputs.seed)
         show = write_up if progress.watched and work * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
