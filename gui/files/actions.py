@@ -1,15 +1,13 @@
 """The File menu, and what its entries do."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QWidget
 
 from core.results.words import listing
-from gui import theme
 from gui.document import Document
 from gui.files import dialogs
 from gui.files.autosave import Autosave, Recovery
@@ -17,7 +15,7 @@ from gui.files.opening import Opener
 from gui.files.recent import Recent
 from gui.files.saving import Saver
 from gui.jobs import Jobs
-from gui.views.widgets import literal, tip
+from gui.views.widgets import action, literal, tip
 from resources.examples import EXAMPLES
 
 _Key = QKeySequence.StandardKey
@@ -39,7 +37,7 @@ class FileActions(QObject):
         self.autosave.failed.connect(self.said)
         saver.saved.connect(self._saved)
 
-        make = self._action
+        make = partial(action, self)
         self.open_action = make("&Open…", self.choose_and_open, "folder-open-outline", _Key.Open)
         self.import_action = make("Open data with a &preview…", self._choose_and_preview, "", "Ctrl+Shift+O")
         self.routes_action = make("New route s&tudy", self.start_routes, "map-marker-path")
@@ -52,18 +50,10 @@ class FileActions(QObject):
         document.changed.connect(self._enable)
         self._enable()
 
-    def _action(self, text: str, slot: Callable[[], None], icon: str, keys: _Key | str = "") -> QAction:
-        action = QAction(text, self)
-        action.setShortcut(QKeySequence(keys))
-        if icon:
-            action.setIcon(theme.icon(f"mdi6.{icon}"))
-        action.triggered.connect(slot)
-        return action
-
     def _enable(self) -> None:
         of_study = self.reimport_action, self.join_action, self.save_action, self.save_as_action
-        for action in (*of_study, self.close_action):
-            action.setEnabled(self._document.is_open)
+        for each in (*of_study, self.close_action):
+            each.setEnabled(self._document.is_open)
         self.save_model_action.setEnabled(bool(self._document.selected))
 
     def fill_menu(self, menu: QMenu) -> None:

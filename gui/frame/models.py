@@ -4,16 +4,15 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from core.results import Progress
 from core.spec import Model
-from gui import theme
 from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
 from gui.views.naming import NameDialog, free_name
+from gui.views.widgets import action
 
 _JOB = "new model"
 
@@ -22,20 +21,14 @@ class ModelActions(QObject):
     def __init__(self, window: QWidget, document: Document, jobs: Jobs, added: Callable[[], object]) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs, self._added = window, document, jobs, added
-        self.new = self._action("&New model", "plus", "Ctrl+N", self._new)
-        self.duplicate = self._action("&Duplicate model", "content-duplicate", "Ctrl+D", self._duplicate)
-        self.rename = self._action("&Rename model…", "pencil-outline", "Ctrl+R", self._rename)
-        self.delete = self._action("De&lete model", "trash-can-outline", "", self._delete)
+        self.new = action(self, "&New model", self._new, "plus", "Ctrl+N")
+        self.duplicate = action(self, "&Duplicate model", self._duplicate, "content-duplicate", "Ctrl+D")
+        self.rename = action(self, "&Rename model…", self._rename, "pencil-outline", "Ctrl+R")
+        self.delete = action(self, "De&lete model", self._delete, "trash-can-outline")
         self.all = [self.new, self.duplicate, self.rename, self.delete]
         document.opened.connect(lambda: jobs.cancel(_JOB))
         document.changed.connect(self._enable)
         self._enable()
-
-    def _action(self, text: str, icon: str, keys: str, slot: Callable[[], None]) -> QAction:
-        action = QAction(theme.icon(f"mdi6.{icon}"), text, self)
-        action.setShortcut(keys)
-        action.triggered.connect(slot)
-        return action
 
     def _enable(self) -> None:
         document = self._document

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -72,6 +72,17 @@ def icon_button(icon: str, tooltip: str, clicked: Click | None = None) -> QToolB
     widget.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
     _wire(widget, clicked, tooltip)
     return widget
+
+
+def action(
+    owner: QObject, text: str, triggered: Click, icon: str = "", keys: QKeySequence.StandardKey | str = ""
+) -> QAction:
+    made = QAction(text, owner)
+    made.setShortcut(QKeySequence(keys))
+    if icon:
+        made.setIcon(theme.icon(f"mdi6.{icon}"))
+    made.triggered.connect(lambda: triggered())
+    return made
 
 
 def _wire(widget: QAbstractButton, clicked: Click | None, tooltip: str) -> None:

@@ -10,7 +10,7 @@ from core.report.blocks import heading_of
 from core.report.items import LEFT_OUT, staleness
 from core.study.study import Study
 from gui import theme
-from gui.views.widgets import Card, icon_button, tip
+from gui.views.widgets import Card, action, icon_button, tip
 
 
 class Outline(Card):
@@ -54,15 +54,13 @@ class Outline(Card):
         self._enable()
 
     def _tool(self, icon: str, text: str, keys: str, act: Callable[[int], object]) -> QAction:
-        action = QAction(theme.icon(f"mdi6.{icon}"), text, self)
-        action.setShortcut(keys)
-        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        action.triggered.connect(lambda: act(self.list.currentRow()))
-        self.list.addAction(action)
-        tool = icon_button(f"mdi6.{icon}", f"{text} ({keys})", action.trigger)
-        action.enabledChanged.connect(tool.setEnabled)
+        made = action(self, text, lambda: act(self.list.currentRow()), icon, keys)
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.list.addAction(made)
+        tool = icon_button(f"mdi6.{icon}", f"{text} ({keys})", made.trigger)
+        made.enabledChanged.connect(tool.setEnabled)
         self.header.addWidget(tool)
-        return action
+        return made
 
     def _enable(self) -> None:
         at = self.list.currentRow()

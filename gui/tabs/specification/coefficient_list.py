@@ -24,10 +24,6 @@ class CoefficientList(Outline):
             describe(name, item)
         self.blockSignals(False)
 
-    def current(self) -> str:
-        item = self.currentItem()
-        return item.text(0) if item else ""
-
     def _list(self, names: Sequence[str]) -> None:
         if list(self.items_by_name) != names:
             at = max(self.currentIndex().row(), 0)

@@ -91,6 +91,11 @@ class Outline(QTreeWidget):
         self.header().setSectionsMovable(False)
         self.ensurePolished()  # or the first rows are measured without the theme's padding
 
+    def current(self) -> str:
+        """The name in the current row."""
+        item = self.currentItem()
+        return item.text(0) if item else ""
+
     def keep_narrow(self, *columns: int) -> None:
         """These take the room that they need, and the others share the rest."""
         for at in columns:

@@ -109,7 +109,7 @@ class PriorsPanel(SubPage):
         self._stack.setCurrentWidget(self.waiting)
 
     def _show(self, rows: dict[str, _Row]) -> None:
-        grid, current = self.bench.grid, self._current()
+        grid, current = self.bench.grid, self.list.current()
         terms = wording.titles_by_parameter(grid)
         with QSignalBlocker(self.list):
             if list(rows) != list(self._rows):
@@ -129,15 +129,11 @@ class PriorsPanel(SubPage):
         self._show_current()
         self._stack.setCurrentWidget(self._work)
 
-    def _current(self) -> str:
-        item = self.list.currentItem()
-        return item.text(0) if item else ""
-
     def _show_current(self) -> None:
-        parameters, each = self.bench.model.parameters, self._rows.get(self._current())
+        parameters, each = self.bench.model.parameters, self._rows.get(self.list.current())
         if not each:
             return
-        self._panel.title.setText(self._current())
+        self._panel.title.setText(self.list.current())
         given = {key: getattr(parameters.get(each.owner), each.prefix + key, None) for key in self.entries}
         for key, entry in self.entries.items():
             if not entry.isModified():  # the user may be typing as a job ends
@@ -159,12 +155,12 @@ class PriorsPanel(SubPage):
         self._edit(lambda: dict.fromkeys(self.entries))
 
     def _edit(self, values: Callable[[], Mapping[str, float | None]]) -> None:
-        each = self._rows[self._current()]
+        each = self._rows[self.list.current()]
 
         def changed() -> Model:
             return with_settings(self.bench.model, each.owner, **{each.prefix + k: v for k, v in values().items()})
 
-        self.bench.edit(f"change the prior of {self._current()}", changed)
+        self.bench.edit(f"change the prior of {self.list.current()}", changed)
 
 
 def _checked(key: str, value: float | None) -> float | None:
