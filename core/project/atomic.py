@@ -31,7 +31,8 @@ def replacing(path: Path, progress: Progress | None = None) -> Iterator[Path]:
             progress.check()
         draft.replace(target)
     except OSError as error:
-        remedy = "Free some space" if error.errno == errno.ENOSPC else "Close it in other programs"
+        is_full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        remedy = "Free some space" if is_full else "Close it in other programs"
         raise InputError.of(
             f"{path.name} could not be saved in {path.absolute().parent}: {error.strerror or error}.",
             f"Nothing there has changed. {remedy}, or save to another folder.",
