@@ -124,7 +124,7 @@ def fit(family, size, project, meter):
 def applies(analysis, study):
     if analysis.reads not in ("either", "routes" if study.setup.network else "choices"):
         return False
-    return analysis.of_all_models or not analysis.obstacle(study.results["m"].model)
+    return analysis.of_all_models or not analysis.obstacle_to(study.results["m"].model)
 
 
 def cells(family, size, options, jobs, known):
