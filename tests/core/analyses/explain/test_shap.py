@@ -392,7 +392,7 @@ def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, mon
     whole = found("shap", study)
     assert "all 200 situations" in whole.method and "of 30 training rows" in whole.method
     assert "of 30 training rows" in found("shap_row", study).method
-    assert "a random 60 of" in found("shap", study, background=100).method
+    assert "a random 180 of" in found("shap", study, background=100).method
 
 
 @pytest.mark.parametrize("zones", [3, 24])

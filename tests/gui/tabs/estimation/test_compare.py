@@ -33,9 +33,9 @@ def hold(monkeypatch):
     """Makes a module's fits wait, just before they end, until the event is set."""
     event = threading.Event()
 
-    def hold(module):
-        estimate = module.estimate
-        monkeypatch.setattr(module, "estimate", lambda *arguments: (estimate(*arguments), event.wait(30))[0])
+    def hold(module, name="estimate"):
+        fit = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *arguments: (fit(*arguments), event.wait(30))[0])
         return event
 
     yield hold
@@ -106,7 +106,7 @@ def test_a_stale_comparison_is_not_shown_and_undo_brings_it_back(qtbot, window, 
 
 def test_a_comparison_that_an_edit_overtakes_is_not_shown(qtbot, window, document, example, click, settle, hold):
     holdout._refits.clear()
-    view, release = open_comparison(qtbot, window), hold(holdout)
+    view, release = open_comparison(qtbot, window), hold(holdout, "fit_choices")
     click(view.run, wait=False)
     click(view.busy.cancel, wait=False)
     click(view.run, wait=False)
