@@ -10,7 +10,9 @@ from core.analyses.analysis import Analysis
 from core.analyses.fit import goodness
 from core.analyses.fit.meanings import t_ratios
 from core.analyses.reporting.sample import estimated
-from core.models.contract import Bayesian, FittedModel, Learned, Parametric
+from core.models import AnyModel
+from core.models.contract import Bayesian, Learned, Parametric
+from core.models.routes.fitted import RouteModel
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
 from core.results.numbers import significant
 from core.results.words import listing
@@ -28,7 +30,7 @@ class Options(Frozen):
 
 
 def _journal(study: Study, selected: str, options: Options, progress: Progress) -> Finding:
-    models = {name: study.choice_model(name) for name in study.models if study.is_current(name)}
+    models = {name: study.results[name].model for name in study.models if study.is_current(name)}
     cells = {name: found for name, model in models.items() if model.fit.converged and (found := _cells(model, options))}
     if not cells:
         raise InputError.of("No estimated model has a table of parameters.", "Estimate a logit or a probit.")
@@ -56,8 +58,8 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
     return Finding("Models side by side", summary, (table,))
 
 
-def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
-    table = model.table if isinstance(model, Learned) else cast(Parametric, model).reported  # a route model has it too
+def _cells(model: AnyModel, options: Options) -> dict[str, tuple[str, str]]:
+    table = model.table if isinstance(model, Learned) else cast(Parametric | RouteModel, model).reported
     if table is None:
         return {}
     ratios = t_ratios(table, model.roles) if isinstance(model, Parametric) else table.values / table.errors()
@@ -71,7 +73,7 @@ def _cells(model: FittedModel, options: Options) -> dict[str, tuple[str, str]]:
     return cells
 
 
-def _fit(model: FittedModel) -> tuple[Cell, ...]:
+def _fit(model: AnyModel) -> tuple[Cell, ...]:
     fit = model.fit
     if isinstance(model, Learned):
         return round(fit.observations), *[None] * (len(_FIT) - 1)
@@ -82,7 +84,7 @@ def _fit(model: FittedModel) -> tuple[Cell, ...]:
     return round(fit.observations), size, final, goodness.rho_squared(fit), *goodness.charged(fit, size)
 
 
-def _caveat(model: FittedModel) -> str:
+def _caveat(model: AnyModel) -> str:
     if model.fit.training:
         return "a learned model's fit on its own rows flatters it, so none is given."
     spec = model.spec.model

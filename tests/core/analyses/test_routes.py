@@ -31,6 +31,12 @@ def by_link(finding, column):
     return {row["link"]: row[column] for row in finding.tables["flows"].records() if row[column]}
 
 
+@pytest.mark.parametrize("name", [name for name, each in BY_NAME.items() if each.reads == "either"])
+def test_an_analysis_of_either_kind_of_study_takes_routes(town, name):
+    finding = run(town, name)
+    assert finding.tables or finding.summary
+
+
 def test_flows_are_sums_over_every_route(study):
     finding = run(study, "flows")
     assert by_link(finding, "predicted") == pytest.approx(kit.enumerated_flows(kit.LINKS, UTILITY, JOURNEYS))
