@@ -12,7 +12,7 @@ work = Path(workpath).parent  # where bundle.py has drawn the icon
 found = Analysis(
     ["frozen.py"],
     pathex=[str(contents.ROOT)],
-    hiddenimports=[*contents.own_modules(), "lime.lime_tabular", "xlsxwriter", "python_calamine"],
+    hiddenimports=[*contents.own_modules(), "lime.lime_tabular", "shap", "xlsxwriter", "python_calamine"],
     datas=contents.data_files(),
     hookspath=[str(Path(SPECPATH, "hooks"))],
     excludes=contents.EXCLUDED,
