@@ -74,9 +74,11 @@ def climb(
         step = model.step(values, at.gradient, reach)
         while (length := np.linalg.norm(step * model.scale)) > radius:
             step, damping = model.step(values, at.gradient, reach, damping), damping * 3
+        if not (gain := model.gain(at.gradient, step)):  # values that have run away swallow so short a step
+            break
         trial = likelihood(values + step, likelihood.newton or fresh > 1)
         noise = 1e-14 * abs(at.value)
-        kept = (trial.value - at.value + noise) / model.gain(at.gradient, step) if trial.is_finite else -np.inf
+        kept = (trial.value - at.value + noise) / gain if trial.is_finite else -np.inf
         radius = max(radius, 3 * length) if kept > 0.6 else length / 3 if kept < 0.1 else radius
         if kept > 0 and trial.information is not None:
             curvature, fresh = _informed(likelihood, trial), fresh - 1

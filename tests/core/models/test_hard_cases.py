@@ -8,8 +8,11 @@ from scipy import integrate, stats
 from core.data.prepare import prepared
 from core.estimation import pool
 from core.results import Cancelled, InputError, Progress
+from core.spec import Model
 from core.study.fitting import estimate
+from core.study.opening import open_model_file
 from core.study.predictions import predictions
+from resources import FOLDER
 from tests.core import kit
 from tests.core.models.families import CLASSES, DRAWS, LOGNORMAL, NEST, NORMAL
 
@@ -239,3 +242,16 @@ def test_cancel_stops_a_fit(frame):
         estimate(study, "m", progress)
     assert sum(step.value is not None for step in steps) == 1
     assert len(prepared(study.survey, study.setup)) == len(frame)
+
+
+def test_far_too_many_classes_are_reported_and_do_not_crash(tmp_path):
+    """Their tastes run so far that a step is lost in rounding."""
+    example = FOLDER / "examples" / "travel-mode.toml"
+    pd.read_csv(example.with_suffix(".csv"), sep=";").head(400).to_csv(tmp_path / "few.csv", index=False)
+    study = open_model_file(example, tmp_path / "few.csv")
+    ((name, model),) = study.models.items()
+    classes = {each: {"membership": f"delta_{each}"} for each in "abcd"} | {"e": {}}
+    parameters = {each: {"by_class": True} for each in model.parameters} | {f"delta_{each}": {} for each in "abcd"}
+    model = Model.model_validate({"utilities": model.utilities, "parameters": parameters, "classes": classes})
+    fit = estimate(study.with_model(name, model), name, Progress()).model.fit
+    assert not fit.converged and fit.problems
