@@ -22,6 +22,7 @@ from gui.views.keyboard import tab_stops
 from gui.views.naming import NameDialog, free_name
 from gui.views.widgets import GAP, MARGIN, EmptyState, Page, button, column, discard, icon_button, label, row, tip
 
+_JOB = "forecast catalogue"
 _EXPORT = "Save each situation's probabilities and logsum in this scenario, with its ids, as CSV."
 _LAID_OUT_MS = 50  # by when a new card has its size
 
@@ -96,8 +97,8 @@ class Builder(QWidget):
         study, name = self._document.study, self._document.selected
         current = study.is_current(name)
         if current and self._subject != (subject := (study.results[name].model, study.setup.wording())):
+            self._jobs.start(_JOB, lambda _: catalogue(study, name), self._listed, cancelled=self._forget)
             self._subject, self._catalogue = subject, None
-            self._jobs.start("forecast catalogue", lambda _: catalogue(study, name), self._listed)
         ready = current and self._catalogue is not None
         self.start.setEnabled(ready)
         self.editing.setEnabled(current)
@@ -108,7 +109,7 @@ class Builder(QWidget):
         self.menu.offer({title: title for title in self._scenarios}, self._title)
         self.file.load(self._title)
         self.totals.load()
-        self.live.setVisible(current)
+        self.live.setVisible(ready)
         if ready:
             self._load_cards()
             self.live.ask(self._title, self.scenario)
@@ -117,8 +118,11 @@ class Builder(QWidget):
         self._catalogue = found
         self.introduce_action.setEnabled(not found.no_introducing)
         self.introduce_action.setToolTip(tip(found.no_introducing))
-        if self.isVisible() and self._document.is_open:
+        if self._document.is_open:  # even if hidden: nothing else would tell the page that it is ready
             self.refresh()
+
+    def _forget(self) -> None:
+        self._subject = ()
 
     def _load_cards(self) -> None:
         assert self._catalogue

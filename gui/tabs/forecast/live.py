@@ -113,3 +113,4 @@ class LiveShares(Card):
     def _forget(self) -> None:
         self._asked, self._next = (), None
         self._jobs.cancel(_JOB)
+        self._show(None, ())

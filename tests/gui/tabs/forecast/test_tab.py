@@ -35,6 +35,15 @@ def changes(document, title="Cheaper trains"):
     return document.study.setup.forecast.scenarios[title].changes
 
 
+def test_the_page_is_ready_if_it_was_left_while_it_loaded(window, estimated, settle):
+    tab = window.show_tab("forecast")
+    window.show_tab("estimation")
+    settle()
+    window.show_tab("forecast")
+    settle()
+    assert tab.builder.cards and shown(tab)["train"] > TODAY["train"]
+
+
 def test_a_slider_moves_the_shares_and_is_one_step_to_undo(tab, document, settle):
     card, cheaper = tab.builder.cards[0], shown(tab)
     assert cheaper["train"] > TODAY["train"]
