@@ -44,6 +44,8 @@ def code_of(setup: Setup, name: str) -> Code:
 
 
 def with_alternative(setup: Setup, name: str, **changes: object) -> Setup:
+    if name not in setup.alternatives:  # while the edit waited on a worker
+        raise InputError.of(f"{name} was renamed or removed before this change was made.", "Make the change again.")
     return setup.but(alternatives={**setup.alternatives, name: setup.alternatives[name].but(**changes)})
 
 

@@ -44,6 +44,16 @@ def test_the_page_is_ready_if_it_was_left_while_it_loaded(window, estimated, set
     assert tab.builder.cards and shown(tab)["train"] > TODAY["train"]
 
 
+def test_a_slider_may_be_let_go_after_a_model_without_a_result_is_selected(tab, document, settle):
+    slider = tab.builder.cards[0].amount.slider
+    slider.setSliderDown(True)
+    slider.setValue(50)
+    document.edit("add a model", document.study.with_model("Other", document.model), "Other")
+    tab.builder.cards[0].edited.emit(changes(document)[0].but(value=1.5))
+    settle()
+    assert changes(document)[0].value == 1.5 and not tab.builder.live.isVisible()
+
+
 def test_a_slider_moves_the_shares_and_is_one_step_to_undo(tab, document, settle):
     card, cheaper = tab.builder.cards[0], shown(tab)
     assert cheaper["train"] > TODAY["train"]
