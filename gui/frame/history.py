@@ -7,7 +7,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from gui import theme
 from gui.document import Document
-from gui.views.widgets import literal, tip
+from gui.views.widgets import finish_typing, literal, tip
 
 _LONGEST = 60
 
@@ -20,17 +20,19 @@ class History(QObject):
         self._document = document
         self.undo = QAction(theme.icon("mdi6.undo"), "", self, iconText="Undo")
         self.undo.setShortcuts(QKeySequence.StandardKey.Undo)
-        self.undo.triggered.connect(lambda: self._move("Undone", document.undo_label, document.undo))
+        self.undo.triggered.connect(lambda: self._move("Undone", lambda: document.undo_label, document.undo))
         self.redo = QAction(theme.icon("mdi6.redo"), "", self, iconText="Redo")
         keys = (*QKeySequence.keyBindings(QKeySequence.StandardKey.Redo), QKeySequence("Ctrl+Y"))
         self.redo.setShortcuts(list(dict.fromkeys(keys)))
-        self.redo.triggered.connect(lambda: self._move("Redone", document.redo_label, document.redo))
+        self.redo.triggered.connect(lambda: self._move("Redone", lambda: document.redo_label, document.redo))
         document.changed.connect(self._refresh)
         self._refresh()
 
-    def _move(self, verb: str, edit: str, move: Callable[[], None]) -> None:
-        move()
-        self.said.emit(f"{verb}: {edit}.")
+    def _move(self, verb: str, label: Callable[[], str], move: Callable[[], None]) -> None:
+        finish_typing()  # which may be the edit to undo
+        if edit := label():
+            move()
+            self.said.emit(f"{verb}: {edit}.")
 
     def _refresh(self) -> None:
         for action, edit in ((self.undo, self._document.undo_label), (self.redo, self._document.redo_label)):

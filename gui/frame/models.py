@@ -12,7 +12,7 @@ from gui.document import Document
 from gui.files import dialogs
 from gui.jobs import Jobs
 from gui.views.naming import NameDialog, free_name
-from gui.views.widgets import action
+from gui.views.widgets import action, finish_typing
 
 _JOB = "new model"
 
@@ -60,6 +60,7 @@ class ModelActions(QObject):
 
     def _duplicate(self) -> None:
         """Model 1 is followed by Model 2, and a name that the user gave by its copy."""
+        finish_typing()
         study, name = self._document.study, self._document.selected
         copy = free_name(re.sub(r" copy( \d+)?$", "", name) + " copy", study.models)
         self._add(study.unused_name() if re.fullmatch(r"Model \d+", name) else copy, self._document.model)
@@ -80,5 +81,6 @@ class ModelActions(QObject):
         dialog.open()
 
     def _delete(self) -> None:
+        finish_typing()
         name = self._document.selected
         self._document.edit(f"delete {name}", self._document.study.without(name))

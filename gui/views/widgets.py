@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -96,6 +97,8 @@ def _wire(widget: QAbstractButton, clicked: Click | None, tooltip: str) -> None:
 def finish_typing() -> None:
     """A field takes in its text when it loses the focus, and a shortcut or a menu leaves the focus where it is."""
     if editing := QApplication.focusWidget():
+        if isinstance(editing, QSlider):
+            editing.setSliderDown(False)
         editing.clearFocus()
         editing.setFocus()
 
