@@ -39,6 +39,7 @@ def _first_in(study: Study, *wanted: str) -> str:
 class Document(QObject):
     """Views read `study`, redraw on `changed`, and hold no state of their own that belongs in a project."""
 
+    leaving = Signal()  # another study, model or step of the history comes next: the last chance to edit this one
     opened = Signal()  # another study, or none; `changed` follows
     changed = Signal()
 
@@ -52,6 +53,7 @@ class Document(QObject):
         self._saved: Study | None = None
 
     def open(self, study: Study | None, path: Path | None = None, unsaved: bool = False, select: str = "") -> None:
+        self.leaving.emit()
         self._history, self.drafts = [], {}
         if study:
             identities = {name: object() for name in study.models}
@@ -103,19 +105,23 @@ class Document(QObject):
         return self._history[self._at].name_of(identity)
 
     def select(self, name: str) -> None:
+        self.leaving.emit()
         self._history[self._at] = replace(self._history[self._at], selected=name)
         self.changed.emit()
 
     def edit(self, label: str, study: Study, select: str = "") -> None:
         """One undoable step. `label` finishes the sentence "Undo …"."""
-        selected = _first_in(study, select, self.selected)
         results = {name: reworded(each, self.study.setup, study.setup) for name, each in study.results.items()}
         if results != study.results:
             study = replace(study, results=results)
+        selected = _first_in(study, self.selected, select)
         state = _State(label, study, selected, self._history[self._at].identities_in(study))
         self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], state]
         self._at = len(self._history) - 1
-        self.changed.emit()
+        if select and select != selected:
+            self.select(select)
+        else:
+            self.changed.emit()
 
     def edit_setup(self, label: str, setup: Setup) -> None:
         if setup != self.study.setup:
@@ -182,6 +188,7 @@ class Document(QObject):
         self._move(1)
 
     def _move(self, steps: int) -> None:
+        self.leaving.emit()
         if 0 <= self._at + steps < len(self._history):
             self._at += steps
             self.changed.emit()

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QSettings, QSize, QTimer
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QMainWindow, QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QStackedWidget, QWidget
 
 from core.results import Problem
 from gui import theme
@@ -64,7 +64,7 @@ class Window(QMainWindow):
         self.predictions.said.connect(self.status.say)
         self.history.said.connect(self.status.say)
         jobs.refused.connect(self._tell)
-        document.opened.connect(self._close_forms)
+        document.leaving.connect(self._finish_input)
         document.opened.connect(self._show_first_page)
         document.changed.connect(self._name)
         document.changed.connect(self._keep_place)
@@ -113,8 +113,11 @@ class Window(QMainWindow):
         tab.setFocus()  # not its Cancel button
         tab.estimate()  # type: ignore[attr-defined]
 
-    def _close_forms(self) -> None:
-        """One that was opened while a file was being read would edit the wrong study."""
+    def _finish_input(self) -> None:
+        """A field, slider, menu or form that outlasted what it shows would edit the wrong model or study."""
+        finish_typing()
+        if menu := QApplication.activePopupWidget():
+            menu.close()
         for dialog in self.findChildren(QDialog):
             if dialog.isVisible() and dialog.isModal() and not isinstance(dialog, dialogs.Message | ErrorDialog):
                 dialog.reject()

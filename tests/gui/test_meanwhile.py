@@ -1,9 +1,11 @@
 """What the user does while a job runs is neither lost nor carried into another study."""
 
-from PySide6.QtWidgets import QDialog, QLineEdit
+import pytest
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit
 
 from core.project import save_project
 from gui.files import dialogs
+from gui.tabs.specification.lasso_panel import LassoPanel
 from tests.core import networks
 
 
@@ -51,7 +53,7 @@ def test_a_model_renamed_while_its_finding_is_added_is_followed(window, document
     assert [item.models for item in document.study.report.items] == [("Base",)] and not tab.stale.isVisible()
 
 
-def test_undo_takes_away_a_change_whose_name_is_being_typed(qtbot, window, document, estimated, settle):
+def test_undo_takes_away_a_name_being_typed_and_then_its_change(qtbot, window, document, estimated, settle):
     builder, before = window.show_tab("forecast").builder, document.study.setup
     settle()
     builder.introduce_action.trigger()
@@ -60,8 +62,55 @@ def test_undo_takes_away_a_change_whose_name_is_being_typed(qtbot, window, docum
     field.setFocus()
     qtbot.waitUntil(field.hasFocus)
     qtbot.keyClicks(field, "x")
+    added = document.study.setup
+    window.history.undo.trigger()
+    assert document.study.setup is added
     window.history.undo.trigger()
     assert document.study.setup is before
+
+
+def arrive_at_another_model(document):
+    """As when a job ends, such as the one that applies advice."""
+    document.edit("add Other", document.study.with_model("Other", document.model), select="Other")
+
+
+def focus(qtbot, widget):
+    widget.window().activateWindow()
+    widget.setFocus()
+    qtbot.waitUntil(widget.hasFocus)
+
+
+@pytest.mark.parametrize("duplicating", [False, True])
+def test_what_is_being_typed_goes_to_its_own_model(qtbot, window, document, example, settle, duplicating):
+    document.edit_model("lasso", document.model.with_options(method="lasso"))
+    tab = window.show_tab("specification")
+    settle()
+    focus(qtbot, penalty := tab.show_page("Method").findChild(LassoPanel).penalty)
+    qtbot.keyClicks(penalty, "3")
+    window.models.duplicate.trigger() if duplicating else arrive_at_another_model(document)
+    settle()
+    assert [model.lasso.penalty for model in document.study.models.values()] == [3, 3 if duplicating else None]
+    assert document.selected != "travel-mode"
+
+
+def test_a_held_slider_is_let_go_before_another_study_opens(qtbot, window, document, estimated, settle):
+    study, builder = document.study, window.show_tab("forecast").builder
+    settle()
+    focus(qtbot, slider := builder.cards[0].amount.slider)
+    slider.setSliderDown(True)
+    slider.setValue(50)
+    document.open(study)
+    slider.setSliderDown(False)
+    settle()
+    assert document.study.setup is study.setup
+
+
+def test_a_dialog_about_one_model_closes_when_another_is_selected(window, document, example, settle):
+    window.models.rename.trigger()
+    assert QApplication.activeModalWidget()
+    arrive_at_another_model(document)
+    settle()
+    assert not QApplication.activeModalWidget()
 
 
 def test_a_closed_document_has_no_selected_model(document):
