@@ -1,18 +1,23 @@
 """A few thousand random actions. pytest-qt fails a test on an exception in a slot.
 
-Set WHICHWAY_SEEDS=2,3 to try other actions.
+Set WHICHWAY_SEEDS=2,3 to try other actions, and WHICHWAY_STUDIES=FOLDER to start from any of its model files.
 """
 
 import os
+import random
 import shutil
 import threading
+from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from core.results import Progress
+from core.results import InputError, Progress
 from core.spec.families import FAMILIES
+from core.spec.terms import Grid, Vocabulary
+from core.spec.terms.family import as_rival
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources import FOLDER
@@ -21,6 +26,7 @@ from tests.gui.random_use.checks import borrowed_layout_items
 from tests.gui.random_use.user import User
 
 SEEDS = os.environ.get("WHICHWAY_SEEDS", "1").split(",")
+STUDIES = os.environ.get("WHICHWAY_STUDIES")
 VISITS = (  # the study, the tab or page that the user keeps going back to, and how many actions
     ("travel-mode", "data", 350),
     ("neighbours", "data", 200),
@@ -56,6 +62,22 @@ def small_study(kind, folder):
     return study
 
 
+def any_study(chance):
+    """The start of its survey, with a second model of any family."""
+    path = chance.choice([each for each in sorted(Path(STUDIES).glob("*.toml")) if "[network]" not in each.read_text()])
+    study, family = open_model_file(path), chance.choice(list(FAMILIES))
+    print(path.name, family)
+    frame, situation = study.survey.frame, study.setup.data.situation
+    is_kept = frame[situation].isin(frame[situation].unique()[:300]) if situation else frame.index < 300
+    study = replace(study, survey=replace(study.survey, frame=frame[is_kept]))
+    words = Vocabulary(study.setup, study.choices().alternatives, study.survey.columns)
+    study = study.with_model("Second", as_rival(Grid.read(study.models[path.stem], words), family))
+    for name in study.models:
+        with suppress(InputError):
+            study = study.with_result(name, estimate(study, name, Progress()))
+    return study
+
+
 @pytest.fixture(autouse=True)
 def brief_training(monkeypatch):
     for name, family in FAMILIES.items():
@@ -66,11 +88,13 @@ def brief_training(monkeypatch):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_nothing_breaks_or_passes_for_current(window, jobs, monkeypatch, tmp_path, seed, kind, home, actions):
     before = set(threading.enumerate())
-    user = User(window, small_study(kind, tmp_path), home, f"{seed} {kind} {home}", tmp_path, monkeypatch)
+    seed = f"{seed} {kind} {home}"
+    study = any_study(random.Random(seed)) if STUDIES and kind != "routes" else small_study(kind, tmp_path)
+    user = User(window, study, home, seed, tmp_path, monkeypatch)
     for _ in range(actions):
         user.act()
     assert len(user.tried) > 15
-    assert home.startswith(("data", "specification")) or user.checks.made
+    assert STUDIES or home.startswith(("data", "specification")) or user.checks.made
     assert not borrowed_layout_items()
     user.quit()
     assert jobs.shut_down(120)
