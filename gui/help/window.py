@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.results.words import count
-from gui import theme
 from gui.help import pages
 from gui.help.browser import Browser
+from gui.views.inputs import search_field
 from gui.views.widgets import GAP, column, icon_button, row
 
 _ADDRESS = Qt.ItemDataRole.UserRole
@@ -22,9 +22,7 @@ class HelpWindow(QWidget):
     def __init__(self) -> None:
         super().__init__(windowTitle="Whichway manual")
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        self.search = QLineEdit(placeholderText="Search the manual", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search the manual")
-        self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search = search_field("Search the manual")
         self.list = QTreeWidget()
         self.list.setHeaderHidden(True)
         self.list.setRootIsDecorated(False)

@@ -1,4 +1,4 @@
-"""Menus, numbers and sliders that take no notice of the wheel, so that scrolling a page past them changes nothing."""
+"""Menus, numbers, sliders and searches. None takes notice of the wheel, so scrolling past them changes nothing."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -8,6 +8,7 @@ from PySide6.QtGui import QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDoubleSpinBox,
+    QLineEdit,
     QSizePolicy,
     QSlider,
     QStyle,
@@ -15,6 +16,7 @@ from PySide6.QtWidgets import (
     QStylePainter,
 )
 
+from gui import theme
 from gui.views.widgets import tip
 
 Options = Mapping[Any, str | tuple[str, str]]  # each value with its text, or with a text and a tooltip
@@ -109,3 +111,10 @@ class NumberBox(QDoubleSpinBox):
 class Slider(QSlider):
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+def search_field(invitation: str) -> QLineEdit:
+    field = QLineEdit(placeholderText=invitation, clearButtonEnabled=True)
+    field.setAccessibleName(invitation)
+    field.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
+    return field

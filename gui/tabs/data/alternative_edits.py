@@ -138,7 +138,7 @@ def renamed_attribute(study: Study, name: str, new_name: str) -> Study:
 
     def carried(model: Model) -> Model:
         owns = {key: name in setup.alternative(key).attributes or key == EVERY_OTHER for key in model.utilities}
-        return model.but(
+        return model.with_learning(trusted=swapped(model.learning.trusted)).but(
             utilities={key: rewritten(text) if owns[key] else text for key, text in model.utilities.items()},
             control=model.control and model.control.with_attribute_renamed(name, new_name),
         )

@@ -98,6 +98,8 @@ class Alternatives(QWidget):
 
     def pick(self, at: int, name: str, attribute: str | None, value: Value) -> None:
         change = self._editor.change
+        if name not in self.grid.names:  # the alternatives were guessed again while its menu was open
+            return
         if attribute:
             change(
                 f"set {attribute} of {name}", lambda setup: edits.with_attribute(setup, [name], attribute, str(value))
@@ -111,9 +113,9 @@ class Alternatives(QWidget):
         else:
             self._offer(name, str(value))
 
-    def rename(self, index: Index, text: str) -> None:
+    def rename(self, index: Index, old: str, text: str) -> None:
         name, attribute = self.grid.alternative(index), self.grid.attribute(index)
-        if text.strip() == (name or attribute):
+        if text.strip() == old or old != (name or attribute):  # another may have taken its cell meanwhile
             return
         if name:
             self._editor.change_study(f"rename {name}", lambda study: edits.renamed_alternative(study, name, text))
@@ -195,9 +197,10 @@ class _Cells(QStyledItemDelegate):
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
         if isinstance(editor, QLineEdit) and not editor.isModified():
+            editor.setPlaceholderText(index.data())
             editor.setText(index.data())
             editor.selectAll()
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         if isinstance(editor, QLineEdit):
-            self._page.rename(index, editor.text())
+            self._page.rename(index, editor.placeholderText(), editor.text())

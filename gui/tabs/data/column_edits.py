@@ -1,6 +1,6 @@
 """Changes to columns: their roles and marks, the derived ones, and the row filter."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable, Iterator, Set
 from dataclasses import replace
 
 from core.data.guess.facts import columns_in
@@ -74,6 +74,7 @@ def without_variable(study: Study, name: str) -> Study:
         _check_unused(study, name)
         for key in ("traits", "categorical", "less_is_better"):
             setup = with_member(setup, key, name, False)
+        setup = setup.but(columns={key: note for key, note in setup.columns.items() if key != name})
     return study.with_setup(setup.but(variables={key: text for key, text in setup.variables.items() if key != name}))
 
 
@@ -93,14 +94,21 @@ def without_columns(study: Study, gone: Set[str]) -> Study:
     return study
 
 
-def _check_unused(study: Study, name: str) -> None:
+def readers(study: Study) -> Iterator[tuple[str, Iterable[str | None]]]:
+    """Whatever reads columns, each with its formulas and the columns that it names outright."""
     setup, data = study.setup, study.setup.data
-    texts: dict[str, Iterable[str | None]] = {
-        "a row filter": [data.keep, *data.leave_out],
-        "the structure": [data.choice, data.alternative, data.weight, *data.situation, *data.person, *data.cluster],
-        **{key: [text] for key, text in setup.variables.items() if key != name},
-        **{key: [each.available, *each.attributes.values()] for key, each in setup.alternatives.items()},
-        **{key: model.utilities.values() for key, model in study.models.items()},
-    }
-    if users := [user for user, each in texts.items() if any(name in columns_in(text, {name}) for text in each)]:
+    yield "a row filter", [data.keep, *data.leave_out]
+    yield "the structure", [data.choice, data.alternative, data.weight, *data.situation, *data.person, *data.cluster]
+    yield from ((name, [text]) for name, text in setup.variables.items())
+    yield from ((name, [each.available, *each.attributes.values()]) for name, each in setup.alternatives.items())
+    for name, model in study.models.items():
+        shifts, groups = (each.shift for each in model.parameters.values()), model.influence and model.influence.group
+        instruments = model.control and model.control.instruments
+        yield name, [*model.utilities.values(), *model.other_formulas, *shifts, *(groups or ()), *(instruments or ())]
+    for name, scenario in setup.forecast.scenarios.items():
+        yield name, [text for change in scenario.changes for text in (change.attribute, change.where)]
+
+
+def _check_unused(study: Study, name: str) -> None:
+    if users := [user for user, texts in readers(study) if any(name in columns_in(text, {name}) for text in texts)]:
         raise InputError.of(f"{name} is used by {listing(users)}.", "Change that first.")

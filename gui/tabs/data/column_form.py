@@ -1,9 +1,11 @@
 """What the user says about the selected columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import reduce
+from typing import TypeVar
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from core.data.guess.doubts import settled
 from core.spec import EVERY_OTHER, Setup
@@ -14,6 +16,8 @@ from gui.tabs.data.menus import NONE, named, tick, typed_value, typed_values, va
 from gui.views.inputs import Menu
 from gui.views.widgets import label, row, tip
 
+T = TypeVar("T")
+
 _ROLES = named(("trait", "category", "unused"))
 _TIPS = {
     "Role": "An attribute describes an alternative, a trait the person or trip, and a category is a trait in codes.",
@@ -23,6 +27,8 @@ _TIPS = {
     "No answer": "Codes that are read as blanks, such as -99, separated by commas.",
 }
 _UNITS = {"time": "such as min", "cost": "such as EUR"}
+_TICKS = {True: Qt.CheckState.Checked, False: Qt.CheckState.Unchecked, None: Qt.CheckState.PartiallyChecked}
+_DIFFER = "they differ"
 _MOST_OWNERS = 50
 
 
@@ -35,7 +41,8 @@ class ColumnForm(QWidget):
         self._entries: list[Entry] = []
         self.role, self.mark = Menu("Role", characters=8), Menu("Mark", characters=8)
         self.caption, self.unit, self.missing = QLineEdit(), QLineEdit(), QLineEdit()
-        self.missing.setPlaceholderText("no codes")
+        for menu in (self.role, self.mark):
+            menu.setPlaceholderText(_DIFFER)
         self.less = tick("Less is better", tooltip="People prefer less of it, so its coefficient should be negative.")
         self.coded = tick("Categories", tooltip="Its values are codes, so each gets its own coefficient.")
         grid = QGridLayout(self)
@@ -63,31 +70,35 @@ class ColumnForm(QWidget):
             line.editingFinished.connect(lambda line=line, save=save: self._commit(line, save))
 
     def show_entries(self, entries: list[Entry]) -> None:
-        self._entries = entries
-        self.setEnabled(bool(entries))
+        """A field shows what the columns have in common, or says that they differ."""
+        are_same = [each.name for each in entries] == [each.name for each in self._entries]
+        self._entries, setup = entries, self._editor.setup
         if not entries:
             return
-        setup, first = self._editor.setup, entries[0]
-        note, data = setup.note(first.name), setup.data
-        owners = [name for name, each in setup.alternatives.items() if first.name in each.attributes.values()]
+        kind = _shared(setup.note(each.subject).kind or "" for each in entries)
         roles: dict[object, str] = {"attribute": "attribute"}
-        if not data.is_long and EVERY_OTHER not in setup.alternatives:
-            roles = {(name,): f"attribute of {name}" for name in [*list(setup.alternatives)[:_MOST_OWNERS], *owners]}
-        owned = (owners[0],) if first.role == "attribute" and len(owners) == 1 and "attribute" not in roles else None
-        self.role.offer({**roles, **_ROLES}, owned or first.role)
+        role: object = _shared(each.role for each in entries)
+        if not setup.data.is_long and EVERY_OTHER not in setup.alternatives:
+            owner = _shared(_owner(setup, each) for each in entries) if role == "attribute" else None
+            names = [*list(setup.alternatives)[:_MOST_OWNERS], *filter(None, [owner])]
+            roles, role = {(name,): f"attribute of {name}" for name in names}, (owner,) if owner else role
+        self.role.offer({**roles, **_ROLES}, role)
         self.role.setEnabled(all(each.role in ("attribute", *_ROLES) for each in entries))
-        self.mark.offer({"": NONE, "time": "a time", "cost": "a cost"}, setup.note(first.subject).kind or "")
-        self.less.setChecked(first.subject in data.less_is_better)
-        self.coded.setChecked(not {first.name, first.subject}.isdisjoint(data.categorical))
-        self.coded.setEnabled(first.role == "attribute")
+        self.mark.offer({"": NONE, "time": "a time", "cost": "a cost"}, kind)
+        _show_tick(self.less, (each.subject in setup.data.less_is_better for each in entries))
+        _show_tick(self.coded, (not {each.name, each.subject}.isdisjoint(setup.data.categorical) for each in entries))
+        self.coded.setEnabled(all(each.role == "attribute" for each in entries))
         self.caption.setEnabled(len(entries) == 1)
-        self.missing.setEnabled(all(each.name in self._editor.study.survey.columns for each in entries))
-        self.caption.setPlaceholderText(first.name)
-        self.unit.setPlaceholderText(_UNITS.get(setup.note(first.subject).kind or "", ""))
-        texts = (note.label, note.unit or setup.note(first.subject).unit, values_text(note.missing or ()))
-        for line, text in zip((self.caption, self.unit, self.missing), texts, strict=True):
-            if not line.isModified():
-                line.setText(text)
+        self.missing.setEnabled({each.name for each in entries} <= set(self._editor.study.survey.columns))
+        notes = [(setup.note(each.name), setup.note(each.subject)) for each in entries]
+        for line, text, hint in (
+            (self.caption, _shared(own.label for own, _ in notes), entries[0].name * (len(entries) == 1)),
+            (self.unit, _shared(own.unit or subject.unit for own, subject in notes), _UNITS.get(kind or "", "")),
+            (self.missing, _shared(values_text(own.missing or ()) for own, _ in notes), "no codes"),
+        ):
+            line.setPlaceholderText(_DIFFER if text is None else hint)
+            if not (are_same and line.isModified()):
+                line.setText(text or "")
 
     def _each(self, what: str, edit: Callable[[Setup, Entry], Setup]) -> None:
         entries = self._entries
@@ -102,7 +113,12 @@ class ColumnForm(QWidget):
     def _set_role(self, role: str | tuple[str]) -> None:
         owners = role if isinstance(role, tuple) else list(self._editor.setup.alternatives)
         name = "attribute" if isinstance(role, tuple) else role
-        self._each("role", lambda setup, it: setup if it.role == role else with_role(setup, it.name, name, owners))
+
+        def edit(setup: Setup, entry: Entry) -> Setup:
+            has_it = role in (entry.role, (_owner(setup, entry),))
+            return setup if has_it else with_role(setup, entry.name, name, owners)
+
+        self._each("role", edit)
 
     def _set_mark(self, kind: str) -> None:
         def edit(setup: Setup, entry: Entry) -> Setup:
@@ -125,10 +141,11 @@ class ColumnForm(QWidget):
 
     def _set_unit(self, text: str) -> None:
         """An attribute has one unit, in all its columns."""
+        columns = set(self._editor.columns)
 
         def edit(setup: Setup, entry: Entry) -> Setup:
-            columns = [each.attributes.get(entry.subject) for each in setup.alternatives.values()]
-            names = {entry.name, entry.subject, *(name for name in self._editor.columns if name in columns)}
+            sources = {each.attributes.get(entry.subject, "") for each in setup.alternatives.values()}
+            names = {entry.name, entry.subject, *(sources & columns)}
             return reduce(lambda each, name: each.with_note(name, unit=text), sorted(names), setup)
 
         self._each("unit", edit)
@@ -138,3 +155,20 @@ class ColumnForm(QWidget):
         self._each(
             "no-answer codes", lambda setup, it: settled(setup.with_note(it.name, missing=codes), "missing", it.name)
         )
+
+
+def _shared(values: Iterable[T]) -> T | None:
+    """None if they differ."""
+    first, *others = set(values)
+    return None if others else first
+
+
+def _owner(setup: Setup, entry: Entry) -> str:
+    """The alternative that has this column as an attribute, if only one does."""
+    owners = [name for name, each in setup.alternatives.items() if entry.name in each.attributes.values()]
+    return owners[0] if len(owners) == 1 else ""
+
+
+def _show_tick(box: QCheckBox, ticks: Iterable[bool]) -> None:
+    box.setTristate(False)  # so that a click never gives the half tick
+    box.setCheckState(_TICKS[_shared(ticks)])

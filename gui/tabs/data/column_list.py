@@ -1,6 +1,5 @@
 """The list of columns with the part that each plays."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +9,7 @@ from core.data.guess.facts import columns_in
 from core.data.guess.roles import attributes_by_column, duties
 from core.study.study import Study
 from gui import theme
+from gui.tabs.data.column_edits import readers
 from gui.views.sheet import Index, Role
 from gui.views.widgets import tip
 
@@ -30,7 +30,7 @@ def entries(study: Study) -> list[Entry]:
     survey, setup, data = study.survey, study.setup, study.setup.data
     known = set(survey.columns)
     serving, attributes = duties(known, setup), attributes_by_column(known, setup)
-    modelled = {name for text in _formulas(study) for name in columns_in(text, known)}
+    modelled = {name for _, texts in readers(study) for text in texts for name in columns_in(text, known)}
     traits, coded = set(data.traits), set(data.categorical)
     found = []
     for name in dict.fromkeys([*survey.columns, *setup.variables]):
@@ -45,16 +45,6 @@ def entries(study: Study) -> list[Entry]:
             Entry(name, role, subject, icon, (name, words, note.label, note.unit or marked.unit, marked.kind or ""))
         )
     return found
-
-
-def _formulas(study: Study) -> Iterator[str | None]:
-    setup = study.setup
-    yield from (setup.data.keep, *setup.data.leave_out, *setup.variables.values())
-    yield from (text for each in setup.alternatives.values() for text in (each.available, *each.attributes.values()))
-    for model in study.models.values():
-        yield from model.utilities.values()
-        yield from (each.shift for each in model.parameters.values())
-        yield from (each.membership for each in model.classes.values())
 
 
 class ColumnList(QAbstractTableModel):

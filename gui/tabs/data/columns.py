@@ -1,22 +1,24 @@
 """The page that lists the columns, with the selected one's histogram."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QLineEdit, QWidget
+from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from core.data.guess.rows import Rows
 from core.data.profile import Profile, profile
 from core.results import Problem
 from core.results.words import count
 from core.study.study import Study
-from gui import theme
 from gui.tabs.data.column_form import ColumnForm
 from gui.tabs.data.column_list import ColumnList, Entry, entries
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.review import Review
 from gui.views.chart import ChartView
 from gui.views.flow import Flow
+from gui.views.inputs import search_field
 from gui.views.sheet import Sheet
 from gui.views.widgets import GAP, MARGIN, Card, Page, clear, column, label, row
+
+_Select = QItemSelectionModel.SelectionFlag
 
 
 class Columns(QWidget):
@@ -25,9 +27,7 @@ class Columns(QWidget):
         self._editor, self.list = editor, ColumnList()
         self._all: list[Entry] = []
         self._review: Review | None = None
-        self.search = QLineEdit(placeholderText="Search by name, role or label", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
-        self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
+        self.search = search_field("Search by name, role or label")
         self.search.textChanged.connect(self._list)
         self.view = Sheet("Columns", self.list)
         self.view.setShowGrid(False)
@@ -44,7 +44,8 @@ class Columns(QWidget):
         self._about.title.setWordWrap(True)
         self._about.header.setStretch(0, 1000)
         self._about.body.addWidget(self.form)
-        self.note, self.figures, values = label(role="caption", wrap=True), Flow(spacing=22), Card()
+        self.note, self.figures = label(role="caption", wrap=True), Flow(spacing=22)
+        self._values = values = Card()
         values.body.addWidget(self.chart)
         values.body.addLayout(self.figures)
         values.body.addWidget(self.note)
@@ -84,19 +85,27 @@ class Columns(QWidget):
         self.form.unit.setFocus()
 
     def _list(self) -> None:
-        wanted, before = self.search.text().casefold().split(), [each.name for each in self.selected]
+        wanted, before = self.search.text().casefold().split(), {each.name for each in self.selected}
         shown = [each for each in self._all if all(word in " ".join(each.texts).casefold() for word in wanted)]
         self.list.show_entries(shown)
         if shown and not self.selected:
-            self.view.selectRow(next((at for at, each in enumerate(shown) if each.name in before), 0))
+            first, *others = [at for at, each in enumerate(shown) if each.name in before] or [0]
+            with QSignalBlocker(self.view.selectionModel()):
+                self.view.selectRow(first)
+                for at in others:
+                    self.view.selectionModel().select(self.list.index(at, 0), _Select.Select | _Select.Rows)
+            self.view.scrollTo(self.list.index(first, 0))
+            self._describe()
         self._show_form()
 
     def _show_form(self) -> None:
         selected = self.selected
         self.form.show_entries(selected)
-        self._about.title.setText(
-            selected[0].name if len(selected) == 1 else f"{count(len(selected), 'column')} selected"
-        )
+        for part in (self.form, self._values):
+            part.setVisible(bool(selected))
+        title = selected[0].name if len(selected) == 1 else f"{count(len(selected), 'column')} selected"
+        nothing = "Select a column" if self.list.entries else "No column matches the search"
+        self._about.title.setText(title if selected else nothing)
 
     def _select(self) -> None:
         self._show_form()

@@ -1,18 +1,20 @@
 """How the pages change the study, and how the first model keeps up with them."""
 
-import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from core.results import InputError
+from core.results import InputError, Problem
 from core.spec import Model, Setup
 from core.spec.terms.removal import without_lost_attributes
 from core.study.study import Study
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.tabs.data.review import Review, wants_first_model
+
+_JOB = "data edit"
+_QUICK_ROWS = 100_000
 
 
 def followed(study: Study, setup: Setup) -> Study:
@@ -28,7 +30,7 @@ class Editor(QObject):
     def __init__(self, document: Document, jobs: Jobs, parent: QObject) -> None:
         super().__init__(parent)
         self.document, self.jobs = document, jobs
-        self._numbers = itertools.count()
+        self._waiting: list[tuple[str, Callable[[Study], Setup]]] = []
         self._untouched: list[Model] = []  # first models, as the set-up gave them
         document.opened.connect(self._forget)
 
@@ -61,18 +63,31 @@ class Editor(QObject):
             self.document.edit(label, after)
 
     def reguess(self, label: str, edit: Callable[[Study], Setup]) -> None:
-        """An edit that reads whole columns, and so runs on a worker."""
-        before = self.study
+        """An edit that reads whole columns, and so runs on a worker. Several are made in the order that they came."""
+        self._waiting.append((label, edit))
+        self._make_next()
+
+    def _make_next(self) -> None:
+        if not self._waiting or _JOB in self.jobs.running:
+            return
+        (label, edit), before = self._waiting[0], self.study
 
         def done(setup: Setup) -> None:
-            if not self.document.is_open or self.study.survey is not before.survey:
-                return
-            if self.setup is before.setup:
+            if self.setup is before.setup and self.study.survey is before.survey:  # or else it is made again
+                del self._waiting[0]
                 self.document.edit_setup(label, setup)
-            else:  # edited meanwhile
-                self.reguess(label, edit)
+            self._make_next()
 
-        self.jobs.start(f"data edit {next(self._numbers)}", lambda _: edit(before), done, failed=self.refused.emit)
+        def give_up(problems: tuple[Problem, ...] = ()) -> None:
+            self._waiting.clear()
+            self.refused.emit(problems)
+
+        title = self.title("Changing the set-up")
+        self.jobs.start(_JOB, lambda _: edit(before), done, title=title, failed=give_up, cancelled=give_up)
+
+    def title(self, text: str) -> str:
+        """For a job that reads whole columns: none where it would be over before it could be read."""
+        return text if len(self.study.survey) > _QUICK_ROWS else ""
 
     def follow(self, review: Review) -> None:
         """Give a ready study its first model, and renew that until the user changes or estimates it."""
@@ -89,4 +104,5 @@ class Editor(QObject):
         return wants_first_model(study) and all(model in self._untouched for model in study.models.values())
 
     def _forget(self) -> None:
+        self.jobs.cancel(_JOB)
         self._untouched.clear()

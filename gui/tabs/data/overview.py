@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 from core.data.guess.doubts import doubted
 from core.data.guess.setup import has_bare_codes
 from core.data.profile import shares_chart
+from core.results import Repair
 from core.results.words import listing
 from core.spec import EVERY_OTHER, Setup
 from core.study.study import Study
@@ -29,7 +30,9 @@ class Overview(Page):
     def __init__(self, editor: Editor) -> None:
         super().__init__()
         self.questions, self.problems, self.preview = QuestionList(editor), ProblemList(), Preview()
-        self.problems.repair_chosen.connect(editor.document.repair)
+        self._editor = editor
+        self._review: Review | None = None
+        self.problems.repair_chosen.connect(self._repair)
         self.shares, self._shares_card = ChartView(), Card()
         self._shares_card.body.addWidget(self.shares)
         self._shares_card.hide()
@@ -74,7 +77,7 @@ class Overview(Page):
         self.units.setVisible(bool(self._unitless))
 
     def show_review(self, review: Review) -> None:
-        setup = review.study.setup
+        self._review, setup = review, review.study.setup
         self.questions.show_questions(review.questions)
         self.problems.show_problems(review.problems)
         self.structure.show_review(review)
@@ -83,6 +86,11 @@ class Overview(Page):
         known = bool(review.shares) and not doubted(setup, "choice") and not doubted(setup, "codes")
         self.shares.show_chart(shares_chart(review.shares) if known else None)
         self._shares_card.setVisible(known)
+
+    def _repair(self, repair: Repair) -> None:
+        """Not one that was offered for an earlier set-up, as after a double click."""
+        if self._review and self._review.is_of(self._editor.study):
+            self._editor.document.repair(repair)
 
     def forget(self) -> None:
         """The last study's questions must not be answered for the next."""

@@ -1,5 +1,6 @@
 """The columns that give the table its structure, shown for correction."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -69,18 +70,11 @@ class Structure(Card):
             (self.cluster, "cluster", partial(_with_column, "cluster")),
             (self.weight, "weight", _with_weight),
         ):
-            source.picked.connect(partial(self._correct, source, what, edit))
+            source.picked.connect(partial(self._correct, what, edit))
         self.kind.picked.connect(self._set_kind)
 
     def show_study(self, study: Study) -> None:
         setup, data, columns = study.setup, study.setup.data, self._editor.columns
-        self._shown: dict[QWidget, object] = {
-            self.shape: data.is_long,
-            self.situation: data.situation,
-            self.alternative: data.alternative or "",
-            self.weight: data.weight,
-        }
-        self._shown[self.choice] = None if doubted(setup, "choice") else data.choice
         self.shape.offer({False: "Wide: a row for each choice", True: "Long: a row for each alternative"}, data.is_long)
         self.choice.offer(named(columns), data.choice or None)
         self.alternative.offer(named(columns, "none: the rows are in order"), data.alternative or "")
@@ -104,14 +98,28 @@ class Structure(Card):
     def show_review(self, review: Review) -> None:
         self.people.setText(review.people)
 
-    def _correct(self, source: QWidget, what: str, edit: Any, value: object) -> None:
-        if value != self._shown.get(source):  # picking what is already there must not undo the user's work
-            self._editor.reguess(f"set the {what}", lambda study: edit(study.survey, study.setup, value))
+    def _correct(self, what: str, edit: Callable[[Survey, Setup, Any], Setup], value: object) -> None:
+        def corrected(study: Study) -> Setup:
+            """Picking what is already there must not undo the user's work."""
+            return study.setup if _held(study.setup).get(what) == value else edit(study.survey, study.setup, value)
+
+        self._editor.reguess(f"set the {what}", corrected)
 
     def _set_kind(self, kind: str) -> None:
         self._editor.change(
             "set the kind of weight", lambda setup: settled(setup, "weight").with_data(weight_kind=kind)
         )
+
+
+def _held(setup: Setup) -> dict[str, object]:
+    data = setup.data
+    return {
+        "layout": data.is_long,
+        "choice column": None if doubted(setup, "choice") else data.choice,
+        "situation": data.situation,
+        "alternative column": data.alternative or "",
+        "weight": data.weight,
+    }
 
 
 def _with_column(key: Doubt, survey: Survey, setup: Setup, value: object) -> Setup:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
+from core.results import Problem
 from core.results.words import count
 from gui.document import Document
 from gui.jobs import Jobs
@@ -21,7 +22,6 @@ from gui.views.problems import ProblemList
 from gui.views.widgets import MARGIN, button, column, label, row, set_tone
 
 _JOB = "data review"
-_QUICK_ROWS = 100_000  # up to here, a check is over before it could be announced
 _PAGES = {
     "Overview": "Open questions, problems, the table's structure and the choice shares.",
     "Alternatives": "Their names, codes, availability and attributes.",
@@ -57,7 +57,7 @@ class DataTab(Tab):
         self.bar.currentChanged.connect(self._turn)
         self.overview.alternatives_wanted.connect(lambda: self.bar.setCurrentIndex(1))
         self.overview.unit_wanted.connect(self._ask_unit)
-        editor.refused.connect(self.refusals.show_problems)
+        editor.refused.connect(self._refuse)
         document.opened.connect(self._start_afresh)
 
     def _header(self) -> QHBoxLayout:
@@ -107,9 +107,8 @@ class DataTab(Tab):
             self.editor.follow(self.review)
         elif self._asked != (survey, id(study.setup)) or _JOB not in self.jobs.running:
             self._asked = survey, id(study.setup)
-            title = "Checking the data" if len(survey) > _QUICK_ROWS else ""
             work, failed = partial(reviewed, study), self.refusals.show_problems
-            self.jobs.start(_JOB, work, self._arrive, title=title, failed=failed)
+            self.jobs.start(_JOB, work, self._arrive, title=self.editor.title("Checking the data"), failed=failed)
         self._show()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -134,6 +133,11 @@ class DataTab(Tab):
         if review and review is not seen_review:
             page.show_review(review)
         self._say(review)
+
+    def _refuse(self, problems: tuple[Problem, ...]) -> None:
+        self.refusals.show_problems(problems)
+        if self.document.is_open:
+            self.overview.show_study(self.document.study)  # its menus show what was picked
 
     def _say(self, review: Review | None) -> None:
         state, tone, text = _standing(review)
