@@ -136,10 +136,12 @@ def _about(copy: Path) -> Path:
 
 
 def _recovery(copy: Path) -> Recovery:
-    name, project = "a study", None
-    with suppress(OSError, ValueError):  # the crash came while this was being written
-        name, project = json.loads(_about(copy).read_text(encoding="utf-8"))
-    return Recovery(copy, name, project and Path(project), datetime.fromtimestamp(copy.stat().st_mtime))
+    """Save must not put it in the place of later work, so it forgets a project that has been saved since."""
+    name, project, time = "a study", None, copy.stat().st_mtime
+    with suppress(OSError, ValueError):  # the crash came while this was being written, or the project has gone
+        name, saved_in = json.loads(_about(copy).read_text(encoding="utf-8"))
+        project = Path(saved_in) if saved_in and Path(saved_in).stat().st_mtime <= time else None
+    return Recovery(copy, name, project, datetime.fromtimestamp(time))
 
 
 def _remove(copy: Path) -> None:

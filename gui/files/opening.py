@@ -144,6 +144,7 @@ class Opener(QObject):
 
     def reimport(self) -> None:
         """Read the data again, another way or from another file. The set-up and the models stay."""
+        self._jobs.cancel(JOB)  # no other study may arrive while this one's files are asked about
         before = self._document.study
         file = dialogs.locate(self._window, before.setup.data.file)
         if file is None or (joins := dialogs.locate_joins(self._window, before.setup.data.joins)) is None:

@@ -11,7 +11,7 @@ from core.results import Problem, Progress
 from core.results.words import listing
 from core.study.study import Study
 from gui.document import Document
-from gui.files import dialogs
+from gui.files import dialogs, loading
 from gui.jobs import Jobs
 from gui.views.widgets import finish_typing
 
@@ -77,6 +77,7 @@ class Saver(QObject):
         text = "If you don't, the changes since it was last saved are lost."
         if not self._document.path:
             text = "If you don't, its set-up, models and results are lost. The data file is not touched."
+        self._jobs.cancel(loading.JOB)  # or the answer might be taken for the study that it brings
         answer = dialogs.ask(self._window, f"Save your work on {name}?", text, "Save", "Don't save")
         if answer != "Save":
             return answer != dialogs.CANCEL

@@ -1,9 +1,11 @@
 """Undo and Redo, named after the edit that they would change."""
 
 from collections.abc import Callable
+from typing import cast
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit
 
 from gui import theme
 from gui.document import Document
@@ -27,6 +29,20 @@ class History(QObject):
         self.redo.triggered.connect(lambda: self._move("Redone", lambda: document.redo_label, document.redo))
         document.changed.connect(self._refresh)
         self._refresh()
+        cast(QApplication, QApplication.instance()).focusObjectChanged.connect(self._watch)
+
+    def _watch(self, focused: QObject | None) -> None:
+        if isinstance(focused, QLineEdit | QAbstractSpinBox):
+            focused.installEventFilter(self)
+
+    def eventFilter(self, field: QObject, event: QEvent) -> bool:
+        """A field would keep Undo and Redo to itself, even with no typing of its own to take back."""
+        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+            return False
+        line = field.findChild(QLineEdit) or cast(QLineEdit, field)
+        if event.matches(QKeySequence.StandardKey.Undo):
+            return not line.isUndoAvailable()
+        return event.matches(QKeySequence.StandardKey.Redo) and not line.isRedoAvailable()
 
     def _move(self, verb: str, label: Callable[[], str], move: Callable[[], None]) -> None:
         finish_typing()  # which may be the edit to undo

@@ -75,7 +75,8 @@ class ModelActions(QObject):
 
         def rename() -> None:
             if dialog.name != name:
-                document.edit(f"rename {name}", document.study.renamed(name, dialog.name), select=dialog.name)
+                new_name = free_name(dialog.name, document.study.models)  # a job may have added a model meanwhile
+                document.edit(f"rename {name}", document.study.renamed(name, new_name), select=new_name)
 
         dialog.accepted.connect(rename)
         dialog.open()

@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from core.results import InputError, Problem, Progress
 from core.results.words import count
 from core.spec import Reading
 from core.study.study import Study
-from gui import theme
 from gui.document import Document
 from gui.files import dialogs
 from gui.files.loading import TableLoad
 from gui.jobs import Jobs
+from gui.views.widgets import action
 
 if TYPE_CHECKING:
     from core.data.files import Imported
@@ -32,18 +31,19 @@ class PredictionActions(QObject):
     def __init__(self, window: QWidget, document: Document, jobs: Jobs) -> None:
         super().__init__(window)
         self._window, self._document, self._jobs = window, document, jobs
-        self.own = QAction(theme.icon("mdi6.table-arrow-down"), "Export &predictions (CSV)…", self)
-        self.own.triggered.connect(lambda: self._save(document.study, document.selected, document.study.survey))
-        self.other = QAction("Predict for another &file…", self)
-        self.other.triggered.connect(self._read_other)
+        self.own = action(self, "Export &predictions (CSV)…", self._save_own, "table-arrow-down")
+        self.other = action(self, "Predict for another &file…", self._read_other)
         self.all = [self.own, self.other]
         document.changed.connect(self._enable)
         self._enable()
 
     def _enable(self) -> None:
         current = self._document.is_open and self._document.study.is_current(self._document.selected)
-        for action in self.all:
-            action.setEnabled(current)
+        for each in self.all:
+            each.setEnabled(current)
+
+    def _save_own(self) -> None:
+        self._save(self._document.study, self._document.selected, self._document.study.survey)
 
     def _read_other(self) -> None:
         study, name = self._document.study, self._document.selected

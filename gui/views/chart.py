@@ -1,6 +1,6 @@
 """A chart on screen, with Copy and Save."""
 
-from pathlib import Path
+from collections.abc import Callable
 from typing import cast
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QMouseEvent, QPainter, QPaintEvent, Q
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.report.press import Kind
-from core.results import Chart, Dots, Segments, Strands
+from core.results import Chart, Dots, Progress, Segments, Strands
 from gui import theme
 from gui.jobs import Jobs
 from gui.render.export import Picture
@@ -107,7 +107,7 @@ class ChartView(PartView):
         QGuiApplication.clipboard().setImage(Picture(self.chart, saved_look()).image())
         self._confirm()
 
-    def save(self, path: Path) -> None:
-        chart, look, kind, printer = self.chart, saved_look(), cast(Kind, path.suffix[1:].lower()), press()
+    def content(self, suffix: str) -> Callable[[Progress], bytes]:
+        chart, look, kind, printer = self.chart, saved_look(), cast(Kind, suffix), press()
         assert chart
-        self._write(path, lambda progress: printer.draw(chart, look, [kind], progress, alone=True).files[kind], True)
+        return lambda progress: printer.draw(chart, look, [kind], progress, alone=True).files[kind]

@@ -1,7 +1,6 @@
 """What the views of a table and a chart share: a title, Copy and Save."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -40,7 +39,7 @@ class PartView(QWidget):
         self._tips = {self.copy_button: copy_tip}
         self.save_buttons = {}
         for suffix, action in self._saves.items():
-            action.triggered.connect(lambda _=False, suffix=suffix: self._ask_to_save(suffix))
+            action.triggered.connect(lambda _=False, suffix=suffix: self._save(suffix))
             save = button(suffix.upper(), action.trigger, icon="mdi6.tray-arrow-down", role="flat")
             self.save_buttons[suffix], self._tips[save] = save, f"Save as {formats[suffix]}."
         self.tools = row(*self._tips, spacing=0)
@@ -59,8 +58,8 @@ class PartView(QWidget):
     def copy(self) -> None:
         raise NotImplementedError
 
-    def save(self, path: Path) -> None:
-        """In the format that the suffix names."""
+    def content(self, suffix: str) -> Callable[[Progress], bytes]:
+        """What makes a file of what is shown now. It may run on a worker."""
         raise NotImplementedError
 
     def withhold(self, reason: str) -> None:
@@ -71,7 +70,7 @@ class PartView(QWidget):
             each.setEnabled(not reason)
             each.setToolTip(tip(reason or usual))
 
-    def _run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], slow: bool) -> None:
+    def _run(self, title: str, work: Callable[[Progress], T], done: Callable[[T], None], slow: bool = True) -> None:
         """Slow work goes on when the user turns to another finding."""
         if self._jobs and slow:
             self._jobs.start(title, work, done, title=title)
@@ -81,13 +80,6 @@ class PartView(QWidget):
         except InputError as error:
             dialogs.tell(self.window(), f"{title} did not work", error.problems)
 
-    def _write(self, path: Path, content: Callable[[Progress], bytes], slow: bool) -> None:
-        def work(progress: Progress) -> None:
-            with replacing(path, progress) as draft:
-                draft.write_bytes(content(progress))
-
-        self._run(f"Saving {path.name}", work, lambda _: self._confirm(path.suffix[1:].lower()), slow)
-
     def _confirm(self, suffix: str = "") -> None:
         """A tick on the button for a moment, if it is still there."""
         if isValid(pressed := self.save_buttons.get(suffix, self.copy_button)):
@@ -95,7 +87,14 @@ class PartView(QWidget):
             pressed.setIcon(theme.icon("mdi6.check-bold", "success"))
             QTimer.singleShot(1500, pressed, lambda: pressed.setIcon(theme.icon(usual, "accent")))
 
-    def _ask_to_save(self, suffix: str) -> None:
+    def _save(self, suffix: str) -> None:
+        content = self.content(suffix)  # first: while the dialog is open, a job may change this view or remove it
         start = dialogs.last_folder() / f"{stem(self.title.text())}.{suffix}"
-        if path := dialogs.choose_target(self, f"Save as {self._formats[suffix]}", start):
-            self.save(path)
+        if not (path := dialogs.choose_target(self.window(), f"Save as {self._formats[suffix]}", start)):
+            return
+
+        def work(progress: Progress) -> None:
+            with replacing(path, progress) as draft:
+                draft.write_bytes(content(progress))
+
+        self._run(f"Saving {path.name}", work, lambda _: self._confirm(suffix))

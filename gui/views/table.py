@@ -1,13 +1,13 @@
 """A table on screen, with Copy and Save. It fits its width as it would a page of the report."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication, QResizeEvent
 
 from core.report.widths import Need, fitted
-from core.results import Table
+from core.results import Progress, Table
 from core.results.words import listing
 from gui.jobs import Jobs
 from gui.render import tables
@@ -16,7 +16,7 @@ from gui.views.part import PartView
 from gui.views.widgets import column, label
 
 _MOST_PANELS = 3  # a wider table scrolls sideways
-_CELLS_AT_ONCE = 5000  # more are written out on a worker
+_CELLS_AT_ONCE = 5000  # more are copied on a worker
 
 
 class TableView(PartView):
@@ -82,12 +82,9 @@ class TableView(PartView):
             QGuiApplication.clipboard().setMimeData(content)
             self._confirm()
 
-        self._run("Copying the table", lambda _: (tables.to_html(table), tables.to_text(table)), copied, self._is_long)
+        is_long = len(table.rows) * len(table.columns) > _CELLS_AT_ONCE
+        self._run("Copying the table", lambda _: (tables.to_html(table), tables.to_text(table)), copied, is_long)
 
-    def save(self, path: Path) -> None:
+    def content(self, suffix: str) -> Callable[[Progress], bytes]:
         table = self.table
-        self._write(path, lambda _: tables.to_csv(table), self._is_long)
-
-    @property
-    def _is_long(self) -> bool:
-        return len(self.table.rows) * len(self.table.columns) > _CELLS_AT_ONCE
+        return lambda _: tables.to_csv(table)

@@ -23,7 +23,7 @@ from gui.jobs import Jobs
 platformdirs.user_data_dir = lambda *_, **__: sys.argv[1]
 application, document, jobs = QCoreApplication(), Document(), Jobs()
 autosave = Autosave(application, document, jobs)
-document.open(Study(read_survey(Path(sys.argv[2]))), Path("plan.whichway"))
+document.open(Study(read_survey(Path(sys.argv[2]))), Path(sys.argv[3]))
 document.edit_setup("label", document.study.setup.with_note("home", label="Before the crash"))
 autosave.timer.start(0)
 jobs.changed.connect(lambda: jobs.running or os._exit(9))
@@ -43,8 +43,11 @@ def copies(isolated):
 
 @pytest.fixture
 def crashed(isolated, trips):
-    command = [sys.executable, "-c", CRASH, isolated / "data", trips]
+    """The project in which the work was last saved."""
+    (project := trips.with_name("plan.whichway")).touch()
+    command = [sys.executable, "-c", CRASH, isolated / "data", trips, project]
     assert subprocess.run(command, cwd=Path(__file__).parents[3], timeout=60).returncode == 9
+    return project
 
 
 @pytest.fixture
@@ -63,9 +66,16 @@ def test_work_is_restored_after_a_crash(crashed, files, welcome, document, copie
     press(welcome, "Restore")
     settle()
     assert document.study.setup.label("home") == "Before the crash"
-    assert (document.path, document.is_modified) == (Path("plan.whichway"), True)
+    assert (document.path, document.is_modified) == (crashed, True)
     assert files.autosave.recoveries() == []
     assert len(copies()) == 1  # in case of another crash
+
+
+def test_restored_work_is_not_saved_over_later_work(crashed, welcome, document, settle):
+    crashed.write_bytes(b"saved since")
+    press(welcome, "Restore")
+    settle()
+    assert (document.path, document.is_modified) == (None, True)
 
 
 def test_it_can_be_discarded(crashed, welcome, user, copies):

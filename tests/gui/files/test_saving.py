@@ -8,6 +8,7 @@ import pytest
 from core.project import open_project
 from core.results import Progress
 from core.study.fitting import estimate
+from gui.files import dialogs
 from resources.examples import FOLDER
 
 ROOT = Path(__file__).parents[3]
@@ -77,3 +78,14 @@ def test_a_model_file_whose_data_has_gone_gives_the_same_result(files, document,
     printed = json.loads(subprocess.check_output(command, cwd=ROOT))
     fit = estimate(document.study, document.selected, Progress()).model.fit
     assert printed["log_likelihood"] == fit.log_likelihood
+
+
+def test_no_other_study_arrives_while_the_user_is_asked_about_this_one(
+    files, edited, document, trips, settle, monkeypatch
+):
+    study = document.study
+    monkeypatch.setattr(dialogs, "ask", lambda *_: "Don't save")
+    files.open_path(trips)
+    monkeypatch.setattr(dialogs, "ask", lambda *_: settle() or dialogs.CANCEL)
+    assert not files.confirm_close()
+    assert document.study is study

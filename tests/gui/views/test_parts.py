@@ -31,6 +31,17 @@ def shown(qtbot, widget):
 
 
 @pytest.fixture
+def save(monkeypatch):
+    """By the button. `meanwhile` happens while the dialog is open."""
+
+    def save(view, path, meanwhile=lambda: None):
+        monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (meanwhile(), (str(path), ""))[1])
+        view.save_buttons[path.suffix[1:]].click()
+
+    return save
+
+
+@pytest.fixture
 def table(qtbot, jobs):
     view = shown(qtbot, TableView(jobs=jobs))
     view.show_table(TABLE)
@@ -62,8 +73,9 @@ def test_selected_rows_are_copied_alone(table, clipboard):
     assert len(clipboard.text().splitlines()) == 3
 
 
-def test_csv_keeps_every_digit_and_runs_no_formula(table, tmp_path):
-    table.save(tmp_path / "t.csv")
+def test_csv_keeps_every_digit_and_runs_no_formula(table, save, settle, tmp_path):
+    save(table, tmp_path / "t.csv")
+    settle()
     rows = list(csv.reader((tmp_path / "t.csv").read_text("utf-8-sig").splitlines()))
     assert rows[1:3] == [["'=1+1", "-1.23456789"], ["<b>x</b>", ""]]
 
@@ -73,10 +85,10 @@ def test_a_short_table_shows_all_its_rows_and_explains_its_headings(table):
     assert "Its &lt;value&gt;." in table.grid.model().headerData(1, Qt.Horizontal, Qt.ToolTipRole)
 
 
-def test_a_long_table_scrolls_and_is_saved_by_a_worker(table, jobs, settle, tmp_path):
+def test_a_long_table_scrolls_and_is_saved_by_a_worker(table, save, jobs, settle, tmp_path):
     table.show_table(Table("t", "People", COLUMNS, tuple((f"p{n}", n / 7) for n in range(100_000))))
     assert table.grid.height() < 600
-    table.save(tmp_path / "t.csv")
+    save(table, tmp_path / "t.csv")
     assert jobs.running
     settle()
     assert len((tmp_path / "t.csv").read_bytes().splitlines()) == 100_001
@@ -89,8 +101,8 @@ def test_a_chart_is_saved_from_its_button(chart, tmp_path, monkeypatch, suffix, 
     assert (tmp_path / f"v1.2.{suffix}").read_bytes().startswith(start)
 
 
-def test_a_chart_that_cannot_be_saved_says_why(chart, tmp_path):
-    chart.save(tmp_path / "absent" / "c.svg")
+def test_a_chart_that_cannot_be_saved_says_why(chart, save, tmp_path):
+    save(chart, tmp_path / "absent" / "c.svg")
     assert "another folder" in chart.findChild(Message).text.text()
 
 
@@ -173,13 +185,19 @@ def test_only_a_matrix_scrolls_sideways(table):
     assert table.grid.horizontalScrollBar().isVisible()
 
 
-def test_a_save_goes_on_after_its_view_has_gone(jobs, settle, tmp_path):
+def test_a_save_goes_on_after_its_view_has_gone(save, jobs, settle, tmp_path):
     view = TableView(jobs=jobs)
     view.show_table(Table("t", "People", COLUMNS, tuple((f"p{n}", n / 7) for n in range(20_000))))
-    view.save(tmp_path / "t.csv")
+    save(view, tmp_path / "t.csv")
     shiboken6.delete(view)
     settle()
     assert len((tmp_path / "t.csv").read_bytes().splitlines()) == 20_001
+
+
+def test_what_is_saved_is_what_was_shown_at_the_click(table, save, settle, tmp_path):
+    save(table, tmp_path / "t.csv", meanwhile=lambda: table.show_table(figures(1)))
+    settle()
+    assert "-1.23456789" in (tmp_path / "t.csv").read_text("utf-8")
 
 
 def test_the_size_and_style_of_single_charts_is_ticked_and_remembered(chart):
