@@ -17,6 +17,10 @@ def predict(options: Namespace, progress: Progress) -> Outcome:
         return unconverged(model.fit.problems)
     if options.on:
         survey = load_survey(study.setup.data.but(file=str(options.on.absolute())), progress, survey.columns)
+    if study.setup.network and options.scenario:
+        raise InputError.of(
+            "Named scenarios are for surveys, and this is a study of routes.", "Use `whichway analyse link_scenario`."
+        )
     if study.setup.network:
         flows = predicted_flows(study, name, survey, progress)
         return Outcome(0, {"flows": flows.to_dict("records")}, predictions_csv(flows))

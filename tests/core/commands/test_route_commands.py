@@ -46,7 +46,10 @@ def test_predict_gives_link_flows_for_other_trips(whichway, tmp_path):
     assert code == 0 and flows[flows > 0].to_dict() == pytest.approx(wanted)
 
 
-@pytest.mark.parametrize("command", [["advise", "-o", "new.toml"], ["analyse", "shap"], ["analyse", "comparison"]])
+@pytest.mark.parametrize(
+    "command",
+    [["advise", "-o", "new.toml"], ["analyse", "shap"], ["analyse", "comparison"], ["predict", "--scenario", "Toll"]],
+)
 def test_what_is_not_for_routes_says_so(whichway, tmp_path, monkeypatch, command):
     monkeypatch.chdir(tmp_path)
     code, _, said = whichway(*command, kit.model_file(tmp_path))
@@ -56,3 +59,10 @@ def test_what_is_not_for_routes_says_so(whichway, tmp_path, monkeypatch, command
 def test_a_gap_exits_2_with_its_trip(whichway, tmp_path):
     code, _, said = whichway("estimate", kit.model_file(tmp_path, paths=kit.paths([*kit.ROUTES, "in bd"])))
     assert code == 2 and "trip 9 (from link in to link bd)" in said
+
+
+def test_trips_that_were_left_out_are_not_left_out_of_another_file(whichway, tmp_path):
+    file = kit.model_file(tmp_path, more="leave_out = [1]")
+    kit.paths(["in oa ad", "in ob bd"]).to_csv(tmp_path / "other.csv", index=False)
+    for name, steps in (("other.csv", 6), ("paths.csv", len(kit.paths()) - 3)):
+        assert pd.read_csv(io.StringIO(whichway("predict", file, "--on", tmp_path / name)[1])).observed.sum() == steps
