@@ -46,6 +46,8 @@ def route_model(study: Study, name: str) -> RouteModel:
 
 def predicted_flows(study: Study, name: str, paths: Survey, progress: Progress) -> pd.DataFrame:
     """A row for each link, in its table's order: how often these trips are expected to use it."""
+    if (network := study.setup.network) and paths.digest != study.survey.digest:  # its trip 17 is another trip
+        study = study.with_setup(study.setup.but(network=network.but(leave_out=())))
     roads, trips = route_data(replace(study, survey=paths))
     names = pd.DataFrame(dict(zip(("link", "from_node", "to_node"), roads.names(slice(None)), strict=True))).map(inert)
     predicted = load(route_model(study, name), roads, trips, progress).flows

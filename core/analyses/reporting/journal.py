@@ -13,10 +13,12 @@ from core.analyses.reporting.sample import estimated
 from core.models import AnyModel
 from core.models.contract import Bayesian, Learned, Parametric
 from core.models.routes.fitted import RouteModel
+from core.models.routes.utility import Utility
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
 from core.results.numbers import significant
 from core.results.words import listing
 from core.spec.base import Frozen
+from core.study.routes import route_data
 from core.study.study import Study
 
 _LEVELS = (0.1, 0.05, 0.01)  # a star for each
@@ -38,7 +40,7 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
     for parameter in dict.fromkeys(parameter for each in cells.values() for parameter in each):
         values, beneath = zip(*(each.get(parameter, ("", "")) for each in cells.values()), strict=True)
         rows += [(parameter, *values), *[("", *beneath)] * any(beneath)]
-    rows += zip(_FIT, *(_fit(models[name]) for name in cells), strict=True)
+    rows += zip(_FIT, *(_fit(models[name], study) for name in cells), strict=True)
 
     tested = [models[name] for name in cells if not isinstance(models[name], Bayesian)]
     brackets = "standard errors" if options.brackets == "errors" else "t-ratios"
@@ -73,12 +75,12 @@ def _cells(model: AnyModel, options: Options) -> dict[str, tuple[str, str]]:
     return cells
 
 
-def _fit(model: AnyModel) -> tuple[Cell, ...]:
+def _fit(model: AnyModel, study: Study) -> tuple[Cell, ...]:
     fit = model.fit
     if isinstance(model, Learned):
         return round(fit.observations), *[None] * (len(_FIT) - 1)
-    free = [each for each in model.spec.model.parameters.values() if each.fixed is None]
-    size, final = len(model.estimates.names if isinstance(model, Parametric) else free), fit.log_likelihood
+    free = model.estimates if isinstance(model, Parametric) else Utility(model.spec.model, route_data(study)[0])
+    size, final = len(free.names), fit.log_likelihood
     if isinstance(model, Bayesian):  # the charges for parameters are for a maximum
         return round(fit.observations), size, final, goodness.rho_squared(fit), None, None, None
     return round(fit.observations), size, final, goodness.rho_squared(fit), *goodness.charged(fit, size)

@@ -32,12 +32,12 @@ def route_estimates(study: Study, name: str) -> Finding:
         parts[1:1] = _plot(model, titles)
         headline = f"The model converged on {count(fit.observations, 'trip')}, with a log-likelihood of "
         lines = [f"{headline}{fit.log_likelihood:,.1f} and a rho² of {goodness.rho_squared(fit):z.3f}."]
-        lines += _effects(model, terms)
+        lines += _effects(model, terms, utility.names)
     return Finding(model.spec.model.family_name, "\n".join(lines), tuple(parts), " ".join(_method(model)), fit.problems)
 
 
-def _effects(model: RouteModel, terms: dict[str, Term]) -> Iterator[str]:
-    """Each term against the first amount that travellers clearly avoid, which is usually time."""
+def _effects(model: RouteModel, terms: dict[str, Term], estimated: tuple[str, ...]) -> Iterator[str]:
+    """Each estimated term against the first amount that travellers clearly avoid, which is usually time."""
     table = model.reported
     values = dict(zip(table.names, table.values, strict=True))
     unclear = [name for name, t in zip(table.names, table.values / table.errors(), strict=True) if abs(t) < common.Z]
@@ -45,10 +45,10 @@ def _effects(model: RouteModel, terms: dict[str, Term]) -> Iterator[str]:
     costs = (name for name, term in clear.items() if isinstance(term.factor, Name) and not term.of_turns)
     if yardstick := next((name for name in costs if values[name] < 0), ""):
         unit = clear.pop(yardstick).title
+        ratios = {name: values[name] / values[yardstick] for name in clear if name in estimated}
         worths = [
-            f"{_noun(term)} counts as {abs(ratio):.3g} {'more' if ratio > 0 else 'less'}"
-            for name, term in list(clear.items())[:6]
-            for ratio in [values[name] / values[yardstick]]
+            f"{_noun(terms[name])} counts as {abs(ratio):.3g} {'more' if ratio > 0 else 'less'}"
+            for name, ratio in list(ratios.items())[:6]
         ]
         yield f"Travellers avoid {unit}." + f" In units of {unit}, {listing(worths)}." * bool(worths)
     if unclear:

@@ -60,7 +60,8 @@ def _flows(study: Study, name: str, options: common.NoOptions, progress: Progres
     method += f" Only links that {SMALL} travellers or more used are shown." * busiest
     method += f" The points are the {_MOST_POINTS:,} links with most predicted trips." * (len(links) > _MOST_POINTS)
     method += f" {maps.NO_MAP}" * (roads.places is None)
-    cause, remedy = "The predicted trips are far longer than the observed ones.", "Raise the discount towards 1."
+    cause = "The predicted trips are far longer than the observed ones."
+    remedy = "Raise the discount towards 1." if study.models[name].options.discount < 1 else "Estimate a link constant."
     wandering = predicted.sum() > 2 * observed.sum()
     return Finding(
         "Link flows", "\n".join(lines), tuple(parts), method, (Problem(cause, remedy, "advice"),) * int(wandering)

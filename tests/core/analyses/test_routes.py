@@ -164,3 +164,12 @@ def test_routes_are_ranked_however_costly_they_are(tmp_path, b_time):
     )
     rows, first = run(kit.estimated(study), "routes").tables["routes"].records(), 1 / (1 + np.exp(0.01 * b_time))
     assert {row["path"]: row["probability"] for row in rows} == pytest.approx({"in → a": first, "in → b": 1 - first})
+
+
+def test_only_estimated_parameters_are_counted_and_priced(tmp_path):
+    parameters = {"b_uturn": "fixed = -20", "b_unused": ""}
+    study = kit.estimated(kit.study_of(tmp_path, kit.TOWN_UTILITY, "", parameters, **kit.small_town()))
+    estimates, journal = run(study, "estimates"), dict(run(study, "journal").tables["journal"].rows)
+    assert journal["Parameters"] == 4 and journal["AIC"] == pytest.approx(8 - 2 * journal["Log-likelihood"])
+    assert ("Parameters", 4) in [row[:2] for row in estimates.tables["fit"].rows]
+    assert "a left turn counts as" in estimates.summary and "U-turn" not in estimates.summary
