@@ -6,9 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Literal
 
-from core.analyses import BY_NAME
 from core.analyses.reporting.privacy import file_name
-from core.report.items import LEFT_OUT, staleness
+from core.report.items import LEFT_OUT, is_of_all, staleness
 from core.results import Chart, Table
 from core.results.words import listing
 from core.study.report import Item
@@ -51,8 +50,7 @@ def title_of(study: Study) -> str:
 
 def heading_of(study: Study, item: Item) -> str:
     """In a study of several models it names its own, unless the user has worded it."""
-    of_all = item.analysis in BY_NAME and BY_NAME[item.analysis].of_all_models
-    named = not (item.title or of_all) and item.finding and 0 < len(item.models) < len(study.models)
+    named = not (item.title or is_of_all(item)) and item.finding and 0 < len(item.models) < len(study.models)
     names = listing(item.models)
     says_so = item.heading == names or item.heading.endswith(f"({names})")
     return f"{item.heading} ({names})" if named and not says_so else item.heading

@@ -11,7 +11,7 @@ from xlsxwriter.worksheet import Worksheet
 
 from core.report.blocks import Block, Exhibit, Text
 from core.report.plotted import plotted
-from core.report.press import Drawing
+from core.report.press import Drawing, printable
 from core.report.widths import rough_width
 from core.results import Cell, Column, Progress, Table
 
@@ -59,7 +59,8 @@ def excel_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawi
             _make_room(words, row, [block.text], _WORDS_WIDTH, look.font_size / _POINTS)
             words.write_string(row, 0, block.text, look)
         else:
-            words.write_url(row, 0, f"internal:'{block.label}'!A1", string=f"{block.label}. {block.caption}")
+            link = printable(f"{block.label}. {block.caption}")  # XlsxWriter escapes control characters in cells only
+            words.write_url(row, 0, f"internal:'{block.label}'!A1", string=link)
             _add_exhibit(book, block, drawings, progress)
         row += 1
     book.close()
@@ -87,7 +88,8 @@ def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing],
         for row, value in enumerate(cells, _HEAD + 1):
             _write(book, sheet, row, at, column, value)
     if exhibit.kind == "Figure":
-        picture = {"image_data": io.BytesIO(drawings[exhibit.number].files["png"]), "description": exhibit.caption}
+        bitmap = io.BytesIO(drawings[exhibit.number].files["png"])
+        picture = {"image_data": bitmap, "description": printable(exhibit.caption)}
         sheet.insert_image(_HEAD + 1, len(table.columns) + 1, "chart.png", picture)
 
 

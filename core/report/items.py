@@ -7,6 +7,7 @@ from hashlib import sha256
 from core.analyses import BY_NAME
 from core.analyses.analysis import Analysis
 from core.analyses.reporting import CARD
+from core.analyses.reporting.brevity import without_repeats
 from core.analyses.reporting.privacy import without_individuals
 from core.results import Finding, InputError, Problem, Progress, Table
 from core.results.pairing import side_by_side
@@ -57,10 +58,20 @@ def _stamp(study: Study, analysis: Analysis, models: tuple[str, ...]) -> dict[st
     return {key: sha256(repr(value).encode()).hexdigest()[:16] for key, value in grounds.items()}
 
 
+def is_of_all(item: Item) -> bool:
+    return item.analysis in BY_NAME and BY_NAME[item.analysis].of_all_models
+
+
+def place_of(report: Report, item: Item) -> int | None:
+    """A finding of all the models is the same one, whichever they were at the time."""
+    if not is_of_all(item):
+        return report.place_of(item)
+    return next((at for at, each in enumerate(report.items) if each.source[:2] == item.source[:2]), None)
+
+
 def deleted(study: Study, item: Item) -> list[str]:
     """The models without which it can't be brought up to date."""
-    of_all = item.analysis in BY_NAME and BY_NAME[item.analysis].of_all_models
-    return [] if of_all else [name for name in item.models if name not in study.models]
+    return [] if is_of_all(item) else [name for name in item.models if name not in study.models]
 
 
 def staleness(study: Study, item: Item) -> str:
@@ -83,7 +94,7 @@ def stale_problems(study: Study) -> list[Problem]:
 
 def added(report: Report, item: Item) -> Report:
     """In place of an earlier one of its kind, whose words it keeps; or else before the closing model card."""
-    if (at := report.place_of(item)) is not None:
+    if (at := place_of(report, item)) is not None:
         return report.with_item(at, item.in_words_of(report.items[at]))
     return report.inserted(len(report.items) if item.analysis == CARD.name else closing(report), item)
 
@@ -120,7 +131,7 @@ def computed(study: Study, item: Item, progress: Progress) -> Item:
             raise
         finding = Finding(analysis.title, f"{LEFT_OUT} {error.problems[0].cause}")
     if item.standard:
-        finding = without_individuals(finding, study.setup)
+        finding = without_repeats(without_individuals(finding, study.setup))
     return replace(item_of(study, analysis, options, item.models, finding), standard=item.standard).in_words_of(item)
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from core.analyses import BY_NAME, forecast, routes
 from core.analyses.analysis import Analysis
 from core.analyses.reporting import CARD, EQUATIONS, JOURNAL, SAMPLE
 from core.analyses.reporting.card import comparison
 from core.analyses.reporting.privacy import without_individuals
-from core.report.items import LEFT_OUT, closing, computed, item_of, with_fits
+from core.report.items import LEFT_OUT, closing, computed, item_of, place_of, with_fits
 from core.results import Finding, InputError, Progress
 from core.study.report import Item, Report
 from core.study.study import Study
@@ -41,10 +42,10 @@ def chosen(analysis: Analysis, *models: str, options: str = "{}", title: str = "
 def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError]) -> Iterator[Item]:
     several = len(names) > 1
     yield chosen(SAMPLE)
-    if several:
+    if several or place_of(study.report, chosen(JOURNAL)) is not None:
         yield chosen(JOURNAL)
-        if found := comparison(study):
-            yield chosen(BY_NAME["comparison"], options=found[0])
+    if several and (found := comparison(study)):
+        yield chosen(BY_NAME["comparison"], options=found[0])
     for name in names:
         if several:
             yield Item(title=name, standard=True)
@@ -83,10 +84,20 @@ def _further(study: Study) -> tuple[Analysis, ...]:
 def _merged(report: Report, items: list[Item]) -> Report:
     """The user's own items keep their places; the first time, they go before the model cards."""
     fresh, is_again, after = replace(report, items=tuple(items)), any(item.standard for item in report.items), 0
-    for earlier in report.items:
-        if (earlier.analysis or earlier.standard) and (at := fresh.place_of(earlier)) is not None:
+    for earlier, following in pairwise((*report.items, Item())):
+        if (at := _place(fresh, earlier, following, report)) is not None:
             fresh = fresh.with_item(at, fresh.items[at].in_words_of(earlier) if earlier.standard else earlier)
             after = at + 1
         elif not earlier.standard or earlier.note:
             fresh, after = fresh.inserted(after if is_again else closing(fresh), earlier), after + 1
     return fresh
+
+
+def _place(fresh: Report, item: Item, following: Item, report: Report) -> int | None:
+    """Of an item of the `report`. A standard section that the user has retitled is known by what follows it."""
+    if not (item.analysis or item.standard):
+        return None
+    if not item.analysis and place_of(fresh, item) is None and (at := place_of(fresh, following)):
+        section = fresh.items[at - 1]
+        return at - 1 if not section.analysis and place_of(report, section) is None else None
+    return place_of(fresh, item)

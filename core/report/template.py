@@ -9,7 +9,7 @@ import docx
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
-from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
+from docx.opc.constants import CONTENT_TYPE
 from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt
@@ -22,6 +22,7 @@ from core.study.report import Report, Template
 
 _LARGEST = 30e6  # bytes
 _DOTX = b"application/vnd.openxmlformats-officedocument.wordprocessingml.template.main+xml"
+_LEFT_OVER = ("/thumbnail", "/stylesWithEffects")  # in python-docx's file: a picture of it, and a copy of its styles
 _STYLES = {
     "title": "title",
     "heading": "heading 1",
@@ -87,9 +88,9 @@ def _plain(report: Report) -> Document:
     document = docx.Document()
     for style in [each for each in document.styles if each.name.lower().removesuffix(" char") in _STYLES.values()]:
         style.delete()  # for ours
-    for key, link in list(document.part.package.rels.items()):
-        if link.reltype == RELATIONSHIP_TYPE.THUMBNAIL:
-            del document.part.package.rels[key]
+    for links in (document.part.package.rels, document.part.rels):
+        for key in [key for key, link in links.items() if link.reltype.endswith(_LEFT_OVER)]:
+            del links[key]
     for mode in document.settings.element.xpath("//w:compatSetting[@w:name='compatibilityMode']"):
         mode.set(qn("w:val"), "15")  # or Word opens it as an old file
     normal, page = document.styles["Normal"], document.sections[0]

@@ -55,7 +55,8 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
     }
     parts: list[Table | Chart] = [Table("alternatives", "Alternatives", _ALTERNATIVES, rows, note), chart]
     if described := tuple(row for variable in amounts.values() for row in _described(variable, data)):
-        parts.append(Table("amounts", "Variables in the models", _AMOUNTS, described, "Where they are on offer."))
+        note = "An alternative's own variable is taken over the choices in which that alternative was on offer."
+        parts.append(Table("amounts", "Variables in the models", _AMOUNTS, described, note))
     by = "" if data.person is None else f" by {count(len(np.unique(data.person)), 'person', 'people')}"
     summary = (
         f"{_source(study)} gives {count(data.observations, 'choice')}{by}, among "

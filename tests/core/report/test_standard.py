@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 
 from core.analyses import BY_NAME
+from core.analyses.reporting import brevity
 from core.analyses.reporting.privacy import without_individuals
 from core.data.choices import name_rows
 from core.data.network.ids import named
 from core.report.blocks import heading_of
-from core.report.items import stale_problems
-from core.report.standard import standard
+from core.report.items import computed, stale_problems
+from core.report.standard import chosen, standard
 from core.results import Dots, Finding, Problem, Progress, Rug, Strands
 from core.spec import Setup
 from core.spec.file import parse_spec
@@ -176,3 +177,33 @@ def test_an_attribute_that_is_its_own_column_is_not_defined_as_itself():
     text = text.replace("b_time * time", "b_time * time * cost")
     said = repr(found(standard(kit.study_of(frame, text), Progress()), "equations"))
     assert "cost_b for b" in said and "time for" not in said
+
+
+def test_making_it_again_keeps_a_retitled_section(several):
+    at = several.report.place_of(Item(title="short"))
+    report = several.report.with_item(at, replace(several.report.items[at], title="Without cost"))
+    again = standard(replace(several, report=report), Progress()).report
+    assert again.items[at].title == "Without cost" and again.place_of(Item(title="short")) is None
+
+
+def test_making_it_again_keeps_the_journal_table_of_one_model():
+    study = with_items(fitted(), computed(fitted(), chosen(BY_NAME["journal"], title="Mine"), Progress()))
+    assert [item.heading for item in standard(study, Progress()).report.items[:2]] == ["The data", "Mine"]
+
+
+def test_it_leaves_out_what_it_would_say_twice(monkeypatch):
+    monkeypatch.setattr(brevity, "_LONG", 10)
+    study = standard(fitted(), Progress())
+    whole = adding(adding(adding(study, "elasticities", "m"), "estimates", "m"), "shap", "m")
+    assert [len(found(each, "estimates").charts) for each in (study, whole)] == [1, 2]
+    assert [len(found(each, "shap").charts) for each in (study, whole)] == [1, 3]
+    direct = [row for row in found(whole, "elasticities").tables["elasticities"].rows if "direct" in row]
+    assert list(found(study, "elasticities").tables["elasticities"].rows) == direct and len(direct) == 6
+
+
+def test_the_words_on_a_finding_of_all_models_outlast_a_further_model():
+    first, *rest = usual().report.items
+    study = with_items(usual(), replace(first, title="Survey", note="Of 2024"), *rest)
+    study = study.with_model("n", study.models["m"]).with_result("n", study.results["m"])
+    (item,) = (each for each in standard(study, Progress()).report.items if each.analysis == "sample")
+    assert (item.heading, item.note, item.models) == ("Survey", "Of 2024", ("m", "n"))

@@ -8,7 +8,7 @@ import docx
 import pytest
 import xlsxwriter
 from docx.shared import Inches
-from lxml import html
+from lxml import etree, html
 from python_calamine import CalamineWorkbook
 
 from core.report.panels import abridged, panels
@@ -176,3 +176,11 @@ def test_a_cancelled_report_leaves_the_earlier_file(tmp_path):
     with pytest.raises(Cancelled):
         write_report(showing(FINDING, title="Second"), path, BlankPress(), progress)
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
+
+
+@pytest.mark.parametrize("suffix", [".docx", ".xlsx"])
+def test_a_control_character_in_a_caption_leaves_every_part_readable(tmp_path, suffix):
+    finding = replace(FINDING, title="A\x0bB", parts=tuple(replace(part, title="A\x0bB") for part in FINDING.parts))
+    with zipfile.ZipFile(written(tmp_path / f"r{suffix}", finding, title="A\x07B")) as file:
+        assert all(etree.fromstring(file.read(name)).tag for name in file.namelist() if name.endswith(".xml"))
+        assert not [name for name in file.namelist() if "stylesWithEffects" in name or "thumbnail" in name]
