@@ -91,6 +91,8 @@ class Report:
         """Its items follow a model's new name. Their words still have the old one, so they are out of date."""
 
         def followed(item: Item) -> Item:
+            if item.standard and not item.analysis and item.title == name:  # the model's section
+                return replace(item, title=new_name)
             return replace(item, models=tuple(new_name if each == name else each for each in item.models))
 
         return replace(self, items=tuple(map(followed, self.items)))
