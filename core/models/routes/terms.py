@@ -41,9 +41,11 @@ class Term:
     of_turns: bool = False
 
 
+_CONSTANT = Term("Link constant", "The cost of one more junction, whatever the link is like.", ONE, "link")
+
+
 def offered(roads: Roads) -> list[Term]:
-    constant = Term("Link constant", "The cost of one more junction, whatever the link is like.", ONE, "link")
-    return [*_of_columns(roads, False), constant, *_of_geometry(roads), *_of_columns(roads, True)]
+    return [*_of_columns(roads, False), _CONSTANT, *_of_geometry(roads), *_of_columns(roads, True)]
 
 
 def _of_columns(roads: Roads, of_turns: bool) -> Iterator[Term]:
@@ -129,8 +131,10 @@ def first_model(roads: Roads, trips: Trips) -> Model:
     """A kind of turn that none of the trips makes is ruled out, since its parameter could not be estimated."""
     terms = offered(roads)
     costs = [term for word in _COSTS for term in terms if word in term.stem and isinstance(term.factor, Name)]
+    # The first of each: a table may have a column called left beside its angles.
+    turns = [next((term for term in terms if term.of_turns and term.stem == stem), None) for stem in ("left", "uturn")]
     model = Model(options=Options(family="recursive_logit"))
-    for term in (*costs[:1], *(term for term in terms if term.stem in ("link", "left", "uturn"))):
+    for term in (*costs[:1], _CONSTANT, *filter(None, turns)):
         if np.any(values := Evaluator(roads.at_turns).numbers(term.factor)):  # some networks permit no U-turn
             model = with_term(model, term, roads)
             if term.of_turns and not np.any(values[trips.turn[trips.turn >= 0]]):

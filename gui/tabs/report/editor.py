@@ -26,7 +26,7 @@ class Editor(Card):
 
     def __init__(self) -> None:
         super().__init__("Wording")
-        self._item = Item()
+        self.item = Item()
         self.heading, self.note = QLineEdit(), _Note()
         self.heading.setAccessibleName("Heading")
         self.heading.editingFinished.connect(self._retitle)
@@ -51,7 +51,7 @@ class Editor(Card):
 
     def show_item(self, item: Item) -> None:
         """What is being typed stays, if the item has not changed there."""
-        before, self._item = self._item, item
+        before, self.item = self.item, item
         if item.heading != before.heading or not self.heading.isModified():
             self.heading.setText(item.heading)
             self.heading.setCursorPosition(0)
@@ -85,19 +85,19 @@ class Editor(Card):
 
     def _include(self, key: str) -> None:
         omitted = tuple(each for each, tick in self.ticks.items() if not tick.isChecked())
-        self._change(f"{'leave out' if key in omitted else 'include'} {self._item.parts[key].title}", omitted=omitted)
+        self._change(f"{'leave out' if key in omitted else 'include'} {self.item.parts[key].title}", omitted=omitted)
 
     def _retitle(self) -> None:
         self._change("edit a heading", title=_own_words(self.heading))
 
     def _caption(self, key: str) -> None:
         if key in self.captions:
-            captions = self._item.captions | {key: _own_words(self.captions[key])}
+            captions = self.item.captions | {key: _own_words(self.captions[key])}
             self._change("edit a caption", captions={each: text for each, text in captions.items() if text})
 
     def _change(self, action: str, **changes: object) -> None:
-        if any(getattr(self._item, name) != value for name, value in changes.items()):
-            self.edited.emit(action, replace(self._item, **changes))  # type: ignore[arg-type]
+        if any(getattr(self.item, name) != value for name, value in changes.items()):
+            self.edited.emit(action, replace(self.item, **changes))  # type: ignore[arg-type]
 
 
 def _own_words(field: QLineEdit) -> str:

@@ -30,7 +30,7 @@ class Settings(Card):
         self._document, self._jobs = document, jobs
         self.name = QLineEdit()
         self.name.setAccessibleName("Title of the report")
-        self.name.editingFinished.connect(lambda: self._change("retitle the report", title=self.name.text().strip()))
+        self.name.editingFinished.connect(self._retitle)
         self.sizes = Menu("Chart size", "How wide each chart is drawn.")
         self.grey = QCheckBox("Greyscale")
         self.grey.setToolTip(tip("Charts use greys, dashes and hatching in place of colours."))
@@ -59,6 +59,10 @@ class Settings(Card):
         self.template.setText(literal(name if len(name) <= 24 else name[:23] + "…"))
         self.plain.setVisible(bool(report.template))
 
+    def _retitle(self) -> None:
+        self.name.setModified(False)
+        self._change("retitle the report", title=self.name.text().strip())
+
     def _restyle(self) -> None:
         look = Look(cast(ChartSize, self.sizes.value), self.grey.isChecked())
         self._change("restyle the report's charts", look=look)
@@ -77,7 +81,6 @@ class Settings(Card):
         self._change("change the report's template", template=template)
 
     def _change(self, action: str, **changes: object) -> None:
-        self.name.setModified(False)
         if self._document.is_open:
             report = self._document.study.report
             if any(getattr(report, name) != value for name, value in changes.items()):

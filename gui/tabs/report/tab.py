@@ -24,7 +24,7 @@ from gui.tabs.report.work import FORMATS, JOB, Work
 from gui.tabs.tab import Tab
 from gui.views.busy import BusyCard
 from gui.views.problems import ProblemList
-from gui.views.widgets import GAP, MARGIN, EmptyState, Notice, button, column, row, show_if
+from gui.views.widgets import GAP, MARGIN, EmptyState, Notice, button, column, finish_typing, row, show_if
 
 _STANDARD = (
     "Assemble the usual report: data, equations, estimates, fit, elasticities, explanations, scenarios and a model "
@@ -81,8 +81,8 @@ class ReportTab(Tab):
 
         self.settings.edited.connect(self._edit)
         self.editor.edited.connect(lambda action, item: self._edit(action, self._report.with_item(self._at, item)))
-        self.outline.moved.connect(lambda at, to: self._edit("reorder the report", self._report.moved(at, to), to))
-        self.outline.removed.connect(lambda at: self._edit("remove from the report", self._report.without(at)))
+        self.outline.moved.connect(self._move)
+        self.outline.removed.connect(self._remove)
         self.outline.list.currentRowChanged.connect(self._select)
         self.preview.chosen.connect(partial(self._select, scroll=False))
         self.work.ended.connect(self._tell)
@@ -97,7 +97,7 @@ class ReportTab(Tab):
     def refresh(self) -> None:
         study, items = self.document.study, self._report.items
         self.settings.load()
-        self._select(self._at, scroll=False)
+        self._select(self._followed(), scroll=False)
         self.preview.show_report(study)
         stale = stale_problems(study)
         if stale:
@@ -122,6 +122,13 @@ class ReportTab(Tab):
         self._behind = self._behind or not self.preview.is_complete
         self.preview.stop()
 
+    def _followed(self) -> int:
+        """The editor stays with its item when a new report or an undo gives that another place."""
+        shown = self.editor.item
+        same = (each is shown or (shown.analysis and each.source == shown.source) for each in self._report.items)
+        places = [at for at, is_same in enumerate(same) if is_same]
+        return places[0] if places and self._at not in places else self._at
+
     def _select(self, at: int, scroll: bool = True) -> None:
         self.outline.show_items(self.document.study, at)
         self._at = self.outline.list.currentRow()
@@ -129,14 +136,23 @@ class ReportTab(Tab):
         if scroll:
             self.preview.scroll_to(self._at)
 
-    def _edit(self, action: str, report: Report, select: int | None = None) -> None:
-        self._at = self._at if select is None else select
+    def _edit(self, action: str, report: Report) -> None:
         self.document.edit(action, replace(self.document.study, report=report))
-        if select is not None:
-            self.preview.scroll_to(select)
+
+    def _move(self, at: int, to: int) -> None:
+        finish_typing()
+        self._edit("reorder the report", self._report.moved(at, to))
+        self._select(to)
+
+    def _remove(self, at: int) -> None:
+        finish_typing()
+        self._edit("remove from the report", self._report.without(at))
 
     def _add_note(self) -> None:
-        self._edit("add a note to the report", self._report.inserted(self._at + 1, Item()), self._at + 1)
+        finish_typing()
+        at = self._at + 1
+        self._edit("add a note to the report", self._report.inserted(at, Item()))
+        self._select(at)
         self.editor.note.setFocus()
 
     def _show_progress(self) -> None:

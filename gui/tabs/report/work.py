@@ -78,7 +78,8 @@ class Work(QObject):
             return change(before, progress)
 
         def done(outcome: tuple[Study, list[Problem]]) -> None:
-            finish_typing()
+            if self._tab.isVisible():  # elsewhere, what is being typed is no part of the report
+                finish_typing()
             (after, problems), now = outcome, self._document.study
             for name in now.models.keys() & after.results.keys():
                 if not now.is_current(name) and (fitted := now.with_result(name, after.results[name])).is_current(name):

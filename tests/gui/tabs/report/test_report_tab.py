@@ -1,7 +1,7 @@
 import docx
 import pytest
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from gui.files import dialogs
 
@@ -160,3 +160,46 @@ def test_the_settings_fit_a_narrow_window(qtbot, window, tab):
         qtbot.wait(20)
         assert (tab.settings.y() > tab.export.geometry().bottom()) == has_own_line
         assert tab.settings.width() >= tab.settings.minimumSizeHint().width()
+
+
+def test_typing_stays_with_its_item_when_the_standard_report_arrives(tab, document, qtbot, settle):
+    tab.outline.list.setCurrentRow(0)
+    tab.standard.click()
+    tab.editor.note.setFocus()
+    qtbot.waitUntil(tab.editor.note.hasFocus)
+    qtbot.keyClicks(tab.editor.note, "Before")
+    settle()
+    qtbot.keyClicks(tab.editor.note, " and after")
+    tab.editor.note.clearFocus()
+    assert {item.analysis: item.note for item in document.study.report.items if item.note} == {
+        "estimates": "Before and after"
+    }
+
+
+def test_what_is_being_typed_is_kept_when_a_note_is_added(tab, document, qtbot):
+    tab.editor.heading.setFocus()
+    qtbot.waitUntil(tab.editor.heading.hasFocus)
+    qtbot.keyClicks(tab.editor.heading, "My ")
+    pick(tab.add, "Note")
+    assert headings(document) == ["My Multinomial logit", "", "Equations"]
+
+
+def test_a_title_that_is_being_typed_outlasts_the_templates_arrival(tab, qtbot, settle, monkeypatch, tmp_path):
+    docx.Document().save(tmp_path / "agency.docx")
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: tmp_path / "agency.docx")
+    tab.settings.template.click()
+    tab.settings.name.setFocus()
+    qtbot.keyClicks(tab.settings.name, "Fares")
+    settle()
+    assert tab.settings.plain.isVisible() and tab.settings.name.text() == "Fares"
+
+
+def test_a_report_that_arrives_does_not_finish_typing_in_another_tab(window, tab, document, qtbot, settle):
+    tab.standard.click()
+    field, finished = QLineEdit(window.show_tab("estimation")), []
+    field.editingFinished.connect(lambda: finished.append(field.text()))
+    field.show()
+    field.setFocus()
+    qtbot.keyClicks(field, "-0.")
+    settle()
+    assert headings(document)[-1] == "Model card" and field.hasFocus() and not finished

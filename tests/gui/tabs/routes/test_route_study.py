@@ -229,3 +229,28 @@ def test_the_two_kinds_of_study_take_turns_in_one_window(window, document, settl
             assert window.show_tab(entry.name).isVisible()
             settle()
         assert document.model.family_name == "Recursive logit"
+
+
+def test_a_first_model_comes_even_if_its_trips_were_undone_while_they_were_checked(window, document, settle, choose):
+    choose("links", kit.LINKS)
+    choose("paths", kit.paths())
+    whole = document.study.without(document.selected)
+    document.undo()
+    document.edit("read the trips", whole)
+    window.show_tab("report")
+    document.undo()
+    settle()
+    document.redo()
+    window.show_tab("data")
+    settle()
+    assert document.selected == "Model 1"
+
+
+def test_a_turns_own_column_is_not_ticked_beside_the_same_turn_from_its_angle(window, document, settle, choose):
+    town = kit.small_town()
+    pairs = town["links"].merge(town["links"], left_on="to_node", right_on="from_node")
+    turns = {"from_link": pairs.link_x, "to_link": pairs.link_y, "uturn": (pairs.from_node_x == pairs.to_node_y) * 1}
+    for role, table in (town | {"turns": pd.DataFrame(turns)}).items():
+        choose(role, table)
+    assert list(ticks(window, settle)) == ["time", "Link constant", "Left turn", "U-turn"]
+    assert window.tab("specification").ready.isVisible()
