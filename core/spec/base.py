@@ -39,4 +39,4 @@ class Reading(Frozen):
     encoding: str | None = None
     separator: str | None = None
     decimal: Literal[".", ","] | None = None
-    header_row: int | None = None  # counted from 1
+    header_row: Annotated[int, Field(ge=0, le=1_000_000)] | None = None  # counted from 1; 0 if there are no names

@@ -13,7 +13,7 @@ import pyarrow as pa
 from core.data.files.grid import Grid, Unclear
 from core.data.files.header import TOP_ROWS, find_header
 from core.data.files.limits import check_shape
-from core.data.files.splitting import SPACES, Splitter, top_rows, unspaced
+from core.data.files.splitting import SPACES, Splitter, check_titles, top_rows, unspaced
 from core.results import InputError, Progress
 from core.spec import Reading
 
@@ -50,7 +50,8 @@ def _encoding(path: Path) -> str:
     with path.open("rb") as file:
         blocks = iter(lambda: file.read(_EXAMINED) + file.readline(_EXAMINED), b"")
         block = next((each for each in blocks if not each.isascii() or b"\0" in each), b"")
-    # Digits, English and repeats would drown the few words that tell. UTF-16, which has zeros, is left whole.
+    # Detectors are made for prose: given a whole table, each takes some Western files for Japanese or the reverse,
+    # since digits, English and repeats drown the few words that tell. UTF-16, which has zeros, is left whole.
     words = (word for word in dict.fromkeys(block.translate(_AS_SPACES).split()) if not word.isascii())
     found = chardet.detect(
         block if b"\0" in block[:4096] else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
@@ -70,6 +71,7 @@ def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, pro
         raise Unclear.of(f"{separator!r} can't be a separator.", "Use one character, such as a comma.")
     rows = top_rows(path.name, top, separator)
     header = find_header(path.name, rows, reading.header_row)
+    check_titles(path.name, top, rows[: header.end], separator)
     start = sum(1 + "".join(cells).count("\n") for cells in rows[: header.end])
     names = ["", *header.names] if _has_row_names(header.names, rows[header.end :], separator) else header.names
     size, sample = path.stat().st_size, "".join(top[start:])
@@ -81,8 +83,8 @@ def _read(path: Path, file: TextIO, reading: Reading, most_rows: int | None, pro
     while not most_rows and (block := file.read(_BLOCK) + file.readline()):
         progress.report(f"Reading {path.name}", 0.2 * file.buffer.tell() / size)
         text.write(unspaced(block, separator))
-    splitter = Splitter(path.name, separator, len(names), start + 1, whole=not most_rows)
-    for line in splitter.split(text.getvalue(), widest=1 + max(len(names), *map(len, rows))):
+    splitter = Splitter(path.name, text.getvalue(), separator, len(names), start + 1, whole=not most_rows)
+    for line in splitter.split(widest=1 + max(len(names), *map(len, rows))):
         progress.report(f"Reading {path.name}", min(0.2 + 0.8 * line / (expected + 1), 1))
     return Grid(
         names,

@@ -1,6 +1,7 @@
 """Splits the lines of a text file into cells, and names any line that does not fit."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
@@ -40,6 +41,28 @@ def top_rows(name: str, lines: Sequence[str], separator: str) -> list[list[str]]
     return [[cell for cell in row.values() if cell is not None] for part in parts for row in part.to_pylist()]
 
 
+def check_titles(name: str, lines: Sequence[str], rows: Sequence[Sequence[str]], separator: str) -> None:
+    """A quotation that is left open above the data would take rows with it."""
+    text = unspaced("".join(lines), separator)
+    for at, cells in enumerate(rows):
+        if any(not 0 < _quotation_end(cell, text) < len(text) for cell in cells if "\n" in cell):
+            raise _open_quote(name, at + 1)
+
+
+def _quotation_end(cell: str, text: bytes, start: int = 0) -> int:
+    """Where a quoted cell ends in the text. It is not there (0) if it ran on into the next quoted cell."""
+    written = ('"' + cell.rstrip(" ").replace('"', '""')).encode()
+    at = text.find(written, start)
+    return 0 if at < 0 else at + len(written)
+
+
+def _open_quote(name: str, line: int) -> InputError:
+    return Unclear.of(
+        f"Line {line:,} of {name} has a quotation mark that is not closed at the end of its cell.",
+        "Close it or remove it.",
+    )
+
+
 def _batches(
     text: bytes, separator: str, width: int, too_long: Callable[[pyarrow.csv.InvalidRow], str] | None = None
 ) -> Iterator[pa.RecordBatch]:
@@ -63,19 +86,19 @@ class Splitter:
     """Gathers the columns of a file's data. Spreadsheets leave off or add a row's last empty cells, which
     does no harm. Any other misfit would shift values, and is refused."""
 
-    def __init__(self, name: str, separator: str, width: int, line: int, whole: bool) -> None:
+    def __init__(self, name: str, text: bytes, separator: str, width: int, line: int, whole: bool) -> None:
         """Unless the text is `whole`, it is only the file's start, which may end within a cell."""
-        self.name, self.separator, self.width = name, separator, width
+        self.name, self.text, self.separator, self.width, self.whole = name, text, separator, width, whole
         self._first = self.line = line  # the one on which the next row starts
         self.chunks: list[list[pa.Array]] = [[] for _ in range(width)]
         self.lines: list[Array] = []
         self.short: list[int] = []
-        # A cell whose quotation is not closed runs on into the next quoted cell, or to the end of the file.
-        self._run_on = f'[{re.escape(separator)}\n][^"]*"[^"]*$' + "|\n$" * whole
+        self._edge = f"[{re.escape(separator)}\n]"
+        self._searched = Counter[int]()  # how far into the text, for each column
 
-    def split(self, text: bytes, widest: int) -> Iterator[int]:
+    def split(self, widest: int) -> Iterator[int]:
         """Yields the line that it has reached. It makes room for `widest` cells in a line, and more for empty ones."""
-        too_long = list[pyarrow.csv.InvalidRow]()
+        text, too_long = self.text, list[pyarrow.csv.InvalidRow]()
 
         def refuse(row: pyarrow.csv.InvalidRow) -> str:
             too_long.append(row)
@@ -87,13 +110,13 @@ class Splitter:
                 yield self.line
         except pa.ArrowInvalid as error:
             if not too_long:  # a row without an end
-                raise self._open_quote(self.line) from error
+                raise _open_quote(self.name, self.line) from error
             row = too_long[0]
             if row.text.rstrip(f"{self.separator} ").count(self.separator) >= widest:
                 line = self._first + text.count(b"\n", 0, text.find(row.text.encode()))
                 raise self._misfit(line, row.actual_columns, row.text) from error
             check_shape(self.name, text.count(b"\n"), row.actual_columns)
-            yield from self.split(text, row.actual_columns + widest)
+            yield from self.split(row.actual_columns + widest)
 
     def _add(self, batch: pa.RecordBatch) -> None:
         columns = batch.columns
@@ -103,14 +126,14 @@ class Splitter:
         ends_early = _numbers(columns[self.width - 1].is_null()) > 0
         is_short = _holding(columns, _FIGURE, among=ends_early)
         is_long = _holding(columns[self.width :], r"\S", among=_numbers(columns[self.width].is_valid()) > 0)
-        unclosed = _holding(columns, self._run_on, among=ends_early | is_long)
+        unclosed = self._unclosed(columns, among=ends_early | is_long | (spans > 1))
         for place, column in multiline.items():
             unclosed |= self._swallowing_rows(column, before=np.where(ends_early | is_long, 0, place))
         if (faults := unclosed | is_long | (is_short & (self.separator == SPACES))).any():
             row = faults.argmax()
             cells = [column[row].as_py() for column in columns if column[row].is_valid]
             text = self.separator.join(cells)
-            raise self._open_quote(lines[row]) if unclosed[row] else self._misfit(lines[row], len(cells), text)
+            raise _open_quote(self.name, lines[row]) if unclosed[row] else self._misfit(lines[row], len(cells), text)
         for chunks, column in zip(self.chunks, columns, strict=False):
             is_empty = pc.equal(column, "")
             chunks.append(pc.if_else(is_empty, None, column) if is_empty.true_count else column)
@@ -118,21 +141,25 @@ class Splitter:
         self.lines.append(lines)
         self.line += int(spans.sum())
 
+    def _unclosed(self, columns: Sequence[pa.Array], among: Array) -> Array:
+        """The first of some rows in which a quotation runs on into the next quoted cell, or to the end of the file."""
+        unclosed = np.zeros_like(among)
+        for place, column in enumerate(columns if among.any() else ()):
+            rows = np.flatnonzero(_holding([column], self._edge, among))
+            for row, cell in zip(rows, column.take(rows).to_pylist(), strict=True):
+                end = self._searched[place] = _quotation_end(cell, self.text, self._searched[place])
+                if not end or (self.whole and end == len(self.text)):
+                    unclosed[row] = True
+                    break
+        return unclosed
+
     def _swallowing_rows(self, cells: pa.Array, before: Array) -> Array:
-        """A comment may span lines, but it does not hold a row's worth of values, with bare numbers among them,
-        and then either run on or end in a line that has the cells which come `before` it in a row."""
-        edge = f"[{re.escape(self.separator)}\n]"
-        patterns = ("\n", edge, f"{edge}-?[\\d.]+({edge}|$)")
+        """Two stray quotation marks, such as dittos, enclose rows. A comment may span lines too, but it does not hold
+        a row's worth of values, some of them bare numbers, and end in a line with the cells that come `before` it."""
+        patterns = ("\n", self._edge, f"{self._edge}-?[\\d.]+({self._edge}|$)")
         breaks, edges, numbers = (_numbers(pc.count_substring_regex(cells, each)) for each in patterns)
         last = _numbers(pc.count_substring(pc.replace_substring_regex(cells, "(?s).*\n", ""), self.separator))
-        runs_on = _numbers(pc.match_substring_regex(cells, self._run_on)) > 0
-        return (breaks > 0) & (edges >= self.width) & (numbers > 0) & (runs_on | (last >= before))
-
-    def _open_quote(self, line: int) -> InputError:
-        return Unclear.of(
-            f"Line {line:,} of {self.name} has a quotation mark that is not closed at the end of its cell.",
-            "Close it or remove it.",
-        )
+        return (breaks > 0) & (edges >= self.width) & (numbers > 0) & (last >= before)
 
     def _misfit(self, line: int, cells: int, text: str) -> InputError:
         return Unclear.of(

@@ -37,6 +37,12 @@ def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     """It empties the grid as it goes, so that a large file is never held twice."""
     grid.names = trimmed(pa.array(grid.names, pa.string())).to_pylist()
     width = len(grid.names)
+    if width == 1 and max(map(grid.names[0].count, ",;|")) > 1:
+        raise Unclear.of(
+            f"{name} has each row in a single cell: {grid.names[0][:80]}",
+            "Check the separator. If a spreadsheet saved it so, open the file that it came from, or split "
+            "the column there with Text to Columns.",
+        )
     _drop(grid, _rows_of(grid, [("",)] * width), "")
     if width > 1:
         _drop(grid, _rows_of(grid, [BLANKS] * width), "nothing but blanks")

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pyreadstat
 
-from core.data.files.grid import Grid
+from core.data.files.grid import Grid, Unclear
 from core.data.files.limits import check_shape, check_unpacked
 from core.results import InputError, Progress
 from core.spec import Reading
@@ -29,7 +29,7 @@ def read_parquet(path: Path, reading: Reading, most_rows: int | None, progress: 
         with open_parquet(path.name, path) as file:
             table = file.read()[:most_rows]
     except (pa.ArrowException, OSError) as error:
-        raise _damaged(path, "Parquet", error) from error
+        raise _damaged(path, "a Parquet", error) from error
     names = [name for name in table.column_names if not name.startswith("__index_level_")]
     columns = [_cells(column) for name, column in zip(table.column_names, table.columns, strict=True) if name in names]
     return Grid(names, columns, 1 + np.arange(len(table)), reading)
@@ -44,8 +44,11 @@ def read_labelled(path: Path, reading: Reading, most_rows: int | None, progress:
             check_shape(path.name, facts.number_rows or 0, facts.number_columns or 0)
             file.seek(0)
             frame, facts = read(file, encoding=reading.encoding, row_limit=most_rows or 0)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
-        raise _damaged(path, "Stata" if is_stata else "SPSS", error) from error
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError, TypeError) as error:
+        if reading.encoding:  # the TypeError is from names that come out empty
+            cause = f"{path.name} can't be read as {reading.encoding} text."
+            raise Unclear.of(cause, "Choose another encoding, or none.") from error
+        raise _damaged(path, "a Stata" if is_stata else "an SPSS", error) from error
     names = list(frame.columns)
     value_labels = {
         at: {float(code): text for code, text in labels.items() if not isinstance(code, str)}
@@ -66,7 +69,7 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
     kind = column.type
     if pa.types.is_dictionary(kind):
         return _cells(column.cast(kind.value_type))
-    if pa.types.is_integer(kind) and (pc.max(pc.abs(column)).as_py() or 0) > _EXACT:
+    if pa.types.is_integer(kind) and any(abs(end or 0) > _EXACT for end in pc.min_max(column).as_py().values()):
         return column.cast(pa.string())
     if pa.types.is_decimal(kind):
         text = column.cast(pa.string())
@@ -81,6 +84,6 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _damaged(path: Path, kind: str, error: Exception) -> InputError:
     return InputError.of(
-        f"{path.name} can't be read as a {kind} file: {str(error).rstrip('.')}.",
+        f"{path.name} can't be read as {kind} file: {str(error).rstrip('.')}.",
         "Copy it again, or export it again from the program that made it.",
     )

@@ -170,6 +170,13 @@ def test_a_quoted_comment_is_kept_whatever_it_holds(read, note):
     assert read(f'id,time,note\n1,5,ok\n2,6,"{quoted}"\n3,7,ok\n')["note"] == ["ok", note.replace("\n", " "), "ok"]
 
 
+@pytest.mark.parametrize("note", ['bike, 26" wheels', 'bike, 26"', "bike\n"])
+def test_a_short_line_may_end_in_any_quoted_comment(read, note):
+    quoted = note.replace('"', '""')
+    table = read(f'id,note,cost\n1,ok,5\n2,"{quoted}"\n3,ok,7\n4,"{quoted}"')
+    assert (table["note"], table["cost"]) == (["ok", note.strip()] * 2, [5, None, 7, None])
+
+
 def test_spare_empty_cells_far_down_do_no_harm(read, monkeypatch):
     monkeypatch.setattr(splitting, "_BATCH_BYTES", 1024)
     table = read(CLEAN + BODY * 99 + "4,car,1,2,,,,\n" + BODY * 50 + "," * 30 + "\n" + BODY)
@@ -197,6 +204,11 @@ def test_a_short_line_is_kept_and_told(imported, plain):
         (CLEAN + '4,"car,1,2\n' + BODY * 200_000, "Line 5 of survey.csv has a quotation mark"),
         (CLEAN + '4,"car,1,"2"\n' + BODY, "Line 5 of survey.csv has a quotation mark"),
         (CLEAN.replace("1200", '"1200') + 'From "the survey"\n', "Line 2 of survey.csv has a quotation mark"),
+        (CLEAN + '4,"car,1,"2,5"\n' + BODY, "Line 5 of survey.csv has a quotation mark"),
+        (CLEAN.replace(",car", ',"').replace(",bus", ',"'), "Line 2 of survey.csv has a quotation mark"),
+        (CLEAN.replace("cost", '"cost') + BODY * 99, "Line 1 of survey.csv has a quotation mark"),
+        (CLEAN.replace("cost", '"cost') + '4,"car",1,2\n' + BODY, "Line 1 of survey.csv has a quotation mark"),
+        ("".join(f'"{line}"\n' for line in CLEAN.splitlines()), "each row in a single cell"),
         ("", "is empty"),
         (HEAD, "has no rows of data"),
     ],

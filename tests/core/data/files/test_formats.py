@@ -100,6 +100,7 @@ def test_unpacked_size_is_limited(workbook, monkeypatch):
 def test_parquet_types(tmp_path, plain):
     columns = {
         "long": [2**60, 2**60 + 1],
+        "low": [-(2**63), 1],
         "flag": [True, None],
         "price": [decimal.Decimal("1.234"), decimal.Decimal("2.000")],
         "mode": pa.array(["Car ", "bus"]).dictionary_encode(),
@@ -110,6 +111,7 @@ def test_parquet_types(tmp_path, plain):
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     assert plain(read_survey(tmp_path / "a.parquet")) == {
         "long": [str(2**60), str(2**60 + 1)],
+        "low": [-(2**63), 1],
         "flag": [1, None],
         "price": [1.234, 2],
         "mode": ["Car", "bus"],
@@ -136,6 +138,12 @@ def test_missing_values_declared_in_spss_are_blank(tmp_path, plain):
         pd.DataFrame({"id": [1, 2], "age": [40, 999]}), tmp_path / "a.sav", missing_ranges={"age": [999]}
     )
     assert plain(read_survey(tmp_path / "a.sav"))["age"] == [40, None]
+
+
+def test_a_wrong_encoding_for_spss_is_named(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"a": [1], "b": [2]}), tmp_path / "a.sav")
+    with pytest.raises(Unclear, match="can't be read as utf-16 text"):
+        read_survey(tmp_path / "a.sav", Reading(encoding="utf-16"))
 
 
 def test_files_cut_short_are_refused(tmp_path, workbook):
