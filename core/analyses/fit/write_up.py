@@ -8,6 +8,7 @@ import numpy as np
 from core.analyses import common
 from core.analyses.fit import goodness
 from core.analyses.fit.meanings import Meaning
+from core.analyses.uncertainty.sampling import sample_for
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Fit
 from core.formula import Array
@@ -77,7 +78,8 @@ def coefficient_plot(
 
 def predicted_shares(model: FittedModel, data: ChoiceData, progress: Progress) -> tuple[tuple[Chart, Table], str]:
     """Beside the observed ones, and the sentence that says how they were found."""
-    sample = common.sampled(data, common.affordable(model, data, 1, 1e8, 2000), model.spec.model.options.seed)
+    size = common.affordable(model, data, 1, 1e8, 2000)
+    sample = sample_for(data, (), size, model.spec.model.options.seed).of(data)
     parts = goodness.shares(data, sample.shares(predicted(model, sample, progress)))
     return parts, f"Predicted shares are over {common.rows_used(sample, data)}."
 

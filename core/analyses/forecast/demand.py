@@ -86,7 +86,11 @@ def _curve(study: Study, name: str, options: Options, today: Future, progress: P
         scaled = Change(action="scale", attribute=amount.name, alternatives=(owner,), value=factor)
         return future_of(study, name, scenario.with_change(len(scenario.changes), scaled), title, progress).after
 
+    def paid(world: World) -> Array:
+        return faced(world, setup, replace(amount, positions=(j,)))
+
     now, usual = priced(1), start.after.probabilities(progress)
+    few = intervals.over(now.data, [(expansion, usual[j] * each) for each in (1, paid(now)[j] * (1 - usual[j]))])
 
     def at(step: int) -> Array:
         """(points, 3): the average price, the choices and the revenue."""
@@ -97,8 +101,8 @@ def _curve(study: Study, name: str, options: Options, today: Future, progress: P
         if step in (0, STEPS - 1):
             found = excursions(today.start, world, setup, amount.name, [j], paying)
             outside.append(sum(each.outside.mean() for each in found))
-        price = faced(world, setup, replace(amount, positions=(j,)))
-        totals = means(world, intervals, weights, [None, price], known)[:, :, 0, j] * expansion.sum()
+        price = paid(world)
+        totals = means(world, known, few, weights, [None, price])[:, :, 0, j] * expansion.sum()
         return np.insert(totals, 0, mean(price, paying, expansion), axis=1)
 
     moved = {column for formula in now.formulas(amount.name, [j]) for column in quantities(formula)}

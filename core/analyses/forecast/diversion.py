@@ -10,7 +10,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.enumeration import percent
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, OfScenarios
-from core.analyses.forecast.means import means, weights_by
+from core.analyses.forecast.means import compared, weights_by
 from core.analyses.forecast.revenue import revenue
 from core.analyses.uncertainty.intervals import Intervals, forecast_intervals
 from core.formula import Array
@@ -115,7 +115,7 @@ def _arcs(study: Study, today: World, future: Future, intervals: Intervals, prog
         start = step.before if number else step.before.with_available(future.before.data.available[:size])
         is_today = not number and not future.interacts  # whose prediction is known already
         worlds = future.start if is_today else settled(start, start, progress), settled(start, step.after, progress)
-        before, after = (means(world, intervals, weights)[:, 0, 0] for world in worlds)
+        before, after = (each[:, 0] for each in compared(worlds, intervals, [weights] * 2))
         with np.errstate(all="ignore"):  # where there is no demand, or no price
             rise = (effect.after - effect.before) / (effect.after + effect.before)
             arcs = intervals.of((after - before) / (after + before) / rise)

@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.forecast.futures import NO_ALTERNATIVE
-from core.analyses.forecast.means import group_means, means, weights_by
+from core.analyses.forecast.means import compared, group_means, weights_by
 from core.analyses.groups import Groups
 from core.analyses.uncertainty.intervals import forecast_intervals
 from core.formula import Array
@@ -25,18 +25,18 @@ class Enumeration:
         self.futures, self.intervals = futures, forecast_intervals(futures[0].after, len(futures), progress)
         names = dict.fromkeys(name for each in futures for name in each.after.data.alternatives)
         self.names = (*names, *[NO_ALTERNATIVE] * any(each.after.data.stranded.any() for each in futures))
-        stacks, sizes = [], []
-        for number, future in enumerate(futures):
+        weights = [weights_by(each.people.expansion, *segments[at : at + 1]) for at, each in enumerate(futures)]
+        worlds, stacks = [each.after for each in futures], []
+        for number, future in enumerate(futures):  # `compared` then finds them known
             progress.report(f"Predicting {future.name}", number / len(futures))
-            weights = weights_by(future.people.expansion, segments[number] if segments else None)
-            own, data = means(future.after, self.intervals, weights)[:, 0], future.after.data
-            stack = np.zeros((*own.shape[:2], len(self.names)))
+            future.after.probabilities(progress)
+        for world, weight, own in zip(worlds, weights, compared(worlds, self.intervals, weights), strict=True):
+            data, stack = world.data, np.zeros((*own.shape[:2], len(self.names)))
             stack[..., [self.names.index(name) for name in data.alternatives]] = own
             if len(self.names) > len(names):
-                stack[..., -1] = group_means(weights, data.stranded * 1.0)
+                stack[..., -1] = group_means(weight, data.stranded * 1.0)
             stacks.append(stack)
-            sizes.append(weights.sum(axis=1))
-        self.sizes = np.array(sizes)[:, None, :, None]
+        self.sizes = np.array([each.sum(axis=1) for each in weights])[:, None, :, None]
         self.shares = np.clip([self.intervals.of(stack) for stack in stacks], 0, 1)
         self.changes = np.array([self.intervals.of(stack - stacks[0]) for stack in stacks])
         self.totals = np.where(self.sizes > 0, self.shares * self.sizes, 0)

@@ -1,10 +1,12 @@
 """What people would spend on each alternative, today and in each scenario."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from core.analyses import common
 from core.analyses.forecast.futures import SCENARIO
-from core.analyses.forecast.means import means, weights_by
+from core.analyses.forecast.means import compared, weights_by
 from core.analyses.forecast.money import Money, in_money
 from core.analyses.uncertainty.intervals import Intervals
 from core.formula import Array
@@ -18,7 +20,7 @@ from core.study.study import Study
 def revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple[str, Table]:
     """Today comes first. Raises InputError where the model reads no money."""
     money = Money.of(futures[0].after, study.setup)
-    spending = [_spent(each, study.setup, intervals) for each in futures]
+    spending = list(_spent(futures, study.setup, intervals))
     usual, named = spending[0], {name for each in futures for name in each.named}
     rows, sentences = list[tuple[Cell, ...]](), []
     for future, own in zip(futures, spending, strict=True):
@@ -45,9 +47,9 @@ def revenue(study: Study, futures: list[Future], intervals: Intervals) -> tuple[
     return " ".join(sentences), Table("revenue", title, columns, tuple(rows), note.strip())
 
 
-def _spent(future: Future, setup: Setup, intervals: Intervals) -> dict[str, Array]:
-    """A stack for each alternative."""
-    world, expansion = future.after, future.people.expansion
-    paid = np.sum([faced(world, setup, each) for each in Money.of(world, setup).costs], axis=0)
-    stack = means(world, intervals, weights_by(expansion), [paid])[:, 0, 0] * expansion.sum()
-    return dict(zip(world.data.alternatives, stack.T, strict=True))
+def _spent(futures: list[Future], setup: Setup, intervals: Intervals) -> Iterator[dict[str, Array]]:
+    """In each future, a stack for each alternative."""
+    worlds, weights = [each.after for each in futures], [weights_by(each.people.expansion) for each in futures]
+    paid = [np.sum([faced(world, setup, each) for each in Money.of(world, setup).costs], axis=0) for world in worlds]
+    for world, weight, stack in zip(worlds, weights, compared(worlds, intervals, weights, paid), strict=True):
+        yield dict(zip(world.data.alternatives, stack[:, 0].T * weight.sum(), strict=True))

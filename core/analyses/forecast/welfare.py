@@ -12,11 +12,12 @@ from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.charts import changes_chart
 from core.analyses.forecast.futures import SCENARIO, BySegment, OfScenarios
-from core.analyses.forecast.means import group_means, weights_by
+from core.analyses.forecast.means import group_means, weights_by, weights_of
 from core.analyses.forecast.money import Money, between, cost_menu, in_money
 from core.analyses.forecast.ratios import load_draws
 from core.analyses.forecast.surplus import Surplus, require_one_worth, without_surplus
 from core.analyses.groups import Groups
+from core.analyses.uncertainty.few import Few
 from core.analyses.uncertainty.intervals import Intervals, forecast_intervals, stacked
 from core.formula import Array
 from core.models.preferences import Preferences
@@ -62,14 +63,16 @@ def _outcome(
     surplus: Surplus, intervals: Intervals, groups: Groups | None, report: Callable[[float], None]
 ) -> _Outcome:
     future, data = surplus.future, surplus.future.after.data
-    expansion, few = future.people.expansion, intervals.few(data)
+    expansion = future.people.expansion
     weights = weights_by(expansion * surplus.counted, groups)
     gains = np.empty(len(data))
     for rows in np.array_split(np.arange(len(data)), 1 + len(data) // _REPORT_EVERY):
         report(rows[0] / len(data))
         gains[rows] = surplus.gains(intervals.points[0], rows)
-    at_points = zip(intervals.points, _recalibration(future, intervals, few), strict=True)
-    rough = [group_means(weights[:, few], surplus.gains(values, few, more)) for values, more in at_points]
+    few = intervals.over(data, [(weights.toarray(), np.array([gains, surplus.counted]))])
+    rows, sampled = few.sample.rows, weights_of(few, weights)
+    at_points = zip(intervals.points, _recalibration(future, few), strict=True)
+    rough = [group_means(sampled, surplus.gains(values, rows, more)) for values, more in at_points]
     mean = intervals.of(stacked(group_means(weights, gains), np.array(rough)))
     sides = np.array([1, -1])[:, None] * gains > 1e-9 * np.abs(gains).max()
     shares, sums = group_means(weights, sides * 1.0).T, group_means(weights, sides * gains).T
@@ -77,15 +80,15 @@ def _outcome(
     return _Outcome(future, mean, weights.sum(axis=1), both, float(np.average(~surplus.counted, weights=expansion)))
 
 
-def _recalibration(future: Future, intervals: Intervals, few: Array) -> Array:
+def _recalibration(future: Future, few: Few) -> Array:
     """(points, situations): what moving a calibration's constants adds to the change in the logsum.
 
     The slope of a logsum in a constant is that alternative's probability.
     """
-    if not intervals.targets:
-        return np.zeros((len(intervals.points), len(few)))
-    before, after = (each.model.probabilities(each.data.take(few)) for each in (future.before, future.after))
-    return intervals.targets.shifts(future.after) @ (after - before)
+    if not few.targets:
+        return np.zeros((len(few.points), len(few.sample.rows)))
+    before, after = (each.model.probabilities(few.sample.of(each.data)) for each in (future.before, future.after))
+    return few.targets.shifts(future.after) @ (after - before)
 
 
 def _welfare(study: Study, name: str, options: Options, progress: Progress) -> Finding:

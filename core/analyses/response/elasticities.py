@@ -1,5 +1,6 @@
 """Aggregate point elasticities, Σ w x ∂P/∂x ÷ Σ w P, of each share in each amount that the model reads."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Annotated
 
@@ -10,6 +11,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.uncertainty.intervals import Intervals
+from core.analyses.uncertainty.sampling import Sums, sample_for
 from core.analyses.variables import NO_AMOUNT, Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -44,27 +46,45 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
     priced = [(each.label, known[each.key]) for each in amounts if each.key in known and known[each.key].typical]
     caution = in_words(priced, "here those rise by 1% too. The sensitivity curve changes only what the others pay")
 
+    final = options.rows or common.affordable(model, data, len(amounts), 1.2e8, 2000)
+
     def work(size: int) -> Finding:
-        finding = _finding(model, data, amounts, shown, size, progress)
+        sums = _sums(model, data, amounts, shown, progress) if size == final and not options.rows else ()
+        sample = sample_for(data, sums, size, model.spec.model.options.seed).of(data)
+        finding = _finding(model, data, sample, amounts, shown, progress)
         return replace(finding, summary=finding.summary + caution)
 
-    size = options.rows or common.affordable(model, data, len(amounts), 1.2e8, 2000)
-    return common.refined(model, data, len(amounts), size, progress, work)
+    return common.refined(model, data, len(amounts), final, progress, work)
+
+
+def _sums(
+    model: FittedModel, data: ChoiceData, amounts: list[Variable], shown: list[int], progress: Progress
+) -> Iterator[Sums]:
+    """Roughly each situation's part in each share, and in its response to each amount."""
+    today = predicted(model, data, progress)
+    yield data.weight, today[shown]
+    for each in amounts:
+        yield data.weight, today[shown] * each.values(data) * today[list(each.readers)].sum(axis=0)
 
 
 def _finding(
-    model: FittedModel, data: ChoiceData, amounts: list[Variable], shown: list[int], size: int, progress: Progress
+    model: FittedModel,
+    data: ChoiceData,
+    sample: ChoiceData,
+    amounts: list[Variable],
+    shown: list[int],
+    progress: Progress,
 ) -> Finding:
-    sample = common.sampled(data, size, model.spec.model.options.seed)
-    intervals = Intervals(World(model, sample), len(amounts), progress)
-    few = sample.take(intervals.few(sample))
-    usual, bases = predicted(model, sample, progress), intervals.shares(few)
+    intervals = Intervals(World(model, sample), 2 * len(amounts), progress)
+    usual = predicted(model, sample, progress)
     values, errors = np.empty((2, len(amounts), len(data.codes)))
     for number, variable in enumerate(amounts):
         progress.report(f"Changing {variable.label}", number / len(amounts))
-        after = repredicted(model, sample, usual, _nudged(variable, sample), progress)
+        nudged = _nudged(variable, sample)
+        after = repredicted(model, sample, usual, nudged, progress)
         values[number] = _relative(sample.shares(after), sample.shares(usual))
-        errors[number] = intervals.error(_relative(intervals.shares(_nudged(variable, few)), bases))
+        few = intervals.over(sample, ((sample.weight, each[shown]) for each in (usual, after - usual)))
+        errors[number] = intervals.error(_relative(few.shares(model, nudged), few.shares(model, sample)))
 
     table = _table(data, amounts, shown, values, errors)
     top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]

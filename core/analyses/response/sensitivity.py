@@ -1,5 +1,6 @@
 """Predicted shares as one attribute is scaled up and down for everyone."""
 
+from collections.abc import Iterator
 from typing import Annotated
 
 import numpy as np
@@ -12,6 +13,7 @@ from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.groups import picked
 from core.analyses.response.interpolation import STEPS, along
 from core.analyses.uncertainty.intervals import Intervals, stacked
+from core.analyses.uncertainty.sampling import Sums, sample_for
 from core.analyses.variables import NO_AMOUNT, Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -47,7 +49,7 @@ def _sensitivity(study: Study, name: str, options: Options, progress: Progress) 
     final = common.affordable(model, data, STEPS, 1e8, 1000)
 
     def work(size: int) -> Finding:
-        today = data.shares(predicted(model, data, progress)) if final == size < len(data) else None
+        today = predicted(model, data, progress) if final == size < len(data) else None
         return _finding(model, data, variable, options.span, size, today, progress)
 
     return common.refined(model, data, STEPS, final, progress, work)
@@ -62,22 +64,25 @@ def _finding(
     today: Array | None,
     progress: Progress,
 ) -> Finding:
-    """Over a sample of this size. The curves are scaled to pass through everyone's shares `today`, if given."""
-    sample = common.sampled(data, size, model.spec.model.options.seed)
-    intervals = Intervals(World(model, sample), STEPS, progress)
-    few, changes = sample.take(intervals.few(sample)), np.linspace(-span, span, STEPS) / 100
-    usual = predicted(model, sample, progress)
+    """Over a sample of this size. The curves are scaled to pass through everyone's probabilities `today`, if given."""
+    listed = [*common.in_view(data, 5), *variable.readers[:1]]
 
-    def scaled(part: ChoiceData, step: int) -> ChoiceData:
-        return variable.set_to(part, variable.values(part) * (1 + changes[step] * variable.situations(part)))
+    def sums(part: ChoiceData, probabilities: Array) -> Iterator[Sums]:
+        yield part.weight, probabilities[listed]
+        yield part.weight, probabilities[listed] * variable.values(part) * variable.situations(part)
+
+    seed, changes = model.spec.model.options.seed, np.linspace(-span, span, STEPS) / 100
+    sample = sample_for(data, () if today is None else sums(data, today), size, seed).of(data)
+    intervals, usual = Intervals(World(model, sample), STEPS, progress), predicted(model, sample, progress)
+    few = intervals.over(sample, sums(sample, usual))
 
     def at(step: int) -> Array:
-        exact = sample.shares(repredicted(model, sample, usual, scaled(sample, step), progress))
-        return stacked(exact, intervals.shares(scaled(few, step)))
+        scaled = variable.set_to(sample, variable.values(sample) * (1 + changes[step] * variable.situations(sample)))
+        return stacked(sample.shares(repredicted(model, sample, usual, scaled, progress)), few.shares(model, scaled))
 
     stacks, interpolated = along(model, sample, {variable.column}, at, f"Shares as {variable.label} changes", progress)
     if today is not None:
-        stacks = stacks * today / np.maximum(stacks[STEPS // 2, 0], 1e-300)
+        stacks = stacks * data.shares(today) / np.maximum(stacks[STEPS // 2, 0], 1e-300)
         stacks /= stacks.sum(axis=-1, keepdims=True)
     shares, low, high = intervals.of(stacks.swapaxes(0, 1)).clip(0, 1)
 

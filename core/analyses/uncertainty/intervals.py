@@ -3,24 +3,28 @@
 A stack holds a result at the estimates first, and then at each other point. Arithmetic on stacks gives stacks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
 from core.analyses import common
+from core.analyses.uncertainty.few import Few
+from core.analyses.uncertainty.sampling import FOR_EACH, Sums, sample_for
 from core.analyses.uncertainty.targets import Targets
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
 from core.formula import Array
 from core.models.contract import Bayesian, Learned, Parametric
 from core.results import Progress
+from core.results.words import count
 from core.study.scenarios.world import World
 
 _NUDGE = 1e-2  # standard errors
 _POSTERIOR_DRAWS = 200
 _WORK = 6e7  # in logit probabilities
-_FEWEST = 800  # situations; on 200, a probit's intervals were up to a quarter too wide
+_FEWEST = 800  # situations
 
 
 class Intervals:
@@ -33,6 +37,7 @@ class Intervals:
         self._today, self._model, self._predictions, self.progress = today, today.model, predictions, progress
         self._estimates = self._model.estimates if isinstance(self._model, Parametric) else of
         self.name = "95% credible interval" if isinstance(self._model, Bayesian) else "95% interval"
+        self._fewest = len(today.data)  # situations that any interval so far has rested on
 
     @cached_property
     def points(self) -> Array:
@@ -40,31 +45,31 @@ class Intervals:
             return np.zeros((1, 0))
         return np.vstack([self._estimates.values, self._estimates.neighbours(_NUDGE)])
 
-    @cached_property
-    def targets(self) -> Targets | None:
-        """Of a calibrated model."""
-        model, data = self._model, self._today.data
-        if not (model.offsets and isinstance(model, Parametric) and len(self.points) > 1):
-            return None
-        return Targets(model, data.take(self.few(data)), self.points, self.progress)
+    @property
+    def _is_calibrated(self) -> bool:
+        return bool(self._model.offsets) and isinstance(self._model, Parametric) and len(self.points) > 1
+
+    def over(self, data: ChoiceData, sums: Iterable[Sums], for_each: int = FOR_EACH) -> Few:
+        """The situations to work out at every point, for the intervals of these sums."""
+        model, today, targets = self._model, self._today.data, None
+        if self._is_calibrated and len(data) == len(today):
+            sums = chain(sums, [(today.weight, self._today.probabilities(self.progress))])
+        size = common.affordable(model, data, self._predictions * len(self.points), _WORK, _FEWEST)
+        size = size if len(self.points) > 1 else len(data)  # with no errors, there is no work to save
+        sample = sample_for(data, sums, size, model.spec.model.options.seed, for_each)
+        self._fewest = min(self._fewest, len(sample.rows))
+        if self._is_calibrated and len(data) == len(today):  # on the same sample, so that today's shares do not move
+            assert isinstance(model, Parametric)
+            targets = Targets(model, sample.of(today), self.points, self.progress)
+        elif self._is_calibrated:
+            targets = self.over(today, (), for_each).targets
+        return Few(sample, self.points, targets, self.progress)
 
     def few(self, data: ChoiceData) -> Array:
-        """The situations that are worked out at every point."""
-        size = common.affordable(self._model, data, self._predictions * len(self.points), _WORK, _FEWEST)
-        return common.sample_rows(len(data), size, self._model.spec.model.options.seed)
-
-    def probabilities(self, world: World) -> Iterator[Array]:
-        """At each point, for a world of a few situations. Nothing, if the model has no errors."""
-        if len(self.points) > 1 and isinstance(world.model, Parametric):
-            found = world.model.probabilities_at(world.data, self.points)
-            for each in self.targets.held(world, found) if self.targets else found:
-                self.progress.check()
-                yield each
+        return common.sample_rows(len(data), 800, 1)
 
     def shares(self, data: ChoiceData) -> Array:
-        """(points, alternatives): a stack for today's model on a few situations."""
-        found = [data.shares(each) for each in self.probabilities(World(self._model, data))]
-        return np.array(found or [np.zeros(len(data.codes))])
+        return self.over(data, ()).shares(self._model, data)
 
     def error(self, stack: Array) -> Array:
         return np.linalg.norm(stack[1:] - stack[0], axis=0) / _NUDGE if len(stack) > 1 else stack[0] * np.nan
@@ -79,9 +84,10 @@ class Intervals:
         if len(self.points) == 1:
             reason = "a learned model" if isinstance(self._model, Learned) else "fixed parameters"
             return f"There are no intervals for {reason}."
-        data = self._today.data
-        known = " The target shares are taken as known, since the model is calibrated." * bool(self.targets)
-        return f"{self._source()}, over {common.rows_used(data.take(self.few(data)), whole or data)}.{known}"
+        total = len(whole or self._today.data)
+        rows = "all" if self._fewest == total else f"a weighted sample of at least {self._fewest:,} of the"
+        known = " The target shares are taken as known, since the model is calibrated." * self._is_calibrated
+        return f"{self._source()}, over {rows} {count(total, 'situation')}.{known}"
 
     def _source(self) -> str:
         if isinstance(self._model, Bayesian):
