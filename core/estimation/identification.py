@@ -1,5 +1,7 @@
 """Finds the sets of parameters that an information matrix can't tell apart."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from core.formula import Array
@@ -34,3 +36,12 @@ def main_parts(direction: Array, scale: Array, least: float = 0.05) -> list[int]
     """The parameters that a direction chiefly moves, given the size of a unit change in each."""
     moves = np.abs(direction * scale)
     return np.flatnonzero(moves >= least * moves.max()).tolist()
+
+
+def joined(sets: Iterable[list[int]]) -> list[list[int]]:
+    """Sets that share a parameter become one: any mix of flat directions is as flat as they are."""
+    found: list[set[int]] = []
+    for members in map(set, sets):
+        apart = [each for each in found if not each & members]
+        found = [*apart, members.union(*(each for each in found if each & members))]
+    return [sorted(each) for each in found]

@@ -48,6 +48,7 @@ class Quadratic:
         return float(gradient @ step - self._steepness @ (self._axes.T @ (step * self.scale)) ** 2 / 2)
 
 
+@np.errstate(all="ignore")  # values may run away until they overflow
 def climb(
     likelihood: Likelihood,
     start: Array,
@@ -86,6 +87,8 @@ def climb(
             curvature = _updated(curvature, step, at.gradient - trial.gradient)
         if kept > 0:
             values, at = values + step, trial
+        if not np.isfinite(curvature).all():
+            break
     return here
 
 

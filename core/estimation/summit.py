@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.estimation.identification import dependent_sets, main_parts
+from core.estimation.identification import dependent_sets, joined, main_parts
 from core.estimation.likelihood import Likelihood
 from core.estimation.limits import Limits
 from core.estimation.optimiser import Climb, Quadratic, climb
@@ -108,4 +108,4 @@ def _flat_sets(
     root = Quadratic(directions.T @ reference @ directions).root()
     ratios, turns = np.linalg.eigh((root.T * steepness) @ root)
     scale = np.sqrt(np.abs(np.diag(reference)))
-    return [main_parts(direction, scale) for direction in (directions @ root @ turns).T[ratios < _FLAT]]
+    return joined(main_parts(direction, scale) for direction in (directions @ root @ turns).T[ratios < _FLAT])

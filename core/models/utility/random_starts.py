@@ -17,6 +17,8 @@ _PATIENCE = 25  # starts that find nothing better, for each class
 _RECURRENCES = 3
 _NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
 _TOLERANCE = 1e-3
+_RUN_AWAY = 1e3  # in utility: so far that rounding swamps the other terms, and the likelihood means nothing
+_CERTAIN, _CREEP = 50, 1.0  # in utility, where a class chooses without fail; and in log-likelihood
 _MOST_SITUATIONS, _FINALISTS = 30_000, 5
 
 
@@ -31,7 +33,8 @@ def best_of_many(
     people = np.arange(len(data)) if data.person is None else data.person
     picked = random.random(people.max() + 1)[people] < _MOST_SITUATIONS / len(data)
     sample = data if picked.all() or not picked.any() else data.take(np.flatnonzero(picked))
-    climbs = list(_explore(structure, sample, starts, random, progress))
+    attempts = list(_explore(structure, sample, starts, random, progress))
+    climbs = [each for each in attempts if each]
     peaks = np.array([each.at.value for each in climbs])
     # The first climb to each optimum stands for it, so that rounding does not decide how classes are labelled.
     firsts = {int(np.argmax(np.abs(peaks - peak) < SAME_OPTIMUM)) for peak in peaks}
@@ -43,30 +46,38 @@ def best_of_many(
         finals = {place: climb(whole, climbs[place].values, structure.limits, _TOLERANCE) for place in finalists}
         winner = max(finals, key=lambda place: round(finals[place].at.value, 1))
         values = finals[winner].values
-    return structure.named(values), (int((np.abs(peaks - peaks[winner]) < SAME_OPTIMUM).sum()), len(peaks))
+    return structure.named(values), (int((np.abs(peaks - peaks[winner]) < SAME_OPTIMUM).sum()), len(attempts))
 
 
 def _explore(
     structure: Structure, data: ChoiceData, starts: Starts, random: np.random.Generator, progress: Progress
-) -> Iterator[Climb]:
+) -> Iterator[Climb | None]:
+    """Each start's climb, or None if it ran away.
+
+    With too many classes, the best has one that chooses without fail. Its likelihood creeps up for ever and never
+    recurs, so then the search waits only for something clearly better.
+    """
     likelihood = Assembly(structure, data, 0, 0).likelihood(progress)
     given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
     best = pooled = starts.inherited(structure)
     patience = _PATIENCE * len(structure.segments)
-    highest, found, since_better = -np.inf, 0, 0
+    highest, found, since_better, is_creeping = -np.inf, 0, 0, False
     for tried in range(1, 5 * patience):
         # Every third start is near the best so far, since optima come in close families.
         around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
         known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
         reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE)
-        if tried > 1 and starts.has_run_away(structure, reached.values):
-            continue
-        yield reached
-        since_better += 1
-        if reached.at.value > highest + SAME_OPTIMUM:
-            best, highest, found, since_better = structure.named(reached.values), reached.at.value, 0, 0
-        found += reached.at.value > highest - SAME_OPTIMUM
+        distance = starts.distance(structure, reached.values)
+        ran_away = tried > 1 and distance > _RUN_AWAY
+        yield None if ran_away else reached
+        peak = -np.inf if ran_away else reached.at.value
+        since_better += is_creeping or not ran_away
+        if peak > highest + SAME_OPTIMUM:
+            is_creeping = distance > _CERTAIN
+            since_better *= is_creeping and peak < highest + _CREEP
+            best, highest, found = structure.named(reached.values), peak, 0
+        found += peak > highest - SAME_OPTIMUM
         message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
         progress.report(message, tried / (tried + max(patience - since_better, 0)), highest)
-        if since_better >= patience and found >= _RECURRENCES:
+        if since_better >= patience and (found >= _RECURRENCES or is_creeping):
             return

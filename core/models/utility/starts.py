@@ -9,7 +9,6 @@ from core.formula import Array
 from core.models.utility.structure.distributions import LAWS, sign_of
 from core.models.utility.structure.structure import Structure
 
-_RUN_AWAY = 1e3  # in utility
 _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
 
@@ -38,14 +37,15 @@ class Starts:
                 known[name] = value * math.exp(factor * (origin in self._linear)) + shift * self._sizes[origin] / 10
         return known
 
-    def has_run_away(self, structure: Structure, values: Array) -> bool:
-        """So far that rounding swamps the other terms, and the likelihood means nothing."""
+    def distance(self, structure: Structure, values: Array) -> float:
+        """From the simpler model, in utility, of the parameter that has gone furthest."""
         origins = (unknown.origin for unknown in structure.unknowns.values())
-        return any(
-            abs(value - self._estimates[origin]) > _RUN_AWAY * self._sizes[origin]
+        moves = [
+            abs(value - self._estimates[origin]) / self._sizes[origin]
             for origin, value in zip(origins, values, strict=True)
             if origin in self._sizes and origin in self._estimates
-        )
+        ]
+        return max(moves, default=0)
 
     def spread_out(self, structure: Structure, certain: Mapping[str, float]) -> dict[str, float]:
         """From coefficients that are single numbers to the locations and spreads of random ones."""

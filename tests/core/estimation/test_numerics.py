@@ -5,7 +5,7 @@ from scipy import optimize, special, stats
 
 from core.estimation import compiled
 from core.estimation.draws import Draws
-from core.estimation.identification import dependent_sets
+from core.estimation.identification import dependent_sets, joined
 from core.estimation.limits import Limits
 from core.models.utility.kernels.normal import cdfs, fitted_normal, quantiles_under
 
@@ -77,3 +77,7 @@ def test_each_dependent_set_is_whole_and_no_larger():
     a, b, c, d = np.random.default_rng(0).normal(size=(4, 100))
     columns = np.array([a, b, c, 1e6 * (a + b), d, -2 * d])
     assert dependent_sets(columns @ columns.T) == [[0, 1, 3], [4, 5]]
+
+
+def test_flat_sets_that_overlap_are_one():
+    assert sorted(joined([[0, 1], [5], [2, 3], [1, 2], [5]])) == [[0, 1, 2, 3], [5]]

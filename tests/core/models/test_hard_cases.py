@@ -244,8 +244,9 @@ def test_cancel_stops_a_fit(frame):
     assert len(prepared(study.survey, study.setup)) == len(frame)
 
 
-def test_far_too_many_classes_are_reported_and_do_not_crash(tmp_path):
-    """Their tastes run so far that a step is lost in rounding."""
+@pytest.mark.filterwarnings("error")
+def test_far_too_many_classes_are_given_up_soon_and_reported_once(tmp_path):
+    """Their tastes run so far that a step is lost in rounding, and no optimum ever recurs."""
     example = FOLDER / "examples" / "travel-mode.toml"
     pd.read_csv(example.with_suffix(".csv"), sep=";").head(400).to_csv(tmp_path / "few.csv", index=False)
     study = open_model_file(example, tmp_path / "few.csv")
@@ -254,4 +255,6 @@ def test_far_too_many_classes_are_reported_and_do_not_crash(tmp_path):
     parameters = {each: {"by_class": True} for each in model.parameters} | {f"delta_{each}": {} for each in "abcd"}
     model = Model.model_validate({"utilities": model.utilities, "parameters": parameters, "classes": classes})
     fit = estimate(study.with_model(name, model), name, Progress()).model.fit
-    assert not fit.converged and fit.problems
+    (problem,) = fit.problems
+    assert not fit.converged and problem.remedy.startswith("Use fewer classes") and not problem.repairs
+    assert fit.starts[1] < 300  # of the 624 that it may try

@@ -19,16 +19,17 @@ from core.spec.scope import Scope
 FEWEST_CLUSTERS = 30
 _REMEDIES = {
     "lambda": "A nest that holds every alternative, or repeats another, needs its λ fixed.",
-    "membership": "One class needs a membership of 0, as the base; or there may be too many classes.",
+    "membership": "One class needs a membership of 0, as the base.",
     "spread": "Use fewer random terms.",
     "error": "The data says too little about the errors' covariance: try a nested logit.",
 }
+_FEWER_CLASSES = "Use fewer classes, or let fewer coefficients differ by class."
 
 
 def outcome_problems(
     structure: Structure, data: ChoiceData, summit: Summit, stability: Stability | None, starts: tuple[int, int] | None
 ) -> Iterator[Problem]:
-    for members in dict.fromkeys(map(tuple, summit.flat)):
+    for members in summit.flat:
         yield _flat(structure, [structure.names[member] for member in members])
     if not summit.converged:
         yield from stopped_short(summit)
@@ -73,18 +74,19 @@ def too_few_draws(stability: Stability | None) -> Iterator[Problem]:
 
 
 def _flat(structure: Structure, parameters: list[str]) -> Problem:
-    roles = {structure.unknowns[name].role: name for name in parameters}
-    role = next((role for role in _REMEDIES if role in roles), None)
-    suspect = roles[role] if role else parameters[-1]
     cause = (
-        f"The likelihood is flat, or has no peak, along {listing(parameters, 30)}: the data can't pin "
+        f"The likelihood is flat, or has no peak, along {listing(parameters, 12)}: the data can't pin "
         f"{'it' if len(parameters) == 1 else 'them all'} down, so no errors are shown."
     )
-    remedy = (
-        _REMEDIES[role] if role else f"Fix or remove one. {'Or use fewer classes.' * (len(structure.segments) > 1)}"
-    )
-    repairs = (holding(suspect, float(role == "lambda")),) * (suspect in structure.reported and role != "error")
-    return Problem(cause, remedy.strip(), repairs=repairs)
+    roles = {structure.unknowns[name].role: name for name in parameters}
+    has_base = len(structure.segments) > 1 and not all(names(each.membership) for each in structure.segments)
+    blamed = [role for role in _REMEDIES if role in roles and not (role == "membership" and has_base)]
+    remedy = " ".join([_REMEDIES[role] for role in blamed] + [_FEWER_CLASSES] * has_base) or "Fix or remove one."
+    suspect = roles[blamed[0]] if blamed else parameters[-1]
+    role = structure.unknowns[suspect].role
+    is_hopeless = role == "error" or (has_base and not blamed and len(parameters) > 2)  # to fix one would not do
+    repairs = (holding(suspect, float(role == "lambda")),) * (suspect in structure.reported and not is_hopeless)
+    return Problem(cause, remedy, repairs=repairs)
 
 
 def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
@@ -120,7 +122,7 @@ def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterat
     setup, given = structure.spec.setup, typical(structure, values)
     scope = Scope(setup, data.columns)
     marked = dict.fromkeys([*setup.data.less_is_better, *(name for name, note in setup.columns.items() if note.kind)])
-    wrong: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    wrong: dict[tuple[str, tuple[str, ...]], dict[str, None]] = {}  # by label: an attribute and its column share one
     for group in structure.groups if marked else ():
         owners = [data.alternatives[position] for position in group.positions]
         for name in (name for name in marked if name in scope.known(owners[0])):
@@ -130,9 +132,9 @@ def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterat
                 slopes = np.broadcast_to(data.evaluator(group.index, given).numbers(slope), available.shape)[available]
                 if (slopes > 0).sum() > 0.05 * np.count_nonzero(slopes):
                     parameters = tuple(p for p in structure.names if p in names(slope) and not p.endswith("_sd"))
-                    wrong.setdefault((name, parameters), []).extend(owners)
-    for (name, parameters), owners in wrong.items():
-        cause = f"More {setup.label(name)} makes {listing(owners)} more attractive: "
+                    wrong.setdefault((setup.label(name), parameters), {}).update(dict.fromkeys(owners))
+    for (label, parameters), attracted in wrong.items():
+        cause = f"More {label} makes {listing(list(attracted))} more attractive: "
         cause += f"its effect ({listing(parameters)}) is positive."
         remedy = "Look for a left-out variable that goes with it, or for codes and pass prices in the column."
         yield Problem(cause, remedy, "advice")
