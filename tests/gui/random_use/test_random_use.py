@@ -67,8 +67,8 @@ def any_study(chance):
     path = chance.choice([each for each in sorted(Path(STUDIES).glob("*.toml")) if "[network]" not in each.read_text()])
     study, family = open_model_file(path), chance.choice(list(FAMILIES))
     print(path.name, family)
-    frame, situation = study.survey.frame, study.setup.data.situation
-    is_kept = frame[situation].isin(frame[situation].unique()[:300]) if situation else frame.index < 300
+    frame, ids = study.survey.frame, list(study.setup.data.situation)
+    is_kept = (frame.groupby(ids).ngroup() if ids else frame.index) < 300
     study = replace(study, survey=replace(study.survey, frame=frame[is_kept]))
     words = Vocabulary(study.setup, study.choices().alternatives, study.survey.columns)
     study = study.with_model("Second", as_rival(Grid.read(study.models[path.stem], words), family))
