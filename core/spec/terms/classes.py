@@ -43,9 +43,9 @@ def membership_traits(model: Model) -> list[str]:
 
 def with_trait(model: Model, words: Vocabulary, values: Sequence[Node]) -> Model:
     bare = [name for name, each in model.classes.items() if each.membership == "0"]
-    base = (bare or list(model.classes))[-1]
+    base = (bare or list(model.classes))[-1:]
     for name, each in model.classes.items():
-        if name != base:
+        if name not in base:
             model, membership = traits.extended(model, words, each.membership, values, name)
             model = model.but(classes={**model.classes, name: LatentClass(membership=membership)})
     return model

@@ -23,7 +23,7 @@ from core.spec.terms.sharing import (
     suffixed,
     words_of,
 )
-from core.spec.terms.term import Cell, Shape, Term
+from core.spec.terms.term import Cell, Term
 
 
 def added(grid: Grid, term: Term, each: bool = False, columns: Iterable[str] | None = None) -> Model:
@@ -165,20 +165,17 @@ def _refitted(grid: Grid, old: Term, term: Term, namer: Namer) -> Model:
     """Gives each cell a coefficient for each part of the new shape. Those that still fit are kept."""
     provisional = re.fullmatch(r"(.*)_extra\d*", stem(old))
     start = suffixed(provisional[1], _difference(term)) if provisional and _difference(term) else ""
+    has_categories = "categories" in (old.shape.transform, term.shape.transform)
     made: dict[tuple[str, ...], tuple[str, ...]] = {}
     for column, cell in term.cells.items():
         if cell.coefficients not in made:
             base = suffixed(start, groups(old)[column]) if start else base_name(cell, old.shape)
             kept = {} if start else dict(zip(old.shape.parts, cell.coefficients, strict=True))
-            settings = _inherited(grid, cell, old.shape, term.shape)
+            first = cell.coefficients[0]
+            # A slope's bounds and distribution suit another slope, but not a category.
+            settings = Parameter(by_class=grid.model.parameters[first].by_class) if has_categories else None
             made[cell.coefficients] = tuple(
-                kept.get(part) or namer.declare(suffixed(base, part), settings) for part in term.shape.parts
+                kept.get(part) or namer.successor(first, suffixed(base, part), settings) for part in term.shape.parts
             )
     cells = {key: replace(cell, coefficients=made[cell.coefficients]) for key, cell in term.cells.items()}
     return grid.replaced(old, replace(term, cells=cells), namer.new)
-
-
-def _inherited(grid: Grid, cell: Cell, old: Shape, new: Shape) -> Parameter:
-    """A slope's bounds and distribution suit another slope, but not a category."""
-    settings = grid.model.parameters[cell.coefficients[0]]
-    return Parameter(by_class=settings.by_class) if "categories" in (old.transform, new.transform) else settings

@@ -11,6 +11,7 @@ from core.spec.model import CORRELATABLE, Model, Parameter
 from core.spec.terms.names import Vocabulary, checked, fresh, offshoots
 
 PRIORS = "prior_mean", "prior_sd", "spread_prior_mean", "spread_prior_sd"
+ON_LOG_SCALE = "lognormal", "negative_lognormal"  # their settings are of the coefficient's logarithm
 
 
 def parsed(text: str) -> Node | None:

@@ -1,6 +1,6 @@
 """Which alternatives of a row share a coefficient. A group's name is the end of its coefficient's name."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from os.path import commonprefix
 from typing import Literal
@@ -9,7 +9,7 @@ from core.formula import Name, Node, Number, Text, walk
 from core.spec.model import Model, Parameter
 from core.spec.setup import EVERY_OTHER
 from core.spec.terms.grid import Grid
-from core.spec.terms.names import fresh, slug
+from core.spec.terms.names import fresh, offshoots, slug
 from core.spec.terms.term import Cell, Shape, Term
 
 Sharing = Literal["shared", "each", "groups"]
@@ -29,11 +29,21 @@ class Namer:
         self.new[name] = settings
         return name
 
-    def coefficients(self, base: str, shape: Shape, like: Sequence[str] = ()) -> tuple[str, ...]:
-        """One for each part. They take the settings of those that they replace."""
-        settings = [self._model.parameters[name] for name in like] or [Parameter()]
-        names = (suffixed(base, part) for part in shape.parts)
-        return tuple(self.declare(name, settings[min(at, len(settings) - 1)]) for at, name in enumerate(names))
+    def coefficients(self, base: str, shape: Shape) -> tuple[str, ...]:
+        """One for each part."""
+        return tuple(self.declare(suffixed(base, part), Parameter()) for part in shape.parts)
+
+    def successor(self, old: str, name: str, settings: Parameter | None = None) -> str:
+        """It takes the settings of `old`, and those of its spread and of its value in each class.
+
+        With other `settings` it is in other units, so of the latter only a value fixed at zero still holds.
+        """
+        declared = self._model.parameters
+        name = self.declare(name, settings or declared[old])
+        for each in offshoots(self._model, old):
+            if each in declared and (not settings or declared[each].fixed == 0):
+                self.new[name + each.removeprefix(old)] = declared[each]
+        return name
 
 
 def suffixed(name: str, suffix: str) -> str:
@@ -106,7 +116,8 @@ def regrouped(grid: Grid, term: Term, wanted: Mapping[str, str]) -> Model:
     for column, cell in term.cells.items():
         group = wanted.get(column, now[column]).strip().casefold()
         if group not in known:
-            known[group] = namer.coefficients(suffixed(stem(term), group), term.shape, cell.coefficients)
+            names = (suffixed(suffixed(stem(term), group), part) for part in term.shape.parts)
+            known[group] = tuple(map(namer.successor, cell.coefficients, names))
         cells[column] = replace(cell, coefficients=known[group])
     return grid.replaced(term, replace(term, cells=cells), namer.new)
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from core.formula import ONE, Call, Name, Node, names
 from core.spec.model import Model, Parameter
 from core.spec.terms.grid import Grid
-from core.spec.terms.parameters import PRIORS
+from core.spec.terms.parameters import ON_LOG_SCALE, PRIORS
 from core.spec.terms.sharing import Namer, suffixed, words_of
 from core.spec.terms.term import Level, Term, condition
 
@@ -50,7 +50,7 @@ def priced(grid: Grid, money: str) -> Model:
     old, new = ("b_", "wtp_") if money else ("wtp_", "b_")
     moving = [term for term in grid.terms if moves(term)]
     renames = {
-        name: namer.declare(new + name.removeprefix(old), _mirrored(model.parameters[name]))
+        name: namer.successor(name, new + name.removeprefix(old), _mirrored(model.parameters[name]))
         for name in dict.fromkeys(name for term in moving for name in term.coefficients)
     }
 
@@ -66,11 +66,13 @@ def priced(grid: Grid, money: str) -> Model:
 
 
 def _mirrored(parameter: Parameter) -> Parameter:
-    """Dividing by a negative cost coefficient changes units and signs. Only a bound at zero survives it."""
+    """Dividing by a negative cost coefficient changes units and signs. Only a limit of zero survives it."""
+    zero = None if parameter.distribution in ON_LOG_SCALE else 0.0
     return parameter.but(
         **dict.fromkeys(("start", *PRIORS)),
-        lower=0.0 if parameter.upper == 0 else None,
-        upper=0.0 if parameter.lower == 0 else None,
+        fixed=zero if parameter.fixed == 0 else None,
+        lower=zero if parameter.upper == 0 else None,
+        upper=zero if parameter.lower == 0 else None,
         distribution=_MIRRORED.get(parameter.distribution or "", parameter.distribution),
         side=_MIRRORED.get(parameter.side or ""),
     )

@@ -9,11 +9,9 @@ from core.spec.terms import traits
 from core.spec.terms.edits import with_own_utility
 from core.spec.terms.grid import Grid
 from core.spec.terms.names import Vocabulary, offshoots
-from core.spec.terms.parameters import PRIORS, pruned
+from core.spec.terms.parameters import ON_LOG_SCALE, PRIORS, pruned
 from core.spec.terms.sharing import Namer, suffixed
 from core.spec.terms.term import Cell, Term
-
-_ON_LOG_SCALE = ("lognormal", "negative_lognormal")
 
 
 def distributed(model: Model, name: str, distribution: Distribution | None, side: str | None = None) -> Model:
@@ -23,7 +21,7 @@ def distributed(model: Model, name: str, distribution: Distribution | None, side
     model = model.with_parameter(name, distribution=distribution, side=side)
     if distribution is None:
         model = model.with_parameter(name, shift=None, spread_prior_mean=None, spread_prior_sd=None)
-    if (old.distribution in _ON_LOG_SCALE) != (distribution in _ON_LOG_SCALE):
+    if (old.distribution in ON_LOG_SCALE) != (distribution in ON_LOG_SCALE):
         # They were given for the coefficient and would now hold its logarithm, or the reverse.
         model = model.with_parameter(name, **dict.fromkeys(("start", "lower", "upper", "fixed", *PRIORS)))
         stale = offshoots(model, name)

@@ -4,7 +4,7 @@ import pytest
 from core.formula import Name
 from core.results import InputError
 from core.spec import Parameter
-from core.spec.terms import Grid, Term, classes, edits, nests, switches, tastes, traits
+from core.spec.terms import Grid, Term, classes, edits, nests, sharing, switches, tastes, traits
 from core.spec.terms.family import as_family
 
 
@@ -117,3 +117,28 @@ def test_a_probit_drops_what_only_a_logit_has(grid, words):
     model = classes.with_classes(nests.paired(tastes.with_error_component(grid, ["bus"]), words), words, 2)
     model = tastes.distributed(model, "b_time", "normal")
     assert as_family(Grid.read(model, words), "probit") == grid.model.with_options(family="probit")
+
+
+def test_a_fixed_price_is_not_taken_for_a_coefficient(grid, words):
+    priced = switches.priced(grid, "b_cost").with_parameter("wtp_time", fixed=12.0)
+    assert switches.priced(Grid.read(priced, words), "").parameters["b_time"].fixed is None
+
+
+def test_a_bound_on_a_logarithm_is_not_taken_for_a_sign(grid, words):
+    model = grid.model.with_parameter("b_time", distribution="negative_lognormal", upper=0.0)
+    price = switches.priced(Grid.read(model, words), "b_cost").parameters["wtp_time"]
+    assert (price.lower, price.upper) == (None, None)
+
+
+def test_a_class_that_ignores_a_term_still_does_when_its_coefficient_is_replaced(grid, words):
+    def fixed(model):
+        return {name for name, each in model.parameters.items() if each.fixed == 0}
+
+    grid = Grid.read(classes.with_classes(grid.model, words, 2).with_parameter("b_time_a", fixed=0.0), words)
+    time = next(term for term in grid.terms if "b_time" in term.coefficients)
+    assert fixed(switches.priced(grid, "b_cost")) == {"wtp_time_a"}
+    assert fixed(sharing.per_alternative(grid, time)) == {f"b_time_{name}_a" for name in time.cells}
+    assert fixed(edits.reshaped(grid, time, transform="piecewise", knots=(9.0,))) == {
+        "b_time_to_9_a",
+        "b_time_over_9_a",
+    }
