@@ -76,7 +76,9 @@ class ImproveView(TaskPage):
         def done(result: Result) -> None:
             now = self.document.study
             new = free_name(f"{name} {suffix}", now.models)
-            self.document.edit(f"add {new}", now.with_model(new, model).with_result(new, result), select=new)
-            self.made.emit()
+            is_awaited = self.isVisible()  # someone who has gone on to other work keeps their model
+            self.document.edit(f"add {new}", now.with_model(new, model).with_result(new, result), new * is_awaited)
+            if is_awaited:
+                self.made.emit()
 
         self.start("Estimating the advised model", finding, partial(applied, study, name, model), done)

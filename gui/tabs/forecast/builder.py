@@ -33,6 +33,7 @@ class Builder(QWidget):
         self._document, self._jobs, self._editor = document, jobs, Editor(document, jobs, self)
         self._title, self._subject = "", tuple[object, ...]()
         self._catalogue: Catalogue | None = None
+        self._shown = tuple[object, ...]()
         self.cards: list[ChangeCard] = []
 
         self.start = button("Build a scenario", self._new, icon="mdi6.plus", role="primary")
@@ -52,6 +53,7 @@ class Builder(QWidget):
         self.add = button("Add a change", icon="mdi6.plus")
         self.add.setMenu(self._changes_menu())
         self._lay_out()
+        document.opened.connect(self._start_afresh)
 
     def _changes_menu(self) -> QMenu:
         menu = QMenu(self, toolTipsVisible=True)
@@ -100,18 +102,15 @@ class Builder(QWidget):
             self._jobs.start(_JOB, lambda _: catalogue(study, name), self._listed, cancelled=self._forget)
             self._subject, self._catalogue = subject, None
         ready = current and self._catalogue is not None
+        self._title = self._title if self._title in self._scenarios else next(iter(self._scenarios), "")
+        shown, self._shown = self._shown, (study.setup, study.tables, self._title, self._catalogue)
+        if shown != self._shown:  # or a fit that ends meanwhile would wipe what is being typed
+            self._load()
         self.start.setEnabled(ready)
         self.editing.setEnabled(current)
         self._stack.setCurrentWidget(self.editing if self._scenarios else self.empty)
-        if not self._scenarios:
-            return
-        self._title = self._title if self._title in self._scenarios else next(iter(self._scenarios))
-        self.menu.offer({title: title for title in self._scenarios}, self._title)
-        self.file.load(self._title)
-        self.totals.load()
         self.live.setVisible(ready)
-        if ready:
-            self._load_cards()
+        if ready and self._scenarios:
             self.live.ask(self._title, self.scenario)
 
     def _listed(self, found: Catalogue) -> None:
@@ -124,9 +123,13 @@ class Builder(QWidget):
     def _forget(self) -> None:
         self._subject = ()
 
-    def _load_cards(self) -> None:
-        assert self._catalogue
-        changes = self.scenario.changes
+    def _start_afresh(self) -> None:
+        self._jobs.cancel(_JOB)
+        self._subject, self._catalogue = (), None
+
+    def _load(self) -> None:
+        """A card edits the change at its place, so none may be left over from another scenario."""
+        changes = self.scenario.changes if self._scenarios and self._catalogue else ()
         while len(self.cards) > len(changes):
             self.cards[-1].blockSignals(True)  # a field in it may commit as it loses the focus
             discard(self.cards.pop())
@@ -139,7 +142,12 @@ class Builder(QWidget):
             self.cards.append(card)
             self._cards.addWidget(card)
         for at, card in enumerate(self.cards):
+            assert self._catalogue
             card.load(changes, at, self._catalogue)
+        if self._scenarios:
+            self.menu.offer({title: title for title in self._scenarios}, self._title)
+            self.file.load(self._title)
+            self.totals.load()
 
     def _describe(self, found: Glance | None) -> None:
         effects = found.effects if found and len(found.effects) == len(self.cards) else [None] * len(self.cards)

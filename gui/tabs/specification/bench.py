@@ -1,16 +1,18 @@
 """What the pages of the tab work on: the selected model as a grid, and the way to change it."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
 from core.formula import FormulaError, Name, Node
-from core.results import InputError, Problem
+from core.results import InputError, Problem, Progress
 from core.spec import Model, Setup
 from core.spec.terms import Grid, Vocabulary
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.tabs.specification.facts import Facts, facts_about
+from gui.tabs.specification.facts import Facts, facts_about, wherever
 
 
 class Bench(QObject):
@@ -42,9 +44,14 @@ class Bench(QObject):
             self._grid = Grid.read(self.model, self.words)
         return self._grid
 
+    def adopt(self, label: str, grid: Grid) -> None:
+        """An edit that a worker has made and read already."""
+        self._grid = grid
+        self.edit(label, lambda: grid.model)
+
     def edit(self, label: str, change: Callable[[], Model]) -> None:
         """One step to undo. An edit that can't be made is explained instead."""
-        if not self.is_ready:  # a field that loses the focus as another study opens
+        if not self.is_ready:  # the pages still show the set-up as it was
             return
         try:
             model = change()
@@ -55,27 +62,18 @@ class Bench(QObject):
         else:
             self.document.edit_model(label, model)
 
-    def look_at(self, variables: Mapping[str, Mapping[str, Node]], then: Callable[..., object]) -> None:
-        """Calls `then` with the facts about each variable, unless the study has changed meanwhile."""
-        study, identity = self.document.study, self.document.identity
+    def read(self, key: str, work: Callable[[Progress], Any], then: Callable[[Any], object], title: str = "") -> None:
+        """Calls `then` with what a worker found, unless another model or set-up is on the bench by then."""
+        identity, words = self.document.identity, self.words
 
-        def done(facts: list[Facts]) -> None:
-            if self.is_ready and self.document.identity is identity and self.words.setup == study.setup:
-                then(*facts)
+        def done(found: object) -> None:
+            if self.is_ready and self.document.identity is identity and self.words is words:
+                then(found)
 
-        self.jobs.start(
-            f"specification: look at {', '.join(variables)}",
-            lambda progress: [facts_about(study, each, progress) for each in variables.values()],
-            done,
-            title=f"Reading {len(variables):,} variables" if len(variables) > 1 else "",
-            failed=self.refused.emit,
-        )
+        self.jobs.start(f"specification: {key}", work, done, title=title, failed=self.refused.emit)
+
+    def look_at(self, variables: Mapping[str, Node], then: Callable[[Facts], object]) -> None:
+        self.read("look at a term", partial(facts_about, self.document.study, variables), then)
 
     def look_at_column(self, name: str, then: Callable[[Facts], object]) -> None:
-        self.look_at({name: self.wherever(Name(name))}, then)
-
-    def wherever(self, variable: Node) -> dict[str, Node]:
-        """The variable, for each alternative that has it."""
-        grid = self.grid
-        able = (some for column, some in grid.columns.items() if grid.can_read(column, variable))
-        return {name: variable for some in able for name in some}
+        self.read(f"look at {name}", partial(facts_about, self.document.study, wherever(self.grid, Name(name))), then)

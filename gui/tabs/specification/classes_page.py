@@ -77,13 +77,8 @@ class ClassesPage(SubPage):
     def _pick_trait(self) -> None:
         bench = self.bench
         used = classes.membership_traits(bench.model)
-        pick_trait(
-            self,
-            bench,
-            "let membership depend on",
-            used,
-            lambda values: classes.with_trait(bench.model, bench.words, values),
-        )
+        verb = "let membership depend on"
+        pick_trait(self, bench, verb, used, lambda values: classes.with_trait(bench.model, bench.words, values))
 
     def _remove_trait(self, trait: str) -> None:
         self.bench.edit(f"remove {trait} from membership", lambda: classes.without_trait(self.bench.model, trait))

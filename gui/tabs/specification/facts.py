@@ -5,9 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.data.guess.words import CATEGORY, IDENTIFIER, hints, words
 from core.formula import Labels, Node, is_missing, names, numeric, to_text
 from core.results import InputError, Progress
 from core.spec.scope import Scope
+from core.spec.terms import Grid
 from core.spec.terms.first import MOST_CATEGORIES, levels_of
 from core.spec.terms.term import Level
 from core.study.study import Study
@@ -22,15 +24,18 @@ class Facts:
     levels: tuple[Level, ...]  # commonest first; none if there are too many
     knots: tuple[float, ...]  # round values that cut it into thirds
     has_blanks: bool
+    like_codes: bool  # whole numbers with a name such as zone or id, and no role in the Data tab
 
     @property
     def flaw(self) -> str:
-        """Why it could not be estimated as it is, if it could not."""
+        """Why it is no use as a term as it is, if it is none."""
         if len(self.levels) == 1:
             return "it never varies"
         if self.has_blanks:
             return "it has blanks"
-        return "it has too many categories" if self.coded and not self.levels else ""
+        if self.coded:
+            return "" if self.levels else "it has too many categories"
+        return "it looks like codes, not amounts" if self.like_codes and len(self.levels) != 2 else ""
 
     def categories(self, base: Level | None = None) -> tuple[Level, ...]:
         """Every level but the base, which by default is the commonest."""
@@ -42,6 +47,12 @@ class Facts:
     @property
     def in_order(self) -> list[Level]:
         return sorted(self.levels, key=lambda level: (isinstance(level, str), level))
+
+
+def wherever(grid: Grid, variable: Node) -> dict[str, Node]:
+    """The variable, for each alternative that has it."""
+    able = (some for column, some in grid.columns.items() if grid.can_read(column, variable))
+    return {name: variable for some in able for name in some}
 
 
 def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress) -> Facts:
@@ -69,10 +80,16 @@ def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress)
             levels |= dict.fromkeys(levels_of(values))
     pooled = np.concatenate(sample)
     thirds = np.quantile(pooled, [1 / 3, 2 / 3]) if len(pooled) else ()
+    roleless = used.difference(setup.attribute_names, setup.data.traits, setup.variables)
     return Facts(
         varies=varies,
         coded=coded or not len(pooled),
         levels=tuple(levels) if len(levels) <= MOST_CATEGORIES else (),
         knots=tuple(sorted({float(f"{each:.2g}") for each in thirds})),
         has_blanks=has_blanks,
+        like_codes=any(map(_names_codes, roleless)) and bool((pooled == pooled.round()).all()),
     )
+
+
+def _names_codes(name: str) -> bool:
+    return hints(name, CATEGORY) or any(map(IDENTIFIER.fullmatch, words(name)[-1:]))

@@ -1,61 +1,63 @@
 """Asks for variables, and adds a term for each."""
 
 from collections.abc import Callable, Iterable
-from itertools import starmap
 from typing import Any
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel
-from PySide6.QtWidgets import (
-    QDialogButtonBox,
-    QTreeWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialogButtonBox, QTreeWidget, QWidget
 
 from core.formula import ONE, Name, Node, add
-from core.results import Problem
+from core.results import Problem, Progress
 from core.results.words import listing
-from core.spec.terms import Shape, Term, Vocabulary, edits, wording
+from core.spec.terms import Grid, Shape, Term, Vocabulary, edits, wording
 from core.spec.terms.parameters import mentioned
 from gui.tabs.specification.bench import Bench
-from gui.tabs.specification.facts import Facts
+from gui.tabs.specification.facts import Facts, facts_about, wherever
 from gui.tabs.specification.picker import CONSTANT, Picker
-from gui.views.widgets import tip
+from gui.views.widgets import finish_typing, tip
 
 
 def pick_terms(parent: QWidget, bench: Bench, then: Callable[[], object] = lambda: None) -> None:
-    def look(names: list[str], summed: bool) -> None:
+    def chosen(names: list[str], summed: bool) -> None:
         variables: list[Node] = [ONE if name == CONSTANT else Name(name) for name in names]
-        variables = [add(*variables)] if summed else variables
-
-        def take(*facts: Facts) -> None:
-            _add(bench, dict(zip(variables, facts, strict=True)))
-            then()
-
-        bench.look_at({f"term {at}": bench.wherever(each) for at, each in enumerate(variables)}, take)
+        _add(bench, [add(*variables)] if summed else variables, then)
 
     grid = bench.grid
     has_constants = any(term.is_constant and not grid.is_error_component(term) for term in grid.terms)
     used = mentioned(*grid.model.utilities.values())
-    TermPicker(parent, grid.words, look, not has_constants and len(grid.columns) > 1, used).open()
+    TermPicker(parent, grid.words, chosen, not has_constants and len(grid.columns) > 1, used).open()
 
 
-def _add(bench: Bench, variables: dict[Node, Facts]) -> None:
-    """An attribute gets a shared coefficient. A trait needs one per alternative to have any effect."""
-    grid = bench.grid
+def _add(bench: Bench, variables: list[Node], then: Callable[[], object]) -> None:
+    """On a worker, since it reads whole columns, and there may be thousands."""
+    grid, study = bench.grid, bench.document.study
     titles = {each: wording.title(grid, Term(each)) for each in variables}
-    flaws = {each: facts.flaw for each, facts in variables.items() if facts.flaw and each != ONE and len(variables) > 1}
-    usable = {each: facts for each, facts in variables.items() if each not in flaws}
 
-    def row_for(variable: Node, facts: Facts) -> tuple[Term, bool]:
-        shape = Shape("categories", levels=facts.categories()) if facts.coded else Shape()
-        return Term(variable, shape), not facts.varies and len(grid.columns) > 1
+    def work(progress: Progress) -> tuple[Grid, dict[Node, str]]:
+        facts = {each: facts_about(study, wherever(grid, each), progress) for each in variables}
+        flaws = {each: found.flaw for each, found in facts.items() if found.flaw and each != ONE and len(facts) > 1}
+        rows = [_row(grid, each, found) for each, found in facts.items() if each not in flaws]
+        return Grid.read(edits.added_all(grid, rows), grid.words) if rows else grid, flaws
 
-    if usable:
-        what = f"add {listing([titles[each] for each in usable])}"
-        bench.edit(what, lambda: edits.added_all(grid, starmap(row_for, usable.items())))
-    if flaws:
-        cause = f"Not added: {listing([f'{titles[each]} ({flaw})' for each, flaw in flaws.items()])}."
-        bench.refused.emit([Problem(cause, "If you need one, add it by itself.", "advice")])
+    def done(found: tuple[Grid, dict[Node, str]]) -> None:
+        after, flaws = found
+        finish_typing()
+        if bench.model is not grid.model:  # it was edited meanwhile
+            _add(bench, variables, then)
+            return
+        bench.adopt(f"add {listing([titles[each] for each in variables if each not in flaws])}", after)
+        then()
+        if flaws:
+            cause = f"Not added: {listing([f'{titles[each]} ({flaw})' for each, flaw in flaws.items()])}."
+            bench.refused.emit([Problem(cause, "If you need one, add it by itself.", "advice")])
+
+    bench.read(f"add {hash(tuple(variables))}", work, done, "Adding terms" if len(variables) > 1 else "")
+
+
+def _row(grid: Grid, variable: Node, facts: Facts) -> tuple[Term, bool]:
+    """An attribute gets a shared coefficient. A trait needs one per alternative to have any effect."""
+    shape = Shape("categories", levels=facts.categories()) if facts.coded else Shape()
+    return Term(variable, shape), not facts.varies and len(grid.columns) > 1
 
 
 class TermPicker(Picker):

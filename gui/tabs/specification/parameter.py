@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from core.spec.terms.names import offshoots
-from core.spec.terms.parameters import limited, limits_of, renamed
+from core.spec.terms.parameters import ON_LOG_SCALE, limited, limits_of, renamed
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.fields import Entry, Fields, number
 from gui.views.inputs import Choice
@@ -57,7 +57,7 @@ class ParameterEditor(QWidget):
         self.which.offer({each: each for each in self._origins}, name)
         self._fields.setRowVisible(self.which, len(self._origins) > 1)
         self._fields.setRowVisible(self.name, self._renames and name == self._origins[name])
-        self._fields.setRowVisible(self._logarithm, "lognormal" in (origin.distribution or ""))
+        self._fields.setRowVisible(self._logarithm, origin.distribution in ON_LOG_SCALE)
         self.name.show_text(name)
         is_lambda = any(nest.lambda_ == self._origins[name] for nest in model.nests.values())
         defaults = is_lambda and settings.lower is None and settings.upper is None

@@ -82,10 +82,10 @@ class ShapeFields(QWidget):
             self._look(self._show_base)
 
     def _look(self, then: Callable[[Facts], object]) -> None:
-        """Calls `then` if the same term is still selected when the data has been read."""
-        term, served = self._term, self._bench.grid.columns
-        variables = {name: cell.variable for key, cell in term.cells.items() for name in served[key]}
-        self._bench.look_at({"the term": variables}, lambda facts: self._term == term and then(facts))
+        """Calls `then` if the model is the same, and this term still selected, when the data has been read."""
+        bench, term, grid = self._bench, self._term, self._bench.grid
+        variables = {name: cell.variable for key, cell in term.cells.items() for name in grid.columns[key]}
+        bench.look_at(variables, lambda facts: bench.model is grid.model and self._term == term and then(facts))
 
     def _show_base(self, facts: Facts) -> None:
         self._facts = facts

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from core.data.guess import unanswered
 from core.results import InputError, Problem
@@ -51,6 +51,7 @@ class SpecificationTab(Tab):
         self.bench = Bench(document, jobs)
         self.bench.refused.connect(self._refuse)
         self._pages: dict[type[SubPage], SubPage] = {}  # each is made when it is first shown
+        self._shown: tuple[object, ...] = ()
         self.bar = PageBar("Parts of the model", ((page.title, page.icon, page.purpose) for page in _PAGES))
         self.bar.setCurrentIndex(_PAGES.index(TermsPage))
         self.bar.currentChanged.connect(self._turn_page)
@@ -144,6 +145,9 @@ class SpecificationTab(Tab):
 
     def _show_model(self) -> None:
         model, kind = self.document.model, self._offer_pages()
+        shown, self._shown, field = self._shown, (kind, self.bench.grid), self.focusWidget()
+        if shown == self._shown and isinstance(field, QLineEdit) and field.isModified():
+            return  # a fit that ends meanwhile must not wipe what is being typed
         self.waiting.hide()
         self._work.setEnabled(True)
         self._work.show()

@@ -5,6 +5,7 @@ from functools import partial, reduce
 
 from PySide6.QtWidgets import QCheckBox, QTreeWidgetItem
 
+from core.formula import Node
 from core.results.words import listing
 from core.spec import CORRELATABLE, Distribution, Model
 from core.spec.terms import tastes, wording
@@ -134,14 +135,12 @@ class TastesPage(SubPage):
 
     def _pick_shift(self) -> None:
         bench, name = self.bench, self.list.current()
-        used = traits_in(bench.model.parameters[name].shift, bench.model)
-        pick_trait(
-            self,
-            bench,
-            f"shift {name} with",
-            used,
-            lambda values: tastes.shifted(bench.model, bench.words, name, values),
-        )
+
+        def shifted(values: list[Node]) -> Model:
+            model = bench.model  # it may have been edited while the trait was read
+            return tastes.shifted(model, bench.words, name, values) if name in model.random else model
+
+        pick_trait(self, bench, f"shift {name} with", traits_in(bench.model.random[name].shift, bench.model), shifted)
 
     def _unshift(self, trait: str) -> None:
         self._edit("remove a shift of", partial(tastes.unshifted, trait=trait))

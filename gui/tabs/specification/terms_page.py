@@ -17,7 +17,7 @@ from gui.tabs.specification.new_terms import pick_terms
 from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.picker import Picker
 from gui.tabs.specification.term_panel import TermPanel
-from gui.views.widgets import GAP, Card, button, literal, row
+from gui.views.widgets import GAP, Card, button, finish_typing, literal, row
 
 
 class TermsPage(SubPage):
@@ -110,6 +110,7 @@ class TermsPage(SubPage):
         pick_terms(self, self.bench, select_new)
 
     def _fill_utilities(self) -> None:
+        finish_typing()  # the menu would do so too late for the grid that its entries change
         grid, menu = self.bench.grid, self.utilities
         own = [key for key in grid.columns if key != EVERY_OTHER]
         removable = [key for key in own if EVERY_OTHER in grid.model.utilities or not grid.columns[key]]

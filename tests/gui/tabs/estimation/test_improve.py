@@ -43,6 +43,13 @@ def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settl
     assert list(document.study.models) == ["m", "m advised"]
 
     improve()
+    view.cards.buttons[0].click()
+    window.show_tab("specification")  # gone on to other work, which the new model must not interrupt
+    settle()
+    assert document.selected == "m" and "m with proposal 1" in document.study.models
+    window.show_tab("estimation")
+
+    improve()
     document.edit_model("bound time", document.model.with_parameter("b_time", upper=0.0))
     settle()
     assert not any(each.isEnabled() for each in (view.cards.best, *view.cards.buttons))

@@ -54,6 +54,39 @@ def test_a_slider_may_be_let_go_after_a_model_without_a_result_is_selected(tab, 
     assert changes(document)[0].value == 1.5 and not tab.builder.live.isVisible()
 
 
+def test_no_card_is_left_from_another_scenario_or_study(tab, document, settle):
+    first = document.study
+    document.edit_model("bound", document.model.with_parameter("b_time", upper=0.0))
+    document.edit_setup(
+        "clear", first.setup.but(forecast=first.setup.forecast.with_changes(lambda c: c.but(value=2.0)))
+    )
+    assert tab.builder.cards[0].amount.value == 2
+    stale = document.study
+    document.open(stale.with_setup(first.setup))
+    tab.window().show_tab("forecast")
+    assert not tab.builder.cards
+
+
+def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(tab, document, qtbot):
+    box = tab.builder.cards[0].amount.box
+    box.selectAll()
+    qtbot.keyClicks(box, "3")
+    document.keep_result(document.identity, document.study.results[document.selected])
+    qtbot.keyClicks(box, "5\r")
+    assert changes(document)[0].value == 1.35
+
+
+def test_it_fits_the_smallest_window_before_and_after_estimation(window, example, settle):
+    tab = window.show_tab("forecast")
+    before = tab.minimumSizeHint().width()
+    window.estimate()
+    settle()
+    window.resize(960, 540)
+    window.show_tab("forecast")
+    settle()
+    assert max(before, tab.minimumSizeHint().width()) <= 960
+
+
 def test_a_slider_moves_the_shares_and_is_one_step_to_undo(tab, document, settle):
     card, cheaper = tab.builder.cards[0], shown(tab)
     assert cheaper["train"] > TODAY["train"]

@@ -84,3 +84,16 @@ def test_candidates_that_could_not_be_estimated_are_passed_over(user):
     causes = [problem.cause for problem in user.diagnosis()]
     assert causes == ["Not added: same (it never varies) and holed (it has blanks)."]
     assert len(user.tab.bench.grid.terms) == 6
+
+
+def test_select_all_does_not_take_codes_for_amounts(user):
+    frame, _ = haystack(0, 300, 5)
+    frame = frame.assign(
+        wkzone=frame.index % 90, hh_id=frame.index // 2, zone_area=frame["x1"] * 3, age=frame.index % 70
+    )
+    user.open(kit.study_of(frame, haystack_text(frame[["x0", "choice"]])))
+    user.click(lasso(user).add)
+    user.click(user.dialog().select_all)
+    user.click(user.dialog().confirm)
+    assert [term.variable.name for term in user.tab.bench.grid.terms[6:]] == ["zone_area", "age"]
+    assert "wkzone (it looks like codes" in user.diagnosis()[0].cause
