@@ -59,7 +59,7 @@ def excel_file(title: str, blocks: Sequence[Block], drawings: Mapping[int, Drawi
             _make_room(words, row, [block.text], _WORDS_WIDTH, look.font_size / _POINTS)
             words.write_string(row, 0, block.text, look)
         else:
-            link = printable(f"{block.label}. {block.caption}")  # XlsxWriter escapes control characters in cells only
+            link = printable(f"{block.label}. {block.caption}")[:2000]  # XlsxWriter makes only a cell's text safe
             words.write_url(row, 0, f"internal:'{block.label}'!A1", string=link)
             _add_exhibit(book, block, drawings, progress)
         row += 1

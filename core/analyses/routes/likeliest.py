@@ -96,7 +96,7 @@ def _map(roads: Roads, routes: list[Route], origin: int, destination: int) -> Ch
         own, taken = np.setdiff1d(route.links, taken), np.append(taken, route.links)
         layers.append(maps.drawn(roads, own, 3 if at else 5, f"Route {at + 1}: {_share(route.probability)}", at))
     ends = maps.node(roads, origin, "", "ink"), maps.node(roads, destination, "", "ink")
-    return maps.road_map("The likeliest route, and where the next ones leave it", roads, *layers, *ends)
+    return maps.road_map("The likeliest route, and where the next ones leave it", roads, *layers, *ends, picks="node")
 
 
 LIKELIEST = Analysis(

@@ -15,13 +15,26 @@ _APART = 0.004  # of the map: each direction of a street keeps to its own side
 NO_MAP = "Add a table of nodes with their coordinates to see this on a map."
 
 
-def road_map(title: str, roads: Roads, *layers: Mark, pickable: bool = True) -> Chart:
-    """The whole network in grey, under the layers. A click picks a link."""
+def road_map(title: str, roads: Roads, *layers: Mark, picks: Literal["link", "node"] | None = "link") -> Chart:
+    """The whole network in grey, under the layers. A click gives a row, which `link_at` or `node_at` names."""
     links = np.arange(len(roads.links))
     assert roads.places is not None
     known = links[np.isfinite(roads.places[roads.tail] + roads.places[roads.head]).all(axis=1)]
-    base = replace(drawn(roads, known), rows=tuple((known + 1).tolist()) * pickable)
+    base, rows = drawn(roads, known), known + 1
+    if picks == "node":  # each half of a link stands for the node at its end
+        x, y = floats(np.add(base.x0, base.x1) / 2), floats(np.add(base.y0, base.y1) / 2)
+        base = replace(base, x0=base.x0 + x, y0=base.y0 + y, x1=x + base.x1, y1=y + base.y1, widths=base.widths * 2)
+        rows = np.append(rows, rows + len(links))
+    base = replace(base, rows=tuple(rows.tolist()) if picks else ())
     return Chart(title, Axis(hidden=True), Axis(hidden=True), (base, *layers))
+
+
+def link_at(roads: Roads, row: int) -> str:
+    return str(roads.links.names[row - 1])
+
+
+def node_at(roads: Roads, row: int) -> str:
+    return str(roads.nodes.names[np.append(roads.tail, roads.head)[row - 1]])
 
 
 def drawn(

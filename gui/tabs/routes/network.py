@@ -46,7 +46,7 @@ def _review(study: Study, progress: Progress) -> _Review:
     if roads.places is not None:
         flows = trips.flows(len(roads.links))
         layer = maps.band(roads, flows, flows.max(), f"Observed trips: the widest is {flows.max():,.0f}", 0)
-        chart = maps.road_map("The network", roads, layer, pickable=False)
+        chart = maps.road_map("The network", roads, layer, picks=None)
     return _Review(summary, (*roads.problems, *trips.problems), first_model(roads, trips), chart)
 
 

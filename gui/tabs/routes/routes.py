@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QLineEdit
 from core.analyses.analysis import Analysis
 from core.analyses.routes import FLOWS, LIKELIEST, SCENARIO
 from core.analyses.routes.change import USED_BY
+from core.analyses.routes.maps import link_at, node_at
 from core.analyses.routes.shared import as_list, listed
 from core.results import Progress
 from core.results.words import count
@@ -26,6 +26,7 @@ from gui.views.widgets import label
 _JOB = "pick from the network"
 _PICKED = {"origin": "Where the route starts", "destination": "Where the route ends", "links": "The links to change"}
 _NO_MAP = "For maps, add a table of nodes with their coordinates on the Network tab."
+_END = "Now click where the route ends."
 _HINTS = {
     FLOWS.name: "Click a link on the map to close or change it.",
     LIKELIEST.name: "Click the map where the route starts, and then where it ends.",
@@ -38,11 +39,11 @@ class RoutesTab(ResultsTab):
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document, jobs, "mdi6.map-marker-path")
-        self._end = "origin"  # that the next click on the map sets
+        self._has_start = False  # so that the next click on the map is where the route ends
         self._hint = label("", "muted", wrap=True)
         self.page.body.insertWidget(0, self._hint)
         self.view.finding.row_chosen.connect(self._clicked)
-        document.opened.connect(partial(jobs.cancel, _JOB))
+        document.opened.connect(self._forget)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
         return FLOWS, LIKELIEST, SCENARIO
@@ -57,7 +58,8 @@ class RoutesTab(ResultsTab):
         has_map = bool(study.setup.network and study.setup.network.nodes)
         self._hint.setVisible(current := study.is_current(self.document.selected))
         if current:
-            self._hint.setText(_HINTS[self.questions.current.name] if has_map else _NO_MAP)
+            is_half_way = self._has_start and self.questions.current is LIKELIEST
+            self._hint.setText((_END if is_half_way else _HINTS[self.questions.current.name]) if has_map else _NO_MAP)
         form = self.view.options.form
         for option, field in form.fields.items():
             if option in USED_BY and (cell := field.parentWidget()):
@@ -86,20 +88,21 @@ class RoutesTab(ResultsTab):
 
     def _clicked(self, row: int) -> None:
         study, analysis = self.document.study, self.questions.current
-
-        def done(cells: tuple[Any, ...]) -> None:
-            link, start, end = cells
-            if analysis is LIKELIEST:
-                option, self._end = self._end, "destination" if self._end == "origin" else "origin"
-                self._set(LIKELIEST, option, start if option == "origin" else end)
-                return
-            links = self._links() if analysis is SCENARIO else []
-            self._set(
-                SCENARIO, "links", as_list([each for each in links if each != link] + [link] * (link not in links))
-            )
-
+        name_at, picked = (node_at, self._end_at) if analysis is LIKELIEST else (link_at, self._toggle)
         if study.is_current(self.document.selected):
-            self.jobs.start(_JOB, lambda progress: route_data(study)[0].names(np.array(row - 1)), done)
+            self.jobs.start(_JOB, lambda progress: name_at(route_data(study)[0], row), picked)
+
+    def _end_at(self, node: str) -> None:
+        option, self._has_start = "destination" if self._has_start else "origin", not self._has_start
+        self._set(LIKELIEST, option, node)
+
+    def _toggle(self, link: str) -> None:
+        links = self._links() if self.questions.current is SCENARIO else []
+        self._set(SCENARIO, "links", as_list([each for each in links if each != link] + [link] * (link not in links)))
+
+    def _forget(self) -> None:
+        self._has_start = False
+        self.jobs.cancel(_JOB)
 
     def _links(self) -> list[str]:
         return listed(self.view.options.form.settings.get("links", ""))

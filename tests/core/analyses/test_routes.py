@@ -141,7 +141,7 @@ def test_what_cannot_be_done_is_refused_in_words(study, name, settings, words):
 @pytest.mark.parametrize("name", ["flows", "routes", "link_scenario"])
 def test_there_is_a_map_where_there_are_coordinates(town, study, name):
     base = run(town, name).charts[0].marks[0]
-    assert isinstance(base, Segments) and base.rows == tuple(range(1, 535))
+    assert isinstance(base, Segments) and base.rows[:534] == tuple(range(1, 535))
     assert "coordinates" in run(study, name).method
 
 

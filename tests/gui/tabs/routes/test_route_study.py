@@ -135,12 +135,16 @@ def test_a_typed_formula_is_kept_and_its_new_names_become_parameters(window, doc
     assert tab.ready.isVisible() and "toll" in document.model.parameters and document.model.options.discount == 0.99
 
 
-def test_a_click_on_the_map_closes_that_link(routes, qtbot, settle):
+def click(qtbot, routes, x, y):
     qtbot.waitUntil(lambda: routes.view.finding.is_complete)
     canvas = routes.view.finding.parts[0].canvas
-    roads, sheet = canvas.chart.marks[0], canvas.figure.sheet
-    x, y = sheet.x((roads.x0[40] + roads.x1[40]) / 2), sheet.y((roads.y0[40] + roads.y1[40]) / 2)
-    qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=QPoint(round(float(x)), round(float(y))))
+    place = QPoint(round(float(canvas.figure.sheet.x(x))), round(float(canvas.figure.sheet.y(y))))
+    qtbot.mouseClick(canvas, Qt.MouseButton.LeftButton, pos=place)
+
+
+def test_a_click_on_the_map_closes_that_link(routes, qtbot, settle):
+    roads = routes.view.finding.finding.charts[0].marks[0]
+    click(qtbot, routes, (roads.x0[40] + roads.x1[40]) / 2, (roads.y0[40] + roads.y1[40]) / 2)
     settle()
     assert routes.view.finding.finding.summary.startswith("Closing link 41 ")
     for row in (7, 41):
@@ -149,14 +153,14 @@ def test_a_click_on_the_map_closes_that_link(routes, qtbot, settle):
     assert routes.view.finding.finding.summary.startswith("Closing link 7 ")
 
 
-def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, settle):
-    links = pd.read_csv(kit.TOWN.parent / "town-links.csv", index_col="link")
+def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, qtbot, settle):
+    nodes = pd.read_csv(kit.TOWN.parent / "town-nodes.csv", index_col="node")
     routes.questions.choose("routes")
-    for row in (3, 90):
-        settle()
-        routes.view.finding.row_chosen.emit(row, "")
     settle()
-    assert f"from node {links.from_node[3]} to node {links.to_node[90]} " in routes.view.finding.finding.summary
+    for node in (20, 140):
+        click(qtbot, routes, nodes.x[node], nodes.y[node])
+        settle()
+    assert "from node 20 to node 140 " in routes.view.finding.finding.summary
     routes.view.options.form.fields["destination"].actions()[0].trigger()
     settle()
     picker = routes.findChild(Picker)
@@ -164,7 +168,7 @@ def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, settle):
     picker.search.setText("node 77:")
     picker.accept()
     settle()
-    assert f"from node {links.from_node[3]} to node 77 " in routes.view.finding.finding.summary
+    assert "from node 20 to node 77 " in routes.view.finding.finding.summary
 
 
 def test_links_that_were_picked_stay_picked_through_another_search(routes, settle):
