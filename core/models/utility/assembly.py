@@ -101,7 +101,10 @@ class Assembly:
 
 
 def _unit_numbers(data: ChoiceData, panel: bool, as_in_whole: bool) -> Array:
-    own = np.flatnonzero(np.bincount(data.person)) if panel and data.person is not None else data.places
-    if own is None:
-        return np.arange(len(data))
-    return own if as_in_whole else np.arange(len(own))
+    places = np.arange(len(data)) if data.places is None else data.places
+    if not panel or data.person is None:
+        return places if as_in_whole else np.arange(len(data))
+    people, firsts = np.unique(data.person, return_index=True)
+    if data.counts and data.origin and data.origin.person is not None:  # a resample numbers each copy of a person
+        people = data.origin.person[places[firsts]]
+    return people if as_in_whole else np.arange(len(people))

@@ -6,6 +6,7 @@ import pytest
 from scipy import integrate, stats
 
 from core.data.prepare import prepared
+from core.data.resampling import resampled
 from core.estimation import pool
 from core.results import Cancelled, InputError, Progress
 from core.spec import Model
@@ -232,6 +233,17 @@ def test_results_do_not_depend_on_the_number_of_threads(monkeypatch):
         results.append(kit.fit(frame, text).estimates.values)
     pool.pool.cache_clear()
     np.testing.assert_array_equal(*results)
+
+
+def test_a_resample_with_counts_is_refitted_as_one_of_the_repeated_file_is(frame):
+    """On so few draws, it shows whether people keep their own."""
+    counted, refits = frame.assign(n=frame.task % 3 + 1), []
+    files = {'weight = "n"\nweight_kind = "count"': counted, "": counted.loc[counted.index.repeat(counted.n)]}
+    for weight, rows in files.items():
+        study = kit.study_of(rows, kit.model_text(PERSON + weight, tables="[model]\ndraws = 8", b_time=NORMAL))
+        model = estimate(study, "m", Progress()).model
+        refits.append(model.refit(resampled(study.choices(), np.random.default_rng(0)), Progress()))
+    np.testing.assert_allclose(*refits, atol=2e-3)
 
 
 def test_cancel_stops_a_fit(frame):
