@@ -10,7 +10,7 @@ def _as_name(value: object) -> object:
 
 
 def _as_tuple(value: object) -> object:
-    return (value,) if isinstance(value, str | int | float) else value
+    return (value,) if isinstance(value, str | int | float | dict) else value
 
 
 def _as_text(value: object) -> object:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, StrictStr
 
-from core.spec.base import Formula, Frozen, Label, Names, Reading, Real
+from core.spec.base import ONE_OR_MORE, Formula, Frozen, Label, Names, Reading, Real
 
 Action = Literal["scale", "add", "set", "withdraw", "introduce"]
 Population = Annotated[Real, Field(gt=0, allow_inf_nan=False)]
@@ -29,7 +29,7 @@ class Change(Frozen):
 
 
 class Scenario(Frozen):
-    changes: tuple[Change, ...] = ()  # made in order
+    changes: Annotated[tuple[Change, ...], ONE_OR_MORE] = ()  # made in order
     file: str = ""  # other situations in place of the survey's, such as a forecast year
     read: Reading = Reading()
     weight: Formula | None = None  # of the file, where it is not the survey's

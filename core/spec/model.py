@@ -42,6 +42,7 @@ class Parameter(Frozen):
 
 
 def _whole_allocations(members: object) -> object:
+    members = [members] if isinstance(members, str | int) else members
     if isinstance(members, list | tuple) and all(isinstance(member, str | int) for member in members):
         return dict.fromkeys(map(str, members), "1")
     return members

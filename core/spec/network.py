@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
-from core.spec.base import Frozen, Reading
+from core.spec.base import ONE_OR_MORE, Frozen, Reading
 
 Role = Literal["links", "paths", "turns", "nodes"]
 _MAP: tuple[Role, ...] = ("links", "turns", "nodes")
@@ -44,7 +44,7 @@ class Network(Frozen):
     nodes: str = ""
     columns: NetworkColumns = NetworkColumns()
     read: dict[Role, Reading] = {}
-    leave_out: tuple[Annotated[str, BeforeValidator(str)], ...] = ()  # trips
+    leave_out: Annotated[tuple[Annotated[str, BeforeValidator(str)], ...], ONE_OR_MORE] = ()  # trips
 
     @property
     def held(self) -> dict[Role, str]:

@@ -34,7 +34,7 @@ class Join(Frozen):
 class Data(Frozen):
     file: str = ""
     read: Reading = Reading()
-    joins: tuple[Join, ...] = ()
+    joins: Annotated[tuple[Join, ...], ONE_OR_MORE] = ()
     keep: Formula | None = None
     leave_out: Names = ()  # formulas; a situation goes if one is true in any of its rows
     skip: Annotated[tuple[Skip, ...], ONE_OR_MORE] = ()

@@ -126,6 +126,21 @@ def test_a_value_of_the_wrong_kind_is_told_once_in_plain_words(text, message):
     assert str(raised.value) == message
 
 
-def test_a_list_of_one_needs_no_brackets():
-    one, listed = (f"[data]\nskip = {a}'no_choice'{b}\n[columns.a]\nmissing = {a}-99{b}" for a, b in (("", ""), "[]"))
-    assert parse_spec(one) == parse_spec(listed)
+@pytest.mark.parametrize(
+    ("key", "value"),
+    [
+        ("data.skip", "'no_choice'"),
+        ("data.joins", "{ file = 'x', on = 'id' }"),
+        ("columns.a.missing", "-99"),
+        ("nests.n.lambda = 1\nnests.n.members", "'car'"),
+        ("network.leave_out", "17"),
+        ("forecast.scenarios.s.changes", "{ action = 'withdraw', alternatives = 'car' }"),
+    ],
+)
+def test_a_list_of_one_needs_no_brackets(key, value):
+    assert parse_spec(f"{key} = {value}") == parse_spec(f"{key} = [{value}]")
+
+
+def test_a_mistake_in_a_list_of_one_is_named():
+    with pytest.raises(InputError, match=r"joins.0.prefx is not a known key. Did you mean prefix"):
+        parse_spec("[data.joins]\nfile = 'x'\non = 'id'\nprefx = 'a'")
