@@ -30,10 +30,10 @@ def match(values: Array | Labels, codes: Mapping[str, Code], open_ended: bool) -
     if open_ended and len(found) > MOST_ALTERNATIVES:
         cause = f"There would be {len(found):,} alternatives, and the limit is {MOST_ALTERNATIVES:,}."
         raise InputError.of(cause, "Check that the right column names the alternative.")
-    numbers = dict(zip(values.labels, values.values, strict=False)) if isinstance(values, Labels) else {}
+    numbers = distinct(values.numbers)[1] if isinstance(values, Labels) and values.values else found
     matches = []
-    for value in found:
-        position = known.get(numbers.get(value, np.nan), known.get(identity(value), -1))  # type: ignore[arg-type]
+    for value, number in zip(found, numbers, strict=True):  # a labelled number answers to both
+        position = known.get(identity(number), known.get(identity(value), -1))
         if position < 0 and open_ended:
             if spelled(value) in codes:
                 cause = f"{spelled(value)} is the name of one alternative and the code of another."

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+EXACT = 2**53  # a larger whole number, such as a long id, would lose digits
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
 
 
@@ -22,10 +23,8 @@ def as_number(text: str) -> float:
 
 def identity(value: float | str) -> float | str:
     """Equal for values that mean the same: 7 and "007", "Car" and "car "."""
-    if not isinstance(value, str):
-        return value
-    number = as_number(value)
-    return number if math.isfinite(number) else value.strip().casefold()
+    number = as_number(value) if isinstance(value, str) else value
+    return number if abs(number) < EXACT else str(value).strip().casefold()
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,10 +10,9 @@ import pyreadstat
 
 from core.data.files.grid import Grid, Unclear
 from core.data.files.limits import check_shape, check_unpacked
+from core.formula.values import EXACT
 from core.results import InputError, Progress
 from core.spec import Reading
-
-_EXACT = 2**53  # a larger whole number would lose digits
 
 
 def open_parquet(name: str, source: Path | pa.NativeFile) -> pq.ParquetFile:
@@ -69,7 +68,7 @@ def _cells(column: pa.ChunkedArray) -> pa.ChunkedArray:
     kind = column.type
     if pa.types.is_dictionary(kind):
         return _cells(column.cast(kind.value_type))
-    if pa.types.is_integer(kind) and any(abs(end or 0) > _EXACT for end in pc.min_max(column).as_py().values()):
+    if pa.types.is_integer(kind) and any(abs(end or 0) > EXACT for end in pc.min_max(column).as_py().values()):
         return column.cast(pa.string())
     if pa.types.is_decimal(kind):
         text = column.cast(pa.string())

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.data.prepare import prepared
 from core.data.survey import Survey
 from core.results import InputError
 from tests.core import kit
@@ -87,3 +88,30 @@ def test_a_job_that_would_not_fit_in_memory_is_refused(monkeypatch):
     monkeypatch.setattr("psutil.virtual_memory", lambda: type("Memory", (), {"available": 1000}))
     with pytest.raises(InputError, match="of memory"):
         choices(kit.logit_survey(20), kit.model_text())
+
+
+@pytest.mark.parametrize(
+    ("name", "remedy"), [("incom", "Did you mean income"), ("time", "columns that it is made from")]
+)
+def test_codes_for_no_answer_that_would_do_nothing_are_refused(name, remedy):
+    frame, text = kit.logit_survey(20), kit.model_text()
+    study = kit.study_of(frame, f"{text}\n[columns.{name}]\nmissing = 999")
+    with pytest.raises(InputError, match=remedy) as caught:
+        study.choices()
+    assert len(study.repaired("m", caught.value.problems[0].repairs[0]).choices()) == len(frame)
+    assert len(choices(frame, f"{text}\n[columns.q17]\nmissing = 999")) == len(frame)
+
+
+def test_two_codes_may_have_the_same_label():
+    frame = kit.logit_survey(20)
+    coded = frame.assign(choice=frame.choice.map({"a": 1.0, "b": 2.0, "c": 3.0}))
+    setup = kit.study_of(frame, kit.model_text()).setup
+    alternatives = {name: each.but(code=at) for at, (name, each) in enumerate(setup.alternatives.items(), 1)}
+    survey = Survey(coded, value_labels={"choice": {1: "Bus", 2: "Bus", 3: "Car"}})
+    np.testing.assert_array_equal(prepared(survey, setup.but(alternatives=alternatives)).chosen, coded.choice - 1)
+
+
+def test_a_long_id_is_told_from_its_neighbours():
+    frame = kit.logit_survey(20)
+    frame["id"] = [str(10**18 + each) for each in frame.id]
+    assert len(choices(frame, kit.model_text(f"keep = 'id != \"{10**18 + 3}\"'"))) == len(frame) - 2
