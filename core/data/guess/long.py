@@ -13,6 +13,7 @@ from core.formula import Array, Evaluator, Number, Text, literal, parse, quoted,
 from core.spec import Setup
 
 _MOSTLY = 0.9  # a few faulty situations are for the doctor to report
+_HALF = 0.5  # is enough where names agree: "none of these" often has no row
 
 
 @dataclass(frozen=True)
@@ -71,13 +72,17 @@ def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> li
                 marked = reader.numbers(parse(marker)) == 1
                 others = [name for name in keys if name not in (start, column)]
                 added, split = _split(facts, rows, groups, marked, others if combine else [])
-                fit = float(np.mean(np.bincount(split, marked) == 1))
-                if fit >= _MOSTLY and 3 <= split.max() + 1 <= len(rows) / 1.5:
-                    situation = (start, *added)
-                    alternative = alternative_column(facts, situation, column)
-                    if alternative is None or not _follows(marked, facts[alternative].at(rows)):
-                        is_value = any(isinstance(node, Number | Text) for node in walk(parse(marker)))
-                        found[column] = Long(marker if is_value else column, situation, alternative, fit)
+                marks = np.bincount(split, marked)
+                fit = float(np.mean(marks == 1))
+                if fit < _HALF or np.mean(marks <= 1) < _MOSTLY or not 3 <= len(marks) <= len(rows) / 1.5:
+                    continue
+                situation = (start, *added)
+                alternative = alternative_column(facts, situation, column)
+                if fit < _MOSTLY and not (hints(column, CHOICE) and hints(alternative or "", ALTERNATIVE)):
+                    continue
+                if alternative is None or not _follows(marked, facts[alternative].at(rows)):
+                    is_value = any(isinstance(node, Number | Text) for node in walk(parse(marker)))
+                    found[column] = Long(marker if is_value else column, situation, alternative, fit)
         if found:
             break
     return list(found.values())
@@ -93,15 +98,15 @@ def _split(facts: Facts, rows: Array, groups: Array, marked: Array, keys: list[s
     added: list[str] = []
     while keys and groups.max() + 1 < marked.sum() * 0.99 and _served(groups, marked):
         splits = {name: groups_of([groups, facts[name].at(rows)]) for name in keys}
-        keys = [name for name, each in splits.items() if each.max() > groups.max() and _served(each, marked)]
+        keys = [name for name, each in splits.items() if each.max() > groups.max() and _served(each, marked, name)]
         if keys:
             added.append(max(keys, key=lambda name: (_is_named_key(name), splits[name].max())))
             groups = splits[added[-1]]
     return added, groups
 
 
-def _served(groups: Array, marked: Array) -> bool:
-    return bool(np.mean(np.bincount(groups, marked) > 0) >= _MOSTLY)
+def _served(groups: Array, marked: Array, key: str = "") -> bool:
+    return bool(np.mean(np.bincount(groups, marked) > 0) >= (_HALF if hints(key, SITUATION) else _MOSTLY))
 
 
 def _follows(marked: Array, alternative: Array) -> bool:

@@ -1,6 +1,6 @@
 """The questions that are open about a set-up. They follow from it and the table, and are kept nowhere."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -127,12 +127,15 @@ def _stray_codes(facts: Facts, rows: Rows) -> Iterator[Question]:
         )
 
 
-def head_count(facts: Facts, setup: Setup, columns: Iterable[str], noun: str = "person", plural: str = "people") -> str:
-    """Such as "8 people, 629 choices each"."""
-    keys = [facts[name].values for name in columns]
-    people = int(group_numbers(keys).max()) + 1
-    situation = [*keys, *(facts[name].values for name in setup.data.situation)]
-    each = (int(group_numbers(situation).max()) + 1 if setup.data.situation else len(facts.survey)) / max(people, 1)
+def head_count(facts: Facts, setup: Setup, columns: Sequence[str], noun: str = "person", plural: str = "people") -> str:
+    """Such as "8 people, 629 choices each", among the rows that are kept."""
+    kept = Rows(facts.survey, setup).kept
+
+    def different(*names: str) -> int:
+        return int(group_numbers([facts[name].values[kept] for name in names]).max(initial=-1)) + 1
+
+    people = different(*columns)
+    each = (different(*columns, *setup.data.situation) if setup.data.situation else int(kept.sum())) / max(people, 1)
     choices = count(each, "choice") if each >= 10 or each.is_integer() else f"{each:.1f} choices"
     return f"{count(people, noun, plural)}, {choices} each"
 

@@ -215,3 +215,16 @@ def test_a_grid_of_survey_questions_is_not_taken_for_attributes(trips, answers):
     grid = {f"q{q}_{item}": trips.rng.choice(answers, 100)[trips.person - 1] for q in range(40) for item in range(1, 6)}
     _, setup, _ = trips.settle(trips.wide(mode=trips.chosen + 1, **grid))
     assert (setup.data.choice, setup.attribute_names) == ("mode", ("time", "cost"))
+
+
+@pytest.mark.parametrize(("dropped", "situation"), [("task", ("case",)), ("case", ("id", "task"))])
+def test_long_data_in_which_many_chose_none_of_the_rows(trips, dropped, situation):
+    long = trips.long()
+    long.loc[long.case % 4 == 0, "choice"] = 0
+    data = trips.settle(long.drop(columns=dropped))[1].data
+    assert (data.choice, data.situation, data.alternative) == ("choice", situation, "alt")
+
+
+def test_a_panel_with_a_rare_yes_is_not_long(trips):
+    rare = (trips.task == 1 + trips.person % 8).astype(int)
+    assert not trips.settle(trips.wide(id=trips.person, task=trips.task, choice=rare))[1].data.is_long

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from core.data.guess import guess_setup, open_questions, unanswered
+from core.data.guess.facts import Facts
+from core.data.guess.questions import head_count
 from core.data.prepare import prepared
 from core.data.table import TableReader
 from core.spec import Alternative, Model, Setup, Spec
@@ -160,3 +162,9 @@ def test_only_a_label_that_says_so_means_no_answer(trips):
     frame = trips.wide(choice=trips.named(), usual=trips.task % 3 + 1, car_av=trips.offered[2])
     survey = trips.survey(frame, value_labels={"usual": {1: "Van/Auto", 2: "Bus", 3: "Refused"}})
     assert [each.text for each in open_questions(survey, guess_setup(survey))] == ["Does 3 in usual mean “no answer”?"]
+
+
+def test_people_are_counted_among_the_rows_that_are_kept(trips):
+    survey, setup, _ = trips.settle(trips.long())
+    setup = setup.with_data(keep="id <= 30 and task > 2")
+    assert head_count(Facts(survey, setup), setup, ["id"]) == "30 people, 4 choices each"
