@@ -5,11 +5,12 @@ import pytest
 
 from core.analyses.fit import refits
 from core.analyses.response import interpolation
+from core.analyses.uncertainty import intervals
 from core.results import Progress
 from core.study import predicting
 from core.study.predicting import predicted, repredicted
 from tests.core import kit
-from tests.core.forecasts import UNITS, column, fitted, run
+from tests.core.forecasts import UNITS, change, column, fitted, run, with_calibrated, with_scenario
 
 FRAME = kit.logit_survey(1500).assign(w=lambda frame: 1 + frame.id % 3)
 
@@ -50,6 +51,49 @@ def test_one_newton_step_stands_for_a_refit(monkeypatch, data):
     for end in ("low", "high"):
         gaps = np.subtract(column(short, "bootstrap", end), column(exact, "bootstrap", end)) / errors
         assert np.abs(gaps).max() < 0.19  # what chance moves them by, with 200 resamples
+
+
+def test_a_calibration_plays_no_part_in_the_one_step(monkeypatch):
+    monkeypatch.setattr(refits, "_CHEAP", 0)
+    study = fitted(FRAME, kit.model_text())
+    study = with_calibrated(study, {"b": study.choices().shares()[1] + 0.015})
+    plain, calibrated = (run("bootstrap", study, name) for name in "mn")
+    assert "Newton" in calibrated.method
+    assert column(calibrated, "bootstrap", "low")[:4] == pytest.approx(column(plain, "bootstrap", "low"))
+
+
+@pytest.fixture(scope="module")
+def uneven():
+    """Weights are skewed, c is seldom on offer, few people are old, and the scenario reaches fewer still."""
+    frame, random = kit.attributes(10_000)
+    frame = frame.assign(av_c=1 * (frame.id % 150 == 1), w=random.lognormal(0, 1.5, 10_000)[frame.id])
+    frame = kit.with_choices(
+        frame.assign(old=1 * (frame.id % 97 == 0)), kit.utilities(frame) + random.gumbel(size=(3, 20_000))
+    )
+    study = fitted(frame, kit.model_text('person = "id"\nweight = "w"', tables=UNITS))
+    return with_scenario(study, change("scale", "cost", "b", 0.5, where="id < 20"))
+
+
+@pytest.mark.parametrize(
+    ("analysis", "options", "table", "ends"),
+    [
+        ("shares", {}, "shares", "change_"),
+        ("shares", {"segment": "old"}, "segments", ""),
+        ("diversion", {}, "arc_elasticities", ""),
+        ("diversion", {}, "revenue", "change_"),
+        ("welfare", {}, "welfare", ""),
+        ("demand", {"price": "cost[c]"}, "demand", "revenue_"),
+        ("elasticities", {}, "elasticities", ""),
+    ],
+)
+def test_intervals_from_a_sample_are_as_wide_as_from_everyone(monkeypatch, uneven, analysis, options, table, ends):
+    def widths(work):
+        monkeypatch.setattr(intervals, "_WORK", work)
+        finding = run(analysis, uneven, **options)
+        assert ("weighted sample" in finding.method) == (not work)
+        return np.subtract(*(np.array(column(finding, table, ends + end), float) for end in ("high", "low")))
+
+    assert widths(0) == pytest.approx(widths(1e12), rel=0.1, abs=1e-9, nan_ok=True)
 
 
 def test_a_term_that_rests_on_a_few_people_is_refitted_in_full(monkeypatch):
