@@ -96,6 +96,13 @@ class FileActions(QObject):
         path = Path(path).absolute()
         if path in self.recent.paths and not path.exists():
             self.recent.forget(path)
+        if recovery := next((each for each in self.autosave.recoveries() if each.project == path), None):
+            text = f"Whichway closed with unsaved work: {recovery.description}."
+            answer = dialogs.ask(self._window, "Restore the unsaved work?", text, "Restore", "Open as last saved")
+            if answer == "Restore":
+                self.restore(recovery)
+            if answer in ("Restore", dialogs.CANCEL):
+                return
         self._opener.open(path)
 
     def start_routes(self) -> None:
@@ -125,6 +132,7 @@ class FileActions(QObject):
     def _remember(self, path: Path) -> None:
         if all(path != example.path for example in EXAMPLES):
             self.recent.add(path)
+            dialogs.start_beside(path)
 
     def _saved(self, path: Path) -> None:
         self.recent.add(path)

@@ -131,8 +131,13 @@ def last_folder() -> Path:
     return Path(str(QSettings().value(_FOLDER, str(Path.home()))))
 
 
+def start_beside(path: Path) -> None:
+    """The next file dialog starts in its folder."""
+    QSettings().setValue(_FOLDER, str(path.parent))
+
+
 def _remembered(name: str) -> Path | None:
     if not name:
         return None
-    QSettings().setValue(_FOLDER, str(Path(name).parent))
+    start_beside(Path(name))
     return Path(name)

@@ -17,7 +17,7 @@ from gui.views.busy import BusyCard
 from gui.views.finding import FindingView
 from gui.views.options_card import OptionsCard
 from gui.views.problems import ProblemList
-from gui.views.widgets import Notice, button, column
+from gui.views.widgets import Notice, button, column, show_if
 
 _STALE = "This result is out of date. Estimate the model again to copy or save it."
 _ROUGH = "This is a first rough answer. It can be copied or saved once it has been refined."
@@ -66,7 +66,7 @@ class AnalysisView(QWidget):
         self._withheld = "" if current else _STALE
         reason = analysis.obstacle_to(result.model)
         ready = current and not reason and self.options.prepare(analysis, study, name)
-        self.options.setVisible(current and not reason and self.options.has_form and bool(self.options.form.fields))
+        show_if(self.options, current and not reason and self.options.has_form and bool(self.options.form.fields))
         if current and not ready:
             self._switch_to("")
             self._show(notice=reason)
@@ -117,10 +117,10 @@ class AnalysisView(QWidget):
     ) -> None:
         self._draw(finding)
         self.notice.text.setText(notice)
-        self.notice.setVisible(bool(notice))
+        show_if(self.notice, bool(notice))
         self.run.setVisible(offer)
         self.problems.show_problems(problems)
-        self.busy.hide()
+        show_if(self.busy, self._job in self._jobs.running)
         if job := self._jobs.running.get(self._job):
             self._show_progress(job)
 

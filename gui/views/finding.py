@@ -13,7 +13,7 @@ from gui.views.chart import ChartView
 from gui.views.part import PartView
 from gui.views.problems import ProblemList
 from gui.views.table import TableView
-from gui.views.widgets import GAP, Card, clear, column, label, row
+from gui.views.widgets import GAP, Card, clear, column, label, row, show_if
 
 
 class FindingView(QWidget):
@@ -70,7 +70,7 @@ class FindingView(QWidget):
             self.problems.show_problems(finding.problems)
             self._method.setText(finding.method)
             self._builder.start()
-        self.setVisible(finding is not None)
+        show_if(self, finding is not None)
 
     def offer(self, document: Document, analysis: Analysis, options: Frozen | None, *models: str) -> None:
         """Lets the user add what is shown to the report. It must be that analysis of the study as it is now."""

@@ -114,7 +114,7 @@ class Columns(QWidget):
     def _describe(self) -> None:
         study, review, selected = self._editor.study, self._review, self.selected
         if selected and review and review.is_of(study):
-            rows, name = Rows(study.survey, study.setup, study.models.values()), selected[0].name
+            rows, name = Rows(study.survey, study.setup, study.models.values()), selected[-1].name
             self._editor.jobs.start(
                 "data profile", lambda _: profile(rows, name, review.in_use), self._show, failed=self._refuse
             )

@@ -78,6 +78,13 @@ def test_restored_work_is_not_saved_over_later_work(crashed, welcome, document, 
     assert (document.path, document.is_modified) == (None, True)
 
 
+def test_opening_the_project_offers_its_unsaved_work(crashed, files, user, document, settle):
+    user.answers = ["Restore"]
+    files.open_path(crashed)
+    settle()
+    assert document.study.setup.label("home") == "Before the crash"
+
+
 def test_it_can_be_discarded(crashed, welcome, user, copies):
     user.answers = ["Discard"]
     press(welcome, "Discard")

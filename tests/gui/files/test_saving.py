@@ -89,3 +89,7 @@ def test_no_other_study_arrives_while_the_user_is_asked_about_this_one(
     monkeypatch.setattr(dialogs, "ask", lambda *_: settle() or dialogs.CANCEL)
     assert not files.confirm_close()
     assert document.study is study
+
+
+def test_work_is_first_offered_a_place_beside_a_file_that_was_dropped(edited, trips):
+    assert dialogs.last_folder() == trips.parent
