@@ -154,7 +154,7 @@ class Segments(Series):
     x1: Floats
     y1: Floats
     widths: Floats = ()  # in pixels; 1 if empty
-    rows: tuple[int, ...] = ()  # of the table of links, from 1: a click on a road picks it
+    rows: tuple[int, ...] = ()  # from 1: what a click on each road picks
     kind: Literal["segments"] = "segments"
 
 
