@@ -145,8 +145,9 @@ class UtilityModel:
             yield from assembly.probabilities(points[first : first + batch])
 
     def assembly(self, data: ChoiceData) -> Assembly:
-        """The likelihood's parts, as they were in the fit."""
-        return Assembly(self.structure(data), data, self.fit.draws, self.spec.model.options.seed)
+        """The likelihood's parts, as they were in the fit, and so without a calibration's constants."""
+        structure = (self.restated(self.spec, offsets={}) if self.offsets else self).structure(data)
+        return Assembly(structure, data, self.fit.draws, self.spec.model.options.seed)
 
     def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
         if self.offsets:  # they play no part in estimation
