@@ -66,7 +66,9 @@ class Pace:
     def _wait(self, job, is_there):
         end, worked = time.monotonic() + _PATIENCE, self._of(job.progress).worked
         while self.jobs.running.get(job.key) is job and not is_there():
-            assert time.monotonic() < end, f"{job.key} hangs at {job.step.message}: {self.window.document.model}"
+            if time.monotonic() > end:
+                model = self.window.document.model.model_dump(exclude_defaults=True)
+                raise TimeoutError(f"{job.key} hangs at {job.step.message}: {model}")
             time.sleep(0.0005) if worked.is_set() else worked.wait(0.003)
             QApplication.processEvents()
         self.rest()
