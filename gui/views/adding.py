@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton
 
 from core.analyses.analysis import Analysis
 from core.report.items import added, item_of
-from core.results import Finding
+from core.results import Finding, Table
 from core.spec.base import Frozen
 from core.study.report import Item
 from gui import theme
@@ -21,6 +21,10 @@ _STATES = {
     "older": ("Update in report", "mdi6.refresh", "The report has another version. Put this one in its place."),
     "there": ("In the report", "mdi6.check", "Edit or remove it in the Report tab."),
 }
+
+
+def _sizes(item: Item) -> list[int]:
+    return [len(part.rows) if isinstance(part, Table) else 0 for part in item.parts.values()]
 
 
 class AddButton(QPushButton):
@@ -44,7 +48,7 @@ class AddButton(QPushButton):
             item = self._offer[1]()
             if (at := study.report.place_of(item)) is not None:
                 kept = study.report.items[at]
-                is_whole = len(kept.parts) == len(finding.parts)  # a standard one lacks those of individuals
+                is_whole = _sizes(kept) == _sizes(item)  # a standard one lacks individuals' records, and repeats
                 self._state = "older" if kept.stamp != item.stamp else "there" if is_whole else "absent"
         self._show()
 
