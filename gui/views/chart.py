@@ -54,7 +54,7 @@ class Canvas(QWidget):
         row = self._row_at(event)
         self.setCursor(Qt.CursorShape.PointingHandCursor if row else Qt.CursorShape.ArrowCursor)
         is_map = self.chart and any(isinstance(mark, Segments) for mark in self.chart.marks)
-        self.setToolTip(("Click to pick this link." if is_map else f"Row {row:,}. Click to explain it.") if row else "")
+        self.setToolTip(("Click to pick this." if is_map else f"Row {row:,}. Click to explain it.") if row else "")
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(event)):
