@@ -6,10 +6,11 @@ Formulas are resolved to these columns, so whatever derives from them follows. A
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 import numpy as np
 
+from core.analyses.explain.background import Background, background_of
 from core.analyses.explain.regimes import Regime, in_words, regimes
 from core.analyses.groups import picked
 from core.analyses.variables import Variable, variables_of
@@ -54,11 +55,6 @@ class Input(Variable):
     def words(self, value: float) -> str:
         """The same, with its unit."""
         return with_unit(self.text(value), self.unit * (not self.categorical and not np.isnan(value)))
-
-
-class Background(NamedTuple):
-    values: Array  # (inputs, rows)
-    weights: Array  # they sum to 1
 
 
 class Inputs(Sequence[Input]):
@@ -170,17 +166,7 @@ class Inputs(Sequence[Input]):
         return replace(base, columns=Columns(tuple(base.columns), make), held=None)
 
     def background(self, size: int) -> Background:
-        """All the training rows, or `size` draws in proportion to weight; a row drawn twice counts twice."""
-        weight = self.training.weight
-        if size >= np.count_nonzero(weight):
-            rows, weights = np.flatnonzero(weight), weight[weight > 0]
-        else:
-            random = np.random.default_rng([self.seed, 1])
-            order = random.permutation(len(weight))
-            marks = (np.arange(size) + random.random()) / size * weight.sum()
-            places = np.searchsorted(np.cumsum(weight[order]), marks, side="right")
-            rows, weights = np.unique(order[np.minimum(places, len(order) - 1)], return_counts=True)
-        return Background(self.values(self.training.take(rows)), weights / weights.sum())
+        return background_of(lambda rows: self.values(self.training.take(rows)), self.training.weight, size, self.seed)
 
     def _donated(self, source: Input, marks: Array) -> Array:
         """Real values, by weight. One alternative's inputs come from the same rows, so they stay plausible together."""

@@ -12,7 +12,7 @@ from core.formula import Array
 from core.results import Bars, Column, Points, floats
 
 MOST_INPUTS = 15  # in a chart
-_NOTHING = 1e-12  # but rounding
+NOTHING = 1e-12  # but rounding
 
 SHAP_VALUE = Column("value", "SHAP value", tip="How far this input moves the prediction from the base value.")
 SAMPLING_ERROR = Column("std_err", "S.e.", tip="The uncertainty that comes from sampling.")
@@ -27,7 +27,7 @@ def by_size(sizes: Array) -> list[int]:
 
 def ranked(sizes: Array) -> tuple[list[int], list[int]]:
     """The inputs that a chart shows, largest first, and those that it lumps together. It omits any that do nothing."""
-    order = by_size(sizes)[: int((sizes > _NOTHING).sum()) or 1]
+    order = by_size(sizes)[: int((sizes > NOTHING).sum()) or 1]
     return order[:MOST_INPUTS], order[MOST_INPUTS:]
 
 

@@ -66,7 +66,7 @@ def _fairness(study: Study, name: str, options: Options, progress: Progress) -> 
         progress.show(_judged(model, data, groups, _sample(model, data, everyone, 2e6), progress))
     if options.held_out:
         data, mask = unseen.held_out(study)
-        groups = replace(groups, of=groups.of[_origins(study.choices(), data)])
+        groups = replace(groups, of=groups.of[data.places])  # a split may repeat rows that count several choices
         model, everyone = unseen.trained_without(study, name, data, mask, progress), np.flatnonzero(mask)
     rows, few = (_sample(model, data, everyone, cells) for cells in (1e9, 1e7))
     if progress.watched and len(few) < len(rows) / 2:
@@ -79,13 +79,6 @@ def _fairness(study: Study, name: str, options: Options, progress: Progress) -> 
         text += "\nThe model was trained on these people, which flatters it. Tick “Held-out people only” to check."
     summary = f"{finding.summary}\n{text.strip()}".strip()
     return replace(finding, summary=summary, parts=(*finding.parts, *parts), method=f"{finding.method} {source}")
-
-
-def _origins(whole: ChoiceData, split: ChoiceData) -> Array:
-    """Each split situation's position in the whole: a split repeats the rows that count several choices."""
-    if len(split) == len(whole):
-        return np.arange(len(whole))
-    return np.repeat(np.arange(len(whole)), whole.weight.astype(int))
 
 
 def _sample(model: FittedModel, data: ChoiceData, among: Array, cells: float) -> Array:

@@ -78,7 +78,8 @@ def _surrogate(study: Study, name: str, options: Options, progress: Progress) ->
         given = probe.model.probabilities(data)
         shown = probe.shown
         given = np.vstack([given[shown], *[1 - given[shown].sum(axis=0)] * (len(shown) < len(given))]).T
-        root, imitated = _grown(list(features(probe, data)), given, data.weight[: len(seen)], options.rules, probe.seed)
+        asked, seed = list(features(probe, data)), probe.seed % 2**32
+        root, imitated = _grown(asked, given, data.weight[: len(seen)], options.rules, seed)
         fidelity = [
             (title, len(data.weight[rows]), *_fidelity(given[rows], imitated[rows], data.weight[rows]))
             for title, rows in (

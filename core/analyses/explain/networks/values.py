@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from core.analyses.explain.inputs import Background, Inputs, of_mixtures
+from core.analyses.explain.background import Background
+from core.analyses.explain.inputs import Inputs, of_mixtures
 from core.data.choices import ALL, ChoiceData
 from core.estimation.pool import WORKERS, each
 from core.formula import Array

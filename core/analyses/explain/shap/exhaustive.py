@@ -5,7 +5,7 @@ from importlib import import_module
 
 import numpy as np
 
-from core.analyses.explain.inputs import Background
+from core.analyses.explain.background import Background
 from core.analyses.explain.shap.crossing import crossed
 from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
@@ -16,6 +16,7 @@ from core.models.learned.plan import batches, interruptible
 from core.models.learned.scores import with_mean
 
 MOST_EXHAUSTIVE = 11  # inputs, up to which KernelExplainer tries every coalition
+_OUTPUTS = 64  # that shap solves for at once, while Cancel waits
 _FEWEST_MIXTURES = 64  # with fewer, a pair's corners take more memory than its mixtures
 
 
@@ -36,14 +37,15 @@ class Kernel:
         worth = self._worth(rows, background, players)
         # shap solves a regression for each output, so the members' values come straight from the definition.
         values = worth @ shapley_shares(len(players)).T
-        for own, table in zip(values[:, 0], worth[:, 0], strict=True) if len(players) else ():
+        for some in batches(len(rows), len(self.game.inputs.among), _OUTPUTS) if len(players) else ():
             self.game.progress.check()
+            table, own = worth[some, 0].reshape(-1, worth.shape[-1]), values[some, 0, :, :-1]
             explainer = shap.KernelExplainer(
                 lambda inside, table=table: table.T[(inside > 0) @ (1 << np.arange(len(players)))],
                 np.zeros((1, len(players))),
             )
             with np.printoptions(threshold=0, edgeitems=1):  # it spells out arrays for its log, even when that is off
-                own[:, :-1] = explainer.shap_values(np.ones(len(players)), l1_reg=0).T
+                own[:] = explainer.shap_values(np.ones(len(players)), l1_reg=0).T.reshape(own.shape)
         return values
 
     def _worth(self, rows: ChoiceData, background: Background, players: Array) -> Array:

@@ -11,12 +11,14 @@ from typing import Protocol
 
 import numpy as np
 
-from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.background import Background
+from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.zones import Zones
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Anchored, FittedModel
 from core.models.learned.scores import shares, with_mean
+from core.models.utility.separation import Separation
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
@@ -34,10 +36,25 @@ class Game:
         return self.model.fit.training.members if self.model.fit.training else 1
 
     @cached_property
+    def separation(self) -> Separation | None:
+        return self.model.separable(self.inputs.training)
+
+    @property
+    def is_logit(self) -> bool:
+        """Whether each utility reads only its own inputs, and a plain logit joins them."""
+        return self.separation is not None and self.separation.is_logit
+
+    @cached_property
+    def adds_up(self) -> bool:
+        """Whether, besides, no term of a utility reads two inputs."""
+        columns, inputs = {each.column for each in self.inputs}, self.inputs
+        together = self.separation.together if self.separation else []
+        return self.is_logit and inputs.complete and not inputs.priced and all(len(x & columns) < 2 for x in together)
+
+    @cached_property
     def zones(self) -> Zones | None:
         whole = self.inputs.complete or isinstance(self.model, Anchored)  # its term is for all the alternatives
-        separation = None if whole else self.model.separable(self.inputs.training)
-        return Zones(self.inputs, self._scores) if separation and separation.is_logit else None
+        return Zones(self.inputs, self.scores) if self.is_logit and not whole else None
 
     @property
     def width(self) -> int:
@@ -63,7 +80,7 @@ class Game:
         mixtures = self.inputs.build(rows, values, situations)
         if self.members == 1 and not self.on_utility:
             return self.model.probabilities(mixtures)[among, None]
-        return self.from_scores(self._scores(mixtures), mixtures.available)[among]
+        return self.from_scores(self.scores(mixtures), mixtures.available)[among]
 
     def from_scores(self, scores: Array, available: Array) -> Array:
         """What is explained, from (alternatives, layers, mixtures, ...), in place."""
@@ -72,7 +89,7 @@ class Game:
         scores.swapaxes(1, 2)[~available] = 0
         return scores
 
-    def _scores(self, data: ChoiceData) -> Array:
+    def scores(self, data: ChoiceData) -> Array:
         return with_mean(self.model.member_scores(data))
 
 

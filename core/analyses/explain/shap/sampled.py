@@ -1,11 +1,14 @@
 """Shapley values of any model with any number of inputs, by sampling the orders in which they join."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from core.analyses.explain.inputs import Background
+from core.analyses.explain.background import Background
 from core.analyses.explain.shap.crossing import hashes
 from core.analyses.explain.shap.game import AT_ONCE, Game
 from core.data.choices import ChoiceData
+from core.estimation.pool import each
 from core.formula import Array
 from core.models.learned.plan import batches
 
@@ -26,16 +29,40 @@ class SampledOrders:
         turns = random.random((len(inputs), self.rounds, len(weights))).argsort(axis=0)
         joined = turns[:, None] < np.arange(len(inputs) + 1)[:, None, None]
         masks = np.stack([joined, ~joined], axis=1)  # inputs, direction, step, round, background
-        own, used = (each[:, :, None, None, None, None] for each in (inputs.values(rows), inputs.used(rows)))
-        sums, variances, situations = [], [], np.arange(len(rows))
-        for some in batches(len(rows), masks[0].size * self.game.width, AT_ONCE // 2):
-            values = np.where(
-                masks[:, None] & used[:, some], own[:, some], background.values[:, None, None, None, None]
-            )
-            found = self.game.outputs(rows, values.reshape(len(inputs), -1), situations[some].repeat(masks[0].size))
-            forwards, backwards = found.reshape(*found.shape[:2], *values.shape[1:]).transpose(3, 2, 1, 0, 4, 5, 6)
+        outputs = self._mixer(rows, background, masks.reshape(len(inputs), -1, len(weights)))
+
+        def of_rows(some: slice) -> tuple[Array, Array]:
+            found = outputs(some)
+            forwards, backwards = found.reshape(*found.shape[:3], *masks.shape[1:]).transpose(3, 2, 1, 0, 4, 5, 6)
             steps = np.diff(forwards - backwards, axis=3).reshape(*forwards.shape[:3], -1)
             gains = steps.take(turns * turns[0].size + np.arange(turns[0].size).reshape(turns.shape[1:]), axis=3) / 2
-            sums.append(np.concatenate([gains, forwards[:, :, :, :1]], axis=3).mean(axis=4) @ weights)
-            variances.append(gains[:, 0].var(axis=3) @ weights**2 / (self.rounds - 1))
+            sums = np.concatenate([gains, forwards[:, :, :, :1]], axis=3).mean(axis=4) @ weights
+            return sums, gains[:, 0].var(axis=3) @ weights**2 / (self.rounds - 1)
+
+        pieces = batches(len(rows), masks[0].size * self.game.width, AT_ONCE // 2)
+        sums, variances = zip(*each(of_rows, pieces, self.game.progress), strict=True)
         return np.concatenate(sums), np.concatenate(variances)
+
+    def _mixer(self, rows: ChoiceData, background: Background, masks: Array) -> Callable[[slice], Array]:
+        """`masks` are (inputs, mixtures, background). It gives (alternatives, layers, rows, mixtures, background)."""
+        game, inputs, situations = self.game, self.game.inputs, np.arange(len(rows))
+        own, used = (x[:, :, None, None] for x in (inputs.values(rows), inputs.used(rows)))
+
+        def mixed(predict: Callable[[ChoiceData, Array, Array], Array], masks: Array, some: slice) -> Array:
+            values = np.where(masks[:, None] & used[:, some], own[:, some], background.values[:, None, None])
+            found = predict(rows, values.reshape(len(inputs), -1), situations[some].repeat(masks[0].size))
+            return found.reshape(*found.shape[:2], *values.shape[1:])
+
+        if not game.adds_up:
+            return lambda some: mixed(game.outputs, masks, some)
+        # Each mixture's utilities then follow from the background row's, and that row's with each input changed.
+        changed = (np.arange(len(inputs))[:, None] == np.arange(-1, len(inputs)))[..., None].repeat(masks.shape[2], 2)
+        mixing = np.vstack([1.0 - masks.sum(axis=0, keepdims=True), masks]).transpose(2, 0, 1).copy()
+
+        def from_corners(some: slice) -> Array:
+            corners = mixed(lambda *given: game.scores(inputs.build(*given)), changed, some)
+            scores = (corners.reshape(-1, *changed.shape[1:]).transpose(2, 0, 1).copy() @ mixing).transpose(1, 2, 0)
+            scores = scores.copy().reshape(*corners.shape[:3], *masks.shape[1:])
+            return game.from_scores(scores, rows.available[:, some])
+
+        return from_corners

@@ -11,7 +11,8 @@ from itertools import combinations
 import numpy as np
 
 from core.analyses import common
-from core.analyses.explain.inputs import Background, Inputs
+from core.analyses.explain.background import Background
+from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.crossing import crossed
 from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
@@ -60,7 +61,7 @@ class Separable:
         game, own = self.game, self.game.inputs.values(rows)
         terms, at_row, at_background = self._tabulated(rows, own, background.values)
         layers = [terms] if self._separation.links else terms[:, None]
-        idle = _idle(game.inputs, rows, background, _has_draws(self._links))
+        idle = _idle(game.inputs, rows, background.values, _has_draws(self._links))
         available = rows.available.T.copy()
 
         def work(some: slice) -> Array:
@@ -104,7 +105,7 @@ def _combining(game: Game, separation: Separation) -> float:
     needed, inputs = 1.0, game.inputs
     if _has_draws(separation.links):
         rows = common.sampled(inputs.training, 100, inputs.seed)
-        idle = _idle(inputs, rows, inputs.background(20), True)
+        idle = _idle(inputs, rows, inputs.values(rows)[:, ::5], True)
         needed = float(np.mean(0.5 ** np.bitwise_count(idle)))
     return needed * 2.0 ** len(inputs) / 10 * (passes or game.members)
 
@@ -113,11 +114,11 @@ def _has_draws(links: Sequence[Link]) -> bool:
     return any(link.basis.shape[2] > 1 for link in links)
 
 
-def _idle(inputs: Inputs, rows: ChoiceData, background: Background, where_equal: bool) -> Array:
+def _idle(inputs: Inputs, rows: ChoiceData, background: Array, where_equal: bool) -> Array:
     """(rows, background): as bits, the inputs that change nothing. Equal ones are worth skipping over many draws."""
     bits = 1 << np.arange(len(inputs))
-    idle = (bits @ ~inputs.used(rows))[:, None].repeat(len(background.weights), axis=1)
-    return idle | (inputs.values(rows).T[:, None] == background.values.T) @ bits if where_equal else idle
+    idle = (bits @ ~inputs.used(rows))[:, None].repeat(background.shape[1], axis=1)
+    return idle | (inputs.values(rows).T[:, None] == background.T) @ bits if where_equal else idle
 
 
 def _parts(inputs: Inputs, together: list[frozenset[str]]) -> list[Part]:

@@ -12,7 +12,9 @@ import numpy as np
 from pydantic import Field
 
 from core.analyses import common
-from core.analyses.explain.inputs import Background, Inputs, of_mixtures
+from core.analyses.explain import views
+from core.analyses.explain.background import Background
+from core.analyses.explain.inputs import Inputs, of_mixtures
 from core.analyses.explain.shap.exhaustive import MOST_EXHAUSTIVE, Corners, Kernel
 from core.analyses.explain.shap.game import Game, Route
 from core.analyses.explain.shap.sampled import SampledOrders
@@ -155,11 +157,10 @@ def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progre
     if scale == "utility" and not model.has_utilities:
         cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
         raise InputError.of(cause, "Explain the probability instead.")
-    game, separation = Game(model, inputs, scale == "utility", progress), model.separable(inputs.training)
-    few = len(inputs) <= MOST_EXHAUSTIVE
+    game, few = Game(model, inputs, scale == "utility", progress), len(inputs) <= MOST_EXHAUSTIVE
     general = Kernel(game) if few else SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
-    if separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
-        route = Separable(game, separation)
+    if game.separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
+        route = Separable(game, game.separation)
         if few or route.work <= _PATIENCE * general.work:
             return route
     return Corners(game) if few and Corners.serves(game) else general
@@ -180,8 +181,7 @@ def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator
         game.progress.report("Working out SHAP values", first / len(rows))
         some = rows.take(slice(first, first + step))
         found, variance = _summed(route, some, lanes)
-        unread = ~game.inputs.used(some).T
-        found[..., :-1] = np.where(unread[:, None, None], 0, found[..., :-1])  # they are 0 but for rounding
+        found[np.abs(found) < views.NOTHING] = 0  # as for an input that a row lacks, or that never varies
         sums.append(found)
         variances += [variance] if np.ndim(variance) else []
         done = rows.take(slice(first + step))

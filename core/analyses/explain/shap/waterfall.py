@@ -74,7 +74,7 @@ def _finding(found: Attribution, row: int, j: int) -> Finding:
         f"{level(prediction)}, against {level(base)} for an average choice among the same alternatives."
     )
     for word, i, sign in (("raises", values.argmax(), 1), ("lowers", values.argmin(), -1)):
-        summary += f" {names[i]} {word} it most, by {found.amount(abs(values[i]))}." * bool(sign * values[i] > 1e-12)
+        summary += f" {names[i]} {word} it most, by {found.amount(abs(values[i]))}." * bool(sign * values[i] > 0)
     table = Table("contributions", f"Contributions to {alternative}", columns, rows, note)
     return Finding("SHAP for one row", summary, (chart, table), found.method(f"one situation, row {row:,}"))
 

@@ -320,6 +320,19 @@ def test_fairness_seldom_raises_a_false_alarm():
     assert alarms <= 5  # at a rate of 5%, more has a chance of 1.4%
 
 
+def test_held_out_counts_keep_their_groups():
+    """These counts add up to the number of rows, so the split repeats rows and yet is as long as the data."""
+    frame = kit.logit_survey().assign(w=[0, 2] * 300, took=lambda f: f.choice)
+    study = kit.estimated(kit.study_of(frame, kit.model_text('weight = "w"\nweight_kind = "count"')))
+    rows = run("fairness", study, group="took", held_out=True).tables["shares"].records()
+    assert [row["observed"] for row in rows if row["group"] == row["alternative"]] == pytest.approx([1, 1, 1])
+
+
+def test_a_date_and_time_serves_as_a_seed():
+    study = kit.estimated(kit.study_of(survey(100), text(tables="[model]\nseed = 20270102123456")))
+    assert "rules capture" in run("surrogate", study).summary
+
+
 def test_make_up_against_the_population():
     frame, study, _ = fitted()
     found = run("fairness", study, group="area", population="city=20%, town=30, farm=50")

@@ -140,6 +140,24 @@ def test_every_logit_family_takes_the_fast_route_and_matches_shap(survey, tables
         assert pytest.approx(explainer.shap_values(inputs.values(rows)[:, row], l1_reg=0), abs=1e-10) == values.T
 
 
+@pytest.mark.parametrize(
+    "nests",
+    [
+        "",
+        '[nests.n]\nmembers = ["c", "e"]\nlambda = 0.1',  # sometimes empty
+        '[nests.n]\nmembers = ["a", "e"]\nlambda = 0.01',  # its powers underflow
+    ],
+)
+def test_five_alternatives_in_any_nests_match_the_general_route(nests):
+    modes = (*MODES, "e")
+    frame = kit.logit_survey(100, modes=modes).assign(av_e=lambda f: f.av_c | (f.choice == "e"))
+    study = fitted(frame, term="b_time * time", tables=nests, modes=modes, b_cost=None, b_time="fixed = -3")
+    model, inputs = study.results["m"].model, inputs_of(study, "m")
+    route, rows = best_route(model, inputs, 9, "probability", Progress()), study.choices().take(slice(12))
+    fast, general = (attribute(each, rows, inputs.background(9)).sums for each in (route, Kernel(route.game)))
+    assert isinstance(route, Separable) and not rows.available[4].all() and fast == pytest.approx(general, abs=1e-12)
+
+
 @pytest.mark.parametrize("family", EXTENDED)
 def test_a_model_with_a_term_of_its_own_takes_the_fast_route(family):
     frame = kit.logit_survey(100, modes=MODES)
@@ -220,6 +238,11 @@ def test_a_missing_alternative_gets_nothing_and_gives_no_placeholder(survey, lon
     assert_adds_up(finding)
 
 
+def test_a_column_that_never_varies_gets_exactly_nothing(survey):
+    values = frame_of(found("shap", fitted(survey.assign(cost_a=0.3))), "values")
+    assert not values.value[values.variable == "cost_a"].any()
+
+
 def test_the_background_is_drawn_by_weight(survey):
     study = fitted(survey.assign(w=np.where(survey.time_a > 2, 9, 1)), 'weight = "w"')
     background, heavy = inputs_of(study, "m").background(100), (survey.time_a > 2).mean()
@@ -242,6 +265,26 @@ def test_sampled_values_are_as_far_from_exact_as_their_errors_say(logit):
     assert 0.7 < ((sampled.values - exact.values) / sampled.errors).std() < 1.4
     assert sampled.errors.max() < 0.02
     assert sampled.sums.sum(axis=-1) == pytest.approx(exact.sums.sum(axis=-1), abs=1e-12)
+
+
+@pytest.mark.parametrize("scale", ["probability", "utility"])
+@pytest.mark.parametrize("term, adds_up", [("b_cost * log(cost)", True), ("b_cost * cost / income", False)])
+def test_sampled_mixtures_follow_from_corners_where_the_inputs_add_up(survey, term, adds_up, scale):
+    study = fitted(survey, term=f"b_time * time + {term}", extra={"b": '+ b_work * (purpose == "work")'}, b_work="")
+    inputs, rows = inputs_of(study, "m"), study.choices().take(slice(20))
+    quick, whole = (Game(study.results["m"].model, inputs, scale == "utility", Progress()) for _ in range(2))
+    vars(whole)["adds_up"] = False
+    one, other = (attribute(SampledOrders(game, 2), rows, inputs.background(4)).sums for game in (quick, whole))
+    assert quick.adds_up == adds_up and one == pytest.approx(other, abs=1e-12)
+
+
+def test_a_small_background_is_as_typical_as_a_far_larger_random_one():
+    study = fitted(kit.logit_survey(1000).assign(w=lambda f: 1 + 3 * (f.time_a > 2)), 'weight = "w"')
+    inputs = inputs_of(study, "m")
+    whole, small = inputs.background(2000), inputs.background(20)
+    gaps = small.values @ small.weights - whole.values @ whole.weights
+    assert np.abs(gaps).max() < 1.1 / np.sqrt(100)  # each input's spread is 1.1
+    assert small.values[1:].std(axis=1).mean() == pytest.approx(1.1, abs=0.1)  # and they do not huddle at the mean
 
 
 @pytest.mark.parametrize("zones, explained", [(12, 12), (24, 6)])
