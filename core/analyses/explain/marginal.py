@@ -110,7 +110,8 @@ def _marginal(study: Study, name: str, options: Options, progress: Progress) -> 
         is_rough = size < probe.size(2 * len(contrasts), len(among), options.rows)
         if not is_rough:
             intervals = Intervals(World(model, data), len(contrasts), progress)
-            errors[:] = [intervals.error(each) for each in effects(intervals.shares, data.take(intervals.few(data)))]
+            few = intervals.over(data, [(data.weight, model.probabilities(data))])
+            errors[:] = [intervals.error(each) for each in effects(lambda each: few.shares(model, each), data)]
             method += f" {intervals.method(probe.data)}"
         if not model.spec.model.family.smooth:
             method += " Trees have no slopes, so each effect is over one standard deviation around each value."
