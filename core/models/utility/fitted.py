@@ -22,6 +22,7 @@ from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
 from core.results import Problem, Progress
 from core.spec import Code, Spec
+from core.spec.model import MOST_DRAWS
 
 PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
 _HELD_AT_ONCE = 1 << 23  # probabilities
@@ -144,10 +145,10 @@ class UtilityModel:
         for first in range(0, len(points), batch):
             yield from assembly.probabilities(points[first : first + batch])
 
-    def assembly(self, data: ChoiceData) -> Assembly:
+    def assembly(self, data: ChoiceData, most_draws: int = MOST_DRAWS) -> Assembly:
         """The likelihood's parts, as they were in the fit, and so without a calibration's constants."""
         structure = (self.restated(self.spec, offsets={}) if self.offsets else self).structure(data)
-        return Assembly(structure, data, self.fit.draws, self.spec.model.options.seed)
+        return Assembly(structure, data, min(self.fit.draws, most_draws), self.spec.model.options.seed)
 
     def refit(self, data: ChoiceData, progress: Progress) -> Array | None:
         if self.offsets:  # they play no part in estimation

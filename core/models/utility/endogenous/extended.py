@@ -18,6 +18,7 @@ from core.models.utility.structure.structure import Structure
 from core.results import Problem
 from core.spec import Parameter, Spec
 from core.spec.endogeneity import is_added
+from core.spec.model import MOST_DRAWS
 
 EXPECTED, UNEXPLAINED = "(expected share of the others)", "(first-stage residual)"  # columns that hold the variable
 
@@ -115,5 +116,5 @@ class ExtendedModel(UtilityModel):
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         return self.inner.probabilities_at(self.completed(data), points)
 
-    def assembly(self, data: ChoiceData) -> Assembly:
-        return self.inner.assembly(self.completed(data))
+    def assembly(self, data: ChoiceData, most_draws: int = MOST_DRAWS) -> Assembly:
+        return self.inner.assembly(self.completed(data), most_draws)

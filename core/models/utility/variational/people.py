@@ -7,7 +7,6 @@ from core.estimation.blocks import Block
 from core.estimation.draws import in_proportion
 from core.estimation.pool import each
 from core.formula import Array
-from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.mixed import MixedPart
 from core.models.utility.variational.fitted import BayesianModel
 from core.results import Progress
@@ -21,8 +20,7 @@ def personal_posteriors(
 ) -> list[tuple[Block, dict[str, Array]]]:
     """For each coefficient, (3, people): the posterior mean and the ends of the 95% credible interval."""
     structure, points = model.structure(), model.posterior_points(POINTS)
-    assembly = Assembly(structure, data, min(model.fit.draws, MOST_DRAWS), model.spec.model.options.seed)
-    coefficients = structure.segments[0].random
+    assembly, coefficients = model.assembly(data, MOST_DRAWS), structure.segments[0].random
 
     def work(block: Block) -> tuple[Block, dict[str, Array]]:
         part, people = assembly.part(block), block.data.take(block.starts[:-1])

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core import models
+from core.models.utility.variational.people import personal_posteriors
 from core.project import open_project, save_project
 from core.results import Cancelled, InputError, Progress
 from core.spec.file import parse_spec, spec_text
@@ -157,3 +158,12 @@ def test_progress_is_the_elbo_and_cancel_is_heard():
     progress = Progress(lambda step: step.value is not None and progress.cancel())
     with pytest.raises(Cancelled):
         estimate(study, "m", progress)
+
+
+def test_a_calibration_does_not_change_what_a_persons_choices_say_of_them():
+    data = kit.study_of(FRAME, text(PERSON)).choices()
+    found = [
+        personal_posteriors(kit.fit(FRAME, text(PERSON, b_time=NORMAL) + more), data, Progress())[0][1]["b_time"]
+        for more in ("", "\n[calibration]\nb = 0.05")
+    ]
+    np.testing.assert_allclose(*found)
