@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.estimation.compiled import add_multiple, aligned, copy, dot, exp, inner, kernel
+from core.estimation.compiled import add_multiple, aligned, copy, dot, exp, inner, kernel, log, sum_of
 from core.formula import Array
 from core.models.utility.kernels.gev import Workspace, gev_shares, workspace
 from core.models.utility.kernels.logit import ABSENT, softmax
@@ -44,6 +44,7 @@ class _Lanes(NamedTuple):
 
     utilities: Array  # (slots, lanes)
     weights: Array  # (slots, lanes): a class's share depends on the coalition, and every utility's slot says how
+    powers: Array  # (nests, slots, lanes): what a slot adds to the sum within a nest
     work: Workspace
     worth: Array  # (alternatives, coalitions)
 
@@ -56,9 +57,9 @@ def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: boo
     out, worth = np.zeros((rows, alternatives, len(lookup.shares))), np.empty((alternatives, len(lookup.slots)))
     parts = np.empty((len(tables.at_background), size))
     sums, priors = aligned(terms, slots, size), np.ones((max(link.classes, 1), slots, size))
-    room = aligned(2, slots, draws if draws > 1 else size)
+    room = aligned(2 + len(link.graph.lambdas), slots, draws if draws > 1 else size)
     work = workspace(link.graph, alternatives, room.shape[2])
-    lanes = _Lanes(room[0] if draws > 1 else sums[0], room[1], work, np.empty_like(worth))
+    lanes = _Lanes(room[0] if draws > 1 else sums[0], room[1], room[2:], work, np.empty_like(worth))
     for row in range(rows):
         available, idle = tables.available[row], tables.idle[row]
         always = idle[0]
@@ -79,14 +80,12 @@ def shapley_sums(lookup: Lookup, link: Link, tables: Tables, on_probability: boo
                     _spread(lookup, link, batch, skipped, sums, priors[link.number], tables.weights[i], i, lanes)
                 else:
                     _weigh(priors[link.number], tables.weights, lanes.weights)
-                if (
-                    on_probability
-                    and len(link.graph.lambdas) == 1
-                    and _exponentiated(lookup, lanes, available, skipped)
-                ):
+                if not (on_probability and _exponentiated(lookup, link.graph, lanes, available, skipped)):
+                    _linked(lookup, link.graph, lanes, available, skipped, on_probability)
+                elif len(link.graph.lambdas) == 1:
                     _logit(lookup, lanes, available, skipped)
                 else:
-                    _linked(lookup, link.graph, lanes, available, skipped, on_probability)
+                    _nested(lookup, link.graph, lanes, available, skipped)
                 _add_worths(lanes.worth, skipped, worth)
         for j in range(alternatives):
             for result in range(out.shape[2] * available[j]):
@@ -165,8 +164,9 @@ def _linked(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle:
 
 @inner
 def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
-    """The same for a plain logit, from each slot's exponential."""
-    exponentials, scale, lead = lanes.utilities, lanes.work.reach[0], 0
+    """The same for a plain logit, from each slot's exponential. Short loops are slow to start, so each serves four."""
+    powers, nothing, total, size, lead = lanes.powers[0], lanes.work.reach[0], lanes.work.reach[1], len(available), 0
+    nothing[:] = 0
     while not available[lead]:
         lead += 1
     for coalition in range(len(lookup.slots)):
@@ -174,14 +174,56 @@ def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
             continue
         slots = lookup.slots[coalition]
         weights = lanes.weights[slots[lead]]
-        copy(exponentials[slots[lead]], scale)
-        for j in range(lead + 1, len(slots)):
-            if available[j]:
-                add_multiple(scale, 1.0, exponentials[slots[j]])
-        for i in range(len(scale)):
-            scale[i] = weights[i] / scale[i]
-        for j in range(len(slots)):
-            lanes.worth[j, coalition] = dot(exponentials[slots[j]], scale) if available[j] else 0.0
+        if size > 4:
+            copy(powers[slots[0]], total)
+            for slot in slots[1:]:
+                add_multiple(total, 1.0, powers[slot])
+        for first in range(0, size, 4):
+            a, p, q, r, s = powers[slots[first]], 0.0, 0.0, 0.0, 0.0
+            b = powers[slots[first + 1]] if first + 1 < size else nothing
+            c = powers[slots[first + 2]] if first + 2 < size else nothing
+            d = powers[slots[first + 3]] if first + 3 < size else nothing
+            for i in range(len(a)):
+                scale = weights[i] / (total[i] if size > 4 else a[i] + b[i] + c[i] + d[i])
+                p, q, r, s = p + a[i] * scale, q + b[i] * scale, r + c[i] * scale, s + d[i] * scale
+            for j in range(min(4, size - first)):
+                lanes.worth[first + j, coalition] = (p, q, r, s)[j]
+
+
+@inner
+def _nested(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int) -> None:
+    """The same from each slot's powers, which leaves only a log and an exponential for each nest."""
+    work, first_nest, root, lead = lanes.work, len(available), len(graph.lambdas) - 1, 0
+    while not available[lead]:
+        lead += 1
+    for coalition in range(len(lookup.slots)):
+        if coalition & idle:
+            continue
+        slots = lookup.slots[coalition]
+        for nest in range(root + 1):
+            total, flow, own = work.worth[first_nest + nest], work.flow[first_nest + nest], graph.lambdas[nest]
+            for i in range(len(total)):
+                total[i], flow[i] = 0.0, lanes.weights[slots[lead], i] * (nest == root)
+            for edge in range(graph.starts[nest], graph.starts[nest + 1]):
+                child, power, part = graph.children[edge], work.share[edge], graph.log_allocations[edge]
+                if child >= first_nest:
+                    below, scale = work.worth[child], graph.lambdas[child - first_nest]
+                    for i in range(len(power)):
+                        power[i] = exp((part + scale * log(below[i])) / own) if below[i] > 0 else 0.0
+                add_multiple(total, 1.0, power if child >= first_nest else lanes.powers[nest, slots[child]])
+        lanes.worth[:, coalition] = 0
+        for nest in range(root, -1, -1):
+            total, flow = work.worth[first_nest + nest], work.flow[first_nest + nest]
+            for i in range(len(flow)):
+                flow[i] = flow[i] / total[i] if total[i] > 0 else 0.0
+            for edge in range(graph.starts[nest], graph.starts[nest + 1]):
+                child, power = graph.children[edge], work.share[edge]
+                if child >= first_nest:
+                    onward = work.flow[child]
+                    for i in range(len(flow)):
+                        onward[i] += flow[i] * power[i]
+                else:
+                    lanes.worth[child, coalition] += dot(lanes.powers[nest, slots[child]], flow)
 
 
 @inner
@@ -192,8 +234,8 @@ def _add_worths(found: Array, idle: int, worth: Array) -> None:
 
 
 @inner
-def _exponentiated(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> bool:
-    """False, with nothing changed, where the utilities lie so far apart that a coalition's might all underflow."""
+def _exponentiated(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int) -> bool:
+    """Fills `lanes.powers`. False where the utilities lie so far apart that a coalition's might all underflow."""
     top, bottom, wide = lanes.work.slope[0], lanes.work.slope[1], False
     top[:], bottom[:] = -np.inf, np.inf
     for slot, j in enumerate(lookup.owners):
@@ -201,12 +243,15 @@ def _exponentiated(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -
         for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle else 0):
             top[i] = row[i] if row[i] > top[i] else top[i]
             bottom[i] = row[i] if row[i] < bottom[i] else bottom[i]
-    for i in range(len(top)):
-        wide |= top[i] - bottom[i] > _WIDEST
-    for slot, j in enumerate(lookup.owners):
-        row = lanes.utilities[slot]
-        for i in range(len(row) if available[j] and not lookup.subsets[slot] & idle and not wide else 0):
-            row[i] = exp(row[i] - top[i])
+    for nest, scale in enumerate(graph.lambdas):
+        widest = _WIDEST * scale + sum_of(graph.log_allocations)
+        for i in range(len(top)):
+            wide |= top[i] - bottom[i] > widest
+        for edge in range(graph.starts[nest], graph.starts[nest + 1] * (not wide)):
+            for slot, j in enumerate(lookup.owners):
+                row, power, part = lanes.utilities[slot], lanes.powers[nest, slot], graph.log_allocations[edge]
+                for i in range(len(row) if j == graph.children[edge] and not lookup.subsets[slot] & idle else 0):
+                    power[i] = exp((part + row[i] - top[i]) / scale) if available[j] else 0.0
     return not wide
 
 
