@@ -60,6 +60,11 @@ class Draws:
         return out
 
 
+def shared_draws(shapes: tuple[Shape, ...], count: int, seed: int, kind: str = "sobol") -> Array:
+    """(dimensions, draws): those that every row of a prediction shares."""
+    return Draws(shapes, count, kind, seed).of(0, 1)[:, 0] if shapes else np.empty((0, count))
+
+
 def in_proportion(weights: Array, count: int, offset: float = 0.5) -> Array:
     """Positions in each row, as often as their weights say, which sum to 1. One search serves rows laid end to end."""
     rows = np.arange(len(weights))[:, None]

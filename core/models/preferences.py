@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 from scipy.special import softmax as shares_of
 
 from core.data.choices import ChoiceData
-from core.estimation.draws import Draws, Shape
+from core.estimation.draws import Shape, shared_draws
 from core.estimation.estimates import Estimates
 from core.estimation.pool import each
 from core.formula import Array, Evaluator, Node, Value, derivative
@@ -39,7 +39,7 @@ def has_preferences(model: FittedModel) -> bool:
 @functools.lru_cache(4)  # every block asks for the same ones
 def standard_normals(dimensions: int, count: int, seed: int) -> Array:
     shapes: tuple[Shape, ...] = ("normal",)
-    return Draws(shapes * dimensions, count, "sobol", seed).of(0, 1)[:, 0]
+    return shared_draws(shapes * dimensions, count, seed)
 
 
 class Preferences:
@@ -64,9 +64,7 @@ class Preferences:
         return PREDICTION_DRAWS if self.structure.draws or self.structure.is_probit else 1
 
     def draws(self, count: int) -> dict[str, Array]:
-        shapes, kind = self.structure.draws, self.model.spec.model.options.draw_kind
-        found = Draws(tuple(shapes.values()), count, kind, self._seed).of(0, 1)[:, 0] if shapes else ()
-        return dict(zip(shapes, found, strict=True))
+        return self.structure.drawn(count)
 
     def known(self, data: ChoiceData, values: Array, draws: Known) -> Known:
         """`values` are (parameters,) or (parameters, lanes)."""

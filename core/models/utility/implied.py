@@ -4,7 +4,7 @@ import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.blocks import Block
-from core.estimation.draws import Draws
+from core.estimation.draws import shared_draws
 from core.estimation.estimates import Estimates
 from core.estimation.likelihood import Part
 from core.estimation.pool import each
@@ -64,7 +64,7 @@ def implied_estimates(model: UtilityModel, data: ChoiceData) -> tuple[Estimates,
 def population(model: UtilityModel, data: ChoiceData) -> dict[str, Array]:
     """Each random coefficient for a large sample of people, with traits drawn from the data."""
     structure, seed = model.structure(), model.spec.model.options.seed
-    draws = Draws(structure.draw_shapes, _DRAWS, "sobol", seed).of(0, 1)[:, 0]
+    draws = shared_draws(structure.draw_shapes, _DRAWS, seed)
     people = data.take(np.random.default_rng(seed).choice(len(data), _DRAWS, p=data.weight / data.weight.sum()))
     evaluator = people.evaluator(
         0, structure.named(model.estimates.values) | dict(zip(structure.draws, draws, strict=True))

@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.estimation.draws import Draws
 from core.estimation.quadrature import reaches, rule
 from core.formula import Array, Evaluator, addends, names
 from core.models.utility.structure.nests import Graph
@@ -73,11 +72,7 @@ def separation(structure: Structure, values: Array, draws: int) -> Separation | 
     """None for a probit, whose simulator is all of its time, and where draws and data can't be pulled apart."""
     if structure.is_probit:
         return None
-    given, options, segments = structure.named(values), structure.spec.model.options, structure.segments
-    drawn: dict[str, Array] = {}
-    if structure.draws:
-        shared = Draws(structure.draw_shapes, draws, options.draw_kind, options.seed).of(0, 1)[:, 0]
-        drawn = dict(zip(structure.draws, shared, strict=True))
+    given, drawn, segments = structure.named(values), structure.drawn(draws), structure.segments
     tastes = Evaluator((given | drawn).__getitem__)
     everyone, classes = tuple(range(len(structure.alternatives))), len(segments) * (len(segments) > 1)
     terms, links = [[Group(everyone, each.membership)] for each in segments[:classes]], []

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.estimation.draws import Shape
+from core.estimation.draws import Shape, shared_draws
 from core.formula import ONE, ZERO, Array, Node, derivative, names
 from core.models.utility.structure.distributions import LAWS, Coefficient
 from core.models.utility.structure.formulas import Formulas
@@ -80,6 +80,11 @@ class Structure:
     def is_panel(self) -> bool:
         """Whether a person's choices share something unobserved, and so have one likelihood."""
         return bool(self.draws) or len(self.segments) > 1
+
+    def drawn(self, count: int) -> dict[str, Array]:
+        """The draws of tastes that every row of a prediction shares."""
+        options, shapes = self.spec.model.options, tuple(self.draws.values())
+        return dict(zip(self.draws, shared_draws(shapes, count, options.seed, options.draw_kind), strict=True))
 
     def scales_draws(self, name: str) -> bool:
         return any(not names(derivative(group.formula, name)).isdisjoint(self.draws) for group in self.groups)

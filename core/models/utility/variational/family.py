@@ -10,14 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.estimation.draws import Draws, Shape
+from core.estimation.draws import Shape, shared_draws
 from core.formula import Array
 
 
 def balanced_draws(dimensions: int, count: int, seed: int) -> Array:
     """(count, dimensions) in opposite pairs. Given enough pairs, their covariance is exactly the identity."""
     normal: tuple[Shape, ...] = ("normal",)
-    half = Draws(normal * dimensions, count // 2, "sobol", seed).of(0, 1)[:, 0].T
+    half = shared_draws(normal * dimensions, count // 2, seed).T
     if len(half) >= dimensions:
         left, _, right = np.linalg.svd(half, full_matrices=False)
         half = left @ right * math.sqrt(len(half))
