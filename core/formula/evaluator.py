@@ -41,7 +41,10 @@ class Evaluator:
         if self._known is not None and node in self._known:
             return self._known[node]
         args = map(self._value, node.args)
-        result = _ON_ANY[node.op](*args) if node.op in _ON_ANY else _ON_NUMBERS[node.op](*map(numeric, args))
+        if node.op == "+":  # a term at a time: a long utility's terms would not fit in memory together
+            result = functools.reduce(np.add, map(numeric, args))
+        else:
+            result = _ON_ANY[node.op](*args) if node.op in _ON_ANY else _ON_NUMBERS[node.op](*map(numeric, args))
         if self._known is not None:
             self._known[node] = result
         return result
@@ -113,7 +116,6 @@ _ON_ANY: dict[str, Callable[..., Any]] = {
     "missing": lambda x: np.asarray(is_missing(x), dtype=float),
 }
 _ON_NUMBERS: dict[str, Callable[..., Any]] = {
-    "+": lambda *terms: functools.reduce(np.add, terms),
     "neg": np.negative,
     "*": _times,
     "/": np.divide,

@@ -1,5 +1,6 @@
 import math
 import re
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -185,3 +186,13 @@ def test_boxcox_passes_smoothly_through_the_log():
         assert evaluator.numbers(parse("boxcox(x, l)")) == pytest.approx(math.log(3), rel=1e-5)
         assert evaluator.numbers(slope) == pytest.approx(math.log(3) ** 2 / 2, rel=1e-5)
     assert Evaluator({"x": 0.0, "l": 0.5}.__getitem__).numbers(slope) == 4
+
+
+def test_a_long_sum_holds_few_terms_at_once():
+    x, formula = np.ones(100_000), parse(" + ".join(f"{n} * x" for n in range(100)))
+    tracemalloc.start()
+    total = Evaluator(lambda _: x).numbers(formula)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert total[0] == 4950
+    assert peak < 10 * x.nbytes
