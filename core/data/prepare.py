@@ -14,7 +14,7 @@ from core.data.keys import first_in_group, group_numbers
 from core.data.layouts import Arrangement, arrange_long, arrange_wide, id_columns
 from core.data.survey import Survey
 from core.data.table import TableReader
-from core.formula import Array, Labels, numeric, quoted
+from core.formula import Array, Labels, numeric
 from core.results import InputError, Problem, Repair
 from core.results.words import listing
 from core.spec import Code, Setup
@@ -104,9 +104,10 @@ def _filtered(reader: TableReader) -> Array:
     if (undecided := np.isnan(passes)).any():
         place = name_rows(np.flatnonzero(undecided))
         cause = f"The filter {keep} has no answer, for a blank, a word or a division by 0, in {place}."
+        test = reader.scope.as_formula(keep)
         repairs = (
-            Repair("Leave these rows out", "set_data", {"keep": f"not missing({keep}) and ({keep})"}),
-            Repair("Keep these rows", "set_data", {"keep": f"missing({keep}) or ({keep})"}),
+            Repair("Leave these rows out", "set_data", {"keep": f"not missing({test}) and ({test})"}),
+            Repair("Keep these rows", "set_data", {"keep": f"missing({test}) or ({test})"}),
         )
         raise InputError(Problem(cause, "Say with missing(…) whether such rows stay.", repairs=repairs))
     if not passes.any():
@@ -159,8 +160,8 @@ def _weights(reader: TableReader, data: ChoiceData) -> tuple[Array, list[Problem
         return data.weight, [Problem(cause, "Give every row of a situation the same weight.")]
     if (bad := ~np.isfinite(weight) | (weight < 0)).any():
         cause = f"The weight {formula} is blank or negative in {data.where(bad)}."
-        test = quoted(formula) if formula in reader.scope.known() else f"({formula})"
-        repair = Repair("Leave these rows out", "leave_out", {"formula": f"missing({test}) or {test} < 0"})
+        test = reader.scope.as_formula(formula)  # times 1, so that a word is missing too
+        repair = Repair("Leave these rows out", "leave_out", {"formula": f"missing(1 * ({test})) or ({test}) < 0"})
         return data.weight, [Problem(cause, "Correct the weights, or leave those rows out.", repairs=(repair,))]
     if not weight.any():
         return data.weight, [Problem(f"The weight {formula} is 0 in every row.", "Choose another column.")]

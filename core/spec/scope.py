@@ -40,15 +40,16 @@ class Scope:
 
     def column(self, text: str, place: str, alternative: str | None = None) -> Node:
         """Like `resolve`, where a column's name needs no backticks."""
-        return self.resolve(self._quoted(text), place, alternative)
+        return self.resolve(self.as_formula(text), place, alternative)
 
     def written(self, text: str, alternative: str) -> Node:
         """A valid formula of an alternative, with only its attributes written out."""
         attributes = self._setup.alternative(alternative).attributes
-        meanings = {name: parse(self._quoted(formula)) for name, formula in attributes.items()}
-        return substitute(parse(self._quoted(text)), meanings)
+        meanings = {name: parse(self.as_formula(formula)) for name, formula in attributes.items()}
+        return substitute(parse(self.as_formula(text)), meanings)
 
-    def _quoted(self, text: str) -> str:
+    def as_formula(self, text: str) -> str:
+        """A column's own name gets any backticks that it needs."""
         return quoted(text) if text in self._positions or text in self._columns else text
 
     def _variable(self, name: str) -> Node:

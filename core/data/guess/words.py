@@ -33,7 +33,7 @@ WEIGHT = _vocabulary("*weight* wgt* *wgt wght wt w expansion expfac* gewicht* po
 AVAILABLE = _vocabulary("av avl avail* dispo* verfügbar* verfuegbar* beschikbaar offered доступ* *利用可*")
 CATEGORY = _vocabulary(
     "purpose* *type* region* *zone* origin dest* group class ticket who day occupation* gender sex status"
-    " education segment category district survey"
+    " education segment category district survey taz zip* postcode tract"
 )
 PERSONAL = _vocabulary("licen* own* member* pass user* age income habit*")
 _TIME = _vocabulary(

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from core.data.prepare import prepared
 from core.data.survey import Survey
 from core.results import InputError
+from core.results.problem import Problems
 from tests.core import kit
 
 
@@ -115,3 +116,14 @@ def test_a_long_id_is_told_from_its_neighbours():
     frame = kit.logit_survey(20)
     frame["id"] = [str(10**18 + each) for each in frame.id]
     assert len(choices(frame, kit.model_text(f"keep = 'id != \"{10**18 + 3}\"'"))) == len(frame) - 2
+
+
+@pytest.mark.parametrize(("key", "odd"), [("keep", None), ("weight", None), ("weight", "refused")])
+def test_the_repair_for_a_filter_or_a_weight_works_on_any_column(key, odd):
+    frame = kit.logit_survey(20)
+    frame["in sample"] = [odd, *["1"] * (len(frame) - 1)]
+    study = kit.study_of(frame, kit.model_text(f'{key} = "in sample"'))
+    with pytest.raises(InputError, match="row 1") as caught:
+        Problems(study.choices().problems).stop_on_errors()
+    fixed = study.repaired("m", caught.value.problems[0].repairs[0]).choices()
+    assert (len(fixed), fixed.problems) == (len(frame) - 1, ())
