@@ -30,12 +30,13 @@ def applied(study: Study, name: str, model: Model, progress: Progress) -> Result
     result, data = estimate(advised, name, progress), study.choices()
     remedy = "Apply it together with the proposals before it."
     if not result.model.fit.converged:
-        raise InputError(Problem("With this proposal the fit does not converge.", remedy), *result.model.fit.problems)
+        raise InputError(
+            Problem("The proposal was not applied: the fit does not converge.", remedy), *result.model.fit.problems
+        )
     progress.report("Checking that times and costs still deter")
     fits = utility_model(study, name), utility_model(advised.with_result(name, result), name)
     before, after = (as_it_stands(each, study.setup, data, progress) for each in fits)
     if columns := sorted(before.breaches(after)):
-        raise InputError.of(
-            f"By itself, this would make more {listing(list(map(study.setup.label, columns)))} attractive.", remedy
-        )
+        named = listing(list(map(study.setup.label, columns)))
+        raise InputError.of(f"The proposal was not applied: by itself, it would make more {named} attractive.", remedy)
     return result

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from core.analyses.advisor.candidates import Candidate, Sweep
+from core.analyses.advisor.factors import Factor
 from core.analyses.advisor.scores import Score
 from core.analyses.advisor.step import Step
 from core.analyses.advisor.variables import Variable
@@ -74,6 +75,16 @@ class Search:
                 gain, fitted = after.stage.log_likelihood - here.stage.log_likelihood, fitted + 1
                 if (worth := score.worth(gain) / max(after.added - here.added, 1)) > most:
                     best, most = after, worth
+        return best and self._straightened(here, best, {each: scores[each] for each in found})
+
+    def _straightened(self, here: Step, best: Step, found: dict[Candidate, Score]) -> Step:
+        """Score tests rank the forms of a strong effect badly, so a new variable's bend must beat its straight fit."""
+        assert best.candidate
+        if _is_first(here, best.candidate):
+            straight = Candidate(best.candidate.keys, (Factor(best.candidate.factors[0].variable),))
+            after = straight != best.candidate and straight in found and self._tried(here, straight, found[straight])
+            if after and after.stage.log_likelihood > best.stage.log_likelihood:
+                return after
         return best
 
     def _tried(self, here: Step, candidate: Candidate, score: Score) -> Step | None:
@@ -100,8 +111,12 @@ class Search:
 
 def _doubted(here: Step, candidate: Candidate, score: Score) -> Score:
     """A variable that the model lacks comes in straight, unless a bend is clearly better."""
-    is_first = len(candidate.factors) == 1 and not here.editor.reads(candidate.factors[0], candidate.keys)
-    return replace(score, luck=score.luck * (1 + is_first))
+    return replace(score, luck=score.luck * (1 + _is_first(here, candidate)))
+
+
+def _is_first(here: Step, candidate: Candidate) -> bool:
+    """Whether it brings in, by itself, a variable that these utilities lack."""
+    return len(candidate.factors) == 1 and not here.editor.reads(candidate.factors[0], candidate.keys)
 
 
 def _level(found: int) -> float:

@@ -179,3 +179,10 @@ def test_a_calibrated_model_gets_the_same_advice_and_stays_calibrated(method):
     )
     assert "female" in read(plain, "b")
     assert calibrated.models["m"] == plain.models["m"].but(calibration={"a": 0.7})
+
+
+def test_a_strong_straight_effect_is_not_given_a_bend():
+    columns = {f"quality_{mode}": lambda frame, random: random.gamma(2, 1, len(frame)) for mode in "abc"}
+    frame = planted(lambda frame: {m: 2 * frame[f"quality_{m}"] for m in "abc"}, people=800, seed=2, **columns)
+    sentences = [offer.sentence for offer in offers_in(advised(frame)[0])]
+    assert sentences == ["Higher quality makes a, b and c more attractive"]
