@@ -29,8 +29,8 @@ class Refits:
 
     @property
     def by_one_step(self) -> bool:
-        """Only where that errs by under half of what so many resamples leave to chance anyway."""
-        return bool(self.miss < _NOISE / np.sqrt(max(self._repeats, 200)) / 2)
+        """Only where an interval's end, which errs by some four times the usual miss, errs no more than by chance."""
+        return bool(4 * self.miss < _NOISE / np.sqrt(max(self._repeats, 200)))
 
     def __iter__(self) -> Iterator[Array | None]:
         """The reported values, or None where there is no optimum."""

@@ -12,7 +12,7 @@ from core.study.predicting import predicted, repredicted
 from tests.core import kit
 from tests.core.forecasts import UNITS, change, column, fitted, run, with_calibrated, with_scenario
 
-FRAME = kit.logit_survey(1500).assign(w=lambda frame: 1 + frame.id % 3)
+FRAME, LARGE = (kit.logit_survey(people).assign(w=lambda frame: 1 + frame.id % 3) for people in (1500, 8000))
 
 
 def with_and_without(monkeypatch, module, analysis, study, **options):
@@ -42,7 +42,7 @@ def test_a_curve_with_a_jump_a_band_or_a_kink_is_predicted_at_every_step(monkeyp
 
 @pytest.mark.parametrize("data", ['person = "id"\nweight = "w"', 'weight = "w"\nweight_kind = "count"'])
 def test_one_newton_step_stands_for_a_refit(monkeypatch, data):
-    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(FRAME, kit.model_text(data)), repeats=60)
+    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(LARGE, kit.model_text(data)), repeats=60)
     assert "Newton" in short.method and "Newton" not in exact.method
     errors = np.array(column(exact, "bootstrap", "robust_std_err"))
     assert column(short, "bootstrap", "bootstrap_std_err") == pytest.approx(
@@ -55,8 +55,8 @@ def test_one_newton_step_stands_for_a_refit(monkeypatch, data):
 
 def test_a_calibration_plays_no_part_in_the_one_step(monkeypatch):
     monkeypatch.setattr(refits, "_CHEAP", 0)
-    study = fitted(FRAME, kit.model_text())
-    study = with_calibrated(study, {"b": study.choices().shares()[1] + 0.015})
+    study = fitted(LARGE, kit.model_text())
+    study = with_calibrated(study, {"b": study.choices().shares()[1] + 0.005})
     plain, calibrated = (run("bootstrap", study, name) for name in "mn")
     assert "Newton" in calibrated.method
     assert column(calibrated, "bootstrap", "low")[:4] == pytest.approx(column(plain, "bootstrap", "low"))
@@ -98,7 +98,7 @@ def test_intervals_from_a_sample_are_as_wide_as_from_everyone(monkeypatch, uneve
 
 def test_a_term_that_rests_on_a_few_people_is_refitted_in_full(monkeypatch):
     text = kit.model_text('person = "id"', extra={"b": "+ b_few * (id < 6)"}, b_few="")
-    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(FRAME, text), repeats=20)
+    short, exact = with_and_without(monkeypatch, refits, "bootstrap", fitted(LARGE, text), repeats=20)
     assert (short.tables, short.method) == (exact.tables, exact.method)
 
 
