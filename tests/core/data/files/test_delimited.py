@@ -80,7 +80,7 @@ def test_a_japanese_survey_as_excel_saves_it(read):
 
 def test_an_encoding_that_is_only_a_guess_is_told_with_its_remedy(imported):
     text = CLEAN.replace("bus", "Łódź")
-    assert "If letters look wrong, re-import it with another encoding" in imported(text, "cp1250").notes[0]
+    assert "If letters look wrong, choose another encoding" in imported(text, "cp1250").notes[0]
     assert imported(text, "cp1250", encoding="cp1250").notes == imported(text).notes == ()
 
 
