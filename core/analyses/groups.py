@@ -1,5 +1,6 @@
 """Any column as a few groups of situations."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +19,7 @@ from core.spec.scope import Scope
 
 MOST_GROUPS = 12
 SMALL = 30  # people
+_WHO = re.compile("^(sex|gender|fem|male|age|inc)", re.IGNORECASE)  # columns that are likelier groups than the rest
 T = TypeVar("T")
 
 
@@ -54,7 +56,7 @@ def group_columns(data: ChoiceData, setup: Setup) -> dict[str, str]:
         if name not in barred and (name in data.columns or name in setup.variables):
             values = _values(data, setup, name)
             if values.ndim == 1 and (size := len(distinct(values)[1])) > 1:
-                found[name] = (name not in roles.traits, size > MOST_GROUPS)
+                found[name] = (name not in roles.traits, not _WHO.match(name), size > MOST_GROUPS)
     return {name: setup.label(name) for name in sorted(found, key=found.__getitem__)}
 
 
