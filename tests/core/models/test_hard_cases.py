@@ -149,6 +149,16 @@ def test_one_person_with_two_thousand_choices_has_the_likelihood_that_quadrature
     assert integrate.quad(relative_likelihood, -1.5, -0.5)[0] == pytest.approx(1, abs=0.01)
 
 
+@pytest.mark.parametrize(("own", "named"), [(0, ["b_cost is almost perfectly correlated with b_time."]), (0.6, [])])
+def test_a_correlation_on_its_bound_is_named(own, named):
+    frame, random = kit.attributes(300, 8, 1)
+    shared, apart = random.normal(size=(2, 300)).repeat(8, axis=1)
+    scores = kit.utilities(frame, b_time=-1 + 0.8 * shared, b_cost=-0.6 + 0.5 * shared + own * apart)
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    text = kit.model_text(PERSON, tables='[model]\ncorrelated = ["b_time", "b_cost"]', b_time=NORMAL, b_cost=NORMAL)
+    assert [problem.cause for problem in kit.fit(frame, text).fit.problems] == named
+
+
 def test_a_lognormal_on_cost_in_cents(frame):
     text = kit.model_text(PERSON, tables=DRAWS, b_cost=f"{LOGNORMAL}, start = 0")
     cents = kit.fit(frame.assign(**{f"cost_{mode}": frame[f"cost_{mode}"] * 100 for mode in "abc"}), text)

@@ -108,12 +108,15 @@ def _bounds(structure: Structure, values: Array) -> Iterator[Problem]:
 def _perfect_correlations(structure: Structure, summit: Summit) -> Iterator[Problem]:
     """A coefficient with no variation of its own left is on the edge of what a covariance can be."""
     values, errors = structure.named(summit.values), structure.named(np.sqrt(np.abs(np.diag(summit.covariance))))
+    correlated = structure.spec.model.options.correlated
     for name, (unknown, formula) in structure.reported.items():
         if unknown.role == "spread" and len(names(formula)) > 1 and name in values:
             whole = Evaluator(values.__getitem__).numbers(formula)
             if abs(values[name]) < min(errors[name], 0.3 * whole):
-                cause = f"{name.removesuffix('_sd')} is almost perfectly correlated with the coefficients before it."
-                remedy = "That is the bound of a correlation, where its error is too small. Correlate fewer of them."
+                earlier = correlated[: correlated.index(unknown.origin)]
+                others = listing(earlier) + " taken together" * (len(earlier) > 1)
+                cause = f"{name.removesuffix('_sd')} is almost perfectly correlated with {others}."
+                remedy = "At that bound, the errors of its correlations are too small. Ignore them, or correlate fewer."
                 yield Problem(cause, remedy, "advice")
 
 
