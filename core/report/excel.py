@@ -18,7 +18,7 @@ from core.results import Cell, Column, Progress, Table
 MAKER = "Written by Whichway"  # in the file's properties, so that it is never taken for someone's data
 _HEAD = 3  # the row of a table's headings, from 0
 _MOST_ROWS = 1_048_576 - _HEAD - 1
-_WORDS_WIDTH, _WIDEST, _WIDEST_HEAD, _PER_EM = 110, 70, 22, 1.9  # characters
+_WORDS_WIDTH, _WIDEST, _WIDEST_HEAD, _PER_EM = 85, 70, 22, 1.9  # characters
 _POINTS = 10  # of ordinary lettering
 _SHOWN = re.compile(r"(?P<before>\(?)(?P<number>-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?P<after>%?\)?\**)")
 _TEXTS: dict[str, dict[str, object]] = {

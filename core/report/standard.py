@@ -50,13 +50,8 @@ def _plan(study: Study, names: tuple[str, ...], refusals: dict[str, InputError])
         if several:
             yield Item(title=name, standard=True)
         yield from [_refused(study, name, refusals[name])] if name in refusals else _of_model(study, name)
-    if joint := [each for each in _further(study) if each.of_all_models]:
-        yield from [Item(title="Forecasts", standard=True)] * several
-        yield from map(chosen, joint)
     yield from [Item(title="Model cards", standard=True)] * several
-    for name in names:
-        if name not in refusals:
-            yield chosen(CARD, name)
+    yield from (chosen(CARD, name) for name in names if name not in refusals)
 
 
 def _refused(study: Study, name: str, error: InputError) -> Item:
@@ -68,17 +63,14 @@ def _refused(study: Study, name: str, error: InputError) -> Item:
 def _of_model(study: Study, name: str) -> Iterator[Item]:
     yield chosen(EQUATIONS, name)
     yield chosen(BY_NAME["estimates"], name, title="Estimates and fit")
-    if not study.setup.network:
-        model = study.choice_model(name)
-        yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
-        options = f'{{"alternatives":{_MOST_ELASTICITIES}}}' if len(model.codes) > _MOST_ELASTICITIES else "{}"
-        yield chosen(BY_NAME["elasticities"], name, options=options)
-        yield from (chosen(BY_NAME[each], name) for each in ("sensitivity", "shap"))
-    yield from (chosen(each, name) for each in _further(study) if not each.of_all_models)
-
-
-def _further(study: Study) -> tuple[Analysis, ...]:
-    return routes.STANDARD if study.setup.network else forecast.STANDARD
+    if study.setup.network:
+        yield chosen(routes.BUSIEST, name)
+        return
+    model = study.choice_model(name)
+    yield from (chosen(BY_NAME[each], name) for each in _WHERE_THEY_APPLY if not BY_NAME[each].obstacle(model))
+    options = f'{{"alternatives":{_MOST_ELASTICITIES}}}' if len(model.codes) > _MOST_ELASTICITIES else "{}"
+    yield chosen(BY_NAME["elasticities"], name, options=options)
+    yield from (chosen(each, name) for each in (BY_NAME["sensitivity"], BY_NAME["shap"], *forecast.STANDARD))
 
 
 def _merged(report: Report, items: list[Item]) -> Report:

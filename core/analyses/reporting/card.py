@@ -67,7 +67,7 @@ def _making(study: Study, name: str) -> Rows:
 
 def _spelled(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_spelled(each)}" for key, each in value.items())
+        return ", ".join(key if each is True else f"{key} {_spelled(each)}" for key, each in value.items())
     if isinstance(value, tuple | list):
         return ", ".join(map(_spelled, value))
     return " ".join(str(value).split())

@@ -8,4 +8,3 @@ from core.analyses.routes.likeliest import LIKELIEST
 from core.analyses.routes.scenario import SCENARIO
 
 ROUTES: tuple[Analysis[Any], ...] = (FLOWS, LIKELIEST, SCENARIO, BUSIEST)
-STANDARD: tuple[Analysis[Any], ...] = (BUSIEST,)  # for a report, which shows no one person's trip

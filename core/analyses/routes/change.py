@@ -54,9 +54,8 @@ def altered(study: Study, name: str, links: Array, change: Change) -> tuple[Road
     roads, offered = route_data(study)[0], list(attributes(study, name))
     attribute = change.attribute or next(iter(offered), "")
     if attribute not in offered:
-        cause = (
-            f"The utility has no {attribute or 'attribute of links'} to {'set' if change.action == 'set' else 'raise'}."
-        )
+        deed = "set" if change.action == "set" else "raise"
+        cause = f"The utility has no {attribute or 'attribute of links'} to {deed}."
         raise InputError.of(cause, f"Choose from {listing(offered)}." if offered else "Add one, such as time.")
     advice = list[Problem]()
     if change.action == "set":

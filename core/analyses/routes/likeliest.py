@@ -63,14 +63,10 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
         Column("path", "By way of links", "text", "Its links, in order."),
     )
     sums = (floats(each[route.links].sum() for route in routes) for each in totals.values())
-    lengths, paths = (
-        [len(each.links) for each in routes],
-        [" → ".join(roads.links.names[each.links]) for each in routes],
-    )
+    lengths = [len(each.links) for each in routes]
+    paths = [" → ".join(roads.links.names[each.links]) for each in routes]
     rows = tuple(zip(range(1, len(routes) + 1), chances, *sums, lengths, paths, strict=True))
-    summary = (
-        f"The likeliest route {between} has {count(len(routes[0].links), 'link')}, and {_share(chances[0])} take it."
-    )
+    summary = f"The likeliest route {between} has {count(lengths[0], 'link')}, and {_share(chances[0])} take it."
     if len(routes) > 1:
         summary += f" These {len(routes)} routes together carry {_share(sum(chances))}."
     method = "Each probability is among all possible routes, loops included. The first link is chosen without a turn."

@@ -19,6 +19,7 @@ from core.results.words import count
 from core.study.routes import route_data, route_model
 from core.study.study import Study
 
+_Total = tuple[str, float, float, float]
 _NOTICEABLE = 0.005  # trips
 _MOST_BARS = 12
 
@@ -46,24 +47,25 @@ def _scenario(study: Study, name: str, options: Change, progress: Progress) -> F
             Problem(cause, "They are missing from the new flows, and from both sides of the totals.", "advice")
         )
         comparable = load(model, roads, replace(trips, weight=trips.weight * ~lost), progress).flows
-    totals = _totals((amounts(model, roads), amounts(model, changed)), comparable, after)
-    for measure, before, later, _ in totals.rows[:1]:
-        if isinstance(before, float) and isinstance(later, float) and before > 0:
-            lines.append(f"{measure} over all trips changes by {later - before:+z,.1f}, or {later / before - 1:+z.2%}.")
+    totals = _totals(amounts(model, roads), amounts(model, changed), comparable, after)
+    measure, before, _, change = totals[0]
+    if before > 0:
+        lines.append(f"{measure} over all trips changes by {change:+z,.1f}, or {change / before:+z.2%}.")
     chart = _bars(roads, shift, moved) if roads.places is None else _map(roads, shift, links, closing)
     method = f"The {count(trips.weight.sum(), 'observed trip')} keep their destinations and their first links, and "
     method += "choose their routes afresh, with no congestion."
     method += " One whose first link is closed sets out from that link's first node." * closing
     method += f" {maps.NO_MAP}" * (roads.places is None)
-    parts = chart, totals, _changes(roads, today, after, moved)
+    together = Table("totals", "All trips together", (Column("measure", "Measure", "text"), *_COMPARED), totals)
+    parts = chart, together, _changes(roads, today, after, moved)
     return Finding("Scenario", "\n".join(lines), parts, method, tuple(problems))
 
 
-def _totals(read: tuple[dict[str, Array], dict[str, Array]], today: Array, after: Array) -> Table:
-    sums = {f"Total {name}": (today @ each, after @ read[1][name]) for name, each in read[0].items()}
+def _totals(old: dict[str, Array], new: dict[str, Array], today: Array, after: Array) -> tuple[_Total, ...]:
+    """Of each attribute, from its old and new values and the flows."""
+    sums = {f"Total {name}": (today @ old[name], after @ new[name]) for name in old}
     sums["The number of links taken"] = today.sum(), after.sum()
-    rows = tuple((name, float(old), float(new), float(new - old)) for name, (old, new) in sums.items())
-    return Table("totals", "All trips together", (Column("measure", "Measure", "text"), *_COMPARED), rows)
+    return tuple((name, float(was), float(now), float(now - was)) for name, (was, now) in sums.items())
 
 
 def _changes(roads: Roads, today: Array, after: Array, links: Array) -> Table:

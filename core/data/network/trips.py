@@ -58,11 +58,8 @@ def trips_of(table: Survey, network: Network, roads: Roads) -> Trips:
         raise InputError.of(f"Every trip of {table.name} is left out.", "Bring some back.")
 
     first = np.diff(trip[order], prepend=-1) != 0
-    names, number, link = (
-        trips.names[trip[order][first]],
-        np.cumsum(first) - 1,
-        roads.links.find(steps.names)[step[order]],
-    )
+    names, number = trips.names[trip[order][first]], np.cumsum(first) - 1
+    link = roads.links.find(steps.names)[step[order]]
     turn = np.where(first, -1, roads.turns(np.roll(link, 1), link))
     faults = _faults(roads, names[number], link, steps.names[step[order]], first, turn)
     Problems(replace(each, remedy=_layout(table, columns, first) + each.remedy) for each in faults).stop_on_errors()

@@ -13,9 +13,7 @@ from core.results import Progress
 
 _MOST_ROUNDS = 200
 _SETTLED = 1e-13
-_NEAR = (
-    2  # of utility at one link; from further off, earlier values might send undiscounted trips round a loop for ever
-)
+_NEAR = 2  # of utility at one link; earlier values that are further off might send trips round a loop for ever
 _BRISK = 0.1  # while each step leaves only this share of the gap, the last factors will do for the next
 _REMEMBERED = 1 << 25  # values
 

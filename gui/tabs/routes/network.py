@@ -101,6 +101,7 @@ class NetworkTab(Tab):
             self._reviewed = subject
             self.checking.show()
             self.ready.hide()
+            self.problems.show_problems(())  # their repairs name trips of the earlier tables
             self.jobs.start(_JOB, lambda progress: _review(study, progress), self._passed, failed=self._show)
 
     def _passed(self, review: _Review) -> None:

@@ -129,7 +129,8 @@ class TableCard(Card):
             }
         network = network.but(columns=network.columns.but(**guesses))
         if self._role == "paths":
-            kept = network if str(file) == study.setup.data.file else network.but(leave_out=())
+            is_same = (str(file), reading.sheet) == (study.setup.data.file, study.setup.data.read.sheet)
+            kept = network if is_same else network.but(leave_out=())
             setup = study.setup.but(network=kept).with_data(file=str(file), read=reading)
             study = replace(study, survey=table, setup=setup)
         else:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QPushButton
 from core.project import open_project
 from core.study.opening import open_model_file
 from gui.files import dialogs
+from gui.files.import_dialog import ImportDialog
 from gui.tabs.routes.picker import Picker
 from resources import FOLDER
 from tests.core import networks as kit
@@ -258,3 +259,23 @@ def test_a_turns_own_column_is_not_ticked_beside_the_same_turn_from_its_angle(wi
         choose(role, table)
     assert list(ticks(window, settle)) == ["time", "Link constant", "Left turn", "U-turn"]
     assert window.tab("specification").ready.isVisible()
+
+
+def test_the_tables_may_be_sheets_of_one_workbook(window, document, settle, qtbot, choose, monkeypatch, tmp_path):
+    sheets = {"Links": kit.LINKS, "May": kit.paths([*kit.ROUTES, "in bd"]), "June": kit.paths(kit.ROUTES * 2)}
+    with pd.ExcelWriter(tmp_path / "town.xlsx") as book:
+        for name, table in sheets.items():
+            table.to_excel(book, sheet_name=name, index=False)
+    monkeypatch.setattr(dialogs, "choose_file", lambda *arguments: tmp_path / "town.xlsx")
+    network = window.tab("data")
+    for role, sheet in (("links", "Links"), ("paths", "May"), ("paths", "June")):
+        network.cards[role].choose.click()
+        settle()
+        dialog = next(each for each in window.findChildren(ImportDialog) if each.isVisible())
+        dialog.boxes["sheet"].setCurrentText(sheet)
+        qtbot.waitUntil(dialog.confirm.isEnabled)
+        dialog.confirm.click()
+        settle()
+        if sheet == "May":
+            press(network, "Leave out 1 trip")
+    assert network.ready.text.text().startswith("16 trips")  # June's trip 9 is another trip
