@@ -80,6 +80,7 @@ def in_view(data: ChoiceData, few: int = 6) -> list[int]:
 
 
 def sampled(data: ChoiceData, size: float, seed: int) -> ChoiceData:
+    """An even sample, whose rows are to be looked at. `uncertainty.sampling` has one for weighted sums."""
     return data if len(data) <= size else data.take(sample_rows(len(data), size, seed))
 
 

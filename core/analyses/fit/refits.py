@@ -52,8 +52,7 @@ class _Steps:
 
     def __init__(self, model: UtilityModel, data: ChoiceData, progress: Progress) -> None:
         self._data, self._estimates, self._progress = data, model.estimates, progress
-        as_estimated, structure = model.restated(model.spec, offsets={}), model.structure()  # before any calibration
-        self._parts = as_estimated.assembly(data).likelihood(progress).parts
+        self._parts, structure = model.assembly(data).likelihood(progress).parts, model.structure()
         self._limits = structure.limits
         self._table = Formulas([formula for _, formula in structure.reported.values()], model.estimates.names)
         self._first = np.concatenate([_heaviest(part.block) for part in self._parts])

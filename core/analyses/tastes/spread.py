@@ -29,6 +29,7 @@ def _tastes(study: Study, name: str, options: common.NoOptions, progress: Progre
     for parameter, sample in samples.items():
         mean = means.get(f"{parameter} (mean)", float(sample.mean()))
         low, median, high = floats(np.quantile(sample, (0.05, 0.5, 0.95)))
+        mean = mean * (abs(mean) > 1e-9 * (high - low))  # what is fixed at 0 comes out as 1e-17
         negative, law = float((sample < 0).mean()), coefficients[parameter].distribution.replace("_", " ")
         rows.append((parameter, law, mean, median, low, high, negative, float((sample > 0).mean())))
         charts.append(histogram(f"{parameter} is {_signs(negative)}", parameter, sample, mean))

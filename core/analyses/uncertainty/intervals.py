@@ -65,12 +65,6 @@ class Intervals:
             targets = self.over(today, (), for_each).targets
         return Few(sample, self.points, targets, self.progress)
 
-    def few(self, data: ChoiceData) -> Array:
-        return common.sample_rows(len(data), 800, 1)
-
-    def shares(self, data: ChoiceData) -> Array:
-        return self.over(data, ()).shares(self._model, data)
-
     def error(self, stack: Array) -> Array:
         return np.linalg.norm(stack[1:] - stack[0], axis=0) / _NUDGE if len(stack) > 1 else stack[0] * np.nan
 
