@@ -24,7 +24,7 @@ class Survey:
     def __len__(self) -> int:
         return len(self.frame)
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         return tuple(self.frame.columns)
 
