@@ -15,7 +15,7 @@ from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows,
 from core.analyses.explain.variations import Variations
 from core.analyses.variables import filled_by
 from core.data.choices import ChoiceData
-from core.data.guess.words import kind_of
+from core.data.guess.words import kind_of, words
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
@@ -111,9 +111,11 @@ def _burdens(inputs: Inputs, setup: Setup) -> dict[int, str]:
     for number, source in enumerate(inputs):
         if source.categorical or not _is_attribute(source, setup):
             continue
-        filled = filled_by(setup, scope, source.column, inputs.training.alternatives[source.readers[0]])
-        known_as = (source.column, *filled)
-        kinds = [*(setup.note(each).kind for each in known_as), *map(kind_of, known_as)]
+        owner = inputs.training.alternatives[source.readers[0]]
+        known_as = (source.column, *filled_by(setup, scope, source.column, owner))
+        # Without its alternative's name, or seats_c would pass for a cost.
+        bare = (" ".join(word for word in words(each) if word not in words(owner)) for each in known_as)
+        kinds = [*(setup.note(each).kind for each in known_as), *map(kind_of, bare)]
         kind = next(filter(None, kinds), "")
         if kind or not set(known_as).isdisjoint(setup.data.less_is_better):
             found[number] = kind

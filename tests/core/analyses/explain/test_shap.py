@@ -428,6 +428,12 @@ def test_the_theory_check_counts_those_who_like_to_pay(survey):
     assert list(frame_of(found("theory", study), "theory").share[1:]) == pytest.approx([women, women / 2, women])
 
 
+def test_the_letter_of_alternative_c_does_not_make_its_columns_costs(survey):
+    study = fitted(survey.assign(seats_c=survey.income), extra={"c": "+ b_seats * seats_c"}, b_seats="fixed = 0.2")
+    signs = frame_of(found("theory", study), "signs").set_index("variable")
+    assert "seats_c" not in signs.index and signs.negative["time_c"] == 0
+
+
 def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, monkeypatch):
     study = fitted(survey)
     route = best_route(study.results["m"].model, inputs_of(study, "m"), 100, "probability", Progress())

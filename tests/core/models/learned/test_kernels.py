@@ -4,6 +4,7 @@ import pytest
 from core.models.learned.encoder import Features
 from core.models.learned.kernels import branches, fused, walking, waves
 from core.models.learned.kernels.loading import load_learned_kernels
+from core.models.learned.networks.trainer import Trainer
 from core.spec.families import FAMILIES
 from tests.core import kit
 
@@ -23,6 +24,19 @@ def test_compiled_layers_give_what_torch_does(family, depth):
     expected = network(with_slopes).detach().numpy()
     assert model.member_scores(data) == pytest.approx(expected, abs=1e-12)
     assert model.member_scores(data.take(slice(5, 6))) == pytest.approx(expected[..., 5:6], abs=1e-12)
+
+
+@pytest.mark.parametrize("family", [name for name, each in FAMILIES.items() if each.learned and each.smooth])
+def test_training_never_reads_a_tensor_as_an_array_which_on_cuda_would_fail(family, monkeypatch):
+    run = Trainer.run
+
+    def without_arrays(trainer):
+        with monkeypatch.context() as patched:
+            patched.setattr("torch.Tensor.numpy", None)
+            return run(trainer)
+
+    monkeypatch.setattr(Trainer, "run", without_arrays)
+    assert all(type(each) is np.ndarray for each in trained(family, "dropout = 0.1")[0].arrays.values())
 
 
 def test_waves_are_cosines_far_from_zero_too():

@@ -68,13 +68,14 @@ def test_cancel_stops_training_at_once(family):
     assert len(points) == 1
 
 
+@pytest.mark.parametrize("data", ["", 'weight = "income"'])
 @pytest.mark.parametrize("modes", [("a", "b"), ("a", "b", "d")])
-def test_saved_boosted_trees_predict_as_scikit_learn_does(modes, monkeypatch):
+def test_saved_boosted_trees_predict_as_scikit_learn_does(modes, data, monkeypatch):
     from core.models.learned.trees.boosted_trees import HistGradientBoostingClassifier as Grower
 
     expected, grow = [], Grower.fit
     monkeypatch.setattr(Grower, "fit", lambda self, x, *rest: expected.append(grow(self, x, *rest).predict_proba(x)))
-    text = learned_text("boosted_trees", learning="members = 1\nepochs = 20\nearly_stopping = false", modes=modes)
+    text = learned_text("boosted_trees", data, "members = 1\nepochs = 20\nearly_stopping = false", modes=modes)
     study = kit.estimated(kit.study_of(kit.logit_survey(modes=modes), text))
     np.testing.assert_allclose(study.results["m"].model.probabilities(study.choices()).T, expected[0], rtol=1e-9)
 
