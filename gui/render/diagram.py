@@ -31,14 +31,15 @@ def draw_diagram(sheet: Sheet, chart: Chart, top: float) -> None:
     across, down = 1 / gaps.min(initial=1) + 1, len(levels)  # room for so many boxes
     between, below = 6, 48
     words = {word for mark in boxes for text in mark.texts for word in text.replace("_", "_ ").split()}
-    needed = max(map(sheet.small.metrics.horizontalAdvance, words), default=0) + 2 * _PADDING + between + 1
-    is_crowded = sheet.bounds.width() / across < max(_NARROWEST, min(needed, _LONG_WORD))
+    longest = max(map(sheet.small.metrics.horizontalAdvance, words), default=0) + 2 * _PADDING + 1
+    is_crowded = sheet.bounds.width() / across < max(_NARROWEST, min(longest + between, _LONG_WORD))
     if is_crowded:  # the tree grows sideways instead
         chart = replace(chart, marks=tuple(map(_turned, chart.marks)))
         sheet.x_span, sheet.y_span = span(chart, True), span(chart, False)
         across, down, between, below = down, across, 16, between
     slot = min(sheet.bounds.width() / across, _WIDEST * (1.5 if is_crowded else 1) + between)
     width = max(slot - between, 3 * _PADDING + sheet.small.line)
+    sheet.crowding = min(longest, _LONG_WORD) / width if is_crowded else 1
     heights = np.array([text.height + 2 * _PADDING for mark in boxes for text in _texts(sheet, mark, width)])
     tallest = float(heights.max())
     height = (down - 1) * (tallest + below)

@@ -46,7 +46,7 @@ class Picture:
                 inches * PIXELS_PER_INCH / self._scale - 2 * self._margin for inches in (preset.width, preset.tallest)
             )
             self.figure = Figure(chart, int(width), GREY if look.grey else LIGHT, alone, preset.plot_height, tallest)
-            excess = self.figure.size.height() / tallest
+            excess = max(self.figure.size.height() / tallest, self.figure.sheet.crowding)
             if excess <= 1:
                 break
             self._scale /= excess**0.7 if excess > 1.6 else 1.06  # small steps, since one may unwrap every name

@@ -32,7 +32,7 @@ def draw_cells(sheet: Sheet, mark: Cells) -> None:
     for at_x, at_y, shade in zip(x, y, shades, strict=True):
         sheet.box(QRectF(at_x - width / 2 + 1, at_y - height / 2 + 1, width - 2, height - 2), shade)
     style = "z,.0f" if reach >= 100 else "z.2f" if reach >= 0.1 else "z.3f" if reach >= 0.01 else "z.2g"
-    whole = [f"{value:{style}}".replace("-", "−") for value in known]
+    whole = [f"{value:{style}}" for value in known]
     short = [text.replace("0.", ".") for text in whole] if reach < 1 else whole
     for lettering, numbers in ((sheet.small, whole), (Type(9), whole), (Type(9), short)):
         texts = list(map(lettering.block, numbers))

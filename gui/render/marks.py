@@ -50,7 +50,7 @@ def draw_bars(sheet: Sheet, mark: Bars) -> None:
     starts = np.array(mark.starts)[known] if mark.starts else values * 0
     ends = np.sort([along(starts), along(starts + values)], axis=0)
     for text, x, y in zip(compress(mark.texts, known), ends[1], across(positions), strict=False):
-        words = sheet.small.block(text.replace("-", "−"))
+        words = sheet.small.block(text)
         sheet.words.add(words, x + 5, y, sheet.colours.text, (0, 0.5), backing=sheet.colours.surface)
     (x0, x1), (y0, y1) = (ends, sides) if mark.horizontal else (sides, ends)
     if sheet.is_grey:

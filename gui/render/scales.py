@@ -47,4 +47,4 @@ def ticks(axis: Axis, span: Span, most: float) -> list[tuple[float, str]]:
     unit, suffix = (100, "%") if axis.percent else (1, "")
     decimals = max(0, -math.floor(math.log10(step * unit) + 1e-9))
     style = "z.4g" if decimals > 6 or step >= 1e9 else f"z,.{decimals}f"
-    return [(value, f"{value * unit:{style}}{suffix}".replace("-", "−")) for value in values]
+    return [(value, f"{value * unit:{style}}{suffix}") for value in values]

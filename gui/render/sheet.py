@@ -43,6 +43,7 @@ class Sheet:
         self.small, self.normal = Type(12), Type(13)
         self.x_span, self.y_span, self._downward = x_span, y_span, downward
         self.bounds = QRectF(0, 0, width, 0)
+        self.crowding = 1.0  # how many times wider it would have to be for no word to be broken
         self.plot = QRectF()  # where the marks go
         # Each gives, for a place, the distances to the things there that stand for rows, and those rows.
         self.targets: list[Callable[[float, float], tuple[NDArray, NDArray]]] = []

@@ -1,5 +1,6 @@
 """The words of a figure: measured, wrapped, and always drawn as plain text."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF
@@ -8,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, Q
 from core.report.press import printable
 
 _LONGEST = 300  # characters; more than this is no label
+_MINUS = re.compile(r"(?<![^\s(])-(?=\.?\d)")
 
 
 class Type:
@@ -22,7 +24,8 @@ class Type:
         self.line = round(pixels * 1.3)
 
     def block(self, text: str, width: float = 1e6) -> "Block":
-        """A label in lines no wider than `width`."""
+        """A label in lines no wider than `width`, with true minus signs."""
+        text = _MINUS.sub("−", text)
         return self.paragraph(text if len(text) <= _LONGEST else text[:_LONGEST] + "…", width)
 
     def paragraph(self, text: str, width: float) -> "Block":

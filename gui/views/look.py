@@ -18,7 +18,7 @@ def saved_look() -> Look:
 
 
 def look_button() -> QToolButton:
-    button = icon_button("mdi6.image-size-select-large", "Size and style of copied and saved charts")
+    button = icon_button("mdi6.tune-variant", "Size and style of copied and saved charts")
     button.setMenu(menu := QMenu(button))
     sizes = {name: menu.addAction(size.title, partial(_keep, _SIZE, name)) for name, size in SIZES.items()}
     menu.addSeparator()

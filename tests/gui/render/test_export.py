@@ -7,7 +7,7 @@ from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage
 
 from core.report.blocks import Exhibit, Text
-from core.results import Axis, Bars, Cells, Chart, Column, Line, Points, Progress, Segments, Table
+from core.results import Axis, Bars, Boxes, Cells, Chart, Column, Line, Points, Progress, Segments, Table
 from core.results.chart import dodged
 from core.study.report import Look, Report
 from gui.render.export import SIZES, Picture
@@ -86,3 +86,17 @@ def test_points_that_share_a_row_stand_apart():
     points = tuple(Points((1, 1), dodged(range(2), n, 6), colour=n) for n in range(6))
     sheet = Figure(Chart("Models", Axis(), Axis(categories=("bus", "car")), points), 600, LIGHT).sheet
     assert np.diff(sheet.y([each.y[0] for each in points])).min() > 7.9
+
+
+def lines_of(picture):
+    return [line for each in picture.figure.sheet.words.placed for line in each.block.lines]
+
+
+def test_a_deep_tree_in_a_column_breaks_no_word():
+    boxes = Boxes((0, -1, 1, 0, 2, 1, 3, 2, 4), (0, -1, -1, -2, -2, -3, -3, -4, -4), ("Employment?",) * 9)
+    assert set(lines_of(Picture(Chart("", Axis(), Axis(), (boxes,)), Look("column")))) == {"Employment?"}
+
+
+def test_numbers_get_a_minus_sign_and_hyphens_stay():
+    line = Line((-1, 1), (0, 1), name="Mean -0.5 (-1e-07), ages 18-25")
+    assert {"Mean −0.5 (−1e-07), ages 18-25", "−1.0"} <= set(lines_of(Picture(Chart("", Axis(), Axis(), (line,)))))
