@@ -29,9 +29,11 @@ def coverage():
         cells = [f"{mean:.2f}, {share:.0%}" for mean, share in zip(values.mean(axis=1), covered, strict=True)]
         return [title, str(surveys), *cells[:2], f"{truth[1]:g}", cells[2], str(lost)]
 
-    def influence(title, strength=1.5, data="", **more):
-        truth = "b_influence", strength
-        return row(title, 400, lambda seed: zoned(seed=seed, strength=strength, **more), influence_text, truth, data)
+    def influence(title, strength=1.5, data="", one_in=1, **more):
+        def simulate(seed):
+            return zoned(seed=seed, strength=strength, **more)[::one_in]
+
+        return row(title, 400, simulate, influence_text, ("b_influence", strength), data)
 
     def control(title, pull=0.8, data="", **more):
         def text(data):
@@ -44,6 +46,7 @@ def coverage():
         yield influence("the same, with a shock to each zone", zones=100, shock=0.4)
         yield influence("the same, with no influence", 0, zones=100)
         yield influence("the same, with several equilibria", 3, zones=100)
+        yield influence("Influence, 100 zones of 100, a fifth surveyed", one_in=5, zones=100, size=100)
         yield influence("Influence, 15 zones of 100", zones=15, size=100)
         yield influence("Influence, 300 couples, 3 choices each", data=PERSON, zones=300, size=2, tasks=3)
         yield control("Control, 1,500 people")

@@ -119,6 +119,10 @@ def _stages(spec: Spec, control: Control, data: ChoiceData, problems: Problems) 
         own = [data.alternatives[position] for position in sample.positions]
         if not varies:  # one that is the same throughout, as a cost of 0 for walking, needs no correction
             exact += own if stage.instruments and sample.table()[0][sample.offered].std() else []
+        elif stage.instruments and sample.is_blind():
+            cause = f"Every alternative has the same {listing(stage.instruments)}, and they share one utility, so "
+            remedy = "Pick an instrument that differs between the alternatives."
+            raise InputError.of(f"{cause}nothing explains their differences in {attribute}.", remedy)
         elif stage.instruments:
             stages.append(stage)
         else:

@@ -86,6 +86,13 @@ class Sample:
         exogenous, instruments = (tuple(x for x in part if next(kept)) for part in (stage.exogenous, stage.instruments))
         return replace(stage, exogenous=exogenous, instruments=instruments), bool(varies)
 
+    def is_blind(self) -> bool:
+        """Whether it pools every alternative, and no instrument ever tells two of them apart."""
+        instruments = np.ma.masked_array(*np.broadcast_arrays(self.table(), ~self.offered))[
+            1 + len(self.stage.exogenous) :
+        ]
+        return len(self.positions) == len(self._data.codes) and not instruments.ptp(axis=1).any()
+
     def regressed(self) -> Stage:
         from statsmodels.regression.linear_model import WLS
 

@@ -115,6 +115,15 @@ def test_a_cost_that_never_varies_is_passed_over_and_one_worked_out_from_the_ins
     assert apply_repair(parse_spec(control_text()), problem.repairs[0]) == parse_spec(others)
 
 
+def test_an_instrument_that_a_shared_utility_cannot_see_is_named():
+    layout = (
+        '[data]\nsituation = "id"\nalternative = "mode"\nchoice = "chosen"\n[alternatives."*"]\nutility = "b * cost"\n'
+    )
+    text = layout + '[control]\nattribute = "cost"\ninstruments = "income"\n[parameters]\nb = {}'
+    (problem,) = kit.refusal(priced_long(priced(200)), text)
+    assert problem.cause.startswith("Every alternative has the same income")
+
+
 def test_a_weak_instrument_is_named():
     assert "The instruments are weak for cost (a)" in causes(kit.fit(priced(400, instrument=0.05), control_text()))
 
