@@ -53,9 +53,9 @@ def _blank(data: ChoiceData, reader: TableReader, name: str, node: Node, cells: 
 def _unclear(name: str, node: Node, found: list[float], chosen: list[float]) -> Problem:
     """Where it was ever chosen, it was available."""
     text, likely = to_text(node, above=4), chosen or found[-1:]
-    tests = [f"{text} == {literal(likely[0])}" if len(likely) == 1 else f"{text} >= {literal(likely[0])}"]
+    test = f"{text} {'==' if len(likely) == 1 else '>='} {literal(likely[0])}"
     return Problem(
         f"The availability of {name} should be 0 or 1, but {text} holds {listing(list(map(spelled, found)))}.",
-        f"Say which values mean available, as in {tests[0]}.",
-        repairs=tuple(Repair(f"Available if {t}", "set_availability", {"name": name, "formula": t}) for t in tests),
+        f"Say which values mean available, as in {test}.",
+        repairs=(Repair(f"Available if {test}", "set_availability", {"name": name, "formula": test}),),
     )

@@ -1,6 +1,6 @@
 """Arranges a wide or a long table into choice situations."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -87,14 +87,16 @@ def _situations(reader: TableReader, kept: Array, alternative: Array, choosing: 
 def _misspelt(reader: TableReader, listed: Mapping[str, Code], found: Mapping[str, Code]) -> Iterator[Problem]:
     """Beside "*", a listed alternative that is in no row would quietly leave its rows to the shared utility."""
     column, others = reader.setup.data.alternative or _PLACE, [name for name in found if name not in listed]
-    present = match(reader.alternatives(), listed, open_ended=False)[0] if others and listed else None
-    for position, (name, code) in enumerate(listed.items() if present is not None else ()):
+    if not others or not listed:
+        return
+    present = match(reader.alternatives(), listed, open_ended=False)[0]
+    for position, (name, code) in enumerate(listed.items()):
         if not np.any(present == position):
             remedy = suggestion(spelled(code), others) or "Correct its code, or remove it."
             yield Problem(f"The alternative {name} is in no row: {column} is never {spelled(code)}.", remedy)
 
 
-def id_columns(reader: TableReader, names: list[str] | tuple[str, ...], rows: Array) -> list[Array | Labels]:
+def id_columns(reader: TableReader, names: Sequence[str], rows: Array) -> list[Array | Labels]:
     columns = {name: reader.formula(name, "the identifying columns")[rows] for name in names}
     problems = [
         Problem(

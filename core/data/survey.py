@@ -29,7 +29,11 @@ class Survey:
         return tuple(self.frame.columns)
 
     def is_text(self, name: str) -> bool:
-        return isinstance(self.frame[name].dtype, pd.CategoricalDtype)
+        return self._is_text[name]
+
+    @cached_property
+    def _is_text(self) -> dict[str, bool]:
+        return {name: isinstance(kind, pd.CategoricalDtype) for name, kind in self.frame.dtypes.items()}
 
     def values(self, name: str) -> Array | Labels:
         column = self.frame[name]

@@ -42,11 +42,7 @@ class Call:
         return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Call) and (self._hash, self.op, self.args) == (
-            other._hash,
-            other.op,
-            other.args,
-        )
+        return isinstance(other, Call) and (self._hash, self.op, self.args) == (other._hash, other.op, other.args)
 
     def __repr__(self) -> str:
         return f"Call{(self.op, *self.args)}"

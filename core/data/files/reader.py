@@ -20,12 +20,7 @@ _SIGNATURES: dict[bytes, Format] = {
     b"$FL2": "labelled",
     b"$FL3": "labelled",
 }
-_READERS = {
-    "text": read_delimited,
-    "workbook": read_workbook,
-    "parquet": read_parquet,
-    "labelled": read_labelled,
-}
+_READERS = {"text": read_delimited, "workbook": read_workbook, "parquet": read_parquet, "labelled": read_labelled}
 
 
 def format_of(path: Path) -> Format:

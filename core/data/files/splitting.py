@@ -145,7 +145,8 @@ class Splitter:
         """The first of some rows in which a quotation runs on into the next quoted cell, or to the end of the file."""
         unclosed = np.zeros_like(among)
         for place, column in enumerate(columns if among.any() else ()):
-            rows = np.flatnonzero(_holding([column], self._edge, among))
+            is_quoted = holds(column, b"\n") or holds(column, self.separator.encode())
+            rows = np.flatnonzero(_holding([column] * is_quoted, self._edge, among))
             for row, cell in zip(rows, column.take(rows).to_pylist(), strict=True):
                 end = self._searched[place] = _quotation_end(cell, self.text, self._searched[place])
                 if not end or (self.whole and end == len(self.text)):

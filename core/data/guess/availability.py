@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.data.guess.codes import TELLING
 from core.data.guess.doubts import doubted, settled, with_doubt
 from core.data.guess.facts import Facts, Value
 from core.data.guess.missing import suspect_codes
@@ -15,7 +16,6 @@ from core.results.words import count, listing
 from core.spec import Setup
 
 _MOST_VALUES = 12
-_TELLING = 5  # choices that chance would have given, where there are none
 
 
 def with_availability_doubts(facts: Facts, setup: Setup) -> Setup:
@@ -121,7 +121,7 @@ def _implied(facts: Facts, rows: Rows, column: str, owners: list[str]) -> Questi
     theirs, chosen = rows.of(owners), rows.choosing(owners)
     gaps = [gap for gap in gaps if not (_cells(facts, column, gap) & chosen).any()]
     cells = int(sum((_cells(facts, column, gap) & theirs).sum() for gap in gaps))
-    if cells * chosen.sum() < _TELLING * theirs.sum() or not cells:
+    if cells * chosen.sum() < TELLING * theirs.sum() or not cells:
         return None
     known = f"not missing({quoted(column)})" if None in gaps else ""
     test = " and ".join(filter(None, [known, _test(column, gaps, among=False)]))
@@ -141,11 +141,7 @@ def _implied(facts: Facts, rows: Rows, column: str, owners: list[str]) -> Questi
         f"Is {_subject(setup, owners)} unavailable {where}?",
         f"It is never chosen in the {count(cells, 'row')} {where}, and the file has no column that says it is offered.",
         (
-            Answer(
-                "Yes, not available there",
-                "It is left out of the choice in those rows.",
-                accept,
-            ),
+            Answer("Yes, not available there", "It is left out of the choice in those rows.", accept),
             Answer(
                 "No, it is available",
                 "It stays in the choice in every row.",

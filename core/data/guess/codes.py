@@ -14,7 +14,7 @@ from core.results.words import count
 from core.spec import Alternative
 
 MOST_WEIGHED = 30  # with more alternatives, only names and order count
-_TELLING = 5  # choices that chance would have given, where there are none
+TELLING = 5  # choices that chance would have given, where there are none
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _exclusions(fact: Fact, column: str, chosen: Array, codes: list[Value]) -> l
     for value, rows in fact.counts.items() if 1 < len(fact.seen) <= 6 else ():
         there = np.bincount(chosen[fact.holds(value)], minlength=len(codes) + 1)
         for at, code in enumerate(codes):
-            if shares[at] * rows >= _TELLING and there[at] <= 0.01 * shares[at] * rows:
+            if shares[at] * rows >= TELLING and there[at] <= 0.01 * shares[at] * rows:
                 often = "never" if there[at] == 0 else "hardly ever"
                 where = f"in the {count(rows, 'row')} where {column} is {spelled(value)}"
                 found.append((at, 10, f"{spelled(code)} is {often} chosen {where}."))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from core.data.guess.availability import with_availability_doubts
-from core.data.guess.doubts import Doubt, doubted, settled, with_doubt
+from core.data.guess.doubts import doubted, settled, with_doubt
 from core.data.guess.facts import Facts
 from core.data.guess.long import alternative_column, long_layouts, with_long_alternatives
 from core.data.guess.missing import suspect_codes
@@ -140,9 +140,7 @@ def _as_wide(facts: Facts, setup: Setup, candidates: list[Candidate]) -> Setup:
 
 
 def _with_alternatives(facts: Facts, setup: Setup) -> Setup:
-    stale: tuple[Doubt, ...] = ("codes", "available")
-    for doubt in stale:
-        setup = settled(setup, doubt)
+    setup = settled(settled(setup, "codes"), "available")
     if not setup.data.choice:
         return setup.but(alternatives={})
     setup = (with_long_alternatives if setup.data.is_long else with_wide_alternatives)(facts, setup)
