@@ -245,6 +245,18 @@ def test_advice_on_few_clusters_and_on_a_marked_cost_with_the_wrong_sign(frame):
     assert sign.severity == clusters.severity == "advice"
 
 
+def test_an_amount_that_falls_with_its_column_keeps_its_sign(frame):
+    text = kit.model_text('less_is_better = "time"') + '\n[variables]\ntime_a = "60 / frequency"'
+    assert not kit.fit(frame.assign(frequency=60 / frame.time_a).drop(columns="time_a"), text).fit.problems
+
+
+def test_a_word_among_numbers_can_be_left_out(frame):
+    study = kit.study_of(frame.assign(time_a=["refused", *map(str, frame.time_a[1:])]), kit.model_text())
+    (problem,) = diagnose(study, "m", Progress())
+    fixed = study.repaired("m", problem.repairs[0])
+    assert not diagnose(fixed, "m", Progress()) and len(fixed.choices()) == len(frame) - 1
+
+
 def test_swissmetros_pass_price_is_spotted_and_zeroed(shared):
     study = open_model_file(shared / "reference" / "swissmetro-mnl.toml")
     (name,) = study.models

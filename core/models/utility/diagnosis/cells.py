@@ -91,7 +91,9 @@ def _problem(spec: Spec, data: ChoiceData, culprit: Node, cells: Array, position
             culprit = Call("log", culprit.args[0])
     if names(culprit) <= set(data.columns):
         offered = where_offered(spec.setup, data, positions)
-        formula = f"missing({to_text(culprit)})" + f" and ({offered})" * bool(offered)
+        is_text = isinstance(culprit, Name) and isinstance(data.columns[culprit.name], Labels)
+        number = f"1 * {to_text(culprit)}" if is_text else to_text(culprit)  # a word is missing only as a number
+        formula = f"missing({number})" + f" and ({offered})" * bool(offered)
         repairs.insert(
             not isinstance(culprit, Name), Repair("Leave these situations out", "leave_out", {"formula": formula})
         )

@@ -7,7 +7,7 @@ import numpy as np
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Stability
 from core.estimation.summit import Summit
-from core.formula import Array, Evaluator, derivative, names, quantities
+from core.formula import Array, Call, Evaluator, derivative, names, quantities
 from core.models.utility.diagnosis.cells import typical
 from core.models.utility.diagnosis.identification import holding
 from core.models.utility.structure.structure import Structure
@@ -129,8 +129,9 @@ def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterat
     for group in structure.groups if marked else ():
         owners = [data.alternatives[position] for position in group.positions]
         for name in (name for name in marked if name in scope.known(owners[0])):
-            for column in list(quantities(scope.column(name, name, owners[0])))[:1]:
-                slope = derivative(group.formula, column)
+            amount = scope.column(name, name, owners[0])
+            for column in list(quantities(amount))[:1]:  # a headway falls as its column, a frequency, rises
+                slope = Call("*", derivative(group.formula, column), derivative(amount, column))
                 available = data.available[group.index]
                 slopes = np.broadcast_to(data.evaluator(group.index, given).numbers(slope), available.shape)[available]
                 if (slopes > 0).sum() > 0.05 * np.count_nonzero(slopes):
