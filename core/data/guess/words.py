@@ -37,13 +37,14 @@ CATEGORY = _vocabulary(
 )
 PERSONAL = _vocabulary("licen* own* member* pass user* age income habit*")
 _TIME = _vocabulary(
-    "*time* tt t ivt* ovt* ttme invt dur duration wait* headway he hw delay minutes *zeit dauer temps durée"
+    "*time* tt ivt* ovt* ttme invt dur duration wait* headway he hw delay minutes *zeit dauer temps durée"
     " tiempo tempo *tijd tid врем* *時間* *时间*"
 )
 _COST = _vocabulary(
-    "*cost* co tc c gc invc *price* pf fare* fee toll charge *kosten *preis prix coût cout precio custo preço"
+    "*cost* co tc gc invc *price* pf fare* fee toll charge *kosten *preis prix coût cout precio custo preço"
     " prezzo prijs pris цена стоимость *費* *料金* *運賃* *费*"
 )
+_LETTERS: dict[Words, Literal["time", "cost"]] = {("t",): "time", ("c",): "cost"}  # in time_c, c is an option
 _NO_AMOUNT = _vocabulary("start departure depart arrival day percent share n")
 _MODES = {
     "walk": "walk walking foot",
@@ -77,7 +78,7 @@ def hints(name: str, vocabulary: re.Pattern[str]) -> bool:
 def kind_of(name: str) -> Literal["time", "cost"] | None:
     if hints(name, _NO_AMOUNT):
         return None
-    return "cost" if hints(name, _COST) else "time" if hints(name, _TIME) else None
+    return "cost" if hints(name, _COST) else "time" if hints(name, _TIME) else _LETTERS.get(words(name)[:1])
 
 
 def canonical(key: Words) -> Words:

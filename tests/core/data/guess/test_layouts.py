@@ -4,6 +4,7 @@ import pytest
 
 from core.data.guess import guess_setup, open_questions, with_new_columns
 from core.data.guess.setup import with_choice, with_layout
+from core.data.guess.words import kind_of
 from core.data.prepare import prepared
 
 
@@ -228,3 +229,13 @@ def test_long_data_in_which_many_chose_none_of_the_rows(trips, dropped, situatio
 def test_a_panel_with_a_rare_yes_is_not_long(trips):
     rare = (trips.task == 1 + trips.person % 8).astype(int)
     assert not trips.settle(trips.wide(id=trips.person, task=trips.task, choice=rare))[1].data.is_long
+
+
+def test_the_c_of_an_option_is_no_cost():
+    assert [kind_of(name) for name in ("time_c", "c_time", "seats_c", "c", "t1")] == [
+        "time",
+        "time",
+        None,
+        "cost",
+        "time",
+    ]
