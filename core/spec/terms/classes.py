@@ -23,7 +23,10 @@ def with_classes(model: Model, words: Vocabulary, number: int) -> Model:
         settings = {name: model.parameters[name] for name in utility_parameters(model)}
         model = declared(model, {name: each.but(by_class=each.fixed is None) for name, each in settings.items()})
     values, had = _trait_values(model), list(model.classes)
-    unused = [letter for letter in string.ascii_lowercase if letter not in had]
+    # With alternatives called a and b, b_time_a may be in use, and would also be b_time in class a.
+    own = utility_parameters(model)
+    in_use = {name[-1] for name in own if name[-2:-1] == "_" and name[:-2] in own}
+    unused = sorted(set(string.ascii_lowercase).difference(had), key=lambda letter: (letter in in_use, letter))
     *others, base = [*had, *unused][:number]
     classes = {}
     for name in others:

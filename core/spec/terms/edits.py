@@ -12,17 +12,7 @@ from core.spec.setup import EVERY_OTHER
 from core.spec.terms.grid import Grid
 from core.spec.terms.names import slug
 from core.spec.terms.parameters import pruned
-from core.spec.terms.sharing import (
-    Namer,
-    base_name,
-    groups,
-    natural_stem,
-    own_group,
-    sharing,
-    stem,
-    suffixed,
-    words_of,
-)
+from core.spec.terms.sharing import Namer, base_name, groups, natural_stem, own_group, sharing, stem, suffixed, words_of
 from core.spec.terms.term import Cell, Term
 
 

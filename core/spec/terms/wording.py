@@ -82,4 +82,5 @@ def column_title(grid: Grid, column: str) -> str:
 
 
 def titles_by_parameter(grid: Grid) -> dict[str, str]:
-    return {name: title(grid, term) for term in grid.terms for name in grid.parameters(term)}
+    titled = ((title(grid, term), term) for term in grid.terms)
+    return {name: text for text, term in titled for name in grid.parameters(term)}

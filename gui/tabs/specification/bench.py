@@ -17,6 +17,7 @@ from gui.tabs.specification.facts import Facts, facts_about, wherever
 
 class Bench(QObject):
     refused = Signal(object)  # the problems of an edit that was not made
+    remarked = Signal(object)  # those of one that was
 
     def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__()
@@ -28,11 +29,8 @@ class Bench(QObject):
     @property
     def is_ready(self) -> bool:
         """Whether there is a model, and the words are those of today's data."""
-        document = self.document
-        return bool(document.selected) and (self.survey, self.words.setup) == (
-            document.study.survey,
-            document.study.setup,
-        )
+        study = self.document.study if self.document.selected else None
+        return study is not None and (self.survey, self.words.setup) == (study.survey, study.setup)
 
     @property
     def model(self) -> Model:

@@ -15,11 +15,7 @@ _GROUPS = {
     "Learned": "They find the shape of each effect for themselves, from the attributes and traits.",
     "Hybrid": "Your utilities, with a network for what they leave out.",
 }
-_LOGITS = {
-    "Nested logit": "Nests",
-    "Mixed logit": "Taste variation",
-    "Latent class logit": "Classes",
-}  # their pages
+_LOGITS = {"Nested logit": "Nests", "Mixed logit": "Taste variation", "Latent class logit": "Classes"}  # their pages
 
 
 def _group(family: Family) -> str:

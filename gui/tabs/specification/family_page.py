@@ -52,7 +52,6 @@ class FamilyPage(SubPage):
         self._units = _card("Units", (self.priced, _MONEY, self._money_box), (self.scaled, _SOURCES, self.scales))
         self.equations = Equations(bench)
         self.equations.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
-        self.equations.body.setStretchFactor(self.equations.view, 1)
         self.equations.setMinimumHeight(120)
         side = column()
         for card in (self._simulation, self._units, self.training):
@@ -113,14 +112,14 @@ class FamilyPage(SubPage):
             bench.edit("remove the scales", lambda: switches.scaled(bench.grid))
 
 
-def _card(title: str, *options: tuple) -> Card:
-    """Each option is a switch, its explanation, and any fields that belong under it."""
+def _card(title: str, *options: tuple[QCheckBox, str, QWidget]) -> Card:
+    """Each option is a switch, its explanation, and the fields that belong under it."""
     card = Card(title)
-    for switch, explanation, *fields in options:
+    for switch, explanation, fields in options:
         card.body.addWidget(switch)
         under = column(spacing=8)
         under.setContentsMargins(23, 0, 0, 6)
-        for part in (label(explanation, "muted", wrap=True), *fields):
+        for part in (label(explanation, "muted", wrap=True), fields):
             under.addWidget(part)
         card.body.addLayout(under)
     card.body.addStretch(1)

@@ -68,11 +68,8 @@ class FormulasPage(SubPage):
 
     @property
     def _desk(self) -> _Desk:
-        identity = self._identity()
+        identity = self.bench.document.identity
         return self._desks.setdefault(identity, _Desk(self.bench.document.drafts.setdefault(identity, {}), {}))
-
-    def _identity(self) -> object:
-        return self.bench.document.identity if self.bench.document.is_open else None
 
     def unapplied(self) -> list[str]:
         grid = self.bench.grid
@@ -80,6 +77,8 @@ class FormulasPage(SubPage):
 
     def load(self) -> None:
         grid, at = self.bench.grid, max(self.alternatives.currentRow(), 0)
+        for key in self._desk.drafts.keys() - grid.columns:  # of a utility that has gone: it could never be discarded
+            del self._desk.drafts[key]
         titles = [column_title(grid, key) for key in grid.columns]
         if titles != [item.text() for item in self._items()]:
             self.alternatives.blockSignals(True)
@@ -98,7 +97,7 @@ class FormulasPage(SubPage):
         grid = self.bench.grid
         key, desk = list(grid.columns)[self.alternatives.currentRow()], self._desk
         text = desk.drafts.get(key, grid.model.utilities.get(key, "0"))
-        shown, self._shown = self._shown, (self._identity(), key)
+        shown, self._shown = self._shown, (self.bench.document.identity, key)
         if shown != self._shown or text != self.editor.toPlainText():
             self.editor.setPlainText(text)
         self._card.title.setText(f"Utility of {column_title(grid, key)}")
@@ -156,7 +155,12 @@ class FormulasPage(SubPage):
 
     def _apply(self) -> None:
         (identity, key), desk, model = self._shown, self._desk, self.bench.model
-        if identity is self._identity() and self.bench.is_ready and key in desk.drafts and not self._mistakes():
+        if (
+            identity is self.bench.document.identity
+            and self.bench.is_ready
+            and key in desk.drafts
+            and not self._mistakes()
+        ):
             text = desk.drafts.pop(key).strip() or "0"
             changed = declared(model.but(utilities={**model.utilities, key: text}), self._parameters())
             changed = pruned(changed, model.parameters)

@@ -130,11 +130,8 @@ class ControlCard(_Remedy):
         self.fields.add(
             "Attribute", self.attribute, "The endogenous one: it goes with something that is not in the data."
         )
-        self.fields.add(
-            "Instruments",
-            self.instruments,
-            "What moves the attribute and has no other part in the choice, such as a tax.",
-        )
+        meaning = "What moves the attribute and has no other part in the choice, such as a tax."
+        self.fields.add("Instruments", self.instruments, meaning)
         self.fields.add("Correct for", self._alternatives, "The alternatives for which the attribute is endogenous.")
         self.fields.add("Resamples", self.resamples, "How often both stages are fitted again, to give the errors.")
 

@@ -95,8 +95,9 @@ class LassoPanel(SubPage):
         self._candidates.renew()
 
     def _take(self, found: Candidates) -> None:
-        self._barred, self._constants = found.barred, found.constants
-        self._show_list()
+        if (found.barred, found.constants) != (self._barred, self._constants):
+            self._barred, self._constants = found.barred, found.constants
+            self._show_list()
 
     def _show_list(self) -> None:
         grid, droppable = self.bench.grid, list[str]()

@@ -215,12 +215,10 @@ class NestsPage(SubPage):
             (focused or self.name).setFocus()  # the fields were hidden while no nest had this name
 
     def _allocate(self, estimated: bool) -> None:
-        words = self.bench.words
-        self._for_each(
-            "change the shares of …",
-            self.tree.selected(),
-            lambda model, member, _: nests.allocated(model, words, member, estimated),
-        )
+        def step(model: Model, member: str, nest: str | None) -> Model:
+            return nests.allocated(model, self.bench.words, member, estimated)
+
+        self._for_each("change the shares of …", self.tree.selected(), step)
 
     def _pair(self) -> None:
         self.bench.edit("make paired nests", lambda: nests.paired(self.bench.model, self.bench.words))

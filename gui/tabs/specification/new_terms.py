@@ -49,7 +49,7 @@ def _add(bench: Bench, variables: list[Node], then: Callable[[], object]) -> Non
         then()
         if flaws:
             cause = f"Not added: {listing([f'{titles[each]} ({flaw})' for each, flaw in flaws.items()])}."
-            bench.refused.emit([Problem(cause, "If you need one, add it by itself.", "advice")])
+            bench.remarked.emit([Problem(cause, "If you need one, add it by itself.", "advice")])
 
     bench.read(f"add {hash(tuple(variables))}", work, done, "Adding terms" if len(variables) > 1 else "")
 

@@ -60,9 +60,8 @@ class ParameterEditor(QWidget):
         self._fields.setRowVisible(self._logarithm, origin.distribution in ON_LOG_SCALE)
         self.name.show_text(name)
         is_lambda = any(nest.lambda_ == self._origins[name] for nest in model.nests.values())
-        defaults = is_lambda and settings.lower is None and settings.upper is None
-        for key, blank in (("lower", "0"), ("upper", "1")):
-            self.limits[key].setPlaceholderText(blank if defaults else "None")
+        for key, usual in (("lower", "0.01"), ("upper", "1")):
+            self.limits[key].setPlaceholderText(usual if is_lambda else "None")
         for key, entry in self.limits.items():
             entry.show_number(getattr(settings, key))
             entry.setEnabled(key == "fixed" or settings.fixed is None)

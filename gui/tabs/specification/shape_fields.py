@@ -43,7 +43,7 @@ class ShapeFields(QWidget):
         self.transform = Choice(self._transform)
         self.knots = Entry(self._knots)
         self.base = Choice(self._base)
-        self.scale = Entry(lambda text: self._reshape("scale", lambda: {"scale": self._scale(text)}), "1")
+        self.scale = Entry(lambda text: self._reshape("scale", lambda: {"scale": number(text.strip() or "1")}), "1")
         self.add_interaction = button("Add interaction", self._pick_interaction, icon="mdi6.plus", role="flat")
         self._interactions = column(spacing=4)
         interactions = column(spacing=4)
@@ -112,10 +112,6 @@ class ShapeFields(QWidget):
             self._look(apply)
         else:
             self._reshape("transform", lambda: {"transform": transform})
-
-    def _scale(self, text: str) -> float:
-        value = number(text)
-        return 1.0 if value is None else value
 
     def _knots(self, text: str) -> None:
         pieces = re.split(r"[,;]?\s+|;", text.strip())

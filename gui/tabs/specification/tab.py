@@ -57,6 +57,7 @@ class SpecificationTab(Tab):
         self.bar.currentChanged.connect(self._turn_page)
         self.summary = Aside()
         self.doctor = DoctorPanel(document, jobs)
+        self.bench.remarked.connect(self.doctor.add_own)
         self._purpose = label("", "muted", wrap=True)
         to_family = button("Go to Family", lambda: self.bar.setCurrentIndex(_PAGES.index(FamilyPage)))
         reason = "A probit's covariance takes the place of nests, taste variation and classes."

@@ -142,3 +142,8 @@ def test_a_class_that_ignores_a_term_still_does_when_its_coefficient_is_replaced
         "b_time_to_9_a",
         "b_time_over_9_a",
     }
+
+
+def test_a_class_is_not_named_so_that_its_coefficient_is_another_term_s(grid_of, words):
+    model = classes.with_classes(grid_of(car="b_time * time", bus="b_time_a * time").model, words, 2)
+    assert list(model.classes) == ["b", "c"]

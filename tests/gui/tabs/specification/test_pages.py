@@ -261,3 +261,11 @@ def test_a_second_nest_is_asked_for_while_the_first_is_selected(traveller, docum
             traveller.click(dialog.boxes[name])
         traveller.click(dialog.confirm)
     assert [list(nest.members) for nest in document.model.nests.values()] == [["air", "car"], ["train", "bus"]]
+
+
+def test_a_draft_does_not_outlast_its_utility(traveller, document):
+    traveller.tab.show_page("Formulas").editor.setPlainText("asc_air + (")
+    traveller.tab.show_page("Terms")
+    traveller.trigger(traveller.trigger(traveller.terms.utilities, "Give all the utility of"), "car")
+    traveller.tab.show_page("Formulas")
+    assert not document.unfinished
