@@ -42,7 +42,7 @@ _CHOICES = {
         "gb18030": "Chinese (GB 18030)",
         "cp950": "Chinese (Big5)",
         "cp949": "Korean (Windows-949)",
-        "mac-roman": "Western (Mac)",
+        "macintosh": "Western (Mac)",
     },
 }
 _FIELDS = {
