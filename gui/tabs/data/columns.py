@@ -1,6 +1,7 @@
 """The page that lists the columns, with the selected one's histogram."""
 
-from PySide6.QtCore import QItemSelectionModel, QSignalBlocker, Qt
+import numpy as np
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSignalBlocker, Qt
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QWidget
 
 from core.data.guess.rows import Rows
@@ -89,14 +90,15 @@ class Columns(QWidget):
         shown = [each for each in self._all if all(word in " ".join(each.texts).casefold() for word in wanted)]
         self.list.show_entries(shown)
         if shown and not self.selected:
-            first, *others = [at for at, each in enumerate(shown) if each.name in before] or [0]
-            with QSignalBlocker(self.view.selectionModel()):
-                self.view.selectRow(first)
-                for at in others:
-                    self.view.selectionModel().select(self.list.index(at, 0), _Select.Select | _Select.Rows)
-            self.view.scrollTo(self.list.index(first, 0))
-            self._describe()
+            self._select_rows([at for at, each in enumerate(shown) if each.name in before] or [0])
         self._show_form()
+
+    def _select_rows(self, rows: list[int]) -> None:
+        selection, index = QItemSelection(), self.list.index
+        for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):  # Qt is slow with a range for each row
+            selection.select(index(int(run[0]), 0), index(int(run[-1]), self.list.columnCount() - 1))
+        self.view.selectionModel().setCurrentIndex(index(rows[0], 0), _Select.NoUpdate)
+        self.view.selectionModel().select(selection, _Select.ClearAndSelect)
 
     def _show_form(self) -> None:
         selected = self.selected
