@@ -18,7 +18,8 @@ from core.results import InputError, Progress
 from core.spec import Reading
 
 _SEPARATORS = [",", ";", "\t", "|", SPACES]
-_OLDER = {"cp1252": "Western (cp1252)", "cp932": "Japanese (cp932)"}  # these can only be guessed
+# These can only be guessed. With Cyrillic or Central European among them, one Western file in twenty is misread.
+_OLDER = {"cp1252": "Western", "cp932": "Japanese", "gb18030": "Chinese", "cp949": "Korean"}
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_OLDER]
 _EXAMINED = 1 << 20  # bytes
 _AS_SPACES = bytes.maketrans(b'0123456789.,;"-', b" " * 15)
@@ -36,7 +37,7 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
             'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
         ) from error
     if not reading.encoding and encoding in _OLDER:
-        grid.notes.append(f"Read as {_OLDER[encoding]} text. If letters look wrong, choose another encoding.")
+        grid.notes.append(f"Read as {_OLDER[encoding]} ({encoding}) text. If letters look wrong, choose another encoding.")
     return grid
 
 

@@ -57,6 +57,8 @@ def test_each_form_gives_the_clean_table(read, form):
         ("cp1252", "Fußgänger"),
         ("shift_jis", "自転車"),
         ("shift_jis", "バス"),
+        ("gbk", "自行车"),
+        ("cp949", "지하철"),
     ],
 )
 def test_encodings(read, encoding, label):
