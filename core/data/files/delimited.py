@@ -37,7 +37,9 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
             'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
         ) from error
     if not reading.encoding and encoding in _OLDER:
-        grid.notes.append(f"Read as {_OLDER[encoding]} ({encoding}) text. If letters look wrong, choose another encoding.")
+        grid.notes.append(
+            f"Read as {_OLDER[encoding]} ({encoding}) text. If letters look wrong, choose another encoding."
+        )
     return grid
 
 
