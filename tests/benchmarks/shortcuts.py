@@ -1,6 +1,6 @@
 """What each shortcut for large surveys costs in accuracy: the default against the full calculation.
 
-The surveys are real, with skewed weights added. Their scenarios include some that reach few people or a rare alternative.
+The surveys are real, with skewed weights added. Some scenarios reach few people, or a rare alternative.
 """
 
 import argparse

@@ -57,7 +57,8 @@ def require_one_worth(world: World, money: Money, progress: Progress) -> None:
             felt = np.array([slopes.feels(data, member) for member in members])
             if not np.isclose(slopes.of(data, known, segment, members), usual, rtol=1e-6, atol=0)[felt].all():
                 cause = f"{refused} money is worth more in one cost or alternative than in another."
-                raise InputError.of(cause, "Choose one cost to measure money, or give all costs one coefficient.")
+                otherwise = ", or choose one cost to measure money" * bool(money.costs[1:])
+                raise InputError.of(cause, f"Give {money.label} one coefficient in every utility{otherwise}.")
 
 
 class Surplus:

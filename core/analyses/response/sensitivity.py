@@ -113,6 +113,8 @@ def _finding(
         f"{shares[0, own]:.1%} with {variable.label} {span}% lower, and {shares[-1, own]:.1%} with it "
         f"{span}% higher."
     )
+    if model.spec.model.influence:
+        summary += " That is before people follow each other: a scenario adds the social multiplier."
     method = f"Weighted shares over {common.rows_used(sample, data)}, with availability as it is."
     method += " They are scaled to pass through today's shares over all of them." * (today is not None)
     method += f"{interpolated} {intervals.method(data)}"

@@ -15,6 +15,7 @@ from core.study.scenarios.amounts import amounts, felt, mean, note_of
 from core.study.scenarios.changes import Step, readers
 from core.study.scenarios.extrapolation import excursions
 from core.study.scenarios.future import Future
+from core.study.scenarios.openings import decided_by
 from core.study.scenarios.world import World
 from core.study.usage import usage_in
 
@@ -61,7 +62,9 @@ def effect_of(step: Step, today: World, setup: Setup) -> Effect:
     reading = {j for lever in levers for j in readers(world, lever)}
     positions = [j for j in step.positions if j in reading] or step.positions
     cells = step.cells & felt(step.before, name, positions)
-    if not reading or (change.alternatives and reading.isdisjoint(step.positions) and setup.data.is_long):
+    if not reading and decided_by(world, change):
+        pass  # it acts through availability, of which `overall_advice` tells
+    elif not reading or (change.alternatives and reading.isdisjoint(step.positions) and setup.data.is_long):
         whose = f" for {listing(change.alternatives)}" * bool(reading)
         advice.append(_advice(f"The model never reads {name}{whose}, so no utility changes.", "Add it to the model."))
     elif reading.isdisjoint(step.positions):

@@ -17,7 +17,7 @@ from core.study.scenarios.world import World
 
 def reopened(start: World, survey: Survey, setup: Setup, changes: Sequence[Change]) -> World:
     """The unchanged columns, with the availability that the changes will give."""
-    if not (changes := [own for each in changes if (own := _surveyed(each, start)) and _deciding(start, own)]):
+    if not (changes := [own for each in changes if (own := _surveyed(each, start)) and decided_by(start, own)]):
         return start
     present = np.broadcast_to(start.data.rows >= 0, start.data.available.shape)
     world = unchanged = World(start.model, offering(start.data, survey, setup, present))
@@ -37,7 +37,7 @@ def _surveyed(change: Change, world: World) -> Change | None:
     return change.but(alternatives=named) if change.is_of_attribute and (named or not change.alternatives) else None
 
 
-def _deciding(world: World, change: Change) -> list[int]:
+def decided_by(world: World, change: Change) -> list[int]:
     """The alternatives whose availability reads what the change is made to."""
     found = []
     for lever in world.levers(change.attribute, positions_of(change, world)):
@@ -53,6 +53,6 @@ def _marks_absence(world: World, setup: Setup, change: Change, available: Array)
     kinds = [note_of(world, setup, change.attribute, entry).kind for entry in world.entries]
     if not (change.attribute in setup.attribute_names or any(kinds) or kind_of(change.attribute)):
         return False
-    deciding = set(_deciding(world, change)).intersection(positions_of(change, world))
+    deciding = set(decided_by(world, change)).intersection(positions_of(change, world))
     values = world.values(change.attribute, sorted(deciding))[world.data.available & ~available]
     return len(np.unique(values[np.isfinite(values)])) < 2

@@ -115,6 +115,11 @@ def test_availability_follows_a_real_limit(long):
     assert shares(study, change("scale", "time", "c", 0.8)) == pytest.approx(by_hand(study, faster), abs=1e-12)
 
 
+def test_a_column_that_only_decides_availability_is_not_called_unread():
+    said = advice(run("shares", with_scenario(fitted(FRAME, kit.model_text()), change("set", "av_c", value=1))))
+    assert "availability of c follows" in said and "never reads" not in said
+
+
 def test_the_filter_of_rows_is_not_applied_again():
     study = fitted(FRAME, kit.model_text('keep = "cost_b < 3"'))
     kept = FRAME[FRAME.cost_b < 3]
