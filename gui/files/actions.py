@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from core.results.words import listing
 from gui.document import Document
 from gui.files import dialogs
-from gui.files.autosave import Autosave, Recovery
+from gui.files.autosave import Autosave
 from gui.files.opening import Opener
 from gui.files.recent import Recent
 from gui.files.saving import Saver
@@ -30,10 +30,11 @@ class FileActions(QObject):
         self.recent = Recent(self)
         self.autosave = Autosave(self, document, jobs)
         self._saver = saver = Saver(window, document, jobs)
-        self._opener = Opener(window, document, jobs, saver)
-        self._opener.opened.connect(self._remember)
-        self._opener.restored.connect(self.autosave.adopt)
-        self._opener.said.connect(self.said)
+        self._opener = opener = Opener(window, document, jobs, saver)
+        self.start_routes, self.restore, self.reimport = opener.start_routes, opener.restore, opener.reimport
+        opener.opened.connect(self._remember)
+        opener.restored.connect(self.autosave.adopt)
+        opener.said.connect(self.said)
         self.autosave.failed.connect(self.said)
         saver.saved.connect(self._saved)
 
@@ -104,15 +105,6 @@ class FileActions(QObject):
             if answer in ("Restore", dialogs.CANCEL):
                 return
         self._opener.open(path)
-
-    def start_routes(self) -> None:
-        self._opener.start_routes()
-
-    def restore(self, recovery: Recovery) -> None:
-        self._opener.restore(recovery)
-
-    def reimport(self) -> None:
-        self._opener.reimport()
 
     def add_join(self) -> None:
         if path := dialogs.choose_file(self._window, "Join another table"):

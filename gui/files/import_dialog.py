@@ -4,15 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QComboBox,
-    QPlainTextEdit,
-    QSpinBox,
-    QTableWidget,
-    QTableWidgetItem,
-    QTabWidget,
-    QWidget,
-)
+from PySide6.QtWidgets import QPlainTextEdit, QSpinBox, QTableWidget, QTableWidgetItem, QTabWidget, QWidget
 
 from core.results import Problem, Progress
 from core.spec import Reading
@@ -20,6 +12,7 @@ from gui import theme
 from gui.files import dialogs
 from gui.jobs import Jobs
 from gui.views.form import Form
+from gui.views.inputs import Menu
 from gui.views.problems import ProblemList
 from gui.views.widgets import button, column, label, row, tip
 
@@ -70,7 +63,7 @@ class ImportDialog(Form):
         self._jobs, self.path, self.reading = jobs, path, reading
         self._refused = (path, reading), problems
         self.title = label(role="title")
-        self.boxes = {name: QComboBox() for name in ("sheet", *_CHOICES)}
+        self.boxes = {name: Menu() for name in ("sheet", *_CHOICES)}
         self.header_row = QSpinBox(minimum=-1, maximum=9999)
         self.problems, self.notes = ProblemList(), label(role="muted", wrap=True)
         self.table = QTableWidget()
@@ -98,7 +91,7 @@ class ImportDialog(Form):
         layout.addWidget(self.notes)
 
         for name, each in self.boxes.items():
-            each.currentIndexChanged.connect(lambda _, name=name: self._set(name, self.boxes[name].currentData()))
+            each.currentIndexChanged.connect(lambda _, name=name: self._set(name, self.boxes[name].value))
         self.header_row.valueChanged.connect(lambda row: self._set("header_row", None if row < 0 else row))
         self.finished.connect(lambda: jobs.cancel(_JOB))
         self.lines.setTabChangesFocus(True)
@@ -168,15 +161,9 @@ class ImportDialog(Form):
         for name, box in self.boxes.items():
             choices = dict(_CHOICES.get(name) or {sheet: sheet for sheet in preview.sheets})
             chosen, found = getattr(self.reading, name), getattr(preview.reading, name)
-            if chosen:
-                choices.setdefault(chosen, chosen)
             hint = choices.get(found, found).split(":")[0].split(" (")[0] if found and not chosen else ""
             with QSignalBlocker(box):
-                box.clear()
-                box.addItem(f"Automatic ({hint})" if hint else "Automatic")
-                for value, text in choices.items():
-                    box.addItem(text, value)
-                box.setCurrentIndex(box.findData(chosen) if chosen else 0)
+                box.offer({None: f"Automatic ({hint})" if hint else "Automatic", **choices}, chosen or None)
         chosen, found = self.reading.header_row, preview.reading.header_row
         with QSignalBlocker(self.header_row):
             self.header_row.setSpecialValueText(f"Automatic ({found})" if found and chosen is None else "Automatic")

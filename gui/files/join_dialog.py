@@ -3,32 +3,33 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
 
 from core.results import Problem, Progress
 from core.results.words import count, listing
 from core.spec import Join
 from gui.jobs import Jobs
 from gui.views.form import Form
+from gui.views.inputs import Menu, tick
 from gui.views.problems import ProblemList
-from gui.views.widgets import Glyph, Notice, Page, button, clear, icon_button, label, row, tip
+from gui.views.widgets import Glyph, Notice, Page, button, clear, icon_button, label, row
 
 if TYPE_CHECKING:
     from core.data.survey import Survey
 
 _JOB = "join report"
+_KEEP = "Keep rows that have no match, with blanks in the new columns"
 
 
 class JoinDialog(Form):
     def __init__(self, parent: QWidget, jobs: Jobs, survey: "Survey", other: "Survey", join: Join) -> None:
         super().__init__(parent, "Join another table", "Join", (680, 540))
         self._jobs, self._survey, self._other, self.join = jobs, survey, other, join
-        self.keys: list[tuple[QComboBox, QComboBox]] = []
+        self.keys: list[tuple[Menu, Menu]] = []
         self._grid = QGridLayout()
         self.prefix = QLineEdit(placeholderText="None, or one such as hh_")
         self.prefix.setFixedWidth(220)
-        self.keep = QCheckBox("Keep rows that have no match, with blanks in the new columns")
-        self.keep.setToolTip(tip("Otherwise every row must have a match. No row is ever dropped."))
+        self.keep = tick(_KEEP, tooltip="Otherwise every row must have a match. No row is ever dropped.")
         self.summary, self.problems = Notice(tone="success"), ProblemList()
         self.notes = label(role="muted", wrap=True)
         hint = "A key is a column that both tables have; a level-of-service table needs two."
@@ -77,12 +78,9 @@ class JoinDialog(Form):
         self.keys[-1][0].setFocus()
         self._refresh()
 
-    def _box(self, table: "Survey", name: str) -> QComboBox:
-        box = QComboBox(minimumContentsLength=12)
-        box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        box.setAccessibleName(f"Key in {table.name}")
-        box.addItems(table.columns)
-        box.setCurrentText(name)
+    def _box(self, table: "Survey", name: str) -> Menu:
+        box = Menu(f"Key in {table.name}", characters=12)
+        box.offer({each: each for each in table.columns}, name)
         box.currentIndexChanged.connect(self._refresh)
         return box
 

@@ -1,4 +1,4 @@
-"""Menus, numbers, sliders and searches. None takes notice of the wheel, so scrolling past them changes nothing."""
+"""Menus, numbers and other fields. None takes notice of the wheel, so scrolling past them changes nothing."""
 
 from collections.abc import Callable, Mapping
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPaintEvent, QPalette, QWheelEvent
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QLineEdit,
@@ -17,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui import theme
-from gui.views.widgets import tip
+from gui.views.widgets import literal, tip
 
 Options = Mapping[Any, str | tuple[str, str]]  # each value with its text, or with a text and a tooltip
 _WIDEST_LIST = 520
@@ -118,3 +119,9 @@ def search_field(invitation: str) -> QLineEdit:
     field.setAccessibleName(invitation)
     field.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
     return field
+
+
+def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
+    box = QCheckBox(literal(text), toolTip=tip(tooltip))
+    box.setChecked(checked)
+    return box

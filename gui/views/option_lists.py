@@ -4,18 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import (
-    QCheckBox,
-    QDoubleSpinBox,
-    QFormLayout,
-    QLayout,
-    QPushButton,
-)
+from PySide6.QtWidgets import QDoubleSpinBox, QFormLayout, QLayout, QPushButton
 
 from gui import theme
 from gui.views.form import Form
+from gui.views.inputs import tick
 from gui.views.keyboard import tab_stops
-from gui.views.widgets import Page, column, label, literal
+from gui.views.widgets import Page, column, label
 
 _MOST_SPELLED = 4  # shares on the button
 
@@ -63,9 +58,8 @@ class ListOption(QPushButton):
 class Ticks(ListOption):
     def editors(self) -> QLayout:
         layout = column(spacing=8)
-        self.boxes = {key: QCheckBox(literal(text)) for key, text in self.entries.items()}
-        for key, box in self.boxes.items():
-            box.setChecked(key in self.value)
+        self.boxes = {key: tick(text, key in self.value) for key, text in self.entries.items()}
+        for box in self.boxes.values():
             layout.addWidget(box)
         return layout
 

@@ -8,9 +8,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
 from gui.views.flow import Flow
-from gui.views.inputs import Menu, NumberBox
+from gui.views.inputs import Menu, NumberBox, tick
 from gui.views.option_lists import ListOption, Shares, Ticks
-from gui.views.widgets import clear, label, literal, row, tip
+from gui.views.widgets import clear, label, row, tip
 
 Menus = Mapping[str, Mapping[str, str]]  # by option: {value: label}, the default first
 _LARGEST = 1e9
@@ -77,8 +77,7 @@ class OptionsForm(QWidget):
         if menu is not None:
             return self._menu(name, menu, value)
         if schema["type"] == "boolean":
-            box = QCheckBox(literal(schema["title"]))
-            box.setChecked(bool(value))
+            box = tick(schema["title"], bool(value))
             box.setMinimumHeight(28)
             box.toggled.connect(lambda checked: self._set(name, checked))
             return box

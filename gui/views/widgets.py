@@ -38,7 +38,7 @@ def literal(text: str) -> str:
 
 
 def label(text: str = "", role: str = "", *, wrap: bool = False, tooltip: str = "") -> QLabel:
-    """Roles: display, title, heading, lead, strong, muted, caption, error, advice, success, badge."""
+    """Roles: display, title, heading, lead, strong, muted, caption, error, advice, badge."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setProperty("role", role)
     widget.setToolTip(tip(tooltip))

@@ -12,8 +12,8 @@ from core.spec import EVERY_OTHER, Setup
 from gui.tabs.data.column_edits import with_member, with_role
 from gui.tabs.data.column_list import Entry
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import NONE, named, tick, typed_value, typed_values, values_text
-from gui.views.inputs import Menu
+from gui.tabs.data.menus import NONE, named, typed_value, typed_values, values_text
+from gui.views.inputs import Menu, tick
 from gui.views.widgets import label, row, tip
 
 T = TypeVar("T")

@@ -41,7 +41,7 @@ class Columns(QWidget):
         for section in range(3):
             header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         self.view.selectionModel().selectionChanged.connect(self._select)
-        self.form, self.chart, self._about = ColumnForm(editor), ChartView(plot_height=150), Card("Column")
+        self.form, self.chart, self._about = ColumnForm(editor), ChartView(150, editor.jobs), Card("Column")
         self._about.title.setWordWrap(True)
         self._about.header.setStretch(0, 1000)
         self._about.body.addWidget(self.form)

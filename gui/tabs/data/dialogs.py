@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QWidget
 
 from core.data.guess.words import unused
 from core.data.table import TableReader
@@ -21,6 +21,7 @@ from gui.tabs.data.builder import Builder
 from gui.tabs.data.column_edits import with_variable
 from gui.tabs.data.editor import Editor
 from gui.views.form import Form
+from gui.views.inputs import tick
 from gui.views.widgets import button, label, literal, row, set_tone, tip
 
 _JOB = "data formula"
@@ -141,8 +142,7 @@ class DerivedDialog(FormulaDialog):
         self._editing = name
         self.name = QLineEdit(name or unused("new_column", editor.columns))
         self.name.setAccessibleName("Name")
-        self.replace = QCheckBox()
-        self.replace.setToolTip(tip("Every attribute and model then reads the new values. The file is not changed."))
+        self.replace = tick("", tooltip="Every attribute and model then reads the new values. The file is not changed.")
         self.name.textChanged.connect(self.check)
         self.replace.toggled.connect(self.check)
         if not name:

@@ -8,21 +8,15 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from core.formula import identity, spelled
+from core.formula.values import as_number
 from gui.tabs.data.recipes import Value
-from gui.views.inputs import Menu
-from gui.views.widgets import Card, Page, clear, icon_button, label, literal, row, tip
+from gui.views.inputs import Menu, tick
+from gui.views.widgets import Card, Page, clear, icon_button, label, row
 
 NONE = "none"
-
-
-def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
-    box = QCheckBox(literal(text))
-    box.setChecked(checked)
-    box.setToolTip(tip(tooltip))
-    return box
 
 
 def named(columns: Iterable[str], none: str = "") -> dict[object, str]:
@@ -84,10 +78,7 @@ class ColumnsMenu(QWidget):
 
 def typed_value(text: str) -> Value:
     """The number that the text spells, or else the text."""
-    try:
-        return number if math.isfinite(number := float(text)) else text
-    except ValueError:
-        return text
+    return number if math.isfinite(number := as_number(text)) else text
 
 
 def typed_values(text: str) -> list[str]:

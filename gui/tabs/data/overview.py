@@ -33,7 +33,7 @@ class Overview(Page):
         self._editor = editor
         self._review: Review | None = None
         self.problems.repair_chosen.connect(self._repair)
-        self.shares, self._shares_card = ChartView(), Card()
+        self.shares, self._shares_card = ChartView(jobs=editor.jobs), Card()
         self._shares_card.body.addWidget(self.shares)
         self._shares_card.hide()
         self.structure, found = Structure(editor), Card("Alternatives", "What people choose between.")

@@ -9,9 +9,8 @@ from core.data.guess import Question, open_questions
 from core.spec import Setup
 from core.study.study import Study
 from gui.tabs.data.editor import Editor
-from gui.tabs.data.menus import tick
 from gui.views.flow import Flow
-from gui.views.inputs import Menu
+from gui.views.inputs import Menu, tick
 from gui.views.widgets import Card, Glyph, button, column, discard, label, show_if
 
 

@@ -75,3 +75,9 @@ def test_a_derived_column_stays_while_a_class_reads_it_and_then_goes_with_its_la
     user.settle()
     user.click("Remove twice")
     assert "twice" not in {*user.setup.variables, *user.setup.columns}
+
+
+def test_a_band_typed_as_a_code_stays_text(user, page):
+    select(user, "fare")
+    user.type(page.form.missing, "18_24, -99")
+    assert user.setup.note("fare").missing == ("18_24", -99)
