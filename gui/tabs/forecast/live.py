@@ -52,7 +52,7 @@ class ShareBars(QWidget):
                 room = width - change_width - metrics.horizontalAdvance(figures) - 8
                 painter.setPen(QColor(colours.text))
                 painter.drawText(
-                    QRectF(0, top, room, line), metrics.elidedText(name, Qt.TextElideMode.ElideRight, room)
+                    QRectF(0, top, room, line), metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
                 )
                 painter.drawText(QRectF(0, top, width - change_width, line), Qt.AlignmentFlag.AlignRight, figures)
                 painter.setPen(QColor(colours.muted))
@@ -91,6 +91,7 @@ class LiveShares(Card):
             self._next = title, scenario, moving
             return
         self._asked, self._next = asked, None
+        self.title.setText("Shares" if moving else "Shares: updating…")  # the bars are still those of the last answer
 
         def work(progress: Progress) -> Glance:
             compiler.wait_for(study.models[name], progress)
@@ -101,6 +102,7 @@ class LiveShares(Card):
         )
 
     def _show(self, found: Glance | None, problems: tuple[Problem, ...]) -> None:
+        self.title.setText("Shares")
         if found:
             self.bars.show_glance(found)
             rough = " These are from a sample, until you let go." * found.is_rough

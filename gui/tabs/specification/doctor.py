@@ -56,7 +56,8 @@ class DoctorPanel(Page):
         self._show()
 
     def sizeHint(self) -> QSize:
-        return QSize(0, min(self.list.heightForWidth(self.window().width() - 48), _TALLEST))
+        window = self.window()  # in a low one, the page needs the room more
+        return QSize(0, min(self.list.heightForWidth(window.width() - 48), _TALLEST, window.height() // 3 - 90))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

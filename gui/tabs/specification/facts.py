@@ -35,7 +35,7 @@ class Facts:
             return "it has blanks"
         if self.coded:
             return "" if self.levels else "it has too many categories"
-        return "it looks like codes, not amounts" if self.like_codes and len(self.levels) != 2 else ""
+        return "it looks like codes" if self.like_codes and len(self.levels) != 2 else ""
 
     def categories(self, base: Level | None = None) -> tuple[Level, ...]:
         """Every level but the base, which by default is the commonest."""

@@ -90,6 +90,7 @@ class FamilyPage(SubPage):
 
     def _switch_money(self, on: bool) -> None:
         self._price(switches.money_terms(self.bench.grid)[0].coefficients[0] if on else "")
+        self.priced.setChecked(bool(self.bench.grid.money))  # there may have been nothing to put a price on
 
     def _price(self, money: str) -> None:
         """With the name of a cost coefficient, or with "" to switch off."""

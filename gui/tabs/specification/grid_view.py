@@ -142,6 +142,7 @@ class GridView(Sheet):
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
         header = self.horizontalHeader()
         header.setSectionsClickable(False)
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # alternative 1, alternative 2
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def show_grid(self, grid: Grid, row: int) -> None:

@@ -83,6 +83,7 @@ class SpecificationTab(Tab):
         document.opened.connect(self._work.hide)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self.doctor.updateGeometry()
         for at, page in enumerate(_PAGES):
             self.bar.setTabIcon(at, theme.icon(page.icon) if self.width() >= _WITH_ICONS else QIcon())
 

@@ -76,6 +76,13 @@ def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(tab, document, qt
     assert changes(document)[0].value == 1.35
 
 
+def test_the_last_shares_do_not_pass_for_the_new_ones(tab, settle):
+    tab.builder.new.click()
+    assert "updating" in tab.builder.live.title.text()
+    settle()
+    assert tab.builder.live.title.text() == "Shares" and shown(tab) == pytest.approx(TODAY, abs=1e-6)
+
+
 def test_it_fits_the_smallest_window_before_and_after_estimation(window, example, settle):
     tab = window.show_tab("forecast")
     before = tab.minimumSizeHint().width()

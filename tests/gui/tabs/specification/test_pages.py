@@ -269,3 +269,12 @@ def test_a_draft_does_not_outlast_its_utility(traveller, document):
     traveller.trigger(traveller.trigger(traveller.terms.utilities, "Give all the utility of"), "car")
     traveller.tab.show_page("Formulas")
     assert not document.unfinished
+
+
+def test_willingness_to_pay_space_stays_off_while_every_other_coefficient_is_fixed(traveller, document):
+    model = document.model
+    others = {name: Parameter(fixed=-0.01) for name in model.parameters if name.startswith("b_") and name != "b_cost"}
+    document.edit_model("fix", fixed := model.but(parameters=model.parameters | others))
+    page = traveller.tab.show_page("Family")
+    traveller.click(page.priced)
+    assert document.model == fixed and not page.priced.isChecked()
