@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QApplication, QTreeWidget, QTreeWidgetItem, QWidget
 
 from core.formula import Node
 from core.spec import Model
@@ -17,6 +17,7 @@ from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.facts import Facts
 from gui.tabs.specification.fields import Outline
 from gui.views.form import Form
+from gui.views.inputs import search_field
 from gui.views.widgets import label, tip
 
 CONSTANT = ""  # no column has this name
@@ -46,12 +47,10 @@ class Picker(Form):
         super().__init__(parent, title, size=(520, 560))
         self.confirm.setEnabled(False)
         self._hint, self._usual_hint = label(hint, "muted", wrap=True), hint
-        self.search, self.list = QLineEdit(placeholderText="Search", clearButtonEnabled=True), Outline("Variables")
+        self.search, self.list = search_field("Search"), Outline("Variables")
         for part in (self._hint, self.search, self.list):
             self.body.addWidget(part)
         self.search.setFocus()
-        self.search.setAccessibleName("Search")
-        self.search.addAction(theme.icon("mdi6.magnify"), QLineEdit.ActionPosition.LeadingPosition)
         self.search.textChanged.connect(self._filter)
         self.search.installEventFilter(self)
         self.list.setIndentation(12)
