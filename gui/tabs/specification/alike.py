@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from gui.views.form import Form
-from gui.views.widgets import Page, label, literal
+from gui.views.inputs import tick
+from gui.views.widgets import Page, label
 
 
 class AlikeDialog(Form):
@@ -19,7 +20,7 @@ class AlikeDialog(Form):
     ) -> None:
         super().__init__(parent, title, size=(380, min(150 + 28 * len(alternatives), 480)))
         self.confirm.setEnabled(False)
-        self.boxes, page = {name: QCheckBox(literal(name)) for name in alternatives}, Page(0)
+        self.boxes, page = {name: tick(name) for name in alternatives}, Page(0)
         for box in self.boxes.values():
             box.toggled.connect(lambda: self.confirm.setEnabled(least <= len(self._ticked()) < len(alternatives)))
             page.body.addWidget(box)

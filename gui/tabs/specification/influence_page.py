@@ -13,8 +13,8 @@ from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.tabs.specification.picker import Picker
 from gui.views.flow import Flow
-from gui.views.inputs import Choice
-from gui.views.widgets import GAP, Card, Notice, Page, clear, column, label, literal, row
+from gui.views.inputs import Choice, tick
+from gui.views.widgets import GAP, Card, Notice, Page, clear, column, label, row
 
 _RESAMPLES = (100, 200, 500, 1000)
 _MOST_LISTED = 12  # alternatives
@@ -178,7 +178,7 @@ class ControlCard(_Remedy):
         readers = readers if len(readers) <= _MOST_LISTED else []
         if list(self.boxes) != readers:
             clear(self._flow)
-            self.boxes = {name: QCheckBox(literal(name)) for name in readers}
+            self.boxes = {name: tick(name) for name in readers}
             for box in self.boxes.values():
                 box.clicked.connect(self._tick)
                 self._flow.addWidget(box)

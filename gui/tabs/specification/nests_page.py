@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QCheckBox, QMenu
+from PySide6.QtWidgets import QMenu
 
 from core.analyses.fit.nest_diagram import nest_diagram
 from core.results.words import listing
@@ -20,8 +20,9 @@ from gui.tabs.specification.page import SubPage
 from gui.tabs.specification.parameter import ParameterEditor
 from gui.views.chart import Canvas
 from gui.views.flow import Flow
+from gui.views.inputs import tick
 from gui.views.naming import free_name
-from gui.views.widgets import GAP, Card, Page, button, icon_button, label, literal, row, tip
+from gui.views.widgets import GAP, Card, Page, button, icon_button, label, literal, row
 
 Places = list[tuple[str, str | None]]
 _MOST_SHARES = 6  # more would overlap in the diagram, and the tree lists them
@@ -95,8 +96,7 @@ class NestsPage(SubPage):
         self.name = Entry(self._rename)
         self._fields = Fields()
         self._fields.add("Nest", self.name, "The nest's name.")
-        self.estimated = QCheckBox("Estimate its shares")
-        self.estimated.setToolTip(tip("Otherwise the shares are equal."))
+        self.estimated = tick("Estimate its shares", tooltip="Otherwise the shares are equal.")
         self.estimated.clicked.connect(self._allocate)
         self._heading = section("Fix or bound")
         self.parameter = ParameterEditor(self.bench)
