@@ -41,7 +41,7 @@ class Variations:
         return shares(scores, self._data.available[:, rows])
 
     def _of_readers(self, readers: list[int], numbers: list[int], changed: Array, situations: Array | None) -> Array:
-        """The only scores that move. Zones can be left out, and a network passes over what nobody is offered."""
+        """The only scores that move. Zones can be left out, and the encoder passes over what nobody is offered."""
         everyone = np.arange(len(self._data.codes))
         kept = self._inputs.with_every_formula(readers) if len(everyone) > MOST_DISTINCT else everyone
         copies, is_reader = self._built(numbers, changed, situations, kept), np.isin(kept, readers)

@@ -79,7 +79,9 @@ class Answer:
         feature = self.feature
         if self.low == np.inf:
             return feature.absent
-        if feature.answers and np.isfinite([self.low, self.high]).any():
+        if not np.isfinite([self.low, self.high]).any():
+            known = "there is one"
+        elif feature.answers:
             known = feature.answers[bool(np.isfinite(self.low))]
         else:
             known = between(self.low, self.high, feature.unit)

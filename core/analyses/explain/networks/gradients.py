@@ -95,7 +95,7 @@ def _trace(method: Method, study: Study, name: str, options: Options, progress: 
     baselines = f"a weighted background of {count(len(background.weights), 'training row')}"
     if method == "saliency":
         how += f"An amount's slope is for one standard deviation, and a category's for its step from {baselines}."
-        return _finding(found, how)
+        return _finding(found, how + inputs.remark)
     gaps = np.abs(model.probabilities(rows)[j] - tracer.base(rows, background) - values[0].sum(axis=0))
     how += f"The baselines are {baselines}, free of placeholders; each row keeps its own choice set. "
     how += f"The path is straight in the network's coded inputs, with {steps} steps. " * (steps > 1)

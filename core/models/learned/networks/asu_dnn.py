@@ -54,9 +54,4 @@ class AlternativeSpecific(Network):
         return hidden, top + through(self.common, batch.attributes) if self.common else top
 
     def forward(self, batch: Features) -> Tensor:
-        utilities = self.layers(batch)[1]
-        if utilities.needs_slopes or (offered := batch.available.any(dim=(1, 2)).numpy()).all() or not offered.any():
-            return self.value(utilities)[..., 0]
-        found = batch.offset.new_zeros(len(offered), self.settings.members, batch.offset.shape[2])
-        found[offered] = utilities.fused(owners=offered)[..., 0]
-        return found
+        return self.value(self.layers(batch)[1])[..., 0]

@@ -52,11 +52,8 @@ class LearningLogit(AlternativeSpecific):
     def forward(self, batch: Features) -> Tensor:
         if self.final.isnan().any():
             return linear_utilities(batch, self.coefficients()) + self.learned(batch)
-        network = self._network(batch) if len(self.plan.encoder.falls) else self.by_traits(self._for_all, batch)
+        network = self._network(batch) if len(self.plan.encoder.falls) else self.by_traits(self._network, batch)
         return linear_utilities(batch, self.final) + network[..., 0]
-
-    def _for_all(self, batch: Features) -> Tensor:
-        return self._network(batch._replace(available=torch.ones_like(batch.available)))
 
     def _network(self, batch: Features) -> Tensor:
         return self.learned(batch)[..., None] - (self.mimic.mT[:, None] @ self.basis(batch).mT).mT

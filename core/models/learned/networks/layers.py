@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from core.data.choices import ALL, Index
+from core.data.choices import ALL
 from core.formula import Array
 from core.models.learned.kernels.fused import Part, Program, tiled
 
@@ -76,15 +76,13 @@ class Sum:
             for layer, below in self.terms
         )
 
-    def fused(
-        self, members: slice = ALL, rectified: bool = False, owners: Index = ALL, mixing: Array | None = None
-    ) -> Tensor:
-        """Its value for these members and owners, in one compiled pass.
+    def fused(self, members: slice = ALL, rectified: bool = False, mixing: Array | None = None) -> Tensor:
+        """Its value for these members, in one compiled pass.
 
         `mixing` is (corners, mixtures). The situations then come in sets of corners, each set takes an owner's place,
         and the result is for these weighted sums of its corners. A first layer is linear, so it reads only those.
         """
-        fusion = _Fusion(Program(), members, owners, mixing)
+        fusion = _Fusion(Program(), members, mixing)
         return torch.from_numpy(fusion.program.run(fusion.add(self, rectified), self.terms[0][0].weight.shape[-1])).mT
 
 
@@ -94,7 +92,6 @@ class _Fusion:
 
     program: Program
     members: slice
-    owners: Index
     mixing: Array | None
 
     def add(self, total: Sum, rectified: bool) -> Part:
@@ -109,8 +106,7 @@ class _Fusion:
         return self._own(layer.tiled), self.program.read(id(below), self._own(below.mT.numpy()))
 
     def _own(self, values: Array) -> Array:
-        values = values[:, self.members] if values.shape[1] > 1 else values
-        return values[self.owners] if len(values) > 1 else values
+        return values[:, self.members] if values.shape[1] > 1 else values
 
 
 def through(layers: Iterable[Dense], below: Tensor | Sum) -> Sum:
