@@ -65,7 +65,7 @@ class NetworkTab(Tab):
         self.problems = ProblemList(low=True)
         self.problems.repair_chosen.connect(document.repair)
         self.cards = {role: TableCard(document, jobs, role) for role in _ROLES}
-        self.map, self._map_card = ChartView(), Card()
+        self.map, self._map_card = ChartView(jobs=self.jobs), Card()
         self._map_card.body.addWidget(self.map)
         page = Page()
         for widget in (self.invitation, self.checking, self.ready, self.left_out, self.problems):

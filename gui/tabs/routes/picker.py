@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QSortFilterProxyModel, QStringListModel, Qt
-from PySide6.QtWidgets import QLineEdit, QListView, QWidget
+from PySide6.QtWidgets import QListView, QWidget
 
 from core.results.words import listing
 from gui.views.form import Form
+from gui.views.inputs import search_field
 from gui.views.widgets import label
 
 
@@ -25,8 +26,7 @@ class Picker(Form):
         self._rows = [self._names.index(name) for name in several or () if name in entries]  # seen or not
         self._shown = QSortFilterProxyModel(self, filterCaseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
         self._shown.setSourceModel(QStringListModel(list(entries.values()), self))
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
-        self.search.setAccessibleName("Search")
+        self.search = search_field("Search")
         self.search.textChanged.connect(self._filter)
         self.list = QListView(uniformItemSizes=True, spacing=2)
         self.list.setAccessibleName(title)
