@@ -43,6 +43,7 @@ class RoutesTab(ResultsTab):
         self._hint = label("", "muted", wrap=True)
         self.page.body.insertWidget(0, self._hint)
         self.view.finding.row_chosen.connect(self._clicked)
+        self.questions.chosen.connect(self._hold_length)
         document.opened.connect(self._forget)
 
     def analyses(self, result: Result) -> Sequence[Analysis]:
@@ -102,7 +103,12 @@ class RoutesTab(ResultsTab):
 
     def _forget(self) -> None:
         self._has_start = False
+        self._hold_length()
         self.jobs.cancel(_JOB)
+
+    def _hold_length(self, pixels: int = 0) -> None:
+        if content := self.page.widget():
+            content.setMinimumHeight(pixels)
 
     def _links(self) -> list[str]:
         return listed(self.view.options.form.settings.get("links", ""))
@@ -110,7 +116,11 @@ class RoutesTab(ResultsTab):
     def _set(self, analysis: Analysis, option: str, value: str) -> None:
         if result := self.document.study.results.get(self.document.selected):
             self.view.options.choose(analysis, {**self.view.options.settings(analysis, result), option: value})
-            self.questions.choose(analysis.name)
+            if analysis is self.questions.current:  # the page keeps its length meanwhile, and so stays at the map
+                self._hold_length(self.page.verticalScrollBar().value() + self.page.viewport().height())
+                self.invalidate()
+            else:
+                self.questions.choose(analysis.name)
 
 
 def _link_entries(study: Study, progress: Progress) -> dict[str, str]:

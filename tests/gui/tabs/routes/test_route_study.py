@@ -158,9 +158,12 @@ def test_the_ends_of_a_route_are_clicked_or_picked_from_a_list(routes, qtbot, se
     nodes = pd.read_csv(kit.TOWN.parent / "town-nodes.csv", index_col="node")
     routes.questions.choose("routes")
     settle()
+    qtbot.waitUntil(lambda: routes.page.verticalScrollBar().maximum() > 150)
+    routes.page.verticalScrollBar().setValue(150)
     for node in (20, 140):
         click(qtbot, routes, nodes.x[node], nodes.y[node])
         settle()
+    assert routes.page.verticalScrollBar().value() == 150
     assert "from node 20 to node 140 " in routes.view.finding.finding.summary
     routes.view.options.form.fields["destination"].actions()[0].trigger()
     settle()
