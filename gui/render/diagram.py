@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSizeF
-from PySide6.QtGui import QPainterPath
+from PySide6.QtGui import QPainterPath, QPolygonF
 
 from core.results import Boxes, Chart, Links, Mark, floats
 from gui.render.scales import span
@@ -79,13 +79,11 @@ def _draw_boxes(sheet: Sheet, mark: Boxes, width: float) -> None:
 
 
 def _draw_links(sheet: Sheet, mark: Links, level: float) -> None:
-    """Each runs `level` for its last pixels, so that in a sideways tree it passes under no other box."""
+    """Each runs `level` for its first and last pixels, so that in a sideways tree it passes under no other box."""
     for ends, words in zip(mark.ends, mark.texts or [""] * len(mark.ends), strict=True):
         start, end = (QPointF(x, y) for x, y in zip(sheet.x(ends[::2]), sheet.y(ends[1::2]), strict=True))
-        bend = end - QPointF(level, 0)
-        path = QPainterPath(start)
-        path.lineTo(bend)
-        path.lineTo(end)
+        path, run = QPainterPath(), QPointF(level, 0)
+        path.addPolygon(QPolygonF([start, start + run, end - run, end]))
         sheet.path(path, pen(sheet.colours.disabled, 1.2), under=True)
-        text, middle = sheet.small.block(words, _WIDEST), (start + bend) / 2
+        text, middle = sheet.small.block(words, _WIDEST), (start + end) / 2
         sheet.words.add(text, middle.x(), middle.y(), sheet.colours.muted, (0.5, 0.5), backing=sheet.colours.surface)

@@ -69,7 +69,7 @@ class Menu(QComboBox):
         room -= 0 if option.currentIcon.isNull() else self.iconSize().width() + 4
         if self.currentIndex() < 0:
             option.currentText = self.placeholderText()
-            option.palette.setBrush(QPalette.ColorRole.ButtonText, option.palette.placeholderText())
+            option.palette.setBrush(QPalette.ColorRole.Text, option.palette.placeholderText())
         option.currentText = self.fontMetrics().elidedText(option.currentText, Qt.TextElideMode.ElideMiddle, room)
         painter = QStylePainter(self)
         with painter:
@@ -122,6 +122,7 @@ def search_field(invitation: str) -> QLineEdit:
 
 
 def tick(text: str, checked: bool = False, tooltip: str = "") -> QCheckBox:
-    box = QCheckBox(literal(text), toolTip=tip(tooltip))
+    box = QCheckBox(literal(text))
+    box.setToolTip(tip(tooltip))
     box.setChecked(checked)
     return box

@@ -237,3 +237,15 @@ def test_a_finding_is_never_painted_squashed(qtbot, jobs):
     view.show_finding(Finding("Title", "Summary", (TABLE,) * 8, "Method"))
     qtbot.waitUntil(lambda: view.is_complete and bool(shortfalls))
     assert max(shortfalls) <= 0
+
+
+def test_the_focus_stays_on_the_page_when_a_finding_goes(qtbot):
+    page, view = Page(), FindingView()
+    page.body.addWidget(QPushButton("Elsewhere"))
+    page.body.addWidget(view)
+    view.show_finding(Finding("Title", "Summary", (TABLE,)))
+    shown(qtbot, page)
+    qtbot.waitUntil(lambda: view.is_complete)
+    view.parts[0].grid.setFocus()
+    view.show_finding(None)
+    assert page.focusWidget() is page.widget()
