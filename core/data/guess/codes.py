@@ -76,7 +76,7 @@ def weigh_codes(facts: Facts, choice: str, alternatives: Mapping[str, Alternativ
             reasons[j, at] = f"It is quicker or cheaper than usual when {spelled(codes[at])} is chosen."
         for j, column in enumerate(each.available for each in alternatives.values()):
             for at, score, reason in _exclusions(facts[column], column, chosen, codes) if column else ():
-                scores[j, at] += score
+                scores[j, at] += score * (codes[at] in regular)  # a rare stray code misses those rows as well
                 reasons[j, at] = reason
     for j, name in enumerate(alternatives):
         if words(name) in by_name and not (name[-1].isdecimal() and len(by_name) < len(alternatives)):
