@@ -1,5 +1,8 @@
 """The guess for each real survey, against the reference model file that was written for it."""
 
+from dataclasses import replace
+
+import pandas as pd
 import pytest
 
 from core.data.files import read_survey
@@ -43,6 +46,12 @@ def test_the_structure_is_the_reference_s(shared, reference, person, attributes,
     assert set(setup.attribute_names) == attributes
     assert len(asked) == questions
     assert not prepared(survey, setup).problems
+
+
+def test_a_rare_stray_code_is_no_alternative_however_large_the_survey(shared):
+    survey = read_survey(shared / "data" / "swissmetro.dat")
+    setup = guess_setup(replace(survey, frame=pd.concat([survey.frame] * 10, ignore_index=True)))
+    assert {name: each.code for name, each in setup.alternatives.items()} == {"train": 1, "sm": 2, "car": 3}
 
 
 def test_swissmetro_s_codes_are_asked_with_the_evidence_of_availability(shared):
