@@ -56,14 +56,18 @@ def climb(
     tolerance: float,
     curvature: Array | None = None,
     report: Callable[[float], None] = lambda value: None,
+    strides: Array | float = np.inf,
 ) -> Climb:
-    """Stops when the scaled gradient is under `tolerance`, or no step helps."""
+    """Stops when the scaled gradient is under `tolerance`, or no step helps.
+
+    No step moves a parameter by more than its stride.
+    """
     fresh = 0 if curvature is not None else _OUTER_PRODUCT_STEPS
     values, at = start, likelihood(start, likelihood.newton or fresh > 0)
     if not at.is_finite:
         return Climb(values, Evaluation(-np.inf, np.ones(len(start))), np.eye(len(start)), np.ones(len(start)))
     curvature = _informed(likelihood, at) if curvature is None else curvature
-    steepest, radius = np.zeros(len(start)), np.inf
+    steepest, radius = np.ones(len(start)) / strides**2, np.inf
     for _ in range(MOST_STEPS):
         report(at.value)
         steepest = np.maximum(steepest, np.abs(np.diag(curvature)))
@@ -73,7 +77,7 @@ def climb(
             break
         reach, damping = limits.within_reach(values), 1e-9
         step = model.step(values, at.gradient, reach)
-        while (length := np.linalg.norm(step * model.scale)) > radius:
+        while (length := np.linalg.norm(step * model.scale)) > radius or (np.abs(step) > strides).any():
             step, damping = model.step(values, at.gradient, reach, damping), damping * 3
         if not (gain := model.gain(at.gradient, step)):  # values that have run away swallow so short a step
             break

@@ -18,7 +18,9 @@ _RECURRENCES = 3
 _NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
 _TOLERANCE = 1e-3
 _RUN_AWAY = 1e3  # in utility: so far that rounding swamps the other terms, and the likelihood means nothing
-_CERTAIN, _CREEP = 50, 1.0  # in utility, where a class chooses without fail; and in log-likelihood
+_CERTAIN = 50  # in utility: so far that a class chooses without fail
+_STRIDE = 10  # in utility: the longest step, since a class that explains nobody has no scores to hold it
+_CREEP, _FEW = 1.0, 0.1  # a gain in log-likelihood, and a share of the starts
 _MOST_SITUATIONS, _FINALISTS = 30_000, 5
 
 
@@ -37,7 +39,8 @@ def best_of_many(
     climbs = [each for each in attempts if each]
     peaks = np.array([each.at.value for each in climbs])
     # The first climb to each optimum stands for it, so that rounding does not decide how classes are labelled.
-    firsts = {int(np.argmax(np.abs(peaks - peak) < SAME_OPTIMUM)) for peak in peaks}
+    same = np.isclose(peaks, peaks[:, None], rtol=0, atol=SAME_OPTIMUM)
+    firsts = set(same.argmax(axis=1).tolist())
     finalists = sorted(firsts, key=lambda place: -peaks[place])[:_FINALISTS]
     winner, values = finalists[0], climbs[finalists[0]].values
     if sample is not data:
@@ -46,7 +49,7 @@ def best_of_many(
         finals = {place: climb(whole, climbs[place].values, structure.limits, _TOLERANCE) for place in finalists}
         winner = max(finals, key=lambda place: round(finals[place].at.value, 1))
         values = finals[winner].values
-    return structure.named(values), (int((np.abs(peaks - peaks[winner]) < SAME_OPTIMUM).sum()), len(attempts))
+    return structure.named(values), (int(same[winner].sum()), len(attempts))
 
 
 def _explore(
@@ -55,29 +58,31 @@ def _explore(
     """Each start's climb, or None if it ran away.
 
     With too many classes, the best has one that chooses without fail. Its likelihood creeps up for ever and never
-    recurs, so then the search waits only for something clearly better.
+    recurs, so then the search waits only for something clearly better, and not at all if hardly any start settles.
     """
     likelihood = Assembly(structure, data, 0, 0).likelihood(progress)
     given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
     best = pooled = starts.inherited(structure)
-    patience = _PATIENCE * len(structure.segments)
-    highest, found, since_better, is_creeping = -np.inf, 0, 0, False
+    patience, sizes, centre = _PATIENCE * len(structure.segments), starts.sizes(structure), structure.start(pooled)
+    highest, found, since_better, settled, is_creeping = -np.inf, 0, 0, 0, False
     for tried in range(1, 5 * patience):
         # Every third start is near the best so far, since optima come in close families.
         around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
         known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
-        reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE)
-        distance = starts.distance(structure, reached.values)
-        ran_away = tried > 1 and distance > _RUN_AWAY
+        reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE, strides=_STRIDE * sizes)
+        distance = np.max(np.abs(reached.values - centre) / sizes, initial=0)
+        ran_away, settles = tried > 1 and distance > _RUN_AWAY, distance < _CERTAIN and reached.gap < _TOLERANCE
         yield None if ran_away else reached
         peak = -np.inf if ran_away else reached.at.value
+        settled += settles
         since_better += is_creeping or not ran_away
         if peak > highest + SAME_OPTIMUM:
-            is_creeping = distance > _CERTAIN
-            since_better *= is_creeping and peak < highest + _CREEP
+            is_creeping = not settles
+            since_better = since_better if is_creeping and peak < highest + _CREEP else 0
             best, highest, found = structure.named(reached.values), peak, 0
         found += peak > highest - SAME_OPTIMUM
         message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
         progress.report(message, tried / (tried + max(patience - since_better, 0)), highest)
-        if since_better >= patience and (found >= _RECURRENCES or is_creeping):
+        is_hopeless = is_creeping and tried >= _PATIENCE and settled < _FEW * tried
+        if is_hopeless or (since_better >= patience and (found >= _RECURRENCES or is_creeping)):
             return

@@ -37,15 +37,9 @@ class Starts:
                 known[name] = value * math.exp(factor * (origin in self._linear)) + shift * self._sizes[origin] / 10
         return known
 
-    def distance(self, structure: Structure, values: Array) -> float:
-        """From the simpler model, in utility, of the parameter that has gone furthest."""
-        origins = (unknown.origin for unknown in structure.unknowns.values())
-        moves = [
-            abs(value - self._estimates[origin]) / self._sizes[origin]
-            for origin, value in zip(origins, values, strict=True)
-            if origin in self._sizes and origin in self._estimates
-        ]
-        return max(moves, default=0)
+    def sizes(self, structure: Structure) -> Array:
+        """Of each parameter; infinite where it is not a coefficient of the simpler model."""
+        return np.array([self._sizes.get(unknown.origin, np.inf) for unknown in structure.unknowns.values()])
 
     def spread_out(self, structure: Structure, certain: Mapping[str, float]) -> dict[str, float]:
         """From coefficients that are single numbers to the locations and spreads of random ones."""

@@ -6,8 +6,11 @@ from scipy import optimize, special, stats
 from core.estimation import compiled
 from core.estimation.draws import Draws
 from core.estimation.identification import dependent_sets, joined
+from core.estimation.likelihood import Evaluation, Likelihood
 from core.estimation.limits import Limits
+from core.estimation.optimiser import climb
 from core.models.utility.kernels.normal import cdfs, fitted_normal, quantiles_under
+from core.results import Progress
 
 
 @numba.njit
@@ -71,6 +74,22 @@ def test_a_limited_step_is_the_optimum_that_slsqp_finds():
             tol=1e-14,
         )
         np.testing.assert_allclose(limits.nearest(target, root), expected.x, atol=1e-5)
+
+
+def test_a_stride_holds_back_a_parameter_whose_scores_vanish():
+    class Tail(Likelihood):
+        """log Φ(x) - x² / 1000, as a likelihood whose information is lost far above its peak."""
+
+        def __call__(self, values, informed=False):
+            tried.append(values[0])
+            hazard = np.exp(stats.norm.logpdf(values) - stats.norm.logcdf(values))
+            value = float(stats.norm.logcdf(values[0]) - values[0] ** 2 / 1000)
+            return Evaluation(value, hazard - values / 500, np.diag(hazard**2 + 1e-30) if informed else None)
+
+    tried, free = [], Limits(np.array([-np.inf]), np.array([np.inf]), np.empty((0, 1)), np.empty(0))
+    peak = optimize.minimize_scalar(lambda x: x**2 / 1000 - stats.norm.logcdf(x)).x
+    reached = climb(Tail([], Progress()), np.array([20.0]), free, 1e-10, strides=5.0)
+    assert reached.values[0] == pytest.approx(peak, abs=1e-3) and min(tried) > -5
 
 
 def test_each_dependent_set_is_whole_and_no_larger():

@@ -279,4 +279,4 @@ def test_far_too_many_classes_are_given_up_soon_and_reported_once(tmp_path):
     fit = estimate(study.with_model(name, model), name, Progress()).model.fit
     (problem,) = fit.problems
     assert not fit.converged and problem.remedy.startswith("Use fewer classes") and not problem.repairs
-    assert fit.starts[1] < 300  # of the 624 that it may try
+    assert fit.starts[1] < 50  # of the 624 that it may try

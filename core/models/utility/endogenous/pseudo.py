@@ -58,7 +58,8 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
         cause = f"After {found.rounds} rounds the estimates had not settled: the influence may not be identified."
         problems = [Problem(cause, _IDENTIFYING)]
     elif not summit.converged:
-        problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
+        if not summit.flat or any(structure.names[at] == INFLUENCE for each in summit.flat for at in each):
+            problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
     else:
         exact, clusters = society.settled(values, expected).expected, _clusters(data, peers)
         tipping = society.apart(exact, expected)
