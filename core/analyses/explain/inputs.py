@@ -86,7 +86,8 @@ class Inputs(Sequence[Input]):
 
     def number(self, key: str) -> int:
         """Of the input that an option names; by default the first."""
-        return picked(key, {each.key: number for number, each in enumerate(self._items)}, "input of the model")
+        whose = "the model" if self.complete else f"the {len(self.among)} most chosen alternatives"
+        return picked(key, {each.key: number for number, each in enumerate(self._items)}, f"input of {whose}")
 
     def values(self, data: ChoiceData) -> Array:
         """(inputs, situations). A placeholder, or a blank that the model skips, takes a real training value.

@@ -364,3 +364,5 @@ def test_many_zones_keep_to_the_largest():
     assert list(column(found["permutation"], "permutation", "input")) == ["time", "cost"]
     assert len(found["dependence"].tables["dependence"].columns) <= 9
     assert len(found["marginal_effects"].charts[0].y.categories) == 16
+    with pytest.raises(InputError, match="of the 20 most chosen"):
+        run("dependence", study, input=f"time[{study.choices().alternatives[study.choices().shares().argmin()]}]")
