@@ -76,6 +76,7 @@ class Line(QWidget):
         name, study = self.source.value, self._editor.study
         if not isinstance(name, str):
             return
+        self.values.options = None
         self._is_text = name in study.survey.columns and study.survey.is_text(name)
 
         def work(_: object) -> dict[Value, str]:

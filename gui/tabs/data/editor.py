@@ -76,6 +76,8 @@ class Editor(QObject):
             if self.setup is before.setup and self.study.survey is before.survey:  # or else it is made again
                 del self._waiting[0]
                 self.document.edit_setup(label, setup)
+            elif self.document.redo_label:  # Undo was meant for this edit; making it would forfeit the Redo
+                give_up()
             self._make_next()
 
         def give_up(problems: tuple[Problem, ...] = ()) -> None:

@@ -121,18 +121,19 @@ class ValuesMenu(QComboBox):
         self.setAccessibleName("Values")
         self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
         self.setMinimumWidth(150)
-        self.options: dict[Value, str] = {}
+        self.options: dict[Value, str] | None = None  # while they are being read
         self.popup: QWidget | None = None
 
     def showPopup(self) -> None:
         page, ticked = Page(margin=6), {identity(text) for text in typed_values(self.currentText())}
         page.body.setSpacing(6)
-        for value, text in self.options.items():
+        for value, text in (self.options or {}).items():
             box = tick(text, identity(value) in ticked)
             box.toggled.connect(partial(self._tick, value))
             page.body.addWidget(box)
         if not self.options:
-            page.body.addWidget(label("Too many values to list. Type one.", "muted"))
+            why = "Its values are not listed yet." if self.options is None else "Too many values to list."
+            page.body.addWidget(label(f"{why} Type one.", "muted"))
         size = page.body.sizeHint()
         page.setFixedSize(min(max(size.width() + 16, self.width()), 480), min(size.height() + 2, 320))
         self.popup = _Popup(self, page)

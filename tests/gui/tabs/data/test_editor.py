@@ -24,6 +24,14 @@ def test_a_slow_edit_does_not_overtake_a_later_one(user):
     assert user.setup.label("fare") == "second"
 
 
+def test_undo_drops_an_edit_that_is_still_waiting_and_keeps_its_redo(user, document):
+    document.edit_setup("label", user.setup.with_note("fare", label="Fare"))
+    user.tab.overview.structure.weight.picked.emit("owner")
+    document.undo()
+    user.settle()
+    assert (user.setup.data.weight, document.redo_label) == (None, "label")
+
+
 def test_going_back_in_a_menu_before_the_first_pick_is_made(user):
     layout = user.tab.overview.structure.shape
     for key in (Qt.Key_Down, Qt.Key_Up):
