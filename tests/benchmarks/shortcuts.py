@@ -1,4 +1,4 @@
-"""What each shortcut for large surveys costs in accuracy: the default against the full calculation.
+"""What sampling and interpolation cost in accuracy: the default against the full calculation.
 
 The surveys are real, with skewed weights added. Some scenarios reach few people, or a rare alternative.
 """
@@ -6,7 +6,6 @@ The surveys are real, with skewed weights added. Some scenarios reach few people
 import argparse
 import sys
 import time
-from contextlib import ExitStack
 from unittest.mock import patch
 
 import numpy as np
@@ -15,7 +14,6 @@ from measuring import REFERENCES, ROOT, print_table
 sys.path.insert(0, str(ROOT))
 
 from core.analyses import BY_NAME, common
-from core.analyses.fit import refits
 from core.data.survey import Survey
 from core.results import InputError, Progress
 from core.spec.forecast import Change, Forecast, Scenario
@@ -43,7 +41,7 @@ SURVEYS = {
         [scale("SM_CO", 1.3), Change(action="withdraw", alternatives="train"), scale("CAR_TT", 1.5, where="GA == 1")],
     ),
 }
-ANALYSES = ("shares", "diversion", "welfare", "demand", "sensitivity", "elasticities", "estimates", "bootstrap")
+ANALYSES = ("shares", "diversion", "welfare", "demand", "sensitivity", "elasticities")
 
 
 def fitted(survey, skew, mixed):
@@ -65,10 +63,7 @@ def fitted(survey, skew, mixed):
 def run(study, survey, name, in_full):
     *_, segment, price = SURVEYS[survey][0]
     settings = {"shares": {"segment": segment}, "welfare": {"segment": segment, "cost": price}}.get(name, {})
-    with ExitStack() as stack:
-        if in_full:
-            stack.enter_context(patch.object(common, "affordable", lambda *given: 10**9))
-            stack.enter_context(patch.object(refits, "_CHEAP", np.inf))
+    with patch.object(common, "affordable", (lambda *given: 10**9) if in_full else common.affordable):
         began = time.process_time()
         finding = BY_NAME[name].run(study, "m", BY_NAME[name].parse(settings), Progress(watched=False))
         return finding, time.process_time() - began
@@ -80,11 +75,9 @@ def intervals(finding):
     for table in finding.tables.values():
         keys = [column.key for column in table.columns]
         for at in (at for at, key in enumerate(keys) if key in ("low", "change_low", "revenue_low")):
-            found += [(row[1 if table.name == "bootstrap" else at - 1], *row[at : at + 2]) for row in table.rows]
+            found += [row[at - 1 : at + 2] for row in table.rows]
     for line in (mark for chart in finding.charts for mark in chart.marks if type(mark).__name__ == "Line"):
         found += zip(line.y, line.low, line.high, strict=True)
-    if not found or "parameters" in finding.tables:  # predicted shares have none, so they are set against ±1 point
-        found = [(each["predicted"] + np.array([0, -0.01, 0.01])) for each in finding.tables["shares"].records()]
     return np.array(found, dtype=float).T
 
 

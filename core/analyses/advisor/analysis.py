@@ -178,7 +178,7 @@ def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
 
 def _method(advice: Advice, study: Study, options: AdviceOptions) -> str:
     training, held = advice.start.stage.data, advice.held_out
-    learned = f" The learned model's family is {advice.learned.family}, trained on the same." if advice.learned else ""
+    learned = f" The learned model ({advice.learned.family}) had the same training side." if advice.learned else ""
     return (
         f"Terms were chosen on {count(training.observations, 'choice')} and scored on {held.observations:,.0f} others, "
         f"split by {listing(study.setup.data.clustered_by) or 'situation'} (seed {options.seed}).{learned} "

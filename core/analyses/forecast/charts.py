@@ -7,7 +7,7 @@ from core.formula import Array
 from core.results import Axis, Bars, Chart, Points, Rule, dodged, floats
 
 Series = Sequence[tuple[str, Array]]
-IN_POINTS = Axis("Change in share, in points", percent=True)
+IN_POINTS = Axis("Change in share, percentage points", percent=True)
 
 
 def shares_chart(title: str, names: Sequence[str], series: Series) -> Chart:

@@ -11,7 +11,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain.regimes import in_words, regimes
 from core.analyses.uncertainty.intervals import Intervals
-from core.analyses.uncertainty.sampling import Sums, sample_for
+from core.analyses.uncertainty.sampling import Sample, Sums, sample_for
 from core.analyses.variables import NO_AMOUNT, Variable, is_flag, variables
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -50,8 +50,8 @@ def _elasticities(study: Study, name: str, options: Options, progress: Progress)
 
     def work(size: int) -> Finding:
         sums = _sums(model, data, amounts, shown, progress) if size == final and not options.rows else ()
-        sample = sample_for(data, sums, size, model.spec.model.options.seed).of(data)
-        finding = _finding(model, data, sample, amounts, shown, progress)
+        taken = sample_for(data, sums, size, model.spec.model.options.seed)
+        finding = _finding(model, data, taken, amounts, shown, progress)
         return replace(finding, summary=finding.summary + caution)
 
     return common.refined(model, data, len(amounts), final, progress, work)
@@ -68,13 +68,9 @@ def _sums(
 
 
 def _finding(
-    model: FittedModel,
-    data: ChoiceData,
-    sample: ChoiceData,
-    amounts: list[Variable],
-    shown: list[int],
-    progress: Progress,
+    model: FittedModel, data: ChoiceData, taken: Sample, amounts: list[Variable], shown: list[int], progress: Progress
 ) -> Finding:
+    sample = taken.of(data)
     intervals = Intervals(World(model, sample), 2 * len(amounts), progress)
     usual = predicted(model, sample, progress)
     values, errors = np.empty((2, len(amounts), len(data.codes)))
@@ -84,7 +80,10 @@ def _finding(
         after = repredicted(model, sample, usual, nudged, progress)
         values[number] = _relative(sample.shares(after), sample.shares(usual))
         few = intervals.over(sample, ((sample.weight, each[shown]) for each in (usual, after - usual)))
-        errors[number] = intervals.error(_relative(few.shares(model, nudged), few.shares(model, sample)))
+        of_parameters = intervals.error(_relative(few.shares(model, nudged), few.shares(model, sample)))
+        residuals = (after - usual) / _NUDGE - values[number, :, None] * usual
+        of_sample = taken.error(data, residuals) / np.maximum(sample.shares(usual), 1e-300)
+        errors[number] = np.hypot(of_parameters, of_sample)
 
     table = _table(data, amounts, shown, values, errors)
     top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]
@@ -96,7 +95,9 @@ def _finding(
         Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
         (Cells(tuple(floats(values[number, top]) for number in drawn)),),
     )
-    method = f"Weighted point elasticities over {common.rows_used(sample, data)}. {intervals.method(data)}"
+    method = f"Weighted point elasticities over {common.rows_used(sample, data)}."
+    method += " Any interval allows for the error of that sample." * (len(sample) < len(data))
+    method += f" {intervals.method(data)}"
     summary = _summary(
         data, [(amounts[number], values[number], errors[number]) for number in drawn], shown, intervals.name
     )

@@ -25,6 +25,11 @@ class Sample:
             return data
         return replace(data.take(self.rows), weight=data.weight[self.rows] * self.factors)
 
+    def error(self, data: ChoiceData, values: Array) -> Array:
+        """How far chance moves the weighted mean of `values`, (…, rows), where that mean is 0. `data` is all of it."""
+        parts = values * self.of(data).weight / data.weight.sum()
+        return np.sqrt(parts**2 @ (1 - 1 / self.factors))
+
 
 def sample_for(data: ChoiceData, sums: Iterable[Sums], size: int, seed: int, for_each: int = FOR_EACH) -> Sample:
     """About so many are drawn by their weight, and more by their largest part in any of the sums."""

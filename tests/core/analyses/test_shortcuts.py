@@ -132,3 +132,11 @@ def test_a_network_for_zones_scores_only_those_that_change(zones, monkeypatch):
 
 def test_a_network_for_zones_values_time_near_the_truth(zones):
     assert column(run("value_of_time", zones), "values", "value") == pytest.approx([60 / 0.6], rel=0.35)
+
+
+def test_the_interval_of_an_elasticity_from_a_sample_holds_that_of_everyone():
+    study = fitted(LARGE, kit.model_text('weight = "w"'))
+    exact, rough = run("elasticities", study), run("elasticities", study, rows=200)
+    low, value, high = (np.array(column(rough, "elasticities", key)) for key in ("low", "elasticity", "high"))
+    misses = (value - column(exact, "elasticities", "elasticity")) / (high - low) * 3.92
+    assert 0.5 < np.sqrt(np.mean(misses**2)) < 1.5
