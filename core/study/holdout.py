@@ -42,11 +42,6 @@ class Split:
 _refits: deque[tuple[object, FittedModel]] = deque(maxlen=100)
 
 
-def refitted(study: Study, name: str, split: Split, turn: int, training: ChoiceData, progress: Progress) -> FittedModel:
-    """The model on the training side of one round. Raises InputError if it can't be fitted there."""
-    return _cached(study, name, (split, turn), training, progress)
-
-
 def on_all_rows(study: Study, name: str, progress: Progress) -> FittedModel:
     if study.is_current(name):
         return _converged(study.choice_model(name))
@@ -105,7 +100,7 @@ def trial(study: Study, name: str, split: Split, data: ChoiceData, masks: Sequen
     models, fitted, probabilities = [], [], np.zeros(data.available.shape)
     for turn, mask in enumerate(masks):
         training, test = splits.part(data, ~mask), splits.part(data, mask)
-        model = refitted(study, name, split, turn, training, progress)
+        model = _cached(study, name, (split, turn), training, progress)
         Problems(model.check(test)).stop_on_errors()
         progress.report("Scoring its predictions")
         probabilities[:, mask] = predicted(model, test, progress)

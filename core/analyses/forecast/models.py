@@ -9,15 +9,7 @@ from core.analyses.forecast.charts import IN_POINTS, changes_chart
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import SCENARIO, OfScenarios
 from core.analyses.forecast.shares import change_cells, change_columns
-from core.results import (
-    Chart,
-    Column,
-    Finding,
-    InputError,
-    Problem,
-    Progress,
-    Table,
-)
+from core.results import Chart, Column, Finding, InputError, Problem, Progress, Table
 from core.study.scenarios.future import in_scenario
 from core.study.study import Study
 

@@ -21,20 +21,7 @@ from core.analyses.uncertainty.few import Few
 from core.analyses.uncertainty.intervals import Intervals, forecast_intervals, stacked
 from core.formula import Array
 from core.models.preferences import Preferences
-from core.results import (
-    Axis,
-    Cell,
-    Chart,
-    Column,
-    Finding,
-    InputError,
-    Points,
-    Problem,
-    Progress,
-    Rule,
-    Table,
-    floats,
-)
+from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.words import count
 from core.study.scenarios.future import Future, blaming
 from core.study.scenarios.world import World
