@@ -88,7 +88,7 @@ def _curvature_along(likelihood: Likelihood, reached: Climb, axes: Array) -> Arr
     known = likelihood.curvature(reached.values)
     changes = np.array([_fall(likelihood, reached, axis) for axis in axes.T]) if known is None else axes.T @ known
     hessian = changes.reshape(axes.T.shape) @ axes
-    return (hessian + hessian.T) / 2
+    return np.where(np.isfinite(hessian + hessian.T), hessian + hessian.T, 0) / 2  # with no value, it counts as flat
 
 
 def _fall(likelihood: Likelihood, reached: Climb, axis: Array) -> Array:

@@ -78,6 +78,8 @@ def _optimum(
     if spec.model.classes:
         certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
         known, tried = best_of_many(certain, data, starts, progress)
+        apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
+        search.ordinary = starts.spread_out(structure, apart)
     known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
     return (search.simulated if structure.draw_shapes else search.closed_form)(known), tried
 

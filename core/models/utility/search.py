@@ -38,6 +38,7 @@ class Search:
         self._structure, self._data, self._progress = structure, data, progress
         self._reference: Array | None = None
         self.seconds_checking = 0.0
+        self.ordinary: Mapping[str, float] = {}  # values by which to judge flatness, where the start may have run away
 
     def reporter(self, message: str) -> Callable[[float], None]:
         return lambda value: self._progress.report(message, value=value)
@@ -90,7 +91,8 @@ class Search:
         if not evaluations[best].is_finite:
             cause = "The likelihood has no value at the parameters' starting values."
             raise InputError.of(cause, "Check that allocations are positive and that formulas hold for every draw.")
-        self._reference = evaluations[best].information
+        ordinary = [likelihood(structure.start(self.ordinary), informed=True)] if self.ordinary else []
+        self._reference = np.nansum(np.array([at.information for at in (evaluations[best], *ordinary)]), axis=0)
         return climb(likelihood, candidates[best], structure.limits, tolerance, report=self.reporter(stage))
 
     def _stability(self, reached: Climb, draws: int) -> Stability:

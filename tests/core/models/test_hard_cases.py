@@ -15,7 +15,7 @@ from core.study.opening import open_model_file
 from core.study.predictions import predictions
 from resources import FOLDER
 from tests.core import kit
-from tests.core.models.families import CLASSES, DRAWS, LOGNORMAL, NEST, NORMAL
+from tests.core.models.families import CLASSES, DRAWS, FAMILIES, LOGNORMAL, MODES, NEST, NORMAL
 
 PERSON = 'person = "id"\n'
 
@@ -264,6 +264,21 @@ def test_cancel_stops_a_fit(frame):
         estimate(study, "m", progress)
     assert sum(step.value is not None for step in steps) == 1
     assert len(prepared(study.survey, study.setup)) == len(frame)
+
+
+def test_a_trait_that_decides_the_class_outright_is_not_an_optimum():
+    frame, random = kit.attributes(60, 8)
+    scores = kit.utilities(frame, b_cost=np.where(frame.income > 3, -2, 1))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    fit = kit.fit(frame, kit.model_text(PERSON, **KINDS["classes"])).fit
+    assert not fit.converged and "no peak, along delta and g:" in fit.problems[0].cause
+
+
+def test_a_probit_whose_hessian_has_no_value_is_flat():
+    frame, random = kit.attributes(12, 1, 177, MODES)
+    frame = kit.with_choices(frame, 0.1 * kit.utilities(frame, MODES) + random.gumbel(size=(4, 12)), MODES)
+    fit = kit.fit(frame, FAMILIES["probit"]).fit
+    assert not fit.converged and "no peak" in fit.problems[0].cause
 
 
 @pytest.mark.filterwarnings("error")

@@ -23,7 +23,7 @@ _REMEDIES = {
     "spread": "Use fewer random terms.",
     "error": "The data says too little about the errors' covariance: try a nested logit.",
 }
-_FEWER_CLASSES = "Use fewer classes, or let fewer coefficients differ by class."
+_FEWER_CLASSES = "Use fewer classes, fewer coefficients that differ by class, or fewer traits in the membership."
 
 
 def outcome_problems(
@@ -84,7 +84,9 @@ def _flat(structure: Structure, parameters: list[str]) -> Problem:
     remedy = " ".join([_REMEDIES[role] for role in blamed] + [_FEWER_CLASSES] * has_base) or "Fix or remove one."
     suspect = roles[blamed[0]] if blamed else parameters[-1]
     role = structure.unknowns[suspect].role
-    is_hopeless = role == "error" or (has_base and not blamed and len(parameters) > 2)  # to fix one would not do
+    is_hopeless = role == "error" or (
+        has_base and not blamed and set(roles) != {"membership"}
+    )  # to fix one would not do
     repairs = (holding(suspect, float(role == "lambda")),) * (suspect in structure.reported and not is_hopeless)
     return Problem(cause, remedy, repairs=repairs)
 
