@@ -4,7 +4,7 @@ from typing import Literal
 
 from core.spec import Setup
 
-Doubt = Literal["choice", "codes", "available", "person", "cluster", "weight", "missing"]
+Doubt = Literal["layout", "choice", "codes", "available", "person", "cluster", "weight", "missing"]
 
 
 def doubted(setup: Setup, doubt: Doubt) -> list[str]:

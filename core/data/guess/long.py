@@ -1,6 +1,6 @@
 """Recognises a long table: groups of rows of which exactly one is marked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,9 @@ from core.spec import Setup
 
 _MOSTLY = 0.9  # a few faulty situations are for the doctor to report
 _HALF = 0.5  # is enough where names agree: "none of these" often has no row
+_FEW_DOUBLES = 0.05  # groups with several marks, for each that has one
+_MOST_ROWS = 100_000  # in a few groups: too many for situations or people
+_MOST_TRIED = 20  # markers, and columns that may number a person's tasks
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,62 @@ class Long:
 
 def long_layouts(facts: Facts, choice: str | None = None) -> list[Long]:
     """Every column that could mark the chosen row, likeliest first."""
-    keys = [name for name in facts.names if facts[name].whole and len(facts[name].seen) > 1]
-    keys.sort(key=lambda name: (-hints(name, SITUATION), -_is_named_key(name)))
+    keys = _keys(facts)
     markers = list(_markers(facts, [choice] if choice else list(facts.names), given=bool(choice)))
     named = [marker for marker in markers if hints(marker[0], CHOICE)]
     found = _search(facts, named, keys) or _search(facts, [m for m in markers if m not in named], keys)
     return sorted(found, key=lambda each: -each.fit)
+
+
+def patchy_layout(facts: Facts, columns: Sequence[str]) -> Long | None:
+    """Groups of rows that have one mark or none. A rare "yes" in a wide table looks the same, so the user is asked."""
+    markers = sorted(_markers(facts, list(columns), given=False), key=lambda marker: not hints(marker[0], CHOICE))
+    found = []
+    for situation, rows, groups in _groupings(facts) if markers else ():
+        for column, marker in (each for each in markers[:_MOST_TRIED] if each[0] not in situation):
+            marked = _marked(facts, marker, rows)
+            marks = np.bincount(groups, marked)
+            ones, doubles = np.sum(marks == 1), np.sum(marks > 1)
+            if ones >= 3 and doubles <= _FEW_DOUBLES * ones:
+                found.append((doubles / ones, column, marker, situation, rows, float(ones / len(marks))))
+    found.sort(key=lambda each: (not hints(each[1], CHOICE), each[0]))
+    for _, column, marker, situation, rows, fit in found[:_MOST_TRIED]:
+        alternative = alternative_column(facts, situation, column)
+        is_dummy = alternative and _follows(_marked(facts, marker, rows), facts[alternative].at(rows))
+        if (alternative or hints(column, CHOICE)) and not is_dummy:
+            return Long(_choice(column, marker), situation, alternative, fit)
+    return None
+
+
+def _groupings(facts: Facts) -> Iterator[tuple[tuple[str, ...], Array, Array]]:
+    """One or two keys that put a few rows together: the keys, some rows, and the group of each."""
+    keys = _keys(facts)
+    starts = _starts(facts, keys)[:_MOST_TRIED]
+    some = {start: facts[start].rows_of_some_groups() for start in starts}
+    pairs = [(start, key) for start in _likeliest(facts, starts) for key in keys[:_MOST_TRIED] if key != start]
+    for situation in (*((start,) for start in starts), *pairs):
+        if 0 < len(rows := some[situation[0]]) <= _MOST_ROWS:
+            groups = groups_of(facts[name].at(rows) for name in situation)
+            if 3 <= groups.max() + 1 <= len(rows) / 1.5:
+                yield situation, rows, groups
+
+
+def _keys(facts: Facts) -> list[str]:
+    keys = [name for name in facts.names if facts[name].whole and len(facts[name].seen) > 1]
+    return sorted(keys, key=lambda name: (-hints(name, SITUATION), -_is_named_key(name)))
+
+
+def _starts(facts: Facts, keys: list[str]) -> list[str]:
+    fewest = max(20, len(facts.survey) / 1000)  # values, in a column that only its data could show to be a key
+    return [name for name in keys if len(facts[name].seen) >= fewest or _is_named_key(name)]
+
+
+def _marked(facts: Facts, marker: str, rows: Array) -> Array:
+    return Evaluator(lambda name: facts[name].values[rows]).numbers(parse(marker)) == 1
+
+
+def _choice(column: str, marker: str) -> str:
+    return marker if any(isinstance(node, Number | Text) for node in walk(parse(marker))) else column
 
 
 def _is_named_key(name: str) -> bool:
@@ -45,8 +98,8 @@ def _markers(facts: Facts, columns: list[str], given: bool) -> Iterator[tuple[st
             if 0 < np.nansum(fact.numbers) <= 0.55 * len(fact.numbers) or given:
                 yield name, quoted(name)
         elif (given or hints(name, CHOICE)) and fact.whole:
-            for other in facts.names:  # the chosen alternative's code, repeated in every row
-                if other != name and hints(other, ALTERNATIVE) and len(facts[other].seen) >= len(fact.seen):
+            for other in facts.names:  # the chosen alternative's code in every row, or one more for "none"
+                if other != name and hints(other, ALTERNATIVE) and len(facts[other].seen) >= len(fact.seen) - 1:
                     yield name, f"{quoted(name)} == {quoted(other)}"
             if len(fact.seen) == 1:  # a cross in the chosen row
                 yield name, f"not missing({quoted(name)})"
@@ -57,19 +110,17 @@ def _markers(facts: Facts, columns: list[str], given: bool) -> Iterator[tuple[st
 
 def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> list[Long]:
     found: dict[str, Long] = {}
-    fewest = max(20, len(facts.survey) / 1000)  # values, in a column that only its data could show to be a key
-    starts = [name for name in keys if len(facts[name].seen) >= fewest or _is_named_key(name)]
+    starts = _starts(facts, keys)
     for combine in (False, True) if markers else ():
         for start in starts if not combine else _likeliest(facts, starts):
             rows = facts[start].rows_of_some_groups()
-            if len(rows) > 100_000:  # too few groups to be situations or people
+            if len(rows) > _MOST_ROWS:
                 continue
             groups = groups_of([facts[start].at(rows)])
-            reader = Evaluator(lambda name, rows=rows: facts[name].values[rows])  # type: ignore[misc]
             for column, marker in markers:
                 if column in found or column == start:
                     continue
-                marked = reader.numbers(parse(marker)) == 1
+                marked = _marked(facts, marker, rows)
                 others = [name for name in keys if name not in (start, column)]
                 added, split = _split(facts, rows, groups, marked, others if combine else [])
                 marks = np.bincount(split, marked)
@@ -81,8 +132,7 @@ def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> li
                 if fit < _MOSTLY and not (hints(column, CHOICE) and hints(alternative or "", ALTERNATIVE)):
                     continue
                 if alternative is None or not _follows(marked, facts[alternative].at(rows)):
-                    is_value = any(isinstance(node, Number | Text) for node in walk(parse(marker)))
-                    found[column] = Long(marker if is_value else column, situation, alternative, fit)
+                    found[column] = Long(_choice(column, marker), situation, alternative, fit)
         if found:
             break
     return list(found.values())

@@ -10,11 +10,12 @@ from core.data.guess.availability import availability_questions, with_availabili
 from core.data.guess.codes import is_stray, weigh_codes
 from core.data.guess.doubts import Doubt, doubted, settled
 from core.data.guess.facts import Facts, Value, value_counts
+from core.data.guess.long import patchy_layout
 from core.data.guess.missing import missing_questions
 from core.data.guess.people import is_household, is_plausible, units
 from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.rows import Rows
-from core.data.guess.setup import with_choice, with_structure
+from core.data.guess.setup import with_choice, with_layout, with_structure
 from core.data.guess.words import unused
 from core.data.keys import group_numbers
 from core.data.survey import Survey
@@ -31,6 +32,8 @@ _MOST_STRAYS = 3  # more than that is a wrong column, which the doctor explains
 def open_questions(survey: Survey, setup: Setup, models: Iterable[Model] = ()) -> tuple[Question, ...]:
     """Questions that rest on another's answer wait for it. `models` tell which other columns are in use."""
     facts, rows = Facts(survey, setup), Rows(survey, setup, models)
+    if doubted(setup, "layout"):
+        return (_layout(facts, setup),)
     if doubted(setup, "choice"):
         return (_choice(facts, setup),)
     try:
@@ -49,6 +52,25 @@ def unanswered(survey: Survey, setup: Setup) -> tuple[Problem, ...]:
     """What keeps a guessed set-up from being estimated. One that the user wrote stands as it is."""
     questions = open_questions(survey, setup) if setup.data.unconfirmed else ()
     return tuple(Problem(f"A question is still open: {each.text}", "Answer it in the Data tab.") for each in questions)
+
+
+def _layout(facts: Facts, setup: Setup) -> Question:
+    def lay_out(long: bool, setup: Setup, _: Picks) -> Setup:
+        return settled(setup, "layout") if long == setup.data.is_long else with_layout(facts.survey, setup, long)
+
+    columns, evidence = doubted(setup, "layout"), ""
+    if found := patchy_layout(facts, columns):
+        evidence = f"Among rows with the same {listing(found.situation)}, {columns[0]} marks exactly one "
+        evidence += f"{found.fit:.0%} of the time, and otherwise mostly none. "
+    answers = (
+        Answer("One alternative (long)", "Several rows make up a choice.", partial(lay_out, True)),
+        Answer("A whole choice (wide)", "Each row is a choice by itself, such as yes or no.", partial(lay_out, False)),
+    )
+    return Question(
+        "Is each row one alternative, or a whole choice?",
+        f"{evidence}A long table is like that when “none of these” has no row.",
+        answers if setup.data.is_long else answers[::-1],
+    )
 
 
 def _choice(facts: Facts, setup: Setup) -> Question:

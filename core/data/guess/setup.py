@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from core.data.guess.availability import with_availability_doubts
 from core.data.guess.doubts import doubted, settled, with_doubt
-from core.data.guess.facts import Facts
-from core.data.guess.long import alternative_column, long_layouts, with_long_alternatives
+from core.data.guess.facts import Facts, columns_in
+from core.data.guess.long import Long, alternative_column, long_layouts, patchy_layout, with_long_alternatives
 from core.data.guess.missing import suspect_codes
 from core.data.guess.people import with_people, with_weight
 from core.data.guess.roles import attributes_by_column, structural, with_roles
@@ -26,18 +26,30 @@ def guess_setup(survey: Survey) -> Setup:
         return setup
     facts = Facts(survey, setup)
     wide = choice_candidates(facts)
-    long = _as_long(facts, setup)
-    beaten = wide and wide[0].score > _CONVINCING and not hints(long.data.choice, CHOICE)
-    setup = long if long.data.is_long and not beaten else _as_wide(facts, setup, wide)
-    setup = with_weight(facts, with_people(facts, _with_alternatives(facts, setup)))
-    return _with_columns(facts, setup, survey.columns)
+    long, is_sure = _as_long(facts, setup), bool(wide) and wide[0].score > _CONVINCING
+    if long.data.is_long and (hints(long.data.choice, CHOICE) or not is_sure):
+        setup = _with_alternatives(facts, long)
+    else:
+        setup = _unless_patchy(facts, _with_alternatives(facts, _as_wide(facts, setup, wide)), is_sure)
+    return _with_columns(facts, with_weight(facts, with_people(facts, setup)), survey.columns)
+
+
+def _unless_patchy(facts: Facts, wide: Setup, is_sure: bool) -> Setup:
+    """A long table in which many chose none of the rows passes for a wide one, mostly one without attributes."""
+    columns = [name for name in facts.names if name == wide.data.choice or not (is_sure or wide.attribute_names)]
+    if not (layout := patchy_layout(facts, columns)):
+        return wide
+    setup = wide if wide.attribute_names else _with_alternatives(facts, _laid_out(settled(wide, "choice"), layout))
+    return with_doubt(setup, "layout", *sorted(columns_in(layout.choice, facts.names) - {layout.alternative}))
 
 
 def with_layout(survey: Survey, setup: Setup, long: bool) -> Setup:
-    facts, cleared = Facts(survey, setup), settled(setup, "choice").with_data(situation=(), alternative=None)
+    facts, asked = Facts(survey, setup), doubted(setup, "layout")
+    cleared = settled(settled(setup, "layout"), "choice").with_data(situation=(), alternative=None)
     changed = _as_long(facts, cleared) if long else _as_wide(facts, cleared, choice_candidates(facts))
-    if long and not changed.data.is_long:  # nothing fits, so the user picks the columns
-        changed = changed.with_data(situation=survey.columns[:1])
+    if long and not changed.data.is_long:  # if nothing fits, the user picks the columns
+        layout = patchy_layout(facts, asked or facts.names)
+        changed = _laid_out(changed, layout) if layout else changed.with_data(situation=survey.columns[:1])
     return _rearranged(facts, setup, changed)
 
 
@@ -124,9 +136,13 @@ def _as_long(facts: Facts, setup: Setup) -> Setup:
     if not layouts:
         return setup
     best = layouts[0]
-    setup = setup.with_data(choice=best.choice, situation=best.situation, alternative=best.alternative)
+    setup = _laid_out(setup, best)
     sure = len(layouts) == 1 and best.choice in facts.names and (best.alternative or hints(best.choice, CHOICE))
     return setup if sure else with_doubt(setup, "choice", *(each.choice for each in layouts[:_OFFERED]))
+
+
+def _laid_out(setup: Setup, layout: Long) -> Setup:
+    return setup.with_data(choice=layout.choice, situation=layout.situation, alternative=layout.alternative)
 
 
 def _as_wide(facts: Facts, setup: Setup, candidates: list[Candidate]) -> Setup:

@@ -7,6 +7,8 @@ from core.data.guess.setup import with_choice, with_layout
 from core.data.guess.words import kind_of
 from core.data.prepare import prepared
 
+LAYOUT = "Is each row one alternative, or a whole choice?"
+
 
 def assert_recovered(trips, survey, setup):
     """The chosen alternative's time is the simulated one, so codes and columns belong together."""
@@ -228,7 +230,48 @@ def test_long_data_in_which_many_chose_none_of_the_rows(trips, dropped, situatio
 
 def test_a_panel_with_a_rare_yes_is_not_long(trips):
     rare = (trips.task == 1 + trips.person % 8).astype(int)
-    assert not trips.settle(trips.wide(id=trips.person, task=trips.task, choice=rare))[1].data.is_long
+    _, setup, asked = trips.settle(trips.wide(keys=(0, 1), id=trips.person, task=trips.task, choice=rare))
+    assert (setup.data.is_long, asked[0]) == (False, LAYOUT)
+
+
+def test_a_rare_yes_that_some_give_twice_and_a_rare_trait_raise_no_doubt_about_the_layout(trips):
+    rare = (trips.rng.random(600) < 0.1).astype(int)
+    binary = trips.wide(keys=(), id=trips.person, task=trips.task, choice=rare)
+    once = trips.wide(id=trips.person, task=trips.task, q7=trips.named(), late=trips.task == 1 + trips.person % 8)
+    for frame in (binary, once):
+        _, setup, asked = trips.settle(frame)
+        assert not setup.data.is_long and LAYOUT not in asked
+
+
+@pytest.mark.parametrize(
+    ("share", "names", "dropped", "situation"),
+    [
+        (0.6, {}, [], {"case"}),
+        (0.9, {}, ["case"], {"id", "task"}),
+        (0.2, {"alt": "q1"}, [], {"case"}),
+        (0.2, {"alt": "q1", "choice": "q9", "task": "q0"}, ["case"], {"id", "q0"}),
+        (0.2, {}, ["alt"], {"case"}),
+    ],
+)
+def test_long_data_that_could_pass_for_wide_is_asked_about(trips, share, names, dropped, situation):
+    long, declined = trips.long(), trips.rng.random(600) < share
+    long.loc[declined[long.case - 1], "choice"] = 0
+    survey = trips.survey(long.drop(columns=dropped).rename(columns=names))
+    guess = guess_setup(survey)
+    (question,) = open_questions(survey, guess)
+    assert question.text == LAYOUT and f"{1 - declined.mean():.0%}" in question.evidence
+    setup, wide = question.answered(guess), question.answered(guess, 1)
+    for each in (setup, with_layout(survey, wide, True)):
+        assert (set(each.data.situation), each.attribute_names) == (situation, ("time", "cost"))
+        assert len(prepared(survey, each)) == (~declined).sum()
+    assert not wide.data.is_long
+    assert LAYOUT not in [asked.text for each in (setup, wide) for asked in open_questions(survey, each)]
+
+
+def test_a_repeated_choice_may_say_none(trips):
+    long, said = trips.long(), np.where(np.arange(600) % 4, trips.named(), "none")
+    survey, setup, _ = trips.settle(long.assign(choice=said[long.case - 1]))
+    assert (setup.data.situation, len(prepared(survey, setup))) == (("case",), 450)
 
 
 def test_the_c_of_an_option_is_no_cost():
