@@ -16,7 +16,7 @@ from core.analyses.advisor.search import Search
 from core.analyses.advisor.stage import Stage
 from core.analyses.advisor.step import Step
 from core.analyses.advisor.tastes import varied
-from core.analyses.advisor.variables import variables_of
+from core.analyses.advisor.variables import Variable, variables_of
 from core.data import splits
 from core.data.choices import ChoiceData
 from core.formula import names
@@ -39,7 +39,8 @@ class Advice:
     held_out: ChoiceData
     learned: Reference | None
     candidates: int
-    giveaways: list[str]
+    giveaways: list[Variable]
+    is_leaking: bool  # the user's model reads one of them
     wrong: list[str]  # times and costs that attract in the user's model, and still do
     problems: tuple[Problem, ...]
 
@@ -71,9 +72,11 @@ def advise(
     variables = [each for each in variables if each not in telling and each.columns.isdisjoint(told)]
 
     learned, held_out, problems = None, splits.part(divided, mask), list[Problem]()
+    is_leaking = any(each.columns <= roles.read for each in telling)  # through the logit's odds, which it would read
     try:
-        training_step = progress.part("the learned model", 1, 5)
-        learned = learned_reference(variables, cells, start.stage, held_out, split.seed, training_step)
+        if not is_leaking:
+            training_step = progress.part("the learned model", 1, 5)
+            learned = learned_reference(variables, cells, start.stage, held_out, split.seed, training_step)
     except InputError as error:
         problems.append(Problem(f"No learned model could be trained. {error.problems[0].cause}", "", "advice"))
     variables = [each for each in variables if each.columns.isdisjoint(barred)]
@@ -85,8 +88,7 @@ def advise(
     audit.confirm()
     optional = audit.vary(barred | told)
     wrong = whole.watch.wrong(whole.rises) & whole.watch.wrong(audit.wholes[-1].rises)
-    named = list(dict.fromkeys(each.name for each in telling))
-    found = learned, len(search.candidates), named, sorted(wrong), tuple(problems)
+    found = learned, len(search.candidates), telling, is_leaking, sorted(wrong), tuple(problems)
     return Advice(start, audit.steps[1:], optional, held_out, *found)
 
 

@@ -127,10 +127,15 @@ def _alone(step: Step) -> Model:
 def _summary(advice: Advice, path: list[_Scored], learned: float | None) -> Iterator[str]:
     first, last = path[0], path[-1]
     gap = 0.0 if learned is None else first.loss - learned
-    if learned is not None:
+    score = f"On held-out people this model's cross-entropy is {first.loss:.4f}"
+    if learned is None:
+        reason = " No learned model is set against it, since it reads a column that seems to give away the choice."
+        yield f"{score}.{reason * advice.is_leaking}"
+    else:
         verdict = f"It leaves {gap:.4f} on the table." if gap > _LEAST_GAP else "The learned model does no better."
-        scores = f"this model's cross-entropy is {first.loss:.4f}, and a learned model's is {learned:.4f}"
-        yield f"On held-out people {scores}. {verdict}"
+        if gap > _LEAST_GAP and not all(each.is_trait for each in advice.giveaways):
+            verdict += " That gap may be false: one attribute seems to give away the choice, and others may do so too."
+        yield f"{score}, and a learned model's is {learned:.4f}. {verdict}"
     if last is first:
         found = "The advisor found nothing to add to the utilities" if advice.optional else "The advisor found nothing"
         yield f"{found}: of {count(advice.candidates, 'candidate')}, none beats chance and keeps the rules."
@@ -165,10 +170,10 @@ def _accuracy(path: list[_Scored], learned: float | None) -> Table:
 
 
 def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
-    if told := list(map(study.setup.label, advice.giveaways)):
+    if told := list(dict.fromkeys(study.setup.label(each.name) for each in advice.giveaways)):
         yield Problem(
             f"No proposal reads {listing(told)}, which {'seem' if told[1:] else 'seems'} to give away the choice.",
-            "",
+            "Your own model's scores are flattered if what it reads was recorded after the choice." * advice.is_leaking,
             "advice",
         )
     if wrong := list(map(study.setup.label, advice.wrong)):

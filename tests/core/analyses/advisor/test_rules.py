@@ -186,3 +186,15 @@ def test_a_strong_straight_effect_is_not_given_a_bend():
     frame = planted(lambda frame: {m: 2 * frame[f"quality_{m}"] for m in "abc"}, people=800, seed=2, **columns)
     sentences = [offer.sentence for offer in offers_in(advised(frame)[0])]
     assert sentences == ["Higher quality makes a, b and c more attractive"]
+
+
+@pytest.mark.parametrize("is_read", [True, False])
+def test_no_gap_rests_in_silence_on_an_attribute_that_was_recorded_only_for_the_chosen(is_read):
+    frame = planted(lambda frame: {"b": 2.0 * (frame.income > 3)})
+    frame["wait_b"] = np.where(frame.choice == "b", np.random.default_rng(0).choice([1, 2, 4, 6], len(frame)), 3)
+    settings = {"extra": {"b": "+ b_wait * wait_b"}, "b_wait": ""} if is_read else {}
+    finding, _ = advised(frame, kit.model_text(PERSON, **settings), terms=1)
+    accuracy = next(part for part in finding.parts if getattr(part, "name", "") == "accuracy")
+    assert ("Learned model" in [row[0] for row in accuracy.rows]) != is_read
+    assert ("No learned model" if is_read else "That gap may be false") in finding.summary
+    assert "wait_b" in finding.problems[0].cause
