@@ -10,12 +10,14 @@ from core.data.alternatives import listed_codes
 from core.data.availability import with_availability
 from core.data.checks import unusable
 from core.data.choices import ChoiceData, Columns, name_rows
+from core.data.idle_codes import idle_codes
 from core.data.keys import first_in_group, group_numbers
 from core.data.layouts import Arrangement, arrange_long, arrange_wide, id_columns
 from core.data.survey import Survey
 from core.data.table import TableReader
 from core.formula import Array, Labels, numeric
 from core.results import InputError, Problem, Repair
+from core.results.problem import Problems
 from core.results.words import listing
 from core.spec import Code, Setup
 from core.spec.validation import check_setup
@@ -58,6 +60,7 @@ def weighted(data: ChoiceData, survey: Survey, setup: Setup) -> ChoiceData:
 
 def _for_estimation(reader: TableReader) -> ChoiceData:
     settings = reader.setup.data
+    Problems(idle_codes(reader)).stop_on_errors()
     kept = _filtered(reader)
     data, arrangement = _arranged(reader, kept, listed_codes(reader.setup), True)
     if len(data.codes) < 2:

@@ -1,5 +1,7 @@
 """Reads formulas over the rows of a table, before it is arranged into choices."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -7,8 +9,16 @@ from core.data.choices import Columns
 from core.data.keys import distinct, group_numbers
 from core.data.survey import Survey
 from core.formula import Array, Evaluator, Labels, Name, Node, identity, numeric
-from core.spec import Setup
+from core.spec import Code, Setup
 from core.spec.scope import Scope
+
+
+def among(values: Array | Labels, codes: Sequence[Code]) -> Array:
+    """Where a column holds one of the codes."""
+    if not isinstance(values, Labels):
+        return np.isin(values, [float(numeric(code)) for code in codes])
+    meant = set(map(identity, codes))
+    return np.array([*(identity(label) in meant for label in values.labels), False])[values.codes]
 
 
 class TableReader:
@@ -45,13 +55,11 @@ class TableReader:
 
     def _without_missing_codes(self, name: str) -> Array | Labels:
         values = self.survey.values(name)
-        codes = set(map(identity, self.setup.note(name).missing or ()))
-        if not codes:
+        if not (codes := self.setup.note(name).missing):
             return values
         if isinstance(values, Labels):
-            blank = np.array([*(identity(label) in codes for label in values.labels), True])
-            return Labels(np.where(blank[values.codes], -1, values.codes), values.labels)
-        return np.where(np.isin(values, [code for code in codes if not isinstance(code, str)]), np.nan, values)
+            return Labels(np.where(among(values, codes), -1, values.codes), values.labels)
+        return np.where(among(values, codes), np.nan, values)
 
     def _labelled(self, name: str) -> Array | Labels:
         """Numbers that all have labels answer to both: `mode == 1` and `mode == "train"`."""

@@ -24,7 +24,10 @@ def as_number(text: str) -> float:
 def identity(value: float | str) -> float | str:
     """Equal for values that mean the same: 7 and "007", "Car" and "car "."""
     number = as_number(value) if isinstance(value, str) else value
-    return number if abs(number) < EXACT else str(value).strip().casefold()
+    if abs(number) < EXACT:
+        return number
+    text = str(value).strip().casefold()
+    return number if math.isfinite(number) and not text.isdigit() else text  # a long id, but not a code such as 1e30
 
 
 @dataclass(frozen=True, eq=False)

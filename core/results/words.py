@@ -17,11 +17,14 @@ def listing(items: Sequence[object], most: int = 8, total: int | None = None) ->
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def suggestion(name: str, known: Iterable[str]) -> str:
-    """'Did you mean …?' for the nearest known name, or nothing if none is near."""
+def nearest(name: str, known: Iterable[str]) -> str:
+    """The known name that is most like it, or nothing if none is near."""
     folded = {candidate.casefold(): candidate for candidate in known}
-    nearest = difflib.get_close_matches(name.casefold(), folded, n=1)
-    return f"Did you mean {folded[nearest[0]]}?" if nearest else ""
+    return next((folded[each] for each in difflib.get_close_matches(name.casefold(), folded, n=1)), "")
+
+
+def suggestion(name: str, known: Iterable[str]) -> str:
+    return f"Did you mean {meant}?" if (meant := nearest(name, known)) else ""
 
 
 def choose_from(name: str, known: Collection[str], most: int = 8) -> str:

@@ -1,8 +1,8 @@
 """Checks every name that a set-up uses against the table's columns."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
-from core.results import Problem, Repair
+from core.results import Problem
 from core.results.problem import Problems
 from core.results.words import suggestion
 from core.spec.scope import Scope
@@ -38,19 +38,4 @@ def check_setup(setup: Setup, columns: Collection[str]) -> None:
             if name not in allowed:
                 remedy = suggestion(name, allowed) or "Check its spelling."
                 problems.append(Problem(f"{name}, given as {key}, is not a column of the data.", remedy))
-    problems += _idle_codes(setup, columns)
     problems.stop_on_errors()
-
-
-def _idle_codes(setup: Setup, columns: Collection[str]) -> Iterator[Problem]:
-    """Codes for no answer under a name that the file lacks would be read as amounts, in whichever column was meant."""
-    for name in (name for name, note in setup.columns.items() if note.missing and name not in columns):
-        if name in setup.variables or name in setup.attribute_names:
-            remedy = "Give them to the columns that it is made from."
-        else:  # with no column like it, the file has only lost one
-            remedy = suggestion(name, (each for each in columns if setup.note(each).missing is None))
-        if remedy:
-            repair = Repair("Remove these codes", "set_note", {"name": name, "missing": None})
-            yield Problem(
-                f"{name} has codes for no answer, but is not a column of the file.", remedy, repairs=(repair,)
-            )

@@ -91,16 +91,24 @@ def test_a_job_that_would_not_fit_in_memory_is_refused(monkeypatch):
         choices(kit.logit_survey(20), kit.model_text())
 
 
-@pytest.mark.parametrize(
-    ("name", "remedy"), [("incom", "Did you mean income"), ("time", "columns that it is made from")]
-)
+@pytest.mark.parametrize(("name", "remedy"), [("incom", "Did you mean income"), ("time", "is made from: time_b")])
 def test_codes_for_no_answer_that_would_do_nothing_are_refused(name, remedy):
     frame, text = kit.logit_survey(20), kit.model_text()
+    assert len(choices(frame, f"{text}\n[columns.{name}]\nmissing = 999")) == len(frame)  # nobody has that code
+    frame.loc[3, ["income", "time_b"]] = 999
     study = kit.study_of(frame, f"{text}\n[columns.{name}]\nmissing = 999")
     with pytest.raises(InputError, match=remedy) as caught:
         study.choices()
     assert len(study.repaired("m", caught.value.problems[0].repairs[0]).choices()) == len(frame)
     assert len(choices(frame, f"{text}\n[columns.q17]\nmissing = 999")) == len(frame)
+
+
+@pytest.mark.parametrize("code", ["1e30", "9999999999999999", '"1e30"'])
+def test_a_code_for_no_answer_may_be_huge(code):
+    frame = kit.logit_survey(20)
+    frame.loc[3, "income"] = float(code.strip('"'))
+    text = kit.model_text('leave_out = "missing(income)"', tables=f"[columns.income]\nmissing = {code}")
+    assert len(choices(frame, text)) == len(frame) - 1
 
 
 def test_two_codes_may_have_the_same_label():
