@@ -33,7 +33,7 @@ class Quadratic:
     def __init__(self, curvature: Array, scale: Array | None = None) -> None:
         diagonal = np.abs(np.diag(curvature)) if scale is None else scale
         self.scale = np.sqrt(np.where(diagonal > 0, diagonal, 1))
-        steepness, self._axes = np.linalg.eigh(curvature / np.outer(self.scale, self.scale))
+        steepness, self._axes = np.linalg.eigh(np.nan_to_num(curvature / np.outer(self.scale, self.scale)))
         self._steepness = np.maximum(np.abs(steepness), _FLATTEST)
 
     def root(self, damping: float = 0) -> Array:

@@ -30,6 +30,7 @@ class Summit:
         return self.gap < CONVERGED and not self.flat
 
 
+@np.errstate(all="ignore")  # as in a climb
 def confirm(
     likelihood: Likelihood,
     reached: Climb,

@@ -10,7 +10,7 @@ from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.baseline import TOLERANCE, Baseline
 from core.models.utility.diagnosis.examination import Examination, examine
-from core.models.utility.diagnosis.identification import check_optimum
+from core.models.utility.diagnosis.identification import check_optimum, wrong_sides
 from core.models.utility.diagnosis.outcome import outcome_problems
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.random_starts import best_of_many
@@ -73,6 +73,7 @@ def _optimum(
         summit = confirm(baseline.likelihood, plain, structure.limits, TOLERANCE, None, report)
         return Found(baseline.likelihood, summit), None
 
+    exam.problems += wrong_sides(spec.model, baseline.structure.named(plain.values))
     starts = starts_from(exam, baseline, plain.values)
     known, tried = starts.inherited(structure), None
     if spec.model.classes:

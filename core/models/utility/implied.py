@@ -26,7 +26,8 @@ def over_people(data: ChoiceData, formula: Node, known: dict[str, float]) -> flo
     """The weighted average of a formula of parameters and traits."""
     values = np.broadcast_to(data.evaluator(given=known).numbers(formula), data.available.shape)
     counted = data.available & np.isfinite(values)
-    return float(np.average(values[counted], weights=(counted * data.weight / data.available.sum(axis=0))[counted]))
+    weights = (counted * data.weight / data.available.sum(axis=0))[counted]
+    return float(np.average(values[counted], weights=weights)) if weights.any() else np.nan
 
 
 def implied_rows(model: UtilityModel) -> dict[str, tuple[str, Node]]:

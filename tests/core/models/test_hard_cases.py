@@ -159,6 +159,17 @@ def test_a_correlation_on_its_bound_is_named(own, named):
     assert [problem.cause for problem in kit.fit(frame, text).fit.problems] == named
 
 
+@pytest.mark.parametrize("law", ['"lognormal"', '"truncated_normal", side = "positive"'])
+def test_a_distribution_of_the_wrong_sign_is_named_and_repaired(frame, law):
+    study = kit.study_of(frame, kit.model_text(PERSON, tables=DRAWS, b_cost=f"distribution = {law}"))
+    before = estimate(study, "m", Progress()).model.fit
+    problem = before.problems[-1]
+    assert "b_cost keeps it positive, but the data would make it negative" in problem.cause
+    fit = estimate(study.repaired("m", problem.repairs[0]), "m", Progress()).model.fit
+    assert fit.log_likelihood > before.log_likelihood + 50
+    assert not any("keeps it" in each.cause for each in fit.problems)
+
+
 def test_a_lognormal_on_cost_in_cents(frame):
     text = kit.model_text(PERSON, tables=DRAWS, b_cost=f"{LOGNORMAL}, start = 0")
     cents = kit.fit(frame.assign(**{f"cost_{mode}": frame[f"cost_{mode}"] * 100 for mode in "abc"}), text)

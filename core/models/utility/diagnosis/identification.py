@@ -1,6 +1,6 @@
 """Parameters that the data can't pin down, judged by differences in utility among available alternatives."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,8 +8,10 @@ from core.estimation.identification import dependent_sets, main_parts
 from core.estimation.optimiser import Climb, Quadratic
 from core.formula import Array, derivative, names
 from core.models.utility.baseline import Baseline
+from core.models.utility.structure.distributions import sign_of
 from core.results import InputError, Problem, Repair
 from core.results.words import listing
+from core.spec import Model
 
 _CANCELLED = 1e-13  # of a term's mean square: what rounding leaves when nothing varies
 _COLLAPSED = 1e-5  # of the information at equal shares
@@ -72,6 +74,18 @@ def check_optimum(baseline: Baseline, reached: Climb, everything: bool) -> None:
         return
     if separation := _separation(baseline, reached, spread[0]):
         raise InputError(separation)
+
+
+def wrong_sides(model: Model, plain: Mapping[str, float]) -> Iterator[Problem]:
+    """Random coefficients of one sign, which the plain logit has pressed against 0."""
+    for name, settings in model.random.items():
+        if (sign := sign_of(settings)) and not settings.shift and plain.get(name) == 0:
+            kept, wanted = ("positive", "negative")[::sign]
+            other = {"distribution": "negative_lognormal" if sign > 0 else "lognormal"}
+            other = {"side": wanted} if settings.distribution == "truncated_normal" else other
+            repair = Repair(f"Keep it {wanted}", "set_parameter", {"name": name, **other})
+            cause = f"The distribution of {name} keeps it {kept}, but the data would make it {wanted}."
+            yield Problem(cause, "Give it a distribution of the other sign, or a normal one.", "advice", (repair,))
 
 
 def _separation(baseline: Baseline, reached: Climb, information: Array) -> Problem | None:

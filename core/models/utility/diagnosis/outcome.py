@@ -32,7 +32,7 @@ def outcome_problems(
     for members in summit.flat:
         yield _flat(structure, [structure.names[member] for member in members])
     if not summit.converged:
-        yield from stopped_short(summit)
+        yield from stopped_short(summit, _FEWER_CLASSES * (len(structure.segments) > 1))
         return
     yield from _bounds(structure, summit.values)
     yield from _perfect_correlations(structure, summit)
@@ -44,10 +44,10 @@ def outcome_problems(
     yield from too_few_draws(stability)
 
 
-def stopped_short(summit: Summit) -> Iterator[Problem]:
+def stopped_short(summit: Summit, remedy: str = "") -> Iterator[Problem]:
     if not summit.converged and not summit.flat:
         cause = f"The search stopped short of an optimum (scaled gradient {summit.gap:.2g}), so no errors are shown."
-        yield Problem(cause, "Simplify the model, or give starting values.")
+        yield Problem(cause, remedy or "Simplify the model, or give starting values.")
 
 
 def few_clusters(cluster: Array | None) -> Iterator[Problem]:

@@ -44,6 +44,9 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
     peers = Peers(spec, data)
     inner, start = _first_fit(spec, data, peers, progress)
     society, structure = Society(inner, data, peers, progress), inner.structure()
+    if not inner.fit.converged:  # no round would bring back what has run away
+        kept = Expectations.of(society, keys_of(spec, society), inner.estimates.values, start)
+        return InfluencedModel.around(spec, inner, inner.estimates, inner.fit, expectations=kept, rounds=0)
 
     reached, found = _fixed_point(society, start, progress)
     progress.report("Computing standard errors")
@@ -58,8 +61,7 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
         cause = f"After {found.rounds} rounds the estimates had not settled: the influence may not be identified."
         problems = [Problem(cause, _IDENTIFYING)]
     elif not summit.converged:
-        if not summit.flat or any(structure.names[at] == INFLUENCE for each in summit.flat for at in each):
-            problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
+        problems.insert(0, Problem("The influence may not be identified in this model.", _IDENTIFYING))
     else:
         exact, clusters = society.settled(values, expected).expected, _clusters(data, peers)
         tipping = society.apart(exact, expected)

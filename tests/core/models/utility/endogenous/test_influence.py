@@ -19,7 +19,7 @@ from core.study.opening import open_model_file
 from core.study.predictions import predictions
 from tests.core import endogenous, kit
 from tests.core.endogenous import PERSON, influence_text, zoned
-from tests.core.models.families import DRAWS, NEST, NORMAL
+from tests.core.models.families import BY_CLASS, CLASSES, DRAWS, NEST, NORMAL
 
 TRUTH = kit.TRUTH | {"b_influence": 1.5}
 SMALL, PANEL = zoned(40, 8), zoned(40, 5, tasks=3, seed=1)
@@ -173,6 +173,14 @@ def test_freeing_a_coefficient_between_classes_never_fits_worse():
         for model in (narrow, narrow.with_parameter("b_time", by_class=True))
     )
     assert next(fits).log_likelihood < next(fits).log_likelihood
+
+
+def test_a_class_that_a_trait_decides_outright_is_no_optimum_here_either():
+    frame, random = kit.attributes(120, 6)
+    scores = kit.utilities(frame, b_cost=np.where(frame.income > 3, -2, 1))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape)).assign(zone=frame.id // 3)
+    fit = kit.fit(frame, influence_text(PERSON, CLASSES, **BY_CLASS)).fit
+    assert not fit.converged and "no peak, along delta and g:" in fit.problems[0].cause
 
 
 def test_it_says_when_there_are_other_equilibria():
