@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from core.formula import ONE, ZERO, Call, Name, Node, multiply, names, to_text
+from core.results import InputError
 from core.spec.model import Model, Parameter
 from core.spec.setup import EVERY_OTHER
 from core.spec.terms.names import Vocabulary
@@ -49,6 +50,9 @@ class Grid:
         return pruned(after.model, [name for term in terms for name in after.parameters(term)])
 
     def replaced(self, old: Term, term: Term, new: Mapping[str, Parameter] | None = None) -> Model:
+        if self.money in old.coefficients and self.money not in term.coefficients and term.cells:
+            cause = f"In willingness-to-pay space every price is measured against {self.money}, so it must stay."
+            raise InputError.of(cause, "Switch that space off first, on the Family page.")
         return self.written([term if each is old else each for each in self.terms], new)
 
     def utility(self, column: str) -> Node:

@@ -36,6 +36,16 @@ def test_a_coefficient_s_prior_is_not_taken_for_a_price_s(grid, words):
     assert (price.prior_mean, price.prior_sd) == (None, None)
 
 
+def test_the_cost_that_prices_are_measured_against_is_not_split_away(grid, words):
+    priced = Grid.read(switches.priced(grid, "b_cost"), words)
+    cost = next(term for term in priced.terms if "b_cost" in term.coefficients)
+    with pytest.raises(InputError, match="measured against b_cost"):
+        sharing.per_alternative(priced, cost)
+    with pytest.raises(InputError, match="measured against b_cost"):
+        edits.reshaped(priced, cost, transform="piecewise", knots=(200.0,))
+    assert {"b_cost", "b_cost_car"} <= sharing.regrouped(priced, cost, {"car": "car"}).parameters.keys()
+
+
 def test_the_usual_way_to_write_willingness_to_pay_is_read(grid_of):
     grid = grid_of(car="b_cost * (cost + vot * time)")
     assert (grid.money, [term.coefficients for term in grid.terms]) == ("b_cost", [("b_cost",), ("vot",)])
