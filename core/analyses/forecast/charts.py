@@ -7,7 +7,6 @@ from core.formula import Array
 from core.results import Axis, Bars, Chart, Points, Rule, dodged, floats
 
 Series = Sequence[tuple[str, Array]]
-IN_POINTS = Axis("Change in share, percentage points", percent=True)
 
 
 def shares_chart(title: str, names: Sequence[str], series: Series) -> Chart:
@@ -34,3 +33,9 @@ def changes_chart(title: str, across: Axis, names: Sequence[str], series: Series
         places = dodged(range(len(names)), number, len(series), 0.6)
         marks.append(Points(change, places, low, high, name=name, colour=number))
     return Chart(title, across, Axis(categories=tuple(names)), (Rule(0), *marks))
+
+
+def points_chart(title: str, names: Sequence[str], series: Series) -> Chart:
+    """Of changes in shares."""
+    in_points = [(name, 100 * figures) for name, figures in series]
+    return changes_chart(title, Axis("Change in share, percentage points"), names, in_points)

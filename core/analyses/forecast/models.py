@@ -5,7 +5,7 @@ import numpy as np
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
-from core.analyses.forecast.charts import IN_POINTS, changes_chart
+from core.analyses.forecast.charts import points_chart
 from core.analyses.forecast.enumeration import Enumeration, points
 from core.analyses.forecast.futures import SCENARIO, OfScenarios
 from core.analyses.forecast.shares import change_cells, change_columns
@@ -44,7 +44,10 @@ def _models(study: Study, name: str, options: OfScenarios, progress: Progress) -
     total = Column("total", shared.choices_label(first.futures[0]), "count")
     columns = (SCENARIO, common.ALTERNATIVE, Column("model", "Model", "text"), *change_columns(first.style), total)
     ordered = tuple(sorted(rows, key=lambda row: order[row[:2]]))
-    table = Table("shares", "Shares by model", columns, ordered, shared.totals_note(first.futures))
+    note = (
+        f"A model is left out until it has an up-to-date estimate that converged. {shared.totals_note(first.futures)}"
+    )
+    table = Table("shares", "Shares by model", columns, ordered, note.strip())
     compared = [_compared(title, found) for title in titles if any(row[0] == title for row in rows)]
     sentences = [sentence for sentence, _ in compared]
     sentences += ["Estimate another model to see how far the forecast depends on this one."] * (len(_usable(study)) < 2)
@@ -68,7 +71,7 @@ def _compared(title: str, found: dict[str, Enumeration]) -> tuple[str, Chart]:
     least, most = min(lead, key=lead.__getitem__), max(lead, key=lead.__getitem__)
     sentence = f"{title}: the share of {ranked[0]} changes by {points(lead[least])} points in {least}"
     sentence += f" and by {points(lead[most])} in {most}." if least != most else "."
-    return sentence, changes_chart(f"{title}: change in share", IN_POINTS, names, series)
+    return sentence, points_chart(f"{title}: change in share", names, series)
 
 
 MODELS = Analysis(

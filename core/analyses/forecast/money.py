@@ -1,11 +1,12 @@
 """Which of a model's amounts are money, and how sums of it are worded."""
 
+import math
 import re
 from dataclasses import dataclass
 
 from core.analyses.groups import picked
 from core.results import InputError
-from core.results.numbers import quantity
+from core.results.numbers import quantity, with_unit
 from core.results.words import listing
 from core.spec import Setup
 from core.study.scenarios.amounts import Amount, amounts
@@ -36,20 +37,35 @@ def units_per_hour(unit: str) -> float | None:
     return None
 
 
-def in_money(value: float, unit: str) -> str:
-    """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros)."""
+def in_money(value: float, unit: str, padded: bool = False) -> str:
+    """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros). If `padded`, it has the decimals of `between`."""
     whole = next((name for words, name in _HUNDREDTHS.items() if re.fullmatch(words, unit.casefold())), "")
-    return quantity(value, unit) + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
+    figure = _like(value, value, unit) if padded else quantity(value, unit)
+    return figure + f" ({value / 100:,.2f} {whole})" * bool(whole and abs(value) >= 1)
 
 
-def between(low: float, high: float, unit: str, name: str) -> str:
-    """An interval in brackets, where there is one."""
-    return f" ({name} {short(low, unit)} to {short(high, unit)})" * bool(high > low)
+def between(value: float, low: float, high: float, unit: str, name: str) -> str:
+    """A value's interval in brackets, where there is one."""
+    if not high > low:
+        return ""
+    return f" ({name} {_like(value, low, _sign(unit))} to {_like(value, high, _sign(unit))})"
+
+
+def _like(lead: float, value: float, unit: str) -> str:
+    """With the decimals that `lead` needs: pence, or else four digits."""
+    size = abs(lead) if 0 < abs(lead) < math.inf else 1
+    has_pence = unit in ("£", "$", "€") and 0.1 <= size < 1000
+    decimals = 2 if has_pence else max(0, 3 - math.floor(math.log10(size)))
+    return "−" * bool(value < 0) + with_unit(f"{abs(value):,.{decimals}f}", unit)
 
 
 def short(value: float, unit: str) -> str:
+    return quantity(value, _sign(unit))
+
+
+def _sign(unit: str) -> str:
     """Where a unit in words would be repeated, it is left out; a currency's sign stays."""
-    return quantity(value, unit if quantity(1, unit)[0] != "1" else "")
+    return unit if quantity(1, unit)[0] != "1" else ""
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast import futures as shared
 from core.analyses.forecast.changes import changes_table
-from core.analyses.forecast.charts import IN_POINTS, changes_chart, shares_chart
+from core.analyses.forecast.charts import points_chart, shares_chart
 from core.analyses.forecast.enumeration import Enumeration, percent, points
 from core.analyses.forecast.futures import NO_ALTERNATIVE, SCENARIO, BySegment, OfScenarios
 from core.analyses.groups import Groups
@@ -116,7 +116,7 @@ def _by_segment(found: Enumeration, groups: Groups) -> list[Table | Chart]:
     total = Column("total", shared.choices_label(found.futures[0]), "count")
     segment = Column("segment", groups.label, "text")
     columns = (SCENARIO, segment, common.ALTERNATIVE, *change_columns(found.style), total)
-    chart = changes_chart(title, IN_POINTS, groups.names, series[1:])
+    chart = points_chart(title, groups.names, series[1:])
     return [chart, Table("segments", f"Shares by {groups.label}", columns, rows)]
 
 

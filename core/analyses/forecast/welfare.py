@@ -123,9 +123,9 @@ def _sentence(outcome: _Outcome, unit: str, intervals: Intervals) -> str:
     text = "nobody gains or loses."
     if gain > 0 or lose > 0:
         low, high = (low, high) if mean >= 0 else (-high, -low)
-        interval = between(low, high, unit, intervals.name)
+        each, interval = in_money(abs(mean), unit, padded=True), between(mean, low, high, unit, intervals.name)
         text = (
-            f"people {'gain' if mean >= 0 else 'lose'} {in_money(abs(mean), unit)} per choice{interval}, or "
+            f"people {'gain' if mean >= 0 else 'lose'} {each} per choice{interval}, or "
             f"{in_money(abs(mean) * outcome.choices[0], unit)} in all. There is a gain in {gain:.0%} of choices, and a "
             f"loss in {lose:.0%}."
         )

@@ -94,8 +94,9 @@ def _willingness(study: Study, name: str, options: Options, progress: Progress) 
     main = [each for each in given if each.is_time] or given
     sentences = [_sentence(each, valuer) for each in main[:_MOST_IN_WORDS]]
     sentences = sentences or ["There is a figure only for some classes, and so none for everyone."]
-    if any(each.is_time and each.per.startswith("unit of") for each in main):
-        sentences.append("No unit is declared for time. Choose one under “Time is in”, or give it in the Data tab.")
+    if bare := list(dict.fromkeys(each.label for each in main if each.is_time and each.per.startswith("unit of"))):
+        remedy = "Choose one under “Time is in”, or give it in the Data tab."
+        sentences.append(f"No unit is declared for {listing(bare)}. {remedy}")
     guessed = list(dict.fromkeys(each.name for each in valued if each.is_guess))
     sentences.append(f"{money.guess} {f'Time is taken to be {listing(guessed)}.' * bool(guessed)}".strip())
     if wrong := [each.label for each in main if each.is_time and each.ratios[0].value < 0]:
@@ -118,8 +119,8 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     sign = 1 if worth.is_time or value > 0 else -1
     text = f"{subject}: {'saving it' if worth.is_time else 'less of it' if sign > 0 else 'more of it'} is worth "
     low, high = sorted((sign * low, sign * high))
-    text += f"{in_money(sign * value, worth.money)} per {worth.per}{average}"
-    text += f"{between(low, high, worth.money, valuer.intervals.name)}."
+    text += f"{in_money(sign * value, worth.money, padded=True)} per {worth.per}{average}"
+    text += f"{between(sign * value, low, high, worth.money, valuer.intervals.name)}."
     if ratio.spread is not None:
         ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
         least, most = short(ends[0], worth.money), quantity(ends[1], worth.money)

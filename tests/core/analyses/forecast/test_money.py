@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from core.analyses.forecast.money import in_money, units_per_hour
+from core.analyses.forecast.money import between, in_money, units_per_hour
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
@@ -256,3 +256,32 @@ def test_a_change_in_another_year_is_valued_against_that_year():
     gains = (logsum(after, offered(later)) - logsum(before, offered(later))) / -values["b_cost"]
     found = column(run("welfare", study, segment="female"), "segments", "per_choice")
     assert found == pytest.approx([gains[later.female == each].mean() for each in (0, 1)])
+
+
+@pytest.mark.parametrize(
+    ("figures", "unit", "expected"),
+    [
+        ((0.09466, 0.0907, 0.1104), "£", "£0.09466 (95% £0.09070 to £0.11040)"),
+        ((0.12, -0.0312, 0.27), "£", "£0.12 (95% −£0.03 to £0.27)"),
+        ((12.0, 9.4567, 14.5), "CHF", "12.00 CHF (95% 9.46 to 14.50)"),
+    ],
+)
+def test_a_value_and_its_interval_have_the_same_decimals(figures, unit, expected):
+    assert in_money(figures[0], unit, padded=True) + between(*figures, unit, "95%") == expected
+
+
+def test_the_time_that_lacks_a_unit_is_named():
+    study = fitted(FRAME.assign(wait_b=FRAME.task), kit.model_text(tables=UNITS, extra={"b": "+ w * wait_b"}, w=""))
+    marked = study.setup.but(columns={**study.setup.columns, "wait_b": study.setup.note("wait_b").but(kind="time")})
+    assert (
+        "No unit is declared for wait_b." in run("value_of_time", kit.estimated(replace(study, setup=marked))).summary
+    )
+
+
+def test_a_chart_in_percentage_points_has_no_per_cent_signs():
+    finding = run("shares_by_model", with_scenario(study_with(), CUT))
+    (chart,), changes = (
+        finding.charts,
+        column(finding, "shares", "change", scenario=column(finding, "shares", "scenario")[-1]),
+    )
+    assert not chart.x.percent and chart.marks[1].x == pytest.approx([100 * each for each in changes])
