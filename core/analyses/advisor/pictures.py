@@ -18,6 +18,7 @@ from core.results import Axis, Bars, Chart, Line, Mark, Rule, dodged, floats
 LOGIT, LEARNED, ADVISED = "Your model", "Learned model", "Advised"
 COLOURS: dict = {LOGIT: "muted", LEARNED: 1, ADVISED: "accent"}
 _BANDS = 12
+_ALIKE = 0.2  # of an attribute's variance, that lies between the alternatives of one situation
 
 
 def picture(title: str, before: Step, step: Step, learned: Array | None) -> Chart:
@@ -44,7 +45,14 @@ def _term(title: str, candidate: Candidate, cells: Cells, shares: Mapping[str, A
     parts = [cells.offered(variable.nodes[key], key) for key in keys]
     name, unit = wording.label(variable, cells), wording.unit(variable, cells)
     if variable.is_amount and len(variable.levels) != 2:
-        x, means = _along(np.concatenate(list(map(numeric, parts))), weight, curves, sides)
+        amounts = np.concatenate(list(map(numeric, parts)))
+        if not variable.is_trait and len(own) == len(data.codes):
+            situation = np.nonzero(offered)[1]
+            lead = amounts - (np.bincount(situation, amounts) / np.maximum(np.bincount(situation), 1))[situation]
+            if lead.var() < _ALIKE * amounts.var():  # rivals lie in the same band, where their shares just sum to 1
+                sides = [(side & (lead > 0), sign) for side, sign in sides]
+                measure += ", where it has more than its rivals" * (not others)
+        x, means = _along(amounts, weight, curves, sides)
         rules = [Rule(along.at)] * (along.form in ("beyond", "over"))
         return Chart(
             title, Axis(name + f" ({unit})" * bool(unit)), Axis(measure, percent=True), (*rules, *_lines(x, means))

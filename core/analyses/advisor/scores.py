@@ -22,6 +22,7 @@ from core.formula import Array
 from core.results import Progress
 
 _NEW = 2e-4  # the least share of a term's variation that the model must lack
+_ROUNDING = 1e-12  # of the mean square of values scaled to 1, in single precision
 _FEWEST = 5  # cases that chose, and that did not, where a term is not 0
 _AT_ONCE = 1 << 20  # numbers
 _USUAL_NOISE = 1.25  # the most that is taken at face value: a few outliers can promise a gain that no fit delivers
@@ -132,6 +133,8 @@ class Tester:
         shares, weight = self._shares[own].astype(np.float32), self._weight.astype(np.float32)
         sides = np.array([picked & contested, ~picked & contested], np.float32).reshape(2, -1)
         support = ((flat != 0).astype(np.float32) @ sides.T).min(axis=1)
+        if len(own) == len(self._shares):  # what all share counts for nothing, and would dwarf small differences
+            values -= np.einsum("man,an->mn", values, shares)[:, None]
         rooted = flat * np.sqrt(shares * weight).ravel()
         squares = np.einsum("mc,mc->m", rooted, rooted)
         overlap = rooted @ self._axes[:, own].reshape(len(self._axes), -1).T
@@ -142,7 +145,7 @@ class Tester:
         by_cluster = self._clusters @ rows.T - self._own @ overlap.T
         # A rare group in which nobody chose it has next to no spread, so the model's own variance is a floor.
         variance = np.maximum(np.einsum("cm,cm->m", by_cluster, by_cluster), self._inflation * information)
-        is_new = information > _NEW * squares
+        is_new = information > np.maximum(_NEW * squares, _ROUNDING * weight.sum())
         is_nest = np.array([not candidate.factors for candidate in batch])
         usable = is_new & (support >= _FEWEST) & (~is_nest | (slope > 0))
         idle = variance / information / 2  # the gain of a term that has no effect

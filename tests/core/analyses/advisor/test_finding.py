@@ -175,3 +175,16 @@ def test_the_bar_only_moves_forward(commuters):
     ADVICE.run(commuters[0], "m", ADVICE.parse({"terms": 2}), Progress(steps.append))
     fractions = [step.fraction for step in steps]
     assert fractions == sorted(fractions) and fractions[0] == 0 and fractions[-1] > 0.9
+
+
+def test_a_log_is_found_and_shown_where_rivals_have_nearly_the_same_costs():
+    frame, random = kit.attributes(2000, 3, modes=("a", "b"))
+    trip = random.uniform(1, 30, len(frame))
+    frame = frame.assign(**{f"cost_{mode}": trip * random.uniform(0.8, 1.2, len(frame)) for mode in "ab"})
+    utilities = np.array([-frame[f"time_{mode}"] - 9 * np.log(frame[f"cost_{mode}"]) for mode in "ab"])
+    frame = kit.with_choices(frame, utilities + random.gumbel(size=utilities.shape), ("a", "b"))
+    finding, study = advised(frame, kit.model_text(modes=("a", "b")), terms=1)
+    card, utility = finding.charts[1], study.models["m"].utilities["a"]
+    assert "log(" in utility or "boxcox(" in utility
+    lines = {mark.name: mark.y for mark in card.marks if hasattr(mark, "y")}
+    assert lines["Your model"][0] - lines["Advised"][0] > 0.08  # a straight cost misses that cheap trips respond too
