@@ -9,6 +9,7 @@ from core.data.categories import levels_in
 from core.data.choices import ChoiceData
 from core.data.splits import part
 from core.estimation.estimates import Fit, Training
+from core.estimation.pool import pool
 from core.models.learned.coding import learn_coding
 from core.models.learned.encoder import Encoder
 from core.models.learned.examination import examine_learned
@@ -32,6 +33,7 @@ def fit_learned_model(spec: Spec, data: ChoiceData, progress: Progress) -> Learn
     problems.stop_on_errors()
     progress.report("Loading the learning routines")
     train = learner(spec, progress).train
+    pool()  # it holds BLAS to one thread, without which a first fit would depend on the number of cores
 
     began = time.perf_counter()
     progress.report("Preparing the inputs")

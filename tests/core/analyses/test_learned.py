@@ -96,4 +96,4 @@ def test_a_gaussian_process_draws_the_true_utility_within_its_band():
             truth = kit.TRUTH[f"b_{attribute}"] * (np.array(line.x) - np.mean(line.x))
             covered.append((line.low < truth) & (truth < line.high))
             assert np.mean(np.subtract(line.high, line.low)) < 1
-    assert np.mean(covered) > 0.7
+    assert np.mean(covered) > 0.85

@@ -1,7 +1,8 @@
 """Gaussian-process utilities, by random Fourier features of each alternative's own attributes and the traits.
 
 Training finds a length scale for each input. The weights then get a Laplace posterior from all the situations,
-with the prior's strength set by the evidence (MacKay, 1992).
+with the prior's strength set by the evidence (MacKay, 1992). That prior predicts best, but it smooths a curve by about
+as much as its own bands span, so the draws behind the bands come from a looser one.
 """
 
 import math
@@ -21,6 +22,8 @@ from core.results import Progress
 _MOST_WEIGHTS = 640  # in all, since the posterior's cost grows as their square
 _DRAWS = 200
 _MOST_STEPS = 12
+_LOOSER = 100  # times the prior's variance
+_LOTS = 2000  # of people, to bound the memory
 
 
 class GaussianProcess(Network):
@@ -64,25 +67,32 @@ class GaussianProcess(Network):
         identity = np.eye(len(weights))
         for _ in range(_MOST_STEPS):
             progress.report("Working out the uncertainty")
-            gradient, information = self._slopes(weights, examples, progress)
+            totals, information = self._slopes(weights, examples, progress)
+            pull = information @ weights + totals.sum(axis=0)
             steepness = np.maximum(np.linalg.eigvalsh(information), 0)
             for _ in range(20):  # the prior settles on this quadratic, which is far cheaper than the next one
-                target = np.linalg.solve(information + precision * identity, information @ weights + gradient)
+                target = np.linalg.solve(information + precision * identity, pull)
                 precision = float(np.clip((steepness / (steepness + precision)).sum() / (target @ target), 1e-2, 1e4))
             step, weights = target - weights, target
             if step @ information @ step < 1:
                 break
-        root = np.linalg.cholesky(np.linalg.inv(information + precision * identity))
-        noise = torch.randn(len(weights), _DRAWS // 2, generator=self.random).numpy()
         self.out.weight.copy_(torch.tensor(weights).reshape(self.out.weight.shape))
-        self.posterior = torch.tensor(weights[:, None] + root @ np.hstack([noise, -noise])).reshape(
-            self.posterior.shape
-        )
+
+        covariance = np.linalg.inv(information + precision / _LOOSER * identity)
+        # The design effect of panels and of weights. A whole sandwich would have too few people for its weights.
+        effect = (totals @ covariance * totals).sum() / (covariance * information).sum()
+        effect = 1 if examples.data.counts and examples.data.cluster is None else max(effect, 1)
+        noise = np.linalg.cholesky(covariance) @ torch.randn(len(weights), _DRAWS // 2, generator=self.random).numpy()
+        draws = (covariance @ pull)[:, None] + math.sqrt(effect) * np.hstack([noise, -noise])
+        self.posterior = torch.tensor(draws).reshape(self.posterior.shape)
 
     def _slopes(self, weights: Array, examples: Examples, progress: Progress) -> tuple[Array, Array]:
-        gradient, information = np.zeros(len(weights)), np.zeros((len(weights), len(weights)))
+        """The score of each lot of people, and the information."""
+        data, totals, information = examples.data, np.zeros((_LOTS, len(weights))), np.zeros((len(weights),) * 2)
+        lots = (np.arange(len(data)) if data.cluster is None else data.cluster) % _LOTS
         for rows, batch in self.in_batches(examples, progress, len(weights)):
             terms = spread_out(self.basis(batch)[:, 0], self.plan.owners)
             scores, more = slopes(terms, terms @ weights, examples, rows)
-            gradient, information = gradient + examples.data.fit_weight[rows] @ scores, information + more
-        return gradient, information
+            np.add.at(totals, lots[rows], scores * data.fit_weight[rows, None])
+            information += more
+        return totals, information

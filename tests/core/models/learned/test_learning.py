@@ -136,6 +136,13 @@ def test_the_bands_cover_the_truth_and_widen_away_from_the_data():
     assert model.has_posterior(data) and not trained("asu_dnn").has_posterior(data)
 
 
+def test_asking_each_question_four_times_makes_the_bands_twice_as_wide_as_if_others_had_answered():
+    frame = FRAME.loc[FRAME.index[:900].repeat(4)]
+    panel, apart = (kit.fit(frame, learned_text("gaussian_process", x, "epochs = 1")) for x in ('person = "id"', ""))
+    spreads = [each.member_probabilities(choices(each)).std(axis=0).mean() for each in (panel, apart)]
+    assert spreads[0] / spreads[1] == pytest.approx(2, rel=0.2)
+
+
 def test_members_differ_and_average_to_the_model():
     model = trained("asu_dnn")
     data = choices(model)
