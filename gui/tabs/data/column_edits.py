@@ -16,30 +16,32 @@ from gui.tabs.data.alternative_edits import with_alternative, with_attribute
 from gui.tabs.data.editor import followed
 
 
-def with_member(setup: Setup, key: str, name: str, member: bool) -> Setup:
-    """With a name added to, or taken from, one of the lists of `[data]`."""
-    listed = getattr(setup.data, key)
-    if (name in listed) == member:
-        return setup
-    return setup.with_data(**{key: (*listed, name) if member else tuple(each for each in listed if each != name)})
+def with_members(setup: Setup, key: str, names: Iterable[str], member: bool) -> Setup:
+    """With names added to, or taken from, one of the lists of `[data]`."""
+    listed, given = getattr(setup.data, key), dict.fromkeys(names)
+    after = tuple(dict.fromkeys(listed) | given if member else (each for each in listed if each not in given))
+    return setup if after == listed else setup.with_data(**{key: after})
 
 
-def with_role(setup: Setup, column: str, role: str, alternatives: Iterable[str] = ()) -> Setup:
+def with_notes(setup: Setup, names: Iterable[str], **changes: object) -> Setup:
+    return setup.but(columns={**setup.columns, **{name: setup.note(name).but(**changes) for name in names}})
+
+
+def with_role(setup: Setup, columns: Collection[str], role: str, alternatives: Collection[str] = ()) -> Setup:
     """Roles: attribute (of these alternatives), trait, category and unused."""
-    held = [
-        (name, key)
-        for name, each in setup.alternatives.items()
-        for key, text in each.attributes.items()
-        if text == column
-    ]
-    for name, attribute in held:
-        setup = with_attribute(setup, [name], attribute, None)
+    for column in columns:
+        places = ((name, *pair) for name, each in setup.alternatives.items() for pair in each.attributes.items())
+        held = [(name, key) for name, key, text in places if text == column]
+        for name, attribute in held:
+            setup = with_attribute(setup, [name], attribute, None)
+        if role == "attribute":
+            taken = {key for name in alternatives for key in setup.alternatives[name].attributes}
+            free = next((key for _, key in held if key not in taken), column)
+            setup = with_attribute(setup, alternatives, free, column)
     if role == "attribute":
-        owners = list(alternatives)
-        free = (key for _, key in held if all(key not in setup.alternatives[name].attributes for name in owners))
-        return with_attribute(setup, owners, next(free, column), column)
-    setup = with_member(setup, "traits", column, role != "unused")
-    return with_member(setup, "categorical", column, role == "category")
+        return setup
+    setup = with_members(setup, "traits", columns, role != "unused")
+    return with_members(setup, "categorical", columns, role == "category")
 
 
 def filters(setup: Setup) -> list[str]:
@@ -65,7 +67,7 @@ def with_variable(setup: Setup, columns: Collection[str], name: str, formula: st
         after = max((at + 1 for at, (other, _) in enumerate(entries) if other in mentioned(formula)), default=0)
         return setup.but(variables=dict([*entries[:after], (name, formula), *entries[after:]]))
     describes = attributes_by_column(columns, setup).keys() & (sources(formula, columns, setup) | names(parse(formula)))
-    return with_member(setup.but(variables=dict([*entries, (name, formula)])), "traits", name, not describes)
+    return with_members(setup.but(variables=dict([*entries, (name, formula)])), "traits", [name], not describes)
 
 
 def without_variable(study: Study, name: str) -> Study:
@@ -73,16 +75,14 @@ def without_variable(study: Study, name: str) -> Study:
     if name not in study.survey.columns:
         _check_unused(study, name)
         for key in ("traits", "categorical", "less_is_better"):
-            setup = with_member(setup, key, name, False)
+            setup = with_members(setup, key, [name], False)
         setup = setup.but(columns={key: note for key, note in setup.columns.items() if key != name})
     return study.with_setup(setup.but(variables={key: text for key, text in setup.variables.items() if key != name}))
 
 
 def without_columns(study: Study, gone: Set[str]) -> Study:
     """With nothing left that names these columns of the table. Terms that read them leave every model."""
-    setup = study.setup
-    for name in gone:
-        setup = with_member(with_role(setup, name, "unused"), "less_is_better", name, False)
+    setup = with_members(with_role(study.setup, gone, "unused"), "less_is_better", gone, False)
     for name in [name for name, each in setup.alternatives.items() if each.available in gone]:
         setup = with_alternative(setup, name, available=None)
     doubts = tuple(each for each in setup.data.unconfirmed if each.partition(":")[2] not in gone)

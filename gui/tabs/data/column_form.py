@@ -1,7 +1,6 @@
 """What the user says about the selected columns."""
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
@@ -9,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from core.data.guess.doubts import settled
 from core.spec import EVERY_OTHER, Setup
-from gui.tabs.data.column_edits import with_member, with_role
+from gui.tabs.data.column_edits import with_members, with_notes, with_role
 from gui.tabs.data.column_list import Entry
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import NONE, named, typed_value, typed_values, values_text
@@ -71,7 +70,7 @@ class ColumnForm(QWidget):
 
     def show_entries(self, entries: list[Entry]) -> None:
         """A field shows what the columns have in common, or says that they differ."""
-        are_same = [each.name for each in entries] == [each.name for each in self._entries]
+        are_same = [each.name for each in entries] == self._names
         self._entries, setup = entries, self._editor.setup
         if not entries:
             return
@@ -100,10 +99,17 @@ class ColumnForm(QWidget):
             if not (are_same and line.isModified()):
                 line.setText(text or "")
 
-    def _each(self, what: str, edit: Callable[[Setup, Entry], Setup]) -> None:
-        entries = self._entries
-        subject = entries[0].name if len(entries) == 1 else "the columns"
-        self._editor.change(f"set the {what} of {subject}", lambda setup: reduce(edit, entries, setup))
+    @property
+    def _names(self) -> list[str]:
+        return [each.name for each in self._entries]
+
+    @property
+    def _subjects(self) -> list[str]:
+        return [each.subject for each in self._entries]
+
+    def _change(self, what: str, edit: Callable[[Setup], Setup]) -> None:
+        subject = self._names[0] if len(self._entries) == 1 else "the columns"
+        self._editor.change(f"set the {what} of {subject}", edit)
 
     def _commit(self, line: QLineEdit, save: Callable[[str], None]) -> None:
         if line.isModified() and self._entries:
@@ -111,49 +117,42 @@ class ColumnForm(QWidget):
             save(line.text().strip())
 
     def _set_role(self, role: str | tuple[str]) -> None:
-        owners = role if isinstance(role, tuple) else list(self._editor.setup.alternatives)
-        name = "attribute" if isinstance(role, tuple) else role
-
-        def edit(setup: Setup, entry: Entry) -> Setup:
-            has_it = role in (entry.role, (_owner(setup, entry),))
-            return setup if has_it else with_role(setup, entry.name, name, owners)
-
-        self._each("role", edit)
+        now = self._editor.setup
+        name, owners = ("attribute", role) if isinstance(role, tuple) else (role, list(now.alternatives))
+        lacking = [each.name for each in self._entries if role not in (each.role, (_owner(now, each),))]
+        self._change("role", lambda setup: with_role(setup, lacking, name, owners))
 
     def _set_mark(self, kind: str) -> None:
-        def edit(setup: Setup, entry: Entry) -> Setup:
-            setup = setup.with_note(entry.subject, kind=kind or None)
-            return with_member(setup, "less_is_better", entry.subject, bool(kind))
+        def edit(setup: Setup) -> Setup:
+            setup = with_notes(setup, self._subjects, kind=kind or None)
+            return with_members(setup, "less_is_better", self._subjects, bool(kind))
 
-        self._each("mark", edit)
+        self._change("mark", edit)
 
     def _set_less(self, on: bool) -> None:
-        self._each("mark", lambda setup, it: with_member(setup, "less_is_better", it.subject, on))
+        self._change("mark", lambda setup: with_members(setup, "less_is_better", self._subjects, on))
 
     def _set_coded(self, on: bool) -> None:
-        def edit(setup: Setup, entry: Entry) -> Setup:
-            return with_member(with_member(setup, "categorical", entry.name, False), "categorical", entry.subject, on)
+        def edit(setup: Setup) -> Setup:
+            setup = with_members(setup, "categorical", self._names, False)
+            return with_members(setup, "categorical", self._subjects, on)
 
-        self._each("role", edit)
+        self._change("role", edit)
 
     def _set_label(self, text: str) -> None:
-        self._each("label", lambda setup, it: setup.with_note(it.name, label=text))
+        self._change("label", lambda setup: with_notes(setup, self._names, label=text))
 
     def _set_unit(self, text: str) -> None:
         """An attribute has one unit, in all its columns."""
-        columns = set(self._editor.columns)
-
-        def edit(setup: Setup, entry: Entry) -> Setup:
-            sources = {each.attributes.get(entry.subject, "") for each in setup.alternatives.values()}
-            names = {entry.name, entry.subject, *(sources & columns)}
-            return reduce(lambda each, name: each.with_note(name, unit=text), sorted(names), setup)
-
-        self._each("unit", edit)
+        subjects, alternatives = set(self._subjects), self._editor.setup.alternatives.values()
+        sources = {source for each in alternatives for key, source in each.attributes.items() if key in subjects}
+        names = sorted({*self._names, *subjects, *sources.intersection(self._editor.columns)})
+        self._change("unit", lambda setup: with_notes(setup, names, unit=text))
 
     def _set_missing(self, text: str) -> None:
-        codes = tuple(map(typed_value, typed_values(text)))
-        self._each(
-            "no-answer codes", lambda setup, it: settled(setup.with_note(it.name, missing=codes), "missing", it.name)
+        codes, names = tuple(map(typed_value, typed_values(text))), self._names
+        self._change(
+            "no-answer codes", lambda setup: settled(with_notes(setup, names, missing=codes), "missing", *names)
         )
 
 

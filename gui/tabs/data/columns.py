@@ -70,7 +70,8 @@ class Columns(QWidget):
 
     @property
     def selected(self) -> list[Entry]:
-        return [self.list.entries[index.row()] for index in self.view.selectionModel().selectedRows()]
+        runs = self.view.selectionModel().selection()  # `selectedRows` would ask the list about every cell
+        return [entry for run in runs for entry in self.list.entries[run.top() : run.bottom() + 1]]
 
     def show_study(self, study: Study) -> None:
         self._all = entries(study)

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 from core.data.checks import REASONS
 from core.results.words import count, listing
 from core.study.study import Study
-from gui.tabs.data.column_edits import filters, with_filters, with_member, without_variable
+from gui.tabs.data.column_edits import filters, with_filters, with_members, without_variable
 from gui.tabs.data.dialogs import DerivedDialog, ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.joins import remove_join
@@ -144,7 +144,7 @@ class Table(QWidget):
         self._editor.change("change the row filters", lambda setup: with_filters(setup, conditions))
 
     def _take_back(self, key: str, name: str) -> None:
-        self._editor.change("take rows back in", lambda setup: with_member(setup, key, name, False))
+        self._editor.change("take rows back in", lambda setup: with_members(setup, key, [name], False))
 
     def _remove_column(self, name: str) -> None:
         self._editor.change_study(f"remove {name}", lambda study: without_variable(study, name))
