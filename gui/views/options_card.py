@@ -39,6 +39,8 @@ class OptionsCard(Card):
         result = study.results[name]
 
         def build(menus: Menus) -> None:
+            if self._chosen.get(analysis.name) is self.form.settings and _in_order(menus) == _in_order(self.form.menus):
+                return  # a new form would be the same, and would close a dialog that is open on this one
             self.form.show_options(analysis.options, menus, self.settings(analysis, result))
             self._chosen[analysis.name] = self.form.settings  # which the form goes on editing
 
@@ -89,3 +91,7 @@ class OptionsCard(Card):
         self._jobs.cancel(self._job + " linked")
         self._jobs.cancel(self._job)
         self._subject, self._chosen = (), {}
+
+
+def _in_order(menus: Menus) -> dict[str, list[tuple[str, str]]]:
+    return {option: list(menu.items()) for option, menu in menus.items()}

@@ -201,6 +201,17 @@ def test_calibration_gives_a_new_model_that_needs_no_estimating(tab, document, s
     assert {name: today for name, _, today, _ in tab.builder.live.bars.rows} == pytest.approx(targets, abs=1e-8)
 
 
+def test_shares_that_are_being_entered_outlast_a_fit_that_ends(window, tab, settle):
+    tab.questions.choose("calibrate")
+    settle()
+    (field := tab.view.options.form.fields["targets"]).click()
+    field.boxes["air"].setValue(14)
+    window.tabs["estimation"].fits.start()
+    settle()
+    next(each for each in window.findChildren(QDialog) if each.isVisible()).accept()
+    assert tab.view.options.form.settings["targets"]["air"] == 0.14
+
+
 def test_another_file_is_forecast_and_exported(tab, document, settle, tmp_path, monkeypatch):
     later, target = tmp_path / "2035.csv", tmp_path / "p.csv"
     frame = document.study.survey.frame.head(40).drop(columns="choice")
