@@ -51,6 +51,7 @@ class Header(QFrame):
             menu.addActions(group)
         more = icon_button("mdi6.dots-vertical", "Add, duplicate, rename or delete a model, or export its predictions")
         more.setMenu(menu)
+        menu.aboutToHide.connect(lambda: more.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))  # or it stays lit
         self.badge = label("", "badge")
         self.badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
         about = "Fit the selected model to the data. (F5)"

@@ -118,6 +118,7 @@ class AnalysisView(QWidget):
         self._draw(finding)
         self.notice.text.setText(notice)
         show_if(self.notice, bool(notice))
+        self.run.setText("Try again" if problems else "Run")
         self.run.setVisible(offer)
         self.problems.show_problems(problems)
         show_if(self.busy, self._job in self._jobs.running)

@@ -43,6 +43,7 @@ class CompareView(TaskPage):
         self.form.setEnabled(not running)
         self.rival.setEnabled(bool(study.models) and not running)
         self.form.fields["held_out"].setEnabled(self.form.settings.get("folds", 1) == 1)
+        self.form.fields["by_row"].setVisible(bool(study.setup.data.person or study.setup.data.cluster))
         self.show_task(study)
         show_if(self.empty, not (finding or running))
         self.run.setVisible(bool(study.models))

@@ -47,6 +47,8 @@ class Editor(Card):
         page.body.addWidget(self._about)
         page.body.addLayout(self._parts)
         page.body.addStretch(1)
+        page.body.setContentsMargins(0, 0, 10, 0)  # so that the scroll bar stands clear of the fields
+        self.body.setContentsMargins(16, 12, 6, 14)
         self.body.addWidget(page)
 
     def show_item(self, item: Item) -> None:

@@ -93,6 +93,13 @@ def test_another_family_is_added_from_the_comparison(qtbot, window, document, ex
     assert "no advice" in tab.improve.empty.title.text() and not tab.improve.estimate.isVisible()
 
 
+def test_split_by_row_is_offered_only_where_there_is_another_way_to_split(qtbot, window, document, example):
+    by_row = open_comparison(qtbot, window).form.fields["by_row"]
+    assert not by_row.isVisible()
+    document.edit_setup("people", example.setup.with_data(person="individual"))
+    assert by_row.isVisible()
+
+
 def test_a_stale_comparison_is_not_shown_and_undo_brings_it_back(qtbot, window, document, example, click):
     view = open_comparison(qtbot, window)
     click(view.run)
