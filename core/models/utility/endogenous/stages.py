@@ -88,10 +88,9 @@ class Sample:
 
     def is_blind(self) -> bool:
         """Whether it pools every alternative, and no instrument ever tells two of them apart."""
-        instruments = np.ma.masked_array(*np.broadcast_arrays(self.table(), ~self.offered))[
-            1 + len(self.stage.exogenous) :
-        ]
-        return len(self.positions) == len(self._data.codes) and not instruments.ptp(axis=1).any()
+        instruments = self.table()[1 + len(self.stage.exogenous) :]
+        highest = instruments.max(axis=1, where=self.offered, initial=-np.inf, keepdims=True)
+        return len(self.positions) == len(self._data.codes) and not ((instruments < highest) & self.offered).any()
 
     def regressed(self) -> Stage:
         from statsmodels.regression.linear_model import WLS
