@@ -60,8 +60,8 @@ def _layout(facts: Facts, setup: Setup) -> Question:
 
     columns, evidence = doubted(setup, "layout"), ""
     if found := patchy_layout(facts, columns):
-        evidence = f"Among rows with the same {listing(found.situation)}, {columns[0]} marks exactly one "
-        evidence += f"{found.fit:.0%} of the time, and otherwise mostly none. "
+        evidence = f"Of the groups of rows with the same {listing(found.situation)}, {found.fit:.0%} have one row "
+        evidence += f"marked in {columns[0]}, and hardly any have more. "
     answers = (
         Answer("One alternative (long)", "Several rows make up a choice.", partial(lay_out, True)),
         Answer("A whole choice (wide)", "Each row is a choice by itself, such as yes or no.", partial(lay_out, False)),
