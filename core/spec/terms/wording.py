@@ -78,7 +78,9 @@ def column_title(grid: Grid, column: str) -> str:
     if column != EVERY_OTHER:
         return column
     number = len(grid.columns[column])
-    return f"All {count(number, 'alternative')}" if len(grid.columns) == 1 else count(number, "other")
+    if len(grid.columns) > 1:
+        return count(number, "other")
+    return "Both alternatives" if number == 2 else f"All {count(number, 'alternative')}"
 
 
 def titles_by_parameter(grid: Grid) -> dict[str, str]:
