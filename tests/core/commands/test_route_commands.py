@@ -37,6 +37,20 @@ def test_a_project_holds_the_whole_network_and_writes_a_model_file_that_works(wh
     assert json.loads(whichway("estimate", tmp_path / "again.toml", "--json")[1])["parameters"] == first["parameters"]
 
 
+@pytest.mark.parametrize("role", ["links", "paths"])
+def test_the_key_that_is_suggested_for_a_workbook_s_sheet_works(whichway, tmp_path, role):
+    town = kit.small_town()
+    file = kit.model_file(tmp_path, kit.TOWN_UTILITY, **town)
+    with pd.ExcelWriter(tmp_path / "book.xlsx") as book:
+        for sheet in ("Today", "Later"):
+            town[role].to_excel(book, sheet_name=sheet, index=False)
+    file.write_text(file.read_text().replace(f"{role}.csv", "book.xlsx"))
+    key = f'read.{role}.sheet = "Today"'
+    assert key in whichway("estimate", file)[2]
+    file.write_text(file.read_text().replace("[network]", f"[network]\n{key}"))
+    assert whichway("estimate", file)[0] == 0
+
+
 def test_predict_gives_link_flows_for_other_trips(whichway, tmp_path):
     file = kit.model_file(tmp_path, kit.UTILITY, "", {"b_time": "fixed = -2", "b_link": "fixed = 0"})
     kit.paths(["in oa ad"]).to_csv(tmp_path / "other.csv", index=False)
