@@ -98,7 +98,8 @@ class Builder(QWidget):
     def refresh(self) -> None:
         study, name = self._document.study, self._document.selected
         current = study.is_current(name)
-        if current and self._subject != (subject := (study.results[name].model, study.setup.wording())):
+        subject = study.models[name], study.digest, study.setup.essence(), study.setup.wording()  # not each new fit
+        if current and self._subject != subject:
             self._jobs.start(_JOB, lambda _: catalogue(study, name), self._listed, cancelled=self._forget)
             self._subject, self._catalogue = subject, None
         ready = current and self._catalogue is not None

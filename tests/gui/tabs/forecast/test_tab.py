@@ -67,11 +67,12 @@ def test_no_card_is_left_from_another_scenario_or_study(tab, document, settle):
     assert not tab.builder.cards
 
 
-def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(tab, document, qtbot):
+def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(estimated, tab, document, qtbot, settle):
     box = tab.builder.cards[0].amount.box
     box.selectAll()
     qtbot.keyClicks(box, "3")
-    document.keep_result(document.identity, document.study.results[document.selected])
+    estimated.fits.start()
+    settle()
     qtbot.keyClicks(box, "5\r")
     assert changes(document)[0].value == 1.35
 
