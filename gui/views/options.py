@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pydantic import BaseModel
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QLineEdit, QWidget
 
+from core.spec.base import Frozen
 from gui.views.flow import Flow
 from gui.views.inputs import Menu, NumberBox, tick
 from gui.views.option_lists import ListOption, Shares, Ticks
@@ -27,7 +27,7 @@ class OptionsForm(QWidget):
         self._flow = Flow(spacing=20)
         self.setLayout(self._flow)
 
-    def show_options(self, options: type[BaseModel], menus: Menus, settings: Mapping[str, Any]) -> None:
+    def show_options(self, options: type[Frozen], menus: Menus, settings: Mapping[str, Any]) -> None:
         clear(self._flow)
         self.fields, self.menus = {}, menus
         self.settings = {name: value for name, value in settings.items() if _offered(value, menus.get(name))}

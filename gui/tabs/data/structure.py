@@ -87,6 +87,7 @@ class Structure(Card):
         self._form.setRowVisible(self.kind, bool(data.weight))
         self._form.setRowVisible(self.people, bool(data.person))
         waiting: dict[Doubt, QWidget] = {
+            "layout": self.shape,
             "choice": self.choice,
             "person": self.person.menus[0],
             "cluster": self.cluster.menus[0],
