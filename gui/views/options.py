@@ -98,15 +98,16 @@ class OptionsForm(QWidget):
 
     def _number(self, name: str, schema: dict[str, Any], value: float) -> QDoubleSpinBox:
         whole = schema["type"] == "integer"
-        box = NumberBox(schema["title"], decimals=0 if whole else 3)
+        scale = 100 if schema.get("percent") else 1  # a fraction, shown in per cent
+        box = NumberBox(schema["title"], decimals=0 if whole or scale > 1 else 3)
         box.setStepType(QDoubleSpinBox.StepType.AdaptiveDecimalStepType)
         least = 10 ** -box.decimals()
-        box.setMinimum(schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))
-        box.setMaximum(schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST) - least))
+        box.setMinimum(scale * schema.get("minimum", schema.get("exclusiveMinimum", -_LARGEST) + least))
+        box.setMaximum(scale * schema.get("maximum", schema.get("exclusiveMaximum", _LARGEST) - least))
         if schema["default"] == box.minimum() == 0:
             box.setSpecialValueText(schema.get("zero", "Automatic"))
-        box.setValue(value)
-        box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number))
+        box.setValue(scale * value)
+        box.valueChanged.connect(lambda number: self._set(name, round(number) if whole else number / scale))
         return box
 
 

@@ -43,7 +43,12 @@ class AdviceOptions(Frozen):
     terms: int = Field(20, ge=1, le=500, title="Most parameters", description="The most that the advice may add.")
     bar: Names = Field((), title="Barred columns", description="No proposal may read the columns that are ticked.")
     held_out: float = Field(
-        0, ge=0, le=0.5, title="Share held out", description="The share of people kept aside to measure the gain."
+        0,
+        ge=0,
+        le=0.5,
+        title="Held out (%)",
+        json_schema_extra={"percent": True},
+        description="The share of people kept aside to measure the gain.",
     )
     seed: int = Field(1, ge=0, title="Seed", description="Decides who is held out.")
 
