@@ -67,9 +67,9 @@ class AmountField(QWidget):
         suffix = " %" if self._action == "scale" else f" {self._unit}".rstrip()
         low = 0 if self._action == "set" and self._usual >= 0 else -_STEPS
         with QSignalBlocker(self.slider), QSignalBlocker(self.box):
-            if suffix != self.box.suffix():  # setting it would drop what is being typed
+            if (suffix, self._step) != (self.box.suffix(), self.box.singleStep()):  # either drops what is being typed
                 self.box.setSuffix(suffix)
-            self.box.setSingleStep(self._step)
+                self.box.setSingleStep(self._step)
             self.slider.setRange(low, low + 2 * _STEPS)
             self.slider.setValue(round(min(max(self.box.value() / self._step, low), low + 2 * _STEPS)))
 
