@@ -1,6 +1,7 @@
 """Every estimated model in one table, as journals print it: errors in brackets, stars, and the fit beneath."""
 
 import math
+from dataclasses import replace
 from typing import Literal, cast
 
 from pydantic import Field
@@ -10,10 +11,13 @@ from core.analyses.analysis import Analysis
 from core.analyses.fit import goodness
 from core.analyses.fit.meanings import t_ratios
 from core.analyses.reporting.sample import estimated
+from core.estimation.estimates import Estimates
 from core.models import AnyModel
 from core.models.contract import Bayesian, Learned, Parametric
 from core.models.routes.fitted import RouteModel
 from core.models.routes.utility import Utility
+from core.models.utility.fitted import UtilityModel
+from core.models.utility.implied import implied_estimates, implied_rows
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
 from core.results.numbers import significant
 from core.results.words import listing
@@ -33,7 +37,8 @@ class Options(Frozen):
 
 def _journal(study: Study, selected: str, options: Options, progress: Progress) -> Finding:
     models = {name: study.results[name].model for name in study.models if study.is_current(name)}
-    cells = {name: found for name, model in models.items() if model.fit.converged and (found := _cells(model, options))}
+    converged = {name: _cells(model, study, options) for name, model in models.items() if model.fit.converged}
+    cells = {name: found for name, found in converged.items() if found}
     if not cells:
         raise InputError.of("No estimated model has a table of parameters.", "Estimate a logit or a probit.")
     rows = list[tuple[Cell, ...]]()
@@ -47,12 +52,17 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
     notes = [f"Robust {brackets} in brackets. * p < 0.1, ** p < 0.05, *** p < 0.01."] * bool(tested)
     notes += ["Each λ is tested against 1."] * any(model.spec.model.nests for model in tested)
     notes += [f"{name}: {line}" for name in cells if (line := _caveat(models[name]))]
+    notes += [
+        f"{name}: {listing(skewed)} describe the coefficient as it enters utility, not its raw parameters."
+        for name in cells
+        if (skewed := _skewed(models[name]))
+    ]
     columns = (common.PARAMETER, *(Column(f"model_{name}", name) for name in cells))
     summary = "; ".join(f"{name}: {models[name].spec.model.family_name}" for name in cells) + "."
     absent = {
         "not estimated": [name for name in study.models if name not in models],
-        "not converged": [name for name, model in models.items() if not model.fit.converged],
-        "no parameters to list": [name for name, model in models.items() if model.fit.converged and name not in cells],
+        "not converged": [name for name in models if name not in converged],
+        "no parameters to list": [name for name in converged if name not in cells],
     }
     if reasons := [f"{listing(names)} ({reason})" for reason, names in absent.items() if names]:
         summary += f"\nLeft out: {'; '.join(reasons)}."
@@ -60,9 +70,25 @@ def _journal(study: Study, selected: str, options: Options, progress: Progress) 
     return Finding("Models side by side", summary, (table,))
 
 
-def _cells(model: AnyModel, options: Options) -> dict[str, tuple[str, str]]:
-    table = model.table if isinstance(model, Learned) else cast(Parametric | RouteModel, model).reported
-    if table is None:
+def _skewed(model: AnyModel) -> list[str]:
+    """Parameters, such as a lognormal's, whose raw values could not be set beside another model's."""
+    if not isinstance(model, UtilityModel):
+        return []
+    rows = zip(model.roles, implied_rows(model).values(), strict=True)
+    return [name for name, (role, _) in rows if role == "implied"]
+
+
+def _estimates(model: AnyModel, study: Study) -> Estimates | None:
+    """As in the model's own table of parameters, under names that other models share."""
+    if isinstance(model, UtilityModel) and _skewed(model):
+        data = study.choices()
+        shown = implied_estimates(model, data)[0]
+        return replace(shown, names=tuple(model.roles))
+    return model.table if isinstance(model, Learned) else cast(Parametric | RouteModel, model).reported
+
+
+def _cells(model: AnyModel, study: Study, options: Options) -> dict[str, tuple[str, str]]:
+    if (table := _estimates(model, study)) is None:
         return {}
     ratios = t_ratios(table, model.roles) if isinstance(model, Parametric) else table.values / table.errors()
     is_tested, cells = not isinstance(model, Bayesian), {}

@@ -123,6 +123,18 @@ def test_several_models_stand_side_by_side_as_in_a_journal(several):
     )
 
 
+@pytest.mark.parametrize("method", ["", 'method = "variational"'])
+def test_a_lognormal_coefficient_stands_in_the_journal_as_it_enters_utility(method):
+    text = kit.model_text('person = "id"', tables=f"[model]\n{method}", b_cost='distribution = "negative_lognormal"')
+    study = kit.estimated(kit.study_of(kit.logit_survey(150, 4), text))
+    table = BY_NAME["journal"].run(study, "", None, Progress()).tables["journal"]
+    shown = {row[0]: float(row[1].rstrip("*")) for row in table.rows if row[0].startswith("b_")}
+    raw = kit.values(study.results["m"].model)
+    assert shown["b_cost"] == pytest.approx(-math.exp(raw["b_cost"] + raw["b_cost_sd"] ** 2 / 2), rel=0.02)
+    assert shown["b_time"] == pytest.approx(raw["b_time"], abs=1e-3)
+    assert "b_cost and b_cost_sd describe" in table.note
+
+
 def test_a_model_that_cannot_be_estimated_is_left_out_with_the_reason(several):
     (item,) = (item for item in several.report.items if item.models == ("broken",))
     assert "nowhere" in item.finding.summary and "broken (not estimated)" in found(several, "journal").summary
