@@ -84,7 +84,7 @@ def _theory(study: Study, name: str, options: Options, progress: Progress) -> Fi
             f"in {common.rows_used(sample, data)}."
         ) * bool(burdens)
         parts: tuple[Table | Chart, ...] = (headline, chart, by_alternative, *[table] * bool(burdens))
-        return Finding("Theory check", _summary(model, figures, mass, table), parts, method.strip())
+        return Finding("Theory check", _summary(inputs, model, figures, mass, table), parts, method.strip())
 
     found = of_sample(model, inputs, options.rows, options.background, "probability", progress, write_up)
     if progress.watched:
@@ -197,7 +197,7 @@ def _percent(share: float) -> str:
     return "under 0.1%" if 0 < share < 0.001 else f"{share:.1%}"
 
 
-def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs: Table) -> str:
+def _summary(inputs: Inputs, model: FittedModel, figures: tuple[float, ...], mass: Array, signs: Table) -> str:
     own, attracted, cross, negative = figures
     text = (
         f"An alternative's own attributes account for {own:.0%} of what moves its probability, and its rivals' for "
@@ -216,7 +216,7 @@ def _summary(model: FittedModel, figures: tuple[float, ...], mass: Array, signs:
             f"of people, and {_percent(cross)} of the effects on rivals have the wrong sign."
         )
         worst = max(signs.rows, key=lambda row: np.nan_to_num(np.array(row[2:4], dtype=float)).sum())
-        text += f" Look first at {worst[0]}."
+        text += f" Look first at {inputs[inputs.number(str(worst[0]))].label}."
     if math.isnan(negative):
         why = "no alternative has both a time and a cost" if model.spec.model.family.smooth else "trees move in steps"
         text += f" There are no values of time to check, since {why}."

@@ -426,6 +426,8 @@ def test_the_theory_check_counts_those_who_like_to_pay(survey):
     study = fitted(frame, TRAITS + '\nweight = "w"', "b_time * time + b_cost * cost * (2 * female - 1)", **fixed)
     women = np.average(frame.female, weights=frame.w)
     assert list(frame_of(found("theory", study), "theory").share[1:]) == pytest.approx([women, women / 2, women])
+    labelled = study.with_setup(study.setup.with_note("cost_a", label="Fare").with_note("cost_b", label="Fare"))
+    assert "Look first at Fare" in found("theory", labelled).summary
 
 
 def test_the_letter_of_alternative_c_does_not_make_its_columns_costs(survey):
