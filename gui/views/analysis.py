@@ -66,7 +66,9 @@ class AnalysisView(QWidget):
         self._withheld = "" if current else _STALE
         reason = analysis.obstacle_to(result.model)
         ready = current and not reason and self.options.prepare(analysis, study, name)
-        show_if(self.options, current and not reason and self.options.has_form and bool(self.options.form.fields))
+        show_if(
+            self.options, current and not reason and self.options.shows(analysis) and bool(self.options.form.fields)
+        )
         if current and not ready:
             self._switch_to("")
             self._show(notice=reason)

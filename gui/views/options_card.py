@@ -39,7 +39,7 @@ class OptionsCard(Card):
         result = study.results[name]
 
         def build(menus: Menus) -> None:
-            if self._chosen.get(analysis.name) is self.form.settings and _in_order(menus) == _in_order(self.form.menus):
+            if self.shows(analysis) and _in_order(menus) == _in_order(self.form.menus):
                 return  # a new form would be the same, and would close a dialog that is open on this one
             self.form.show_options(analysis.options, menus, self.settings(analysis, result))
             self._chosen[analysis.name] = self.form.settings  # which the form goes on editing
@@ -61,13 +61,14 @@ class OptionsCard(Card):
                 )
             else:
                 build({})
-        if analysis.linked_menus and self.has_form:
+        is_listed = self._job not in self._jobs.running
+        if analysis.linked_menus and is_listed:
             self._link(analysis, study, name)
-        return self.has_form and self._job + " linked" not in self._jobs.running
+        return is_listed and self._job + " linked" not in self._jobs.running
 
-    @property
-    def has_form(self) -> bool:
-        return self._job not in self._jobs.running
+    def shows(self, analysis: Analysis) -> bool:
+        """Whether the form is that of this analysis, if perhaps with the menus of an earlier fit."""
+        return self._chosen.get(analysis.name) is self.form.settings
 
     def choose(self, analysis: Analysis, settings: dict[str, Any]) -> None:
         """As if the user had set them."""

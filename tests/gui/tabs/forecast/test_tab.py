@@ -10,6 +10,7 @@ from core.project import open_project, save_project
 from core.spec.forecast import Change
 from gui.tabs.data.dialogs import FormulaDialog
 from gui.tabs.data.recipes import Piece
+from gui.views.inputs import NumberBox
 from gui.views.naming import NameDialog
 
 TODAY = {"air": 58 / 210, "train": 63 / 210, "bus": 30 / 210, "car": 59 / 210}
@@ -75,6 +76,20 @@ def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(estimated, tab, d
     settle()
     qtbot.keyClicks(box, "5\r")
     assert changes(document)[0].value == 1.35
+
+
+def test_a_fit_that_ends_leaves_the_option_that_is_being_typed(window, estimated, tab, qtbot, settle):
+    tab.questions.choose("demand")
+    settle()
+    window.activateWindow()
+    (box := tab.view.options.findChild(NumberBox)).setFocus()
+    qtbot.waitUntil(box.hasFocus)
+    box.selectAll()
+    qtbot.keyClicks(box, "3")
+    estimated.fits.start()
+    settle()
+    qtbot.keyClicks(window.focusWidget(), "5\r")
+    assert box.value() == 35
 
 
 def test_the_last_shares_do_not_pass_for_the_new_ones(tab, settle):
