@@ -45,14 +45,14 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
         (p, *(values.get(f"{p}_{each}", values.get(f"{p}_{each} (mean)")) for each in classes)) for p in differing
     )
     groups, averages = _profile(study, name, assembly.blocks, posterior * weight)
-    profile = (("Share of people", *floats(sizes), 1.0), *groups)
+    profile: tuple[_Row, ...] = (("Share of people", *floats(sizes), 1.0), *groups)
     trait, who = Column("trait", "Trait", "text"), (*by_class, Column("everyone", "Everyone"))
     in_percent = (replace(column, style="percent", tip="The share of them who have the trait.") for column in who)
     keys, ids = identified(study, assembly.blocks)
     tip = "The probability that this person is in the class, given their choices."
     members = (*keys, *(Column(column.key, column.label, "percent", tip) for column in by_class))
     bars = Bars(floats(range(len(classes))), floats(sizes), 0.6, horizontal=True)
-    parts = (
+    parts: tuple[Table | Chart, ...] = (
         Chart("Class sizes", Axis("Share of people", percent=True), Axis(categories=tuple(classes)), (bars,)),
         Table("tastes", "Coefficients by class", (common.PARAMETER, *by_class), tastes),
         Table("profiles", "Class profiles", (trait, *in_percent), profile),
