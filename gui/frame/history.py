@@ -37,12 +37,15 @@ class History(QObject):
 
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         """A field would keep Undo and Redo to itself, even with no typing of its own to take back."""
-        if event.type() != QEvent.Type.ShortcutOverride or not isinstance(event, QKeyEvent):
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        line = field.findChild(QLineEdit) or cast(QLineEdit, field)
-        if event.matches(QKeySequence.StandardKey.Undo):
-            return not line.isUndoAvailable()
-        return event.matches(QKeySequence.StandardKey.Redo) and not line.isRedoAvailable()
+        line, is_claim = field.findChild(QLineEdit) or cast(QLineEdit, field), event.type() != QEvent.Type.KeyPress
+        if QKeySequence(event.keyCombination()) not in self.redo.shortcuts():
+            return is_claim and event.matches(QKeySequence.StandardKey.Undo) and not line.isUndoAvailable()
+        event.setAccepted(line.isRedoAvailable())  # by itself, a field knows Ctrl+Y only on Windows
+        if not is_claim:
+            line.redo()
+        return True
 
     def _move(self, verb: str, label: Callable[[], str], move: Callable[[], None]) -> None:
         finish_typing()  # which may be the edit to undo

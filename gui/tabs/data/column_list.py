@@ -54,7 +54,7 @@ class ColumnList(QAbstractTableModel):
 
     def show_entries(self, shown: list[Entry]) -> None:
         """The selection survives where the same columns are listed."""
-        if [each.name for each in shown] == [each.name for each in self.entries]:
+        if shown and [each.name for each in shown] == [each.name for each in self.entries]:
             self.entries = shown
             self.dataChanged.emit(self.index(0, 0), self.index(len(shown) - 1, len(_HEADINGS) - 1))
         else:

@@ -15,10 +15,10 @@ def test_undo_takes_back_typing_and_then_edits_while_a_field_has_the_focus(qtbot
     qtbot.keyClick(field, Qt.Key_Return)
     qtbot.keyClicks(field, "m")
     seen = []
-    for key in (Qt.Key_Z, Qt.Key_Z, Qt.Key_Y):
+    for key in (Qt.Key_Z, Qt.Key_Y, Qt.Key_Z, Qt.Key_Z, Qt.Key_Y):
         QTest.keyClick(window.windowHandle(), key, Qt.ControlModifier)
         seen.append((field.text(), document.study.setup is example.setup))
-    assert seen == [("Who", False), ("", True), ("Who", False)]
+    assert seen == [("Who", False), ("Whom", False), ("Who", False), ("", True), ("Who", False)]
 
 
 def test_a_rename_does_not_replace_a_model_that_arrived_meanwhile(window, document, example):
