@@ -61,6 +61,13 @@ def posterior_overview(study: Study, name: str, model: BayesianModel, progress: 
     return Finding(f"{model.spec.model.family_name}, Bayesian", "\n".join(lines), tuple(parts), method, problems)
 
 
+def posterior_table(model: BayesianModel, data: ChoiceData) -> Estimates:
+    """The centres and standard deviations that the overview shows."""
+    rows = _rows(model, data, implied_rows(model))
+    covariance = np.diag([row.sd**2 for row in rows.values()])
+    return Estimates(tuple(rows), np.array([row.centre for row in rows.values()]), covariance, covariance)
+
+
 def _rows(model: BayesianModel, data: ChoiceData, formulas: dict[str, tuple[str, Node]]) -> dict[str, _Row]:
     means, rows = dict(zip(model.reported.names, model.reported.values.tolist(), strict=True)), {}
     for name, (role, formula) in formulas.items():
