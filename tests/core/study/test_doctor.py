@@ -17,6 +17,21 @@ def frame():
     return kit.logit_survey(200)
 
 
+@pytest.mark.parametrize("which", [0, 1])
+def test_a_product_of_parameters_is_found_before_the_fit_and_either_repair_works(frame, which):
+    text = kit.model_text(term="k * b_time * time + b_cost * cost", k="")
+    (problem,) = diagnose(kit.study_of(frame, text), "m", Progress())
+    assert "only the product counts" in problem.cause
+    plain = kit.fit(frame, kit.model_text())
+    assert repaired(frame, text, which).fit.log_likelihood == pytest.approx(plain.fit.log_likelihood)
+
+
+@pytest.mark.parametrize("unit", ["1", "1e6", "1e-6"])
+def test_willingness_to_pay_space_passes_in_any_units(frame, unit):
+    text = kit.model_text(term=f"b_cost * (cost + b_time * time * {unit})", b_cost="upper = 0")
+    assert not diagnose(kit.study_of(frame, text), "m", Progress())
+
+
 def repaired(frame, text, which=0):
     """The fit after taking a repair for each error in turn."""
     study = kit.study_of(frame, text)

@@ -10,7 +10,7 @@ from core.data.keys import first_in_group
 from core.formula import Array, Labels
 from core.models.utility.baseline import Baseline
 from core.models.utility.diagnosis.cells import cell_problems, columns_read, typical
-from core.models.utility.diagnosis.identification import no_effect, unidentified, without_effect
+from core.models.utility.diagnosis.identification import no_effect, unidentified, unidentified_products, without_effect
 from core.models.utility.diagnosis.specification import specification_problems, unused_parameters
 from core.models.utility.structure.nests import idle_nests
 from core.models.utility.structure.structure import Structure
@@ -78,6 +78,8 @@ def _examine_on_data(exam: Examination, spec: Spec, data: ChoiceData, progress: 
         name for name in squares if name not in baseline.curved and (squares[name] or not structure.scales_draws(name))
     ]
     exam.problems += unidentified(baseline, baseline.first_spread, linear)
+    if not (spec.model.random or spec.model.classes or spec.model.nests):  # these may tell a scale from its partner
+        exam.problems += unidentified_products(baseline)
     if components := [name for name, settings in spec.model.random.items() if settings.fixed is not None]:
         _examine_components(exam, spec, data, components, progress)
 

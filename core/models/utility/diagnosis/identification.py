@@ -36,7 +36,11 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
             rest.append(number)
     for members in dependent_sets(spread[0][np.ix_(rest, rest)]):
         dependent = [parameters[rest[member]] for member in members]
-        if all(_is_constant(baseline, name) for name in dependent):
+        is_product = any(_partners(baseline, name).intersection(dependent) - {name} for name in dependent)
+        if is_product:
+            cause = f"{listing(dependent, 30)} can't be told apart: they are multiplied, and only the product counts."
+            remedy = "Remove one, or fix it at 1."
+        elif all(_is_constant(baseline, name) for name in dependent):
             cause = f"The constants {listing(dependent, 30)} can't all be estimated: only differences in utility count."
             remedy = "Leave one alternative without a constant, as the base."
         else:
@@ -46,7 +50,27 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
             remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
             if any(_is_constant(baseline, name) for name in dependent):
                 remedy += " If a column is large beside its spread, like a year, subtract a typical value first."
-        yield Problem(cause, remedy, repairs=tuple(map(holding, dict.fromkeys([dependent[-1], dependent[0]]))))
+        ends = dict.fromkeys([dependent[-1], dependent[0]])
+        yield Problem(cause, remedy, repairs=tuple(holding(name, float(is_product)) for name in ends))
+
+
+def unidentified_products(baseline: Baseline) -> Iterator[Problem]:
+    """Plain factors, like k and b in k * b * time, have the same rank almost everywhere, so no fit is needed."""
+    partners = {name: _partners(baseline, name) for name in baseline.curved}
+    straight = {name for name, others in partners.items() if others and name not in others}
+    factors = [name for name in partners if partners[name] | {name} <= straight]
+    if factors:
+        values, at = baseline.structure.start({}), [baseline.structure.names.index(name) for name in factors]
+        values[at] = np.sqrt(2 + np.arange(len(at)))
+        if found := list(unidentified(baseline, spread := baseline.spread(values), factors)):
+            values[at] /= np.sqrt(np.maximum(np.diag(spread[0])[at], 1e-12))  # in case one term dwarfed the others
+            yield from (each for each in unidentified(baseline, baseline.spread(values), factors) if each in found)
+
+
+def _partners(baseline: Baseline, name: str) -> set[str]:
+    """The parameters on which its effect depends."""
+    slopes = (derivative(group.formula, name) for group in baseline.structure.groups)
+    return {other for slope in slopes for other in names(slope)}.intersection(baseline.structure.names)
 
 
 def no_effect(name: str, has_values: bool) -> Problem:
