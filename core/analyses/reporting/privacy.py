@@ -11,7 +11,7 @@ from core.spec import Setup
 # How messages name records: "row 7", "in trip A12", "2 rows (7 and 12)".
 _ONE = re.compile(r"\b(row) \d+(?:,\d{3})*|(?<=\bin )(trip) .+?(?=[.,](?: |$))")
 _SEVERAL = re.compile(r"(?<=\d )(rows|trips|situations?) \((?!split by|seed |[\d.]+%\))[^)]*\)")
-_PERSONAL = ("people", "profiles", "averages")  # a class profile has a row for each category, however few are in it
+_PERSONAL = ("people", "profiles")  # a class profile has a row for each category, however few are in it
 
 
 def files_of(setup: Setup) -> list[str]:

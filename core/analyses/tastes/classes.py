@@ -1,7 +1,5 @@
 """Latent classes: their sizes, their tastes, and who is in them."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from core.analyses import common
@@ -21,7 +19,6 @@ from core.results.words import listing
 from core.study.study import Study
 
 _MOST_LEVELS = 12
-_Row = tuple[str | float, ...]
 
 
 def _classes(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:
@@ -44,19 +41,19 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
     tastes = tuple(
         (p, *(values.get(f"{p}_{each}", values.get(f"{p}_{each} (mean)")) for each in classes)) for p in differing
     )
-    groups, averages = _profile(study, name, assembly.blocks, posterior * weight)
-    profile: tuple[_Row, ...] = (("Share of people", *floats(sizes), 1.0), *groups)
-    trait, who = Column("trait", "Trait", "text"), (*by_class, Column("everyone", "Everyone"))
-    in_percent = (replace(column, style="percent", tip="The share of them who have the trait.") for column in who)
+    profile: list[tuple[str | float, ...]] = [
+        ("Share of people", *floats(sizes), 1.0),
+        *_profile(study, name, assembly.blocks, posterior * weight),
+    ]
+    trait = Column("trait", "Trait", "text", "An average, or for a category the share who are in it.")
     keys, ids = identified(study, assembly.blocks)
     tip = "The probability that this person is in the class, given their choices."
     members = (*keys, *(Column(column.key, column.label, "percent", tip) for column in by_class))
     bars = Bars(floats(range(len(classes))), floats(sizes), 0.6, horizontal=True)
-    parts: tuple[Table | Chart, ...] = (
+    parts = (
         Chart("Class sizes", Axis("Share of people", percent=True), Axis(categories=tuple(classes)), (bars,)),
         Table("tastes", "Coefficients by class", (common.PARAMETER, *by_class), tastes),
-        Table("profiles", "Class profiles", (trait, *in_percent), profile),
-        *[Table("averages", "Averages by class", (trait, *who), tuple(averages))] * bool(averages),
+        Table("profiles", "Class profiles", (trait, *by_class, Column("everyone", "Everyone")), tuple(profile)),
         Table("people", "Each person's class", members, tuple(zip(*ids, *map(floats, posterior), strict=True))),
     )
     certain = float(np.average(posterior.max(axis=0) > 0.8, weights=weight))
@@ -67,13 +64,12 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
     return Finding("Latent classes", summary, parts, "Profiles weigh each person by their class probability.")
 
 
-def _profile(study: Study, name: str, blocks: list[Block], weights: Array) -> tuple[list[_Row], list[_Row]]:
-    """The shares of categories and of 0/1 traits, and the means of amounts."""
+def _profile(study: Study, name: str, blocks: list[Block], weights: Array) -> list[tuple[str | float, ...]]:
     setup, data = study.setup, study.choices()
     scope = TableReader(study.survey, setup).scope
     read = (each for c in study.models[name].classes.values() for each in sorted(names(parse(c.membership))))
     traits = [trait for trait in dict.fromkeys([*read, *setup.data.traits]) if trait in scope.known()]
-    weights, shares, averages = np.vstack([weights, weights.sum(axis=0)]), list[_Row](), list[_Row]()
+    weights, rows = np.vstack([weights, weights.sum(axis=0)]), list[tuple[str | float, ...]]()
     for trait in traits:
         node = scope.column(trait, trait)
         if any(data.columns[column].ndim == 2 for column in names(node)):
@@ -81,13 +77,12 @@ def _profile(study: Study, name: str, blocks: list[Block], weights: Array) -> tu
         whole = data.evaluator().value(node)
         is_category = isinstance(whole, Labels) or trait in setup.data.categorical
         levels = distinct(whole)[1][:_MOST_LEVELS] if is_category else [None]  # type: ignore[arg-type]
-        rows = shares if is_category or set(distinct(whole)[1]) <= {0, 1} else averages  # type: ignore[arg-type]
         for level in levels:
             values = np.concatenate([_per_unit(block, _values(block.data, node, level)) for block in blocks])
             known = np.isfinite(values)
             means = weights[:, known] @ values[known] / weights[:, known].sum(axis=1)
             rows.append((setup.label(trait) + ("" if level is None else f": {spelled(level)}"), *floats(means)))
-    return shares, averages
+    return rows
 
 
 def _values(data: ChoiceData, node: Node, level: float | str | None) -> Array:

@@ -205,8 +205,6 @@ def test_class_profiles_find_who_is_in_each_class(varied):
     keen = min(("class_x", "class_y"), key=rows(finding, "tastes", "parameter")["b_cost"].get)
     truth, profile = varied[::8].query("true_cost == -2"), rows(finding, "profiles", "trait")
     assert profile["Share of people"][keen] == pytest.approx(len(truth) / 400, abs=0.08)
-    assert [column.style for column in finding.tables["profiles"].columns[1:]] == ["percent"] * 3
-    profile = rows(finding, "averages", "trait")
     assert profile["income"][keen] == pytest.approx(truth.income.mean(), abs=0.15)
     assert profile["income"]["everyone"] == pytest.approx(varied.income.mean())
 
