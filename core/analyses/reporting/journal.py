@@ -10,6 +10,7 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.fit import goodness
 from core.analyses.fit.meanings import t_ratios
+from core.analyses.posterior.overview import posterior_table
 from core.analyses.reporting.sample import estimated
 from core.estimation.estimates import Estimates
 from core.models import AnyModel
@@ -18,6 +19,7 @@ from core.models.routes.fitted import RouteModel
 from core.models.routes.utility import Utility
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates, implied_rows
+from core.models.utility.variational.fitted import BayesianModel
 from core.results import Cell, Column, Finding, InputError, Progress, Table, floats
 from core.results.numbers import significant
 from core.results.words import listing
@@ -82,7 +84,7 @@ def _estimates(model: AnyModel, study: Study) -> Estimates | None:
     """As in the model's own table of parameters, under names that other models share."""
     if isinstance(model, UtilityModel) and _skewed(model):
         data = study.choices()
-        shown = implied_estimates(model, data)[0]
+        shown = posterior_table(model, data) if isinstance(model, BayesianModel) else implied_estimates(model, data)[0]
         return replace(shown, names=tuple(model.roles))
     return model.table if isinstance(model, Learned) else cast(Parametric | RouteModel, model).reported
 

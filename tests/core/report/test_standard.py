@@ -130,9 +130,14 @@ def test_a_lognormal_coefficient_stands_in_the_journal_as_it_enters_utility(meth
     table = BY_NAME["journal"].run(study, "", None, Progress()).tables["journal"]
     shown = {row[0]: float(row[1].rstrip("*")) for row in table.rows if row[0].startswith("b_")}
     raw = kit.values(study.results["m"].model)
-    assert shown["b_cost"] == pytest.approx(-math.exp(raw["b_cost"] + raw["b_cost_sd"] ** 2 / 2), rel=0.02)
+    if not method:  # a posterior's median has no closed form
+        assert shown["b_cost"] == pytest.approx(-math.exp(raw["b_cost"] + raw["b_cost_sd"] ** 2 / 2), abs=1e-3)
     assert shown["b_time"] == pytest.approx(raw["b_time"], abs=1e-3)
     assert "b_cost and b_cost_sd describe" in table.note
+    own = {row[0]: row[2] for row in BY_NAME["estimates"].run(study, "m", None, Progress()).tables["parameters"].rows}
+    assert (shown["b_cost"], shown["b_cost_sd"]) == pytest.approx(
+        (own["b_cost (mean)"], own["b_cost (s.d.)"]), abs=1e-3
+    )
 
 
 def test_a_model_that_cannot_be_estimated_is_left_out_with_the_reason(several):
