@@ -56,6 +56,7 @@ def _influence(study: Study, name: str, options: common.NoOptions, progress: Pro
         f"{_strength(model)}\nSuppose that {names[top]} gets better by enough to win 100 people directly. Once the "
         f"others have reacted, it has won {100 * multiplier[top]:.0f}: a social multiplier of {multiplier[top]:.2f}. "
         f"Scenarios include that; elasticities and explanations show the direct effect alone.\n{_uniqueness(society)}"
+        "\nA group is taken to be its people in the file. If they are a sample of it, the influence is understated."
     )
     method = f"{model.method} The multipliers' intervals are by the delta method, on their reciprocals."
     return Finding("Social influence", summary, parts, method, model.fit.problems)
