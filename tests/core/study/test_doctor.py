@@ -26,6 +26,11 @@ def test_a_product_of_parameters_is_found_before_the_fit_and_either_repair_works
     assert repaired(frame, text, which).fit.log_likelihood == pytest.approx(plain.fit.log_likelihood)
 
 
+@pytest.mark.parametrize("cost", ["boxcox(cost, k)", "cost * income ** k"])
+def test_willingness_to_pay_space_passes_with_a_curved_cost(frame, cost):
+    assert kit.fit(frame, kit.model_text(term=f"b_cost * ({cost} + b_time * time)", k="")).fit.converged
+
+
 @pytest.mark.parametrize("unit", ["1", "1e6", "1e-6"])
 def test_willingness_to_pay_space_passes_in_any_units(frame, unit):
     text = kit.model_text(term=f"b_cost * (cost + b_time * time * {unit})", b_cost="upper = 0")

@@ -60,8 +60,9 @@ def unidentified_products(baseline: Baseline) -> Iterator[Problem]:
     straight = {name for name, others in partners.items() if others and name not in others}
     factors = [name for name in partners if partners[name] | {name} <= straight]
     if factors:
+        # A factor's partners need values too: at 0 they would cancel it.
         values, at = baseline.structure.start({}), [baseline.structure.names.index(name) for name in factors]
-        values[at] = np.sqrt(2 + np.arange(len(at)))
+        values[[name in straight for name in baseline.structure.names]] = np.sqrt(2 + np.arange(len(straight)))
         if found := list(unidentified(baseline, spread := baseline.spread(values), factors)):
             values[at] /= np.sqrt(np.maximum(np.diag(spread[0])[at], 1e-12))  # in case one term dwarfed the others
             yield from (each for each in unidentified(baseline, baseline.spread(values), factors) if each in found)
