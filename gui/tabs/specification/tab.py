@@ -173,6 +173,7 @@ class SpecificationTab(Tab):
             for at, page in enumerate(_PAGES):
                 if self.bar.isTabVisible(at) != page.applies_to(family):  # Qt forgets to lay out after a no-op
                     self.bar.setTabVisible(at, page.applies_to(family))
+                    self.bar.updateGeometry()  # or it keeps the width of fewer pages
         return current
 
     def _remind(self) -> None:

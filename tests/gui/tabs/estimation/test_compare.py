@@ -158,6 +158,15 @@ def test_a_logit_survives_a_tour_of_the_learned_families(window, document, famil
     assert (document.model, pages(window)) == (before, all_pages)
 
 
+def test_a_logits_pages_have_room_when_the_tab_first_showed_a_learned_model(window, document, example, settle):
+    document.edit_model("learned", document.model.with_options(family="boosted_trees"))
+    bar = window.show_tab("specification").bar
+    settle()
+    document.undo()
+    settle()
+    assert pages(window)[-1] == "Method" and bar.rect().contains(bar.tabRect(bar.count() - 1).center())
+
+
 def test_the_inputs_are_listed_and_a_hybrids_leave_out_what_its_utilities_read(window, family, click, settle):
     def inputs(name):
         click(window.tabs["specification"].show_page("Family").families.buttons[name])
