@@ -16,6 +16,13 @@ from gui.tabs.specification.facts import Facts, facts_about, wherever
 from gui.tabs.specification.picker import CONSTANT, Picker
 from gui.views.widgets import finish_typing, tip
 
+_IDLE = "it is the same for every alternative"
+_ONE_UTILITY = Problem(
+    "All the alternatives share one utility, so a trait by itself sways no choice.",
+    "Select an attribute and press Add interaction, or give an alternative its own utility under Alternatives.",
+    "advice",
+)
+
 
 def pick_terms(parent: QWidget, bench: Bench, then: Callable[[], object] = lambda: None) -> None:
     def chosen(names: list[str], summed: bool) -> None:
@@ -33,23 +40,26 @@ def _add(bench: Bench, variables: list[Node], then: Callable[[], object]) -> Non
     grid, study = bench.grid, bench.document.study
     titles = {each: wording.title(grid, Term(each)) for each in variables}
 
-    def work(progress: Progress) -> tuple[Grid, dict[Node, str]]:
+    def work(progress: Progress) -> tuple[Grid, dict[Node, str], bool]:
         facts = {each: facts_about(study, wherever(grid, each), progress) for each in variables}
-        flaws = {each: found.flaw for each, found in facts.items() if found.flaw and each != ONE and len(facts) > 1}
+        idle = {each for each, found in facts.items() if not found.varies and len(grid.columns) == 1}
+        flaws = {each: found.flaw or _IDLE * (each in idle) for each, found in facts.items() if each != ONE}
+        flaws = {each: flaw for each, flaw in flaws.items() if flaw and len(facts) > 1}
         rows = [_row(grid, each, found) for each, found in facts.items() if each not in flaws]
-        return Grid.read(edits.added_all(grid, rows), grid.words) if rows else grid, flaws
+        return Grid.read(edits.added_all(grid, rows), grid.words) if rows else grid, flaws, bool(idle)
 
-    def done(found: tuple[Grid, dict[Node, str]]) -> None:
-        after, flaws = found
+    def done(found: tuple[Grid, dict[Node, str], bool]) -> None:
+        after, flaws, has_idle = found
         finish_typing()
         if bench.model is not grid.model:  # it was edited meanwhile
             _add(bench, variables, then)
             return
         bench.adopt(f"add {listing([titles[each] for each in variables if each not in flaws])}", after)
         then()
-        if flaws:
-            cause = f"Not added: {listing([f'{titles[each]} ({flaw})' for each, flaw in flaws.items()])}."
-            bench.remarked.emit([Problem(cause, "If you need one, add it by itself.", "advice")])
+        cause = f"Not added: {listing([f'{titles[each]} ({flaw})' for each, flaw in flaws.items()])}."
+        passed_over = Problem(cause, "If you need one, add it by itself.", "advice")
+        if remarks := [passed_over] * bool(flaws) + [_ONE_UTILITY] * has_idle:
+            bench.remarked.emit(remarks)
 
     bench.read(f"add {hash(tuple(variables))}", work, done, "Adding terms" if len(variables) > 1 else "")
 

@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from core.results import Progress
+from core.spec import Model
 from core.spec.sparsity import Sparsity
 from core.study.fitting import estimate
 from tests.core import kit
@@ -84,6 +85,16 @@ def test_candidates_that_could_not_be_estimated_are_passed_over(user):
     causes = [problem.cause for problem in user.diagnosis()]
     assert causes == ["Not added: same (it never varies) and holed (it has blanks)."]
     assert len(user.tab.bench.grid.terms) == 6
+
+
+def test_select_all_adds_no_trait_to_a_utility_that_all_alternatives_share(traveller):
+    traveller.document.edit_model("share", Model(utilities={"*": "0"}))
+    traveller.click(traveller.terms.add)
+    traveller.click((dialog := traveller.dialog()).select_all)
+    traveller.click(dialog.confirm)
+    remark, hint = traveller.diagnosis()
+    assert "Household income (it is the same for every alternative)" in remark.cause and "interaction" in hint.remedy
+    assert "Cost" in traveller.rows() and "Household income" not in traveller.rows()
 
 
 def test_select_all_does_not_take_codes_for_amounts(user):
