@@ -70,7 +70,7 @@ class Columns(QWidget):
 
     @property
     def selected(self) -> list[Entry]:
-        runs = self.view.selectionModel().selection()  # `selectedRows` would ask the list about every cell
+        runs = self.view.selectionModel().selection().toList()  # `selectedRows` would ask about every cell
         return [entry for run in runs for entry in self.list.entries[run.top() : run.bottom() + 1]]
 
     def show_study(self, study: Study) -> None:
