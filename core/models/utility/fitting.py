@@ -11,7 +11,7 @@ from core.formula import Array
 from core.models.utility.baseline import TOLERANCE, Baseline
 from core.models.utility.diagnosis.examination import Examination, examine
 from core.models.utility.diagnosis.identification import check_optimum, wrong_sides
-from core.models.utility.diagnosis.outcome import outcome_problems
+from core.models.utility.diagnosis.outcome import outcome_problems, passed_over
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.random_starts import best_of_many
 from core.models.utility.search import Found, Search
@@ -75,14 +75,22 @@ def _optimum(
 
     exam.problems += wrong_sides(spec.model, baseline.structure.named(plain.values))
     starts = starts_from(exam, baseline, plain.values)
-    known, tried = starts.inherited(structure), None
-    if spec.model.classes:
-        certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
-        known, tried = best_of_many(certain, data, starts, progress)
-        apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
-        search.ordinary = starts.spread_out(structure, apart)
-    known = {name: value for name, value in starts.spread_out(structure, known).items() if name in structure.unknowns}
-    return (search.simulated if structure.draw_shapes else search.closed_form)(known), tried
+
+    def finish(known: dict[str, float]) -> Found:
+        known = {name: each for name, each in starts.spread_out(structure, known).items() if name in structure.unknowns}
+        return (search.simulated if structure.draw_shapes else search.closed_form)(known)
+
+    if not spec.model.classes:
+        return finish(starts.inherited(structure)), None
+    certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
+    apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
+    search.ordinary = starts.spread_out(structure, apart)
+    best, *ordinary = best_of_many(certain, data, starts, progress)
+    highest = finish(best.values)
+    if ordinary and not highest.summit.converged and (found := finish(ordinary[0].values)).summit.converged:
+        exam.problems.append(passed_over(highest.summit))
+        return found, ordinary[0].starts
+    return highest, best.starts
 
 
 def starts_from(exam: Examination, baseline: Baseline, values: Array) -> Starts:

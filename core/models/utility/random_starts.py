@@ -1,11 +1,13 @@
 """Latent classes have many optima, so their search starts at random until the best one has recurred."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
 from core.data.choices import ChoiceData
 from core.estimation.optimiser import Climb, climb
+from core.formula import Array
 from core.models.utility.assembly import Assembly
 from core.models.utility.search import SAME_OPTIMUM
 from core.models.utility.starts import Starts
@@ -19,15 +21,24 @@ _NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
 _TOLERANCE = 1e-3
 _RUN_AWAY = 1e3  # in utility: so far that rounding swamps the other terms, and the likelihood means nothing
 _CERTAIN = 50  # in utility: so far that a class chooses without fail
+_CLOSE = 2  # in log-likelihood, for each parameter: a sharp rule can gain that much from a few lucky choices
 _STRIDE = 10  # in utility: the longest step, since a class that explains nobody has no scores to hold it
 _CREEP, _FEW = 1.0, 0.1  # a gain in log-likelihood, and a share of the starts
 _MOST_SITUATIONS, _FINALISTS = 30_000, 5
 
 
-def best_of_many(
-    structure: Structure, data: ChoiceData, starts: Starts, progress: Progress
-) -> tuple[dict[str, float], tuple[int, int]]:
-    """The best optimum, how often it came up, and how many starts were tried.
+class Optimum(NamedTuple):
+    values: dict[str, float]
+    starts: tuple[int, int]  # how many reached it, and how many were tried
+
+
+class _Attempt(NamedTuple):
+    reached: Climb
+    is_certain: bool  # a class chooses without fail
+
+
+def best_of_many(structure: Structure, data: ChoiceData, starts: Starts, progress: Progress) -> Iterator[Optimum]:
+    """The best optimum. If a class chooses without fail there, then also an ordinary one that comes close.
 
     A large survey is explored on a sample of its people, and the best few optima then compete on everyone.
     """
@@ -36,25 +47,32 @@ def best_of_many(
     picked = random.random(people.max() + 1)[people] < _MOST_SITUATIONS / len(data)
     sample = data if picked.all() or not picked.any() else data.take(np.flatnonzero(picked))
     attempts = list(_explore(structure, sample, starts, random, progress))
-    climbs = [each for each in attempts if each]
+    climbs, is_certain = zip(*filter(None, attempts), strict=True)
     peaks = np.array([each.at.value for each in climbs])
     # The first climb to each optimum stands for it, so that rounding does not decide how classes are labelled.
     same = np.isclose(peaks, peaks[:, None], rtol=0, atol=SAME_OPTIMUM)
-    firsts = set(same.argmax(axis=1).tolist())
-    finalists = sorted(firsts, key=lambda place: -peaks[place])[:_FINALISTS]
-    winner, values = finalists[0], climbs[finalists[0]].values
+    ranked = sorted(set(same.argmax(axis=1).tolist()), key=lambda place: -peaks[place])
+
+    def optimum(place: int, values: Array) -> Optimum:
+        return Optimum(structure.named(values), (int(same[place].sum()), len(attempts)))
+
+    winner, values = ranked[0], climbs[ranked[0]].values
     if sample is not data:
         progress.report("Comparing the best optima on everyone")
         whole = Assembly(structure, data, 0, 0).likelihood(progress)
-        finals = {place: climb(whole, climbs[place].values, structure.limits, _TOLERANCE) for place in finalists}
+        finals = {at: climb(whole, climbs[at].values, structure.limits, _TOLERANCE) for at in ranked[:_FINALISTS]}
         winner = max(finals, key=lambda place: round(finals[place].at.value, 1))
         values = finals[winner].values
-    return structure.named(values), (int(same[winner].sum()), len(attempts))
+    yield optimum(winner, values)
+    is_close = peaks > peaks[winner] - _CLOSE * len(structure.names)
+    ordinary = [at for at in ranked if is_close[at] and not is_certain[at] and same[at].sum() >= _RECURRENCES]
+    if is_certain[winner] and ordinary:
+        yield optimum(ordinary[0], climbs[ordinary[0]].values)
 
 
 def _explore(
     structure: Structure, data: ChoiceData, starts: Starts, random: np.random.Generator, progress: Progress
-) -> Iterator[Climb | None]:
+) -> Iterator[_Attempt | None]:
     """Each start's climb, or None if it ran away.
 
     With too many classes, the best has one that chooses without fail. Its likelihood creeps up for ever and never
@@ -72,7 +90,7 @@ def _explore(
         reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE, strides=_STRIDE * sizes)
         distance = np.max(np.abs(reached.values - centre) / sizes, initial=0)
         ran_away, settles = tried > 1 and distance > _RUN_AWAY, distance < _CERTAIN and reached.gap < _TOLERANCE
-        yield None if ran_away else reached
+        yield None if ran_away else _Attempt(reached, distance >= _CERTAIN)
         peak = -np.inf if ran_away else reached.at.value
         settled += settles
         since_better += is_creeping or not ran_away

@@ -285,6 +285,22 @@ def test_a_trait_that_decides_the_class_outright_is_not_an_optimum():
     assert not fit.converged and "no peak, along delta and g:" in fit.problems[0].cause
 
 
+def test_a_class_that_never_fails_by_luck_gives_way_to_the_peak_near_the_truth():
+    frame, random = kit.attributes(400, 1, 127)
+    is_rare = random.choice(2, 400, p=[0.75, 0.25])
+    scores = kit.utilities(frame, b_time=np.where(is_rare, -2, -0.3), b_cost=np.where(is_rare, -0.2, -1.2))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    tables = '[classes.p]\nmembership = "delta + g * female"\n[classes.q]\n'
+    model = kit.fit(
+        frame, kit.model_text(tables=tables, delta="", g="", b_time="by_class = true", b_cost="by_class = true")
+    )
+    values, errors = kit.values(model), kit.errors(model)
+    assert model.fit.converged and any("best peak that recurred" in each.cause for each in model.fit.problems)
+    for name, truth in zip(sorted(("b_time_p", "b_time_q"), key=values.get), (-2, -0.3), strict=True):
+        assert abs(values[name] - truth) < 2 * errors[name]
+    assert max(map(abs, values.values())) < 10  # where it never fails, they are in the dozens
+
+
 def test_a_probit_whose_hessian_has_no_value_is_flat():
     frame, random = kit.attributes(12, 1, 177, MODES)
     frame = kit.with_choices(frame, 0.1 * kit.utilities(frame, MODES) + random.gumbel(size=(4, 12)), MODES)

@@ -50,6 +50,14 @@ def stopped_short(summit: Summit, remedy: str = "") -> Iterator[Problem]:
         yield Problem(cause, remedy or "Simplify the model, or give starting values.")
 
 
+def passed_over(highest: Summit) -> Problem:
+    cause = (
+        "This is the best peak that recurred. Where one class chooses without fail the log-likelihood is higher, "
+        f"{highest.value:,.2f}, but it has no peak there."
+    )
+    return Problem(cause, f"The data hardly supports these classes. {_FEWER_CLASSES}", "advice")
+
+
 def few_clusters(cluster: Array | None) -> Iterator[Problem]:
     if cluster is not None and (clusters := len(np.unique(cluster))) < FEWEST_CLUSTERS:
         cause = f"Robust errors rest on only {count(clusters, 'cluster')}; with fewer than 30 they come out too small."
