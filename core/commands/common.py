@@ -8,7 +8,7 @@ from zipfile import is_zipfile
 from core.commands.text import finding_text
 from core.data.files import load_survey
 from core.project import SUFFIX, open_project
-from core.results import Cell, Finding, InputError, Problem, Progress, Table
+from core.results import Finding, InputError, Problem, Progress
 from core.results.words import listing
 from core.study import fitting
 from core.study.opening import open_model_file
@@ -30,15 +30,9 @@ def found(finding: Finding, **more: Any) -> Outcome:
         "seconds": finding.seconds,
         **more,
         "problems": [problem.message for problem in finding.problems],
-        "tables": {name: _records(table) for name, table in finding.tables.items()},
+        "tables": {name: table.records() for name, table in finding.tables.items()},
     }
     return Outcome(0, facts, finding_text(finding), finding.problems)
-
-
-def _records(table: Table) -> list[dict[str, Cell]]:
-    """Programs rely on the keys of an interval, which the table leaves out if there is none."""
-    promised = ("low", "high") if table.name == "elasticities" else ()
-    return [row | {key: row.get(key) for key in promised} for row in table.records()]
 
 
 def unconverged(problems: tuple[Problem, ...]) -> Outcome:

@@ -143,8 +143,7 @@ def _table(data: ChoiceData, amounts: list[Variable], shown: list[int], values: 
         for variable, value, error in zip(amounts, values, errors, strict=True)
         for j in shown
     )
-    kept = slice(None if np.isfinite(errors).any() else -2)  # a learned model has no intervals
-    return Table("elasticities", "Elasticities", columns[kept], tuple(row[kept] for row in rows))
+    return Table("elasticities", "Elasticities", columns, rows)
 
 
 def _summary(data: ChoiceData, found: list[tuple[Variable, Array, Array]], shown: list[int], called: str) -> str:

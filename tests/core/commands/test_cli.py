@@ -66,15 +66,6 @@ def test_predict_covers_every_row_and_a_project_is_not_refitted(whichway):
     )
 
 
-def test_elasticities_without_intervals_show_no_blank_columns_and_keep_their_keys(whichway):
-    learned = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 2\nmembers = 1'
-    Path("learned.toml").write_text(kit.model_text('file = "survey.csv"', tables=learned))
-    assert "95% from" in whichway("analyse", "elasticities", "model.toml")[1]
-    assert "95% from" not in whichway("analyse", "elasticities", "learned.toml")[1]
-    row = json.loads(whichway("analyse", "elasticities", "learned.toml", "--json")[1])["tables"]["elasticities"][0]
-    assert (row["low"], row["high"], type(row["elasticity"])) == (None, None, float)
-
-
 def test_rows_around_the_table_are_reported(whichway):
     Path("titled.csv").write_text("Travel survey 2026\n\n" + Path("survey.csv").read_text())
     code, out, err = whichway("estimate", "model.toml", "--data", "titled.csv", "--json")
