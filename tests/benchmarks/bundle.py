@@ -1,6 +1,6 @@
 """The bundle's size, and how soon it answers beside a checkout. Linux only; it needs xdotool.
 
-xvfb-run -a python tests/benchmarks/bundle.py dist/whichway
+xvfb-run -a -s -noreset python tests/benchmarks/bundle.py dist/whichway
 """
 
 import os

@@ -26,22 +26,22 @@ from core.study.opening import open_model_file
 
 NETWORK = REFERENCES.parent / "studies" / "swissmetro-asu-dnn.toml"
 BACKGROUND = 100
-# The model file, family, preset, the rows explained, how many of them KernelExplainer does, and the target.
+# The model file, family, preset, rows explained, how many KernelExplainer does, and whether it is in plain numpy too.
 CASES = {
-    "MNL": (REFERENCES / "swissmetro-mnl.toml", "logit", None, 500, 100, 50),
-    "ASU-DNN as published": (NETWORK, "asu_dnn", "paper", 500, 40, 50),
-    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 20, 50),
-    "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 500, 50, 1),
-    "Cross-nested logit": (REFERENCES / "swissmetro-cross-nested.toml", "logit", None, 500, 50, 1),
-    "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50, 1),
-    "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 500, 10, 1),
-    "Lognormal mixed logit": (REFERENCES / "swissmetro-lognormal.toml", "logit", None, 500, 10, 1),
-    "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit", None, 20, 10, 1),
-    "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10, 1),
-    "F-DNN, default": (NETWORK, "f_dnn", None, 100, 10, 1),
-    "Boosted trees": (NETWORK, "boosted_trees", None, 100, 10, 1),
-    "Attention network": (NETWORK, "attention", None, 20, 10, 1),
-    "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10, 1),
+    "MNL": (REFERENCES / "swissmetro-mnl.toml", "logit", None, 500, 100, True),
+    "ASU-DNN as published": (NETWORK, "asu_dnn", "paper", 500, 40, True),
+    "ASU-DNN, default": (NETWORK, "asu_dnn", None, 500, 20, True),
+    "Nested logit": (REFERENCES / "swissmetro-nested.toml", "logit", None, 500, 50),
+    "Cross-nested logit": (REFERENCES / "swissmetro-cross-nested.toml", "logit", None, 500, 50),
+    "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50),
+    "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 500, 10),
+    "Lognormal mixed logit": (REFERENCES / "swissmetro-lognormal.toml", "logit", None, 500, 10),
+    "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit", None, 20, 10),
+    "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10),
+    "F-DNN, default": (NETWORK, "f_dnn", None, 100, 10),
+    "Boosted trees": (NETWORK, "boosted_trees", None, 100, 10),
+    "Attention network": (NETWORK, "attention", None, 20, 10),
+    "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10),
 }
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
 
@@ -107,7 +107,7 @@ def plain_network(model):
     return predict
 
 
-def compare(title, path, family, preset, rows, their_rows, target):
+def compare(title, path, family, preset, rows, their_rows, has_plain=False):
     study = open_model_file(path)
     name = next(iter(study.models))
     study = study.with_model(name, study.models[name].with_options(family=family).with_learning(preset=preset))
@@ -125,7 +125,7 @@ def compare(title, path, family, preset, rows, their_rows, target):
     some, background = sample.take(full), inputs.background(BACKGROUND).values.T
 
     candidates = [lambda x: model.probabilities(inputs.build(some, x.T.copy(), np.zeros(len(x), dtype=int))).T]
-    if target > 1:
+    if has_plain:
         candidates.append(plain_network(model) if model.fit.training else plain_logit(model, [i.key for i in inputs]))
         assert np.allclose(*(each(background) for each in candidates))
     many = np.tile(background, (100, 1))
@@ -137,10 +137,10 @@ def compare(title, path, family, preset, rows, their_rows, target):
     values = np.reshape([row[3] for row in finding.tables["values"].rows], (rows, -1, len(inputs)))[full]
     each, their_each = 1000 * seconds / rows, 1000 * their_seconds / len(full)
     gap = np.abs(values - theirs.swapaxes(1, 2)).max()
-    return [title, str(rows), *map(significant, (each, their_each, their_each / each)), str(target), f"{gap:.0e}"]
+    return [title, str(rows), *map(significant, (each, their_each, their_each / each)), f"{gap:.0e}"]
 
 
 if __name__ == "__main__":
     wanted = [title for title in CASES if any(word in title for word in sys.argv[1:])] or CASES
-    header = ["Model", "Rows", "Whichway, ms a row", "KernelExplainer", "Times faster", "Target", "Largest difference"]
+    header = ["Model", "Rows", "Whichway, ms a row", "KernelExplainer", "Times faster", "Largest difference"]
     print_table(f"SHAP, with a background of {BACKGROUND}", header, (compare(each, *CASES[each]) for each in wanted))
