@@ -144,10 +144,19 @@ def _spread(
             add_multiple(utilities, sums[term, slot, i], basis[term])
 
 
+@inner
+def _first(available: Array) -> int:
+    """As `np.argmax`: 0 if there is none."""
+    for at in range(len(available)):
+        if available[at]:
+            return at
+    return 0
+
+
 @kernel
 def _linked(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int, on_probability: bool) -> None:
     """Fills `lanes.worth` for the coalitions with no idle input, through the graph of nests."""
-    work, lead = lanes.work, np.argmax(available)
+    work, lead = lanes.work, _first(available)
     for coalition, slots in enumerate(lookup.slots):
         if coalition & idle:
             continue
@@ -165,10 +174,9 @@ def _linked(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle:
 @inner
 def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
     """The same for a plain logit, from each slot's exponential. Short loops are slow to start, so each serves four."""
-    powers, nothing, total, size, lead = lanes.powers[0], lanes.work.reach[0], lanes.work.reach[1], len(available), 0
+    powers, nothing, total, size = lanes.powers[0], lanes.work.reach[0], lanes.work.reach[1], len(available)
     nothing[:] = 0
-    while not available[lead]:
-        lead += 1
+    lead = _first(available)
     for coalition in range(len(lookup.slots)):
         if coalition & idle:
             continue
@@ -193,9 +201,7 @@ def _logit(lookup: Lookup, lanes: _Lanes, available: Array, idle: int) -> None:
 @inner
 def _nested(lookup: Lookup, graph: Graph, lanes: _Lanes, available: Array, idle: int) -> None:
     """The same from each slot's powers, which leaves only a log and an exponential for each nest."""
-    work, first_nest, root, lead = lanes.work, len(available), len(graph.lambdas) - 1, 0
-    while not available[lead]:
-        lead += 1
+    work, first_nest, root, lead = lanes.work, len(available), len(graph.lambdas) - 1, _first(available)
     for coalition in range(len(lookup.slots)):
         if coalition & idle:
             continue
