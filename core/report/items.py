@@ -131,7 +131,7 @@ def computed(study: Study, item: Item, progress: Progress) -> Item:
             raise
         finding = Finding(analysis.title, f"{LEFT_OUT} {error.problems[0].cause}")
     if item.standard:
-        finding = without_repeats(without_individuals(finding, study.setup))
+        finding = without_repeats(analysis.name, without_individuals(finding, study.setup))
     return replace(item_of(study, analysis, options, item.models, finding), standard=item.standard).in_words_of(item)
 
 

@@ -1,15 +1,20 @@
 """Takes out of a finding what the standard report would otherwise say twice, for every model."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from core.results import Chart, Finding, Table
 
-_REPEATING = ("Observed and predicted shares", "For each alternative", "For the ")  # charts; a table has their numbers
+_DRAWN = {"estimates": "shares", "shap": "importance"}  # of each analysis, the table that the chart before it repeats
 _LONG = 40  # rows
 
 
-def without_repeats(finding: Finding) -> Finding:
-    kept = (part for part in finding.parts if not (isinstance(part, Chart) and part.title.startswith(_REPEATING)))
+def without_repeats(analysis: str, finding: Finding) -> Finding:
+    def is_repeat(part: Table | Chart, following: Table | Chart | None) -> bool:
+        return isinstance(part, Chart) and isinstance(following, Table) and following.name == _DRAWN.get(analysis)
+
+    pairs = zip_longest(finding.parts, finding.parts[1:])
+    kept = (part for part, following in pairs if not is_repeat(part, following))
     return replace(finding, parts=tuple(_direct(part) if isinstance(part, Table) else part for part in kept))
 
 

@@ -8,6 +8,7 @@ from core.report.items import added, item_of
 from core.report.press import Drawing
 from core.report.standard import standard
 from core.results import Progress
+from core.spec.forecast import Change, Scenario
 from core.study.report import Item, Report
 from tests.core import kit
 
@@ -51,3 +52,8 @@ def showing(*findings, **settings):
 
 def with_items(study, *items: Item):
     return replace(study, report=replace(study.report, items=items))
+
+
+def with_fare(study, factor, name="Fare"):
+    scenario = Scenario(changes=(Change(action="scale", attribute="cost", alternatives="b", value=factor),))
+    return study.with_setup(study.setup.but(forecast=study.setup.forecast.with_scenario(name, scenario)))

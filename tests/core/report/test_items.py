@@ -6,16 +6,9 @@ from core.project import open_project, save_project
 from core.report.items import staleness, updated
 from core.report.writing import write_report
 from core.results import InputError, Progress
-from core.spec.forecast import Change, Scenario
 from core.study.report import Item, Look, Template
 from tests.core import kit
-from tests.core.report.studies import BlankPress, adding, fitted, usual, with_items
-
-
-def with_fare(study, factor):
-    scenario = Scenario(changes=(Change(action="scale", attribute="cost", alternatives="b", value=factor),))
-    return study.with_setup(study.setup.but(forecast=study.setup.forecast.with_scenario("Fare", scenario)))
-
+from tests.core.report.studies import BlankPress, adding, fitted, usual, with_fare, with_items
 
 CHANGES = {
     "data has": lambda study: replace(study, survey=kit.survey_of(kit.logit_survey(150, seed=1))),

@@ -21,8 +21,7 @@ from core.study.report import Item
 from resources import FOLDER
 from tests.core import kit
 from tests.core.models import families
-from tests.core.report.studies import adding, fitted, usual, with_items
-from tests.core.report.test_items import with_fare
+from tests.core.report.studies import adding, fitted, usual, with_fare, with_items
 
 
 def found(study, analysis):
@@ -212,10 +211,17 @@ def test_it_leaves_out_what_it_would_say_twice(monkeypatch):
     monkeypatch.setattr(brevity, "_LONG", 10)
     study = standard(fitted(), Progress())
     whole = adding(adding(adding(study, "elasticities", "m"), "estimates", "m"), "shap", "m")
-    assert [len(found(each, "estimates").charts) for each in (study, whole)] == [1, 2]
-    assert [len(found(each, "shap").charts) for each in (study, whole)] == [1, 3]
+    for analysis in ("estimates", "shap"):
+        first, *repeats = (chart.title for chart in found(whole, analysis).charts)
+        assert repeats and [chart.title for chart in found(study, analysis).charts] == [first]
     direct = [row for row in found(whole, "elasticities").tables["elasticities"].rows if "direct" in row]
     assert list(found(study, "elasticities").tables["elasticities"].rows) == direct and len(direct) == 6
+
+
+def test_a_chart_is_never_left_out_for_what_the_user_has_called_something():
+    study = standard(with_fare(fitted(), 0.8, "For the winter"), Progress())
+    assert "For the winter: where demand moves" in [chart.title for chart in found(study, "diversion").charts]
+    assert found(study, "shares").charts
 
 
 def test_the_words_on_a_finding_of_all_models_outlast_a_further_model():
