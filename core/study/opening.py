@@ -1,11 +1,8 @@
 """A model file and its data, opened as a study."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from dataclasses import replace
 from pathlib import Path
 
-from core.data.files import Unclear, load_survey, read_survey
+from core.data.files import load_survey, read_survey
 from core.data.survey import Survey
 from core.results import InputError, Progress
 from core.spec import Setup
@@ -20,8 +17,7 @@ def open_model_file(path: Path, data_file: Path | None = None, progress: Progres
     setup = spec.setup.with_data(file=str(data_file.absolute())) if data_file else spec.setup
     if setup.network and not setup.data.file:
         raise InputError.of("No table of trips is named.", 'Add paths = "…" under [network].')
-    with _in_network("paths") if setup.network else nullcontext():
-        survey = load_survey(setup.data, progress, expected_columns(spec))
+    survey = load_survey(setup.data, progress, expected_columns(spec), "read.paths" if setup.network else "read")
     return Study(survey, setup, {path.stem: spec.model}, tables=load_tables(setup, progress, survey.columns))
 
 
@@ -31,18 +27,7 @@ def load_tables(setup: Setup, progress: Progress | None = None, names: tuple[str
     tables = {file: load_survey(data, progress, names) for file, data in later.items()}
     if network := setup.network:
         for role, name in network.held.items():
-            with _in_network(role):
-                tables[name] = read_survey(Path(getattr(network, role)), network.reading(role), progress)
+            tables[name] = read_survey(Path(getattr(network, role)), network.reading(role), progress, f"read.{role}")
     for table in tables.values():
         _ = table.digest  # the window compares them, and must not wait
     return tables
-
-
-@contextmanager
-def _in_network(role: str) -> Iterator[None]:
-    """Under [network], each table has reading keys of its own."""
-    try:
-        yield
-    except Unclear as error:
-        keyed = (replace(each, remedy=each.remedy.replace(": read.", f": read.{role}.")) for each in error.problems)
-        raise Unclear(*keyed) from error

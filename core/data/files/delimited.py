@@ -34,7 +34,8 @@ def read_delimited(path: Path, reading: Reading, most_rows: int | None, progress
     except (UnicodeError, LookupError) as error:
         raise Unclear.of(
             f"{path.name} is not {encoding} text.",
-            'Save it again as UTF-8, or choose its encoding. In a model file: read.encoding = "cp1252".',
+            "Save it again as UTF-8, or choose its encoding.",
+            'encoding = "cp1252"',
         ) from error
     if not reading.encoding and encoding in _OLDER:
         grid.notes.append(

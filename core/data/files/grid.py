@@ -6,12 +6,20 @@ from dataclasses import dataclass, field
 import pyarrow as pa
 
 from core.formula import Array
-from core.results import InputError
+from core.results import InputError, Problem
 from core.spec import Reading
 
 
 class Unclear(InputError):
     """The file can be read in more than one way, or not in the way tried. A `Reading` settles it."""
+
+    setting = ""  # the key of that reading, with a value, as a model file has them
+
+    @classmethod
+    def of(cls, cause: str, remedy: str = "", setting: str = "") -> "Unclear":
+        error = cls(Problem(cause, remedy))
+        error.setting = setting
+        return error
 
 
 @dataclass

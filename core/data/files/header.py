@@ -65,7 +65,8 @@ def _names_row(name: str, top: Sequence[Row]) -> int:
         value = next(filter(is_number, top[at]), "")
         raise Unclear.of(
             f"Row {at + 1} of {name} has values such as {value} where the column names should be.",
-            "Choose the header row, or 0 if there are no names. In a model file: read.header_row = 0.",
+            "Choose the header row, or 0 if there are no names.",
+            "header_row = 0",
         )
     return at
 

@@ -31,11 +31,11 @@ class Match:
     notes: tuple[str, ...]
 
 
-def load_survey(data: Data, progress: Progress | None = None, names: Collection[str] = ()) -> Survey:
+def load_survey(data: Data, progress: Progress | None = None, names: Collection[str] = (), key: str = "read") -> Survey:
     """The data file with its joins made. Its columns take the letter case of `names`."""
     if not data.file:
         raise InputError.of("No data file is named.", 'Add file = "…" under [data].')
-    return with_joins(read_survey(Path(data.file), data.read, progress), data.joins, progress, names)
+    return with_joins(read_survey(Path(data.file), data.read, progress, key), data.joins, progress, names)
 
 
 def with_joins(

@@ -70,7 +70,8 @@ def decimal_marks(name: str, grid: Grid) -> list[str]:
             raise Unclear.of(
                 f"{name} has {cell.strip()} in column {grid.names[at]}, {grid.place} {line:,}. That may be "
                 "a decimal or a number of thousands, and the file does not show which.",
-                'Choose the decimal mark. In a model file: read.decimal = "." or ",".',
+                "Choose the decimal mark.",
+                'decimal = "." or ","',
             )
     return [mark or "." for mark in shown]
 

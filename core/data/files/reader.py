@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Literal
 
 from core.data.files.delimited import read_delimited
+from core.data.files.grid import Unclear
 from core.data.files.limits import check_size
 from core.data.files.tidy import Imported, tidy
 from core.data.files.typed import read_labelled, read_parquet
@@ -45,10 +46,18 @@ def import_table(
     return tidy(path.name, grid, progress)
 
 
-def read_survey(path: Path, reading: Reading | None = None, progress: Progress | None = None) -> Survey:
-    """What was left out or changed is told to `progress`."""
+def read_survey(
+    path: Path, reading: Reading | None = None, progress: Progress | None = None, key: str = "read"
+) -> Survey:
+    """A table of a model file, whose reading stands under `key`. What was left out or changed is told to `progress`."""
     progress = progress or Progress()
-    imported = import_table(path, reading, progress)
+    try:
+        imported = import_table(path, reading, progress)
+    except Unclear as error:
+        if not error.setting:
+            raise
+        (problem,) = error.problems
+        raise Unclear.of(problem.cause, f"{problem.remedy} In a model file: {key}.{error.setting}.") from error
     for note in imported.notes:
         progress.report(f"{path.name}: {note}")
     return imported.survey

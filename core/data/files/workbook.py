@@ -108,7 +108,8 @@ def _sheet(name: str, book: CalamineWorkbook, wanted: str | None) -> CalamineShe
     if len(tables) > 1:
         raise Unclear.of(
             f"{name} has a table on each of the sheets {listing([sheet.name for sheet in tables])}.",
-            f'Choose a sheet. In a model file: read.sheet = "{tables[0].name}".',
+            "Choose a sheet.",
+            f'sheet = "{tables[0].name}"',
         )
     return tables[0]
 

@@ -120,6 +120,14 @@ def test_the_tables_may_be_sheets_of_one_workbook(tmp_path):
     assert routes(roads, trips) == ["in oa"] and len(roads.before) == 1
 
 
+@pytest.mark.parametrize("role", ["links", "paths"])
+def test_an_unclear_table_is_told_its_own_key(tmp_path, role):
+    kit.study_of(tmp_path)
+    (tmp_path / f"{role}.csv").write_text("1,2,3\n4,5,6\n")
+    with pytest.raises(InputError, match=rf"In a model file: read\.{role}\.header_row = 0\.$"):
+        open_model_file(next(tmp_path.glob("*.toml")))
+
+
 def test_columns_are_guessed_from_usual_names():
     table = Survey(pd.DataFrame(columns=["Link ID", "A-Node", "B-Node", "id"]))
     assert guess_columns(table, "links") == {"link": "Link ID", "from_node": "A-Node", "to_node": "B-Node"}

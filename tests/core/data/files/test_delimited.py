@@ -88,9 +88,8 @@ def test_an_encoding_that_is_only_a_guess_is_told_with_its_remedy(imported):
 
 @pytest.mark.parametrize(("names", "encoding"), [("durée,coût", "cp1252"), ("時間,費用", "cp932")])
 def test_only_the_names_may_show_the_encoding(read, names, encoding):
-    assert list(read(f"id,{names}\n" + "".join(f"{n},{n / 7},3\n" for n in range(3000)), encoding))[1:] == names.split(
-        ","
-    )
+    rows = "".join(f"{n},{n / 7},3\n" for n in range(3000))
+    assert list(read(f"id,{names}\n{rows}", encoding)) == ["id", *names.split(",")]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

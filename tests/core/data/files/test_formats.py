@@ -58,14 +58,14 @@ def test_notes_beside_the_data_are_passed_over(workbook, plain):
 
 def test_several_tables_are_put_to_the_user(workbook, plain):
     path = workbook({"Trips": ROWS, "Homes": [["home", "cars"], [1, 0], [2, 2]]})
-    with pytest.raises(Unclear, match="Trips and Homes"):
+    with pytest.raises(Unclear, match=r'Trips and Homes. Choose a sheet. In a model file: read.sheet = "Trips".$'):
         read_survey(path)
     with pytest.raises(Unclear, match="Did you mean Homes"):
         read_survey(path, Reading(sheet="home"))
     assert plain(read_survey(path, Reading(sheet="Homes"))) == {"home": [1, 2], "cars": [0, 2]}
     unsettled = preview(path, Reading())
     assert unsettled.sheets == ["Trips", "Homes"]
-    assert unsettled.problems
+    assert unsettled.problems[0].remedy == "Choose a sheet."
     assert preview(path, Reading(sheet="Homes")).rows == (("1", "0"), ("2", "2"))
 
 

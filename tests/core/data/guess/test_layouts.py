@@ -275,10 +275,5 @@ def test_a_repeated_choice_may_say_none(trips):
 
 
 def test_the_c_of_an_option_is_no_cost():
-    assert [kind_of(name) for name in ("time_c", "c_time", "seats_c", "c", "t1")] == [
-        "time",
-        "time",
-        None,
-        "cost",
-        "time",
-    ]
+    kinds = {"time_c": "time", "c_time": "time", "seats_c": None, "c": "cost", "t1": "time"}
+    assert {name: kind_of(name) for name in kinds} == kinds
