@@ -65,8 +65,13 @@ def _groupings(facts: Facts) -> Iterator[tuple[tuple[str, ...], Array, Array]]:
     for situation in (*((start,) for start in starts), *pairs):
         if 0 < len(rows := some[situation[0]]) <= _MOST_ROWS:
             groups = groups_of(facts[name].at(rows) for name in situation)
-            if 3 <= groups.max() + 1 <= len(rows) / 1.5:
+            if _could_be_situations(groups):
                 yield situation, rows, groups
+
+
+def _could_be_situations(groups: Array) -> bool:
+    """There are several, and most have more than one row."""
+    return bool(3 <= groups.max() + 1 <= len(groups) / 1.5)
 
 
 def _keys(facts: Facts) -> list[str]:
@@ -125,7 +130,7 @@ def _search(facts: Facts, markers: list[tuple[str, str]], keys: list[str]) -> li
                 added, split = _split(facts, rows, groups, marked, others if combine else [])
                 marks = np.bincount(split, marked)
                 fit = float(np.mean(marks == 1))
-                if fit < _HALF or np.mean(marks <= 1) < _MOSTLY or not 3 <= len(marks) <= len(rows) / 1.5:
+                if fit < _HALF or np.mean(marks <= 1) < _MOSTLY or not _could_be_situations(split):
                     continue
                 situation = (start, *added)
                 alternative = alternative_column(facts, situation, column)
