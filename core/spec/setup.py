@@ -92,8 +92,8 @@ class Setup(Frozen):
     def with_data(self, **changes: Any) -> "Setup":
         return self.but(data=self.data.but(**changes))
 
-    def with_note(self, name: str, **changes: Any) -> "Setup":
-        return self.but(columns={**self.columns, name: self.note(name).but(**changes)})
+    def with_note(self, *names: str, **changes: Any) -> "Setup":
+        return self.but(columns={**self.columns, **{name: self.note(name).but(**changes) for name in names}})
 
     def note(self, name: str) -> Note:
         return self.columns.get(name, Note())

@@ -23,10 +23,6 @@ def with_members(setup: Setup, key: str, names: Iterable[str], member: bool) -> 
     return setup if after == listed else setup.with_data(**{key: after})
 
 
-def with_notes(setup: Setup, names: Iterable[str], **changes: object) -> Setup:
-    return setup.but(columns={**setup.columns, **{name: setup.note(name).but(**changes) for name in names}})
-
-
 def with_role(setup: Setup, columns: Collection[str], role: str, alternatives: Collection[str] = ()) -> Setup:
     """Roles: attribute (of these alternatives), trait, category and unused."""
     for column in columns:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QLineEdit, QWidget
 
 from core.data.guess.doubts import settled
 from core.spec import EVERY_OTHER, Setup
-from gui.tabs.data.column_edits import with_members, with_notes, with_role
+from gui.tabs.data.column_edits import with_members, with_role
 from gui.tabs.data.column_list import Entry
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.menus import NONE, named, typed_value, typed_values, values_text
@@ -124,7 +124,7 @@ class ColumnForm(QWidget):
 
     def _set_mark(self, kind: str) -> None:
         def edit(setup: Setup) -> Setup:
-            setup = with_notes(setup, self._subjects, kind=kind or None)
+            setup = setup.with_note(*self._subjects, kind=kind or None)
             return with_members(setup, "less_is_better", self._subjects, bool(kind))
 
         self._change("mark", edit)
@@ -140,19 +140,19 @@ class ColumnForm(QWidget):
         self._change("role", edit)
 
     def _set_label(self, text: str) -> None:
-        self._change("label", lambda setup: with_notes(setup, self._names, label=text))
+        self._change("label", lambda setup: setup.with_note(*self._names, label=text))
 
     def _set_unit(self, text: str) -> None:
         """An attribute has one unit, in all its columns."""
         subjects, alternatives = set(self._subjects), self._editor.setup.alternatives.values()
         sources = {source for each in alternatives for key, source in each.attributes.items() if key in subjects}
         names = sorted({*self._names, *subjects, *sources.intersection(self._editor.columns)})
-        self._change("unit", lambda setup: with_notes(setup, names, unit=text))
+        self._change("unit", lambda setup: setup.with_note(*names, unit=text))
 
     def _set_missing(self, text: str) -> None:
         codes, names = tuple(map(typed_value, typed_values(text))), self._names
         self._change(
-            "no-answer codes", lambda setup: settled(with_notes(setup, names, missing=codes), "missing", *names)
+            "no-answer codes", lambda setup: settled(setup.with_note(*names, missing=codes), "missing", *names)
         )
 
 

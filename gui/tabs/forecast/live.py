@@ -81,7 +81,7 @@ class LiveShares(Card):
     def ask(self, title: str, scenario: Scenario, moving: bool = False) -> None:
         """While a slider moves, one answer is finished before the latest position is taken up."""
         study, name = self._document.study, self._document.selected
-        if not study.is_current(name):  # a slider or a field may commit after another model is selected
+        if not study.is_current(name):  # the position that waited may be taken up after another model is selected
             return
         asked = study.results[name].model, study.setup.wording(), basis(study), title, scenario, moving
         if asked == self._asked:
