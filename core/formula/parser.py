@@ -6,6 +6,7 @@ import math
 import lark
 
 from core.formula.tree import Call, Name, Node, Number, Text
+from core.formula.values import EXACT
 from core.results.words import suggestion
 
 MOST_DEPTH = 100
@@ -80,12 +81,21 @@ def _unquoted(token: str) -> str:
     return token[1:-1].replace(token[0] * 2, token[0])
 
 
+def _test(op: str, *sides: Node) -> Node:
+    """A long id is matched as text: as a number it would equal its neighbours too."""
+
+    def exact(node: Node) -> Node:
+        return Text(node.typed) if isinstance(node, Number) and node.value >= EXACT and node.typed.isdigit() else node
+
+    return Call(op, *(map(exact, sides) if op in ("==", "!=", "in") else sides))
+
+
 @lark.v_args(inline=True)
 class _Builder(lark.Transformer):
     def number(self, token: lark.Token) -> Node:
         if math.isinf(float(token)):
             raise FormulaError(f"{token} is too large a number.", _span(token))
-        return Number(float(token))
+        return Number(float(token), str(token))
 
     def text(self, token: lark.Token) -> Node:
         return Text(_unquoted(token))
@@ -119,14 +129,14 @@ class _Builder(lark.Transformer):
         return Call("+", first, *map(self.signed, map(str, rest[::2]), rest[1::2]))
 
     def comparison(self, *chain: Node) -> Node:
-        tests = [Call(str(chain[i]), chain[i - 1], chain[i + 1]) for i in range(1, len(chain), 2)]
+        tests = [_test(str(chain[i]), chain[i - 1], chain[i + 1]) for i in range(1, len(chain), 2)]
         return tests[0] if len(tests) == 1 else Call("and", *tests)
 
     def options(self, *nodes: Node) -> tuple[Node, ...]:
         return nodes
 
     def among(self, node: Node, options: tuple[Node, ...]) -> Node:
-        return Call("in", node, *options)
+        return _test("in", node, *options)
 
     def not_among(self, node: Node, options: tuple[Node, ...]) -> Node:
         return Call("not", self.among(node, options))

@@ -78,6 +78,13 @@ def test_text_compares_as_people_read_it():
     assert value("(m == 3) + (m == 'train')", m=labelled).tolist() == [1, 1]
 
 
+def test_a_long_id_is_not_taken_for_its_neighbours():
+    ids = Labels(np.arange(3), tuple(f"20240101000000000{last}" for last in "678"))
+    assert value("id != 202401010000000007", id=ids).tolist() == [1, 0, 1]
+    assert value("id in (202401010000000006, 202401010000000008)", id=ids).tolist() == [1, 0, 1]
+    assert value("x == 100000000000000000", x=np.array([1e17, 1])).tolist() == [1, 0]
+
+
 @pytest.mark.parametrize(
     ("text", "piece", "words"),
     [
