@@ -55,10 +55,9 @@ def _encoding(path: Path) -> str:
         block = next((each for each in blocks if not each.isascii() or b"\0" in each), b"")
     # Detectors are made for prose: given a whole table, each takes some Western files for Japanese or the reverse,
     # since digits, English and repeats drown the few words that tell. UTF-16, which has zeros, is left whole.
-    words = (word for word in dict.fromkeys(block.translate(_AS_SPACES).split()) if not word.isascii())
-    found = chardet.detect(
-        block if b"\0" in block[:4096] else b" ".join(words), include_encodings=_ENCODINGS, compat_names=False
-    )
+    words = dict.fromkeys(block.translate(_AS_SPACES).split())
+    telling = block if b"\0" in block[:4096] else b"".join(b" %b " % word for word in words if not word.isascii())
+    found = chardet.detect(telling, include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise InputError.of(
             f"{path.name} is not a table that Whichway can read.",

@@ -86,7 +86,9 @@ def test_an_encoding_that_is_only_a_guess_is_told_with_its_remedy(imported):
     assert imported(text, "cp1250", encoding="cp1250").notes == imported(text).notes == ()
 
 
-@pytest.mark.parametrize(("names", "encoding"), [("durée,coût", "cp1252"), ("時間,費用", "cp932")])
+@pytest.mark.parametrize(
+    ("names", "encoding"), [("durée,coût", "cp1252"), ("temp_°C,±", "cp1252"), ("時間,費用", "cp932")]
+)
 def test_only_the_names_may_show_the_encoding(read, names, encoding):
     rows = "".join(f"{n},{n / 7},3\n" for n in range(3000))
     assert list(read(f"id,{names}\n{rows}", encoding)) == ["id", *names.split(",")]
