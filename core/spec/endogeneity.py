@@ -1,13 +1,17 @@
 """Social influence and control functions: the model file's [influence] and [control]."""
 
 from collections.abc import Set
-from typing import Annotated
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, PlainSerializer, Tag
 
-from core.spec.base import Frozen, Names
+from core.spec.base import Frozen, Names, Real
 
 INFLUENCE, RESIDUAL = "b_influence", "b_residual"  # the coefficients that they add
+SMALL_SAMPLE = 0.05  # of each group; any smaller share gives much the same
+
+_Share = Annotated[Real, Field(gt=0, le=1), Tag("float")]
+_Unknown = Annotated[Literal["auto", "ask"], Tag("str")]  # judged by the groups' size; to be answered before a fit
 
 
 def is_added(name: str) -> bool:
@@ -19,10 +23,19 @@ class Influence(Frozen):
     """People lean towards what they expect the others in their group to choose."""
 
     group: Names = ()  # people who agree in all these columns are one group
+    surveyed: _Share | _Unknown = 1.0  # the share of each group that is in the data; all, in a project without this key
 
     def without(self, gone: Set[str]) -> "Influence | None":
         kept = tuple(name for name in self.group if name not in gone)
-        return Influence(group=kept) if kept else None
+        return self.but(group=kept) if kept else None
+
+
+# A model file's default is another, so the key is always written.
+InfluenceTable = Annotated[
+    Influence | None,
+    BeforeValidator(lambda table: {"surveyed": "auto"} | table if isinstance(table, dict) else table),
+    PlainSerializer(lambda table: table and table.model_dump()),
+]
 
 
 class Control(Frozen):

@@ -7,7 +7,6 @@ from scipy.special import softmax
 
 from tests.core import kit
 
-INFLUENCE = '[influence]\ngroup = "zone"\n'
 CONTROL = '[control]\nattribute = "cost"\ninstruments = "tax"\nresamples = 40\n'
 PERSON = 'person = "id"'
 
@@ -40,16 +39,30 @@ def equilibrium(frame, scores, strength, modes=kit.MODES, weight=None):
     raise AssertionError("no equilibrium")
 
 
-def zoned(zones=60, size=20, tasks=1, strength=1.5, seed=0, modes=kit.MODES, shock=0.0):
+def zoned(zones=60, size=20, tasks=1, strength=1.5, seed=0, modes=kit.MODES, shock=0.0, within=0.2):
     """Costs differ mostly between zones, so a plain logit takes the multiplier for part of their effect."""
     frame, random = kit.attributes(zones * size, tasks, seed, modes)
     frame["zone"] = frame["id"] // size
     for mode in modes:
-        frame[f"cost_{mode}"] = 0.2 * frame[f"cost_{mode}"] + random.uniform(0, 4, zones)[frame["zone"]]
+        frame[f"cost_{mode}"] = within * frame[f"cost_{mode}"] + random.uniform(0, 4, zones)[frame["zone"]]
     scores = kit.utilities(frame, modes)
     scores += strength * equilibrium(frame, scores, strength, modes)
     scores += shock * random.normal(size=(len(modes), zones))[:, frame["zone"]]
     return kit.with_choices(frame, scores + random.gumbel(size=scores.shape), modes)
+
+
+def sample_of(frame, people):
+    """That many people of each zone, or a number for each. They are in no order, so the first are as good as any."""
+    place = frame["id"] - frame.groupby("zone")["id"].transform("min")
+    return frame[place < np.broadcast_to(people, frame.zone.nunique())[frame.zone]]
+
+
+def multiplier(frame, strength=1.5, modes=kit.MODES):
+    """The first alternative's, in a whole population."""
+    scores, gain = kit.utilities(frame, modes), 1e-3 * (np.arange(len(modes)) == 0)[:, None]
+    held, moved = (strength * equilibrium(frame, each, strength, modes) for each in (scores, scores + gain))
+    today, direct, total = (logit(frame, scores + each, modes)[0].mean() for each in (held, held + gain, moved + gain))
+    return (total - today) / (direct - today)
 
 
 def priced(people=1500, tasks=1, seed=0, modes=kit.MODES, pull=0.8, instrument=1.0):
@@ -69,8 +82,9 @@ def with_tax(text, modes=kit.MODES):
     return text
 
 
-def influence_text(data="", tables="", **more):
-    return kit.model_text(data, tables=INFLUENCE + tables, **more)
+def influence_text(data="", tables="", surveyed=1, **more):
+    said = f"surveyed = {surveyed!r}\n" if surveyed else ""
+    return kit.model_text(data, tables=f'[influence]\ngroup = "zone"\n{said}{tables}', **more)
 
 
 def control_text(data="", tables="", modes=kit.MODES, **more):

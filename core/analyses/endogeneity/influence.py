@@ -56,7 +56,7 @@ def _influence(study: Study, name: str, options: common.NoOptions, progress: Pro
         f"{_strength(model)}\nSuppose that {names[top]} gets better by enough to win 100 people directly. Once the "
         f"others have reacted, it has won {100 * multiplier[top]:.0f}: a social multiplier of {multiplier[top]:.2f}. "
         f"Scenarios include that; elasticities and explanations show the direct effect alone.\n{_uniqueness(society)}"
-        "\nA group is taken to be its people in the file. If they are a sample of it, the influence is understated."
+        f"\n{_sampling(model)}"
     )
     method = f"{model.method} The multipliers' intervals are by the delta method, on their reciprocals."
     return Finding("Social influence", summary, parts, method, model.fit.problems)
@@ -112,15 +112,20 @@ def _uniqueness(society: Society) -> str:
     return f"With an influence beyond {bound:.3g} the equilibrium may not be unique, and a group can tip over."
 
 
+def _sampling(model: InfluencedModel) -> str:
+    if model.surveyed == 1:
+        return "The data is taken to hold everyone in each group. If it does not, say so on the Influence page."
+    return f"The data is taken to hold {100 * model.surveyed:.3g}% of each group, and the estimates allow for that."
+
+
 def _groups(society: Society, model: InfluencedModel) -> Table:
-    peers = society.peers
-    sizes = np.bincount(peers.group[peers.accompanied])
-    sizes = sizes[sizes > 0]
+    peers, sizes = society.peers, society.peers.sizes
+    alone = "They have none." if model.surveyed == 1 else "They have it too, since their peers were not surveyed."
     rows = (
         ("Groups", len(sizes), "Those with two or more people."),
-        ("People in a typical group", round(np.median(sizes)), "The median."),
-        ("People with company", int(sizes.sum()), "They have the influence term."),
-        ("People alone in their group", np.count_nonzero(peers.grouped & ~peers.accompanied), "They have none."),
+        ("People in a typical group", round(np.median(sizes)), "The median, of those in the data."),
+        ("People with company", round(sizes.sum()), "They have the influence term."),
+        ("People alone in their group", np.count_nonzero(peers.grouped & ~peers.accompanied), alone),
         ("People in no group", np.count_nonzero(~peers.grouped), "Their group is blank, and they have none."),
     )
     return goodness.measures(((a, int(b), c) for a, b, c in rows), "groups", f"Groups by {model.group}")

@@ -20,6 +20,9 @@ _STRAIGHT, _LEAP = 0.98, 0.01  # the squared cosine between two moves; the longe
 _MOST_EXTREMES = 6
 
 
+Noise = Callable[[Array], Array]  # from probabilities, to the part of them that is the luck of the sample
+
+
 class Settled(NamedTuple):
     expected: Array  # (alternatives, members)
     rounds: int
@@ -47,8 +50,8 @@ def settle(step: Callable[[Array], Array], start: Array, tolerance: float, most:
 class Society:
     """The people of some data, under a model that has the influence term written out."""
 
-    def __init__(self, inner: UtilityModel, data: ChoiceData, peers: Peers, progress: Progress) -> None:
-        self.inner, self.data, self.peers, self._progress = inner, data, peers, progress
+    def __init__(self, inner: UtilityModel, data: ChoiceData, peers: Peers, noise: Noise, progress: Progress) -> None:
+        self.inner, self.data, self.peers, self.noise, self._progress = inner, data, peers, noise, progress
 
     def completed(self, expected: Array) -> ChoiceData:
         return self.data.with_columns({EXPECTED: expected[:, self.peers.member]})
@@ -56,6 +59,10 @@ class Society:
     def probabilities(self, values: Array, expected: Array) -> Array:
         self._progress.check()
         return next(self.inner.probabilities_at(self.completed(expected), values[None]))
+
+    def expecting(self, chances: Array) -> Array:
+        """What each member expects of the others, where these are everyone's probabilities."""
+        return self.peers.others(chances - self.noise(chances))
 
     def strength(self, values: Array) -> float:
         """The influence coefficient among these values."""
@@ -78,7 +85,7 @@ class Society:
     def settled(self, values: Array, start: Array, relative: float = 0, bonus: Array | float = 0.0) -> Settled:
         """A `bonus` is added to what everyone expects, and so to their utilities."""
         respond = self._response(values, start)
-        return settle(lambda at: self.peers.others(respond(at + bonus)), start, _SETTLED, _MOST_ROUNDS, relative)
+        return settle(lambda at: self.expecting(respond(at + bonus)), start, _SETTLED, _MOST_ROUNDS, relative)
 
     def nudged(self, values: Array, expected: Array, bonus: Array | float = 0.0) -> Array:
         """The equilibrium after a tiny change, for slopes. A group that it would tip over has none, and is held."""
@@ -94,7 +101,7 @@ class Society:
         elsewhere: set[int] = set()
         for j in np.argsort(-expected.sum(axis=1), kind="stable")[:_MOST_EXTREMES]:
             start = np.zeros_like(expected)
-            start[j] = self.peers.accompanied
+            start[j] = self.peers.swayed
             elsewhere.update(self.apart(self.settled(values, start, _NEARBY).expected, expected))
         return len(elsewhere)
 

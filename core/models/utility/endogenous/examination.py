@@ -10,13 +10,13 @@ from core.formula import Node, parse, quoted, to_text
 from core.models.utility.diagnosis.cells import blank_cells
 from core.models.utility.diagnosis.examination import examine
 from core.models.utility.endogenous.extended import bare
-from core.models.utility.endogenous.peers import Peers, columns_behind
+from core.models.utility.endogenous.peers import Peers, columns_behind, share_surveyed
 from core.models.utility.endogenous.stages import Sample, Stage, exogenous_terms, owned, reads
 from core.results import InputError, Problem, Progress, Repair
 from core.results.problem import Problems
 from core.results.words import count, listing, suggestion
 from core.spec import Spec
-from core.spec.endogeneity import INFLUENCE, RESIDUAL, Control, is_added
+from core.spec.endogeneity import INFLUENCE, RESIDUAL, SMALL_SAMPLE, Control, Influence, is_added
 from core.spec.repairs import BY_LIKELIHOOD
 from core.spec.scope import Scope
 from core.spec.terms.names import fresh, slug
@@ -91,9 +91,25 @@ def _group_problems(spec: Spec, data: ChoiceData) -> Iterator[Problem]:
         repair = Repair("Leave these situations out", "leave_out", {"formula": formula})
         remedy = "Those people count as being in no group: they have no influence term, and sway nobody."
         yield Problem(f"{group} is blank in {data.where(blank)}.", remedy, "advice", (repair,))
-    if alone := int(np.sum(peers.grouped & ~peers.accompanied)):
+    surveyed = share_surveyed(spec, data)
+    if isinstance(spec.model.influence.surveyed, str):
+        yield _unknown_share(spec.model.influence, group, surveyed)
+    if surveyed == 1 and (alone := int(np.sum(peers.grouped & ~peers.accompanied))):
         cause = f"{count(alone, 'person', 'people')} of {len(peers.group):,} had nobody else with the same {group}."
         yield Problem(cause, "They have no influence term. If they do have peers, use wider groups.", "advice")
+
+
+def _unknown_share(influence: Influence, group: str, guess: float) -> Problem:
+    repairs = tuple(
+        Repair(answer, "set_model", {"influence": influence.but(surveyed=share).model_dump(mode="json")})
+        for answer, share in (("Only a small sample", SMALL_SAMPLE), ("Everyone", 1))
+    )
+    cause = f"Does the data hold everyone with the same {group}, or only a sample of them?"
+    remedy = "The influence depends on it. Answer on the Influence page, or with surveyed in a model file."
+    if influence.surveyed == "ask":
+        return Problem(cause, remedy, repairs=repairs)
+    taken = "everyone, since the groups are as small as households" if guess == 1 else "a small sample, as is usual"
+    return Problem(f"{cause} It is taken to hold {taken}.", remedy, "advice", repairs)
 
 
 def _stages(spec: Spec, control: Control, data: ChoiceData, problems: Problems) -> list[Stage]:

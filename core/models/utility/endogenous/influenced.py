@@ -29,18 +29,21 @@ class Expectations:
     alternatives: tuple[str, ...]
     keys: Array  # of members and groups, sorted
     shares: Array  # (alternatives, keys and then two more)
+    noise: Array  # the same shape: what was taken from a member's probabilities, for them to stand for the group
 
     @classmethod
     def of(cls, society: Society, members: Array, values: Array, expected: Array) -> "Expectations":
         """`members` are their keys."""
-        peers = society.peers
-        whole = peers.everyone(society.probabilities(values, expected))
+        peers, chances = society.peers, society.probabilities(values, expected)
+        noise = society.noise(chances)
+        whole = peers.everyone(chances - noise)
         known = np.append(peers.grouped, peers.keys != BLANK)
         keys, firsts = np.unique(np.append(members, peers.keys)[known], return_index=True)
         weight = peers.weight * peers.grouped
         usual = expected @ weight / (weight.sum() or 1)
         shares = np.column_stack([np.hstack([expected, whole])[:, known][:, firsts], usual, np.zeros(len(usual))])
-        return cls(society.data.alternatives, keys, shares)
+        taken = np.hstack([noise[:, peers.first], np.zeros_like(whole)])[:, known][:, firsts]
+        return cls(society.data.alternatives, keys, shares, np.pad(taken, ((0, 0), (0, 2))))
 
     def columns(self, members: Array, groups: Array) -> Array:
         found = np.where(groups == BLANK, _UNGROUPED, _STRANGER)
@@ -54,20 +57,27 @@ class Expectations:
 class InfluencedModel(ExtendedModel):
     expectations: Expectations
     rounds: int  # of the nested pseudo-likelihood
+    surveyed: float  # the share of each group that the fit took the data to hold
 
     def stored(self) -> Stored:
         plain, kept = super().stored(), self.expectations
-        return Stored(plain.facts | {"rounds": self.rounds}, plain.arrays | {"keys": kept.keys, "shares": kept.shares})
+        facts = {"rounds": self.rounds, "surveyed": self.surveyed}
+        return Stored(
+            plain.facts | facts, plain.arrays | {"keys": kept.keys, "shares": kept.shares, "noise": kept.noise}
+        )
 
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> Self:
         arrays = dict(stored.arrays)
         keys, shares = arrays.pop("keys"), arrays.pop("shares")
+        noise = arrays.pop("noise", np.zeros_like(shares))  # format 2 has only whole groups
         plain = UtilityModel.restored(spec, Stored(stored.facts, arrays))
-        if keys.dtype != np.uint64 or keys.ndim != 1 or shares.shape != (len(plain.codes), len(keys) + 2):
+        shapes = {shares.shape, noise.shape}
+        if keys.dtype != np.uint64 or keys.ndim != 1 or shapes != {(len(plain.codes), len(keys) + 2)}:
             raise ValueError("the expected shares do not match their groups")
-        kept, rounds = Expectations(tuple(plain.codes), keys, shares), int(stored.facts["rounds"])
-        return cls.around(spec, plain, plain.estimates, plain.fit, expectations=kept, rounds=rounds)
+        kept = Expectations(tuple(plain.codes), keys, shares, noise)
+        more = {"rounds": int(stored.facts["rounds"]), "surveyed": float(stored.facts.get("surveyed", 1))}
+        return cls.around(spec, plain, plain.estimates, plain.fit, expectations=kept, **more)
 
     @property
     def group(self) -> str:
@@ -85,16 +95,19 @@ class InfluencedModel(ExtendedModel):
 
     @property
     def method(self) -> str:
+        sampled = ", with regression calibration for the sampling of each group" * (self.surveyed < 1)
         return (
-            f"Nested pseudo-likelihood, in {count(self.rounds, 'round')}. Both errors allow for the expectations "
-            f"moving with the estimates, and the robust ones are clustered by {self.group}."
+            f"Nested pseudo-likelihood, in {count(self.rounds, 'round')}{sampled}. Both errors allow for the "
+            f"expectations moving with the estimates, and the robust ones are clustered by {self.group}."
         )
 
     def added(self, data: ChoiceData) -> Array:
-        return self._looked_up(self.expectations, data)
+        return self._looked_up(self.expectations.shares, data)
 
     def society(self, data: ChoiceData, progress: Progress) -> Society:
-        return Society(self.inner, data, Peers(self.as_fitted, data), progress)
+        """Whatever has changed in the data, its people are as untypical of their groups as they were in the fit."""
+        noise = self._looked_up(self.expectations.noise, data)
+        return Society(self.inner, data, Peers(self.as_fitted, data, self.surveyed), lambda _: noise, progress)
 
     def in_equilibrium(
         self, today: ChoiceData, changed: ChoiceData, progress: Progress | None = None
@@ -108,7 +121,7 @@ class InfluencedModel(ExtendedModel):
         members = keys_of(self.as_fitted, society)
         kept = Expectations.of(society, members, values, found.expected)
         more = {"people": society, "members": members, "expected": found.expected}
-        more |= {"as_fitted": self.as_fitted, "rounds": self.rounds}
+        more |= {"as_fitted": self.as_fitted, "rounds": self.rounds, "surveyed": self.surveyed}
         return SettledModel.around(self.spec, self, self.estimates, self.fit, expectations=kept, **more)
 
     def resettled(self, data: ChoiceData) -> Self:
@@ -125,8 +138,8 @@ class InfluencedModel(ExtendedModel):
             self._by_origin[origin] = self.expectations.columns(*keys)
         return self._by_origin[origin][places]
 
-    def _looked_up(self, kept: Expectations, data: ChoiceData) -> Array:
-        return aligned(kept.shares[:, self._columns(data)], kept.alternatives, data.alternatives)
+    def _looked_up(self, table: Array, data: ChoiceData) -> Array:
+        return aligned(table[:, self._columns(data)], self.expectations.alternatives, data.alternatives)
 
     def _check_origin(self, origin: ChoiceData, data: ChoiceData) -> list[Problem]:
         assert self.spec.model.influence
@@ -151,7 +164,7 @@ class SettledModel(InfluencedModel):
     def probabilities_at(self, data: ChoiceData, points: Array) -> Iterator[Array]:
         for values in points:
             yield from self.inner.probabilities_at(
-                data.with_columns({EXPECTED: self._looked_up(self._at(values), data)}), values[None]
+                data.with_columns({EXPECTED: self._looked_up(self._at(values).shares, data)}), values[None]
             )
 
     def _at(self, values: Array) -> Expectations:

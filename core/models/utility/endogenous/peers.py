@@ -13,15 +13,20 @@ from core.models.utility.endogenous.extended import bare, origin_of
 from core.models.utility.fitted import inputs_of
 from core.models.utility.structure.structure import Structure
 from core.spec import Setup, Spec
+from core.spec.endogeneity import SMALL_SAMPLE
 from core.spec.scope import Scope
 
 BLANK = 0  # the key of a blank
+_HOUSEHOLD = 5  # people, which whole households stay under on average
 
 
 class Peers:
-    """A member is one person in one group. Without a person column, each situation is a person."""
+    """A member is one person in one group. Without a person column, each situation is a person.
 
-    def __init__(self, spec: Spec, data: ChoiceData) -> None:
+    The members are a share of their group, `surveyed`, and stand for the rest of it.
+    """
+
+    def __init__(self, spec: Spec, data: ChoiceData, surveyed: float = 1) -> None:
         origin, places = origin_of(data)
         groups, people = group_keys(spec, origin)[places], person_keys(spec, origin)
         self.member = np.arange(len(data)) if people is None else np.unique(people[places], return_inverse=True)[1]
@@ -37,22 +42,54 @@ class Peers:
             self.weight, own = total, np.minimum(total, 1)
         else:
             self.weight = own = (total > 0).astype(float)
-        self._own, self._total = own, np.bincount(self.group, self.weight)
-        rest = self._total[self.group] - own
+        self._own, self.total = own, np.bincount(self.group, self.weight)
+        rest = self.total[self.group] - own
         self.accompanied = self.grouped & (rest > 1e-12 * own)
         self._per_other = self.accompanied / np.where(self.accompanied, rest, 1)
 
-    def others(self, values: Array) -> Array:
-        """From (alternatives, situations) to (alternatives, members). It is 0 for someone who has no company."""
-        own = self._by_member(values)
+        # Of each group: the variance of its members' mean over that of one member, and the share of a member's peers
+        # who are not in the data.
+        self.surveyed, self.luck = surveyed, np.where(self.total > 0, self.by_group(own[None])[0], 1)
+        self.luck /= np.where(self.total > 0, self.total, 1)
+        self.unseen = (self.keys != BLANK) * (1 - surveyed) / np.maximum(1 - surveyed * self.luck, 1e-300)
+        self.swayed = self.accompanied | (self.unseen[self.group] > 0)
+
+    @property
+    def sizes(self) -> Array:
+        """How many people the data has in each group in which it has company."""
+        people = self.weight / np.where(self._own > 0, self._own, 1)
+        found = np.bincount(self.group, people * self.accompanied)
+        return found[found > 0]
+
+    def company(self, values: Array) -> Array:
+        """From (alternatives, situations) to (alternatives, members). It is 0 for someone who is alone in the data."""
+        own = self.by_member(values)
         return (_sums(self.group, own * self.weight)[:, self.group] - own * self._own) * self._per_other
 
-    def everyone(self, values: Array) -> Array:
-        """(alternatives, groups)"""
-        return _sums(self.group, self._by_member(values) * self.weight) / np.where(self._total > 0, self._total, 1)
+    def others(self, values: Array) -> Array:
+        """The same for the whole of the group, where those who are not in the data are like those who are."""
+        seen = self.company(values)
+        if self.surveyed == 1:
+            return seen
+        return seen + self.unseen[self.group] * (self.everyone(values)[:, self.group] - seen)
 
-    def _by_member(self, values: Array) -> Array:
+    def everyone(self, values: Array) -> Array:
+        """From (alternatives, situations) to (alternatives, groups)."""
+        return self.by_group(self.by_member(values))
+
+    def by_member(self, values: Array) -> Array:
         return _sums(self.member, values * self._share)
+
+    def by_group(self, of_members: Array) -> Array:
+        return _sums(self.group, of_members * self.weight) / np.where(self.total > 0, self.total, 1)
+
+
+def share_surveyed(spec: Spec, data: ChoiceData) -> float:
+    """Where the model does not say, groups as small as households are whole, and larger ones are samples."""
+    assert spec.model.influence
+    if not isinstance(said := spec.model.influence.surveyed, str):
+        return said
+    return 1.0 if Peers(spec, origin_of(data)[0]).sizes.mean() < _HOUSEHOLD else SMALL_SAMPLE
 
 
 def _sums(numbers: Array, values: Array) -> Array:

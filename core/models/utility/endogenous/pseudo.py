@@ -8,16 +8,17 @@ from dataclasses import replace
 import numpy as np
 
 from core.data.choices import ChoiceData
-from core.estimation.estimates import Estimates
+from core.estimation.estimates import Estimates, Fit
 from core.estimation.likelihood import Likelihood
 from core.estimation.optimiser import Climb, climb
 from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
-from core.models.utility.endogenous.equilibrium import Settled, Society, settle
+from core.models.utility.endogenous.equilibrium import Noise, Settled, Society, settle
 from core.models.utility.endogenous.extended import EXPECTED, bare, written_out
 from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
-from core.models.utility.endogenous.peers import Peers
+from core.models.utility.endogenous.peers import Peers, share_surveyed
+from core.models.utility.endogenous.sampling import SamplingNoise
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import MOST_COPIES, fit_utility_model
 from core.models.utility.simpler import one_class
@@ -41,12 +42,12 @@ _IDENTIFYING = (
 def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress: Progress) -> InfluencedModel:
     began = time.perf_counter()
     data = data.repeated(MOST_COPIES) if data.person is None else data
-    peers = Peers(spec, data)
-    inner, start = _first_fit(spec, data, peers, progress)
-    society, structure = Society(inner, data, peers, progress), inner.structure()
+    peers = Peers(spec, data, share_surveyed(spec, data))
+    noise = _noise(spec, data, peers, progress)
+    inner, start = _first_fit(spec, data, peers, noise, progress)
+    society, structure = Society(inner, data, peers, noise, progress), inner.structure()
     if not inner.fit.converged:  # no round would bring back what has run away
-        kept = Expectations.of(society, keys_of(spec, society), inner.estimates.values, start)
-        return InfluencedModel.around(spec, inner, inner.estimates, inner.fit, expectations=kept, rounds=0)
+        return _model(spec, society, inner.estimates, inner.fit, start, 0)
 
     reached, found = _fixed_point(society, start, progress)
     progress.report("Computing standard errors")
@@ -79,22 +80,37 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
         stability=None,
         problems=tuple(dict.fromkeys([*problems, *advice])),
     )
-    kept = Expectations.of(society, keys_of(spec, society), values, expected)
-    return InfluencedModel.around(spec, inner, estimates, fit, expectations=kept, rounds=found.rounds)
+    return _model(spec, society, estimates, fit, expected, found.rounds)
 
 
-def _first_fit(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> tuple[UtilityModel, Array]:
+def _model(
+    spec: Spec, society: Society, estimates: Estimates, fit: Fit, expected: Array, rounds: int
+) -> InfluencedModel:
+    kept = Expectations.of(society, keys_of(spec, society), estimates.values, expected)
+    more = {"expectations": kept, "rounds": rounds, "surveyed": society.peers.surveyed}
+    return InfluencedModel.around(spec, society.inner, estimates, fit, **more)
+
+
+def _noise(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> Noise:
+    if peers.surveyed == 1:
+        return np.zeros_like
+    return SamplingNoise(fit_utility_model(bare(spec), data, progress), data, peers)
+
+
+def _first_fit(
+    spec: Spec, data: ChoiceData, peers: Peers, noise: Noise, progress: Progress
+) -> tuple[UtilityModel, Array]:
     """From the choices seen, which picks the equilibrium that each group is in, should it have several."""
     written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
-    start = peers.others(data.picked)
+    start = peers.company(data.picked)
     if spec.model.classes:  # their optima rank otherwise under those shares, so search under nearly the final ones
         with contextlib.suppress(InputError):
-            pooled, near = _first_fit(spec.but(model=one_class(spec.model)), data, peers, progress)
-            start = _fixed_point(Society(pooled, data, peers, progress), near, progress)[1].expected
+            pooled, near = _first_fit(spec.but(model=one_class(spec.model)), data, peers, noise, progress)
+            start = _fixed_point(Society(pooled, data, peers, noise, progress), near, progress)[1].expected
     with contextlib.suppress(InputError):
         return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.
-    start = peers.others(fit_utility_model(bare(spec), data, progress).probabilities(data))
+    start = peers.company(fit_utility_model(bare(spec), data, progress).probabilities(data))
     try:
         return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start
     except InputError as error:
@@ -120,7 +136,7 @@ def _fixed_point(society: Society, start: Array, progress: Progress) -> tuple[Cl
         reached = climb(likelihood, values, limits, _TOLERANCE, _curvature(likelihood, last))
         climbs.append(replace(reached, values=limits.nearest(reached.values + reached.step)))
         progress.report(f"Updating expectations, round {len(climbs)}", value=reached.at.value)
-        return society.peers.others(society.probabilities(climbs[-1].values, expected))
+        return society.expecting(society.probabilities(climbs[-1].values, expected))
 
     found = settle(step, start, _SIMULATED if inner.fit.draws else _EXACT, _MOST_ROUNDS)
     return climbs[-1], found
