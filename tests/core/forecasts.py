@@ -1,15 +1,24 @@
-"""Short ways to build a scenario and read what it gives, and logits worked out by hand."""
+"""Short ways to build a scenario and read what it gives."""
 
 import numpy as np
-import pytest
 
-from core.analyses import BY_NAME
 from core.analyses.forecast.calibrate import calibrated_result
-from core.results import InputError, Progress
 from core.spec.forecast import Change, Forecast, Scenario
 from tests.core import kit
+from tests.core.analyses.kit import (
+    UNITS,
+    column,
+    run,
+)
 
-UNITS = '[columns]\ntime = { unit = "minutes", kind = "time" }\ncost = { unit = "CHF", kind = "cost" }\n'
+PANEL = kit.logit_survey(500, 4)
+REGIONAL = kit.logit_survey(400).assign(
+    w=lambda frame: 100 * frame.income, region=lambda frame: np.where(frame.id % 3, "north", "south")
+)
+
+
+def study_with(frame=PANEL, data='person = "id"', tables="", **more):
+    return kit.fitted(frame, kit.model_text(data, tables=UNITS + tables, **more))
 
 
 def change(action, attribute="", alternatives=(), value=None, **more):
@@ -19,27 +28,9 @@ def change(action, attribute="", alternatives=(), value=None, **more):
 CUT = change("scale", "cost", "b", 0.8)
 
 
-def fitted(frame, text):
-    return kit.estimated(kit.study_of(frame, text))
-
-
 def with_scenario(study, *changes, forecast=None, **scenario):
     forecast = Forecast(**forecast or {}, scenarios={"S": Scenario(changes=changes, **scenario)})
     return study.with_setup(study.setup.but(forecast=forecast))
-
-
-def run(analysis, study, name="m", **options):
-    return BY_NAME[analysis].run(study, name, BY_NAME[analysis].parse(options), Progress())
-
-
-def refusal(analysis, study, **options):
-    with pytest.raises(InputError) as caught:
-        run(analysis, study, **options)
-    return str(caught.value)
-
-
-def column(finding, table, key, **where):
-    return [row[key] for row in finding.tables[table].records() if where.items() <= row.items()]
 
 
 def shares(study, *changes, **scenario):
@@ -52,27 +43,10 @@ def with_calibrated(study, targets):
     return study.with_model("n", result.model.spec.model).with_result("n", result)
 
 
-def advice(finding):
-    return " ".join(problem.message for problem in finding.problems)
-
-
 def estimates(study):
     return kit.values(study.results["m"].model)
 
 
-def offered(frame):
-    return np.array([frame[f"av_{mode}"] == 1 for mode in kit.MODES])
-
-
-def logit(utilities, available):
-    weights = np.exp(utilities) * available
-    return weights / np.maximum(weights.sum(axis=0), 1e-300)
-
-
-def logsum(utilities, available):
-    return np.log((np.exp(utilities) * available).sum(axis=0))
-
-
 def by_hand(study, frame, weights=None):
     """The plain logit's shares."""
-    return np.average(logit(kit.utilities(frame, **estimates(study)), offered(frame)), axis=1, weights=weights)
+    return np.average(kit.probabilities(frame, **estimates(study)), axis=1, weights=weights)

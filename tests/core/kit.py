@@ -8,6 +8,7 @@ from core.data.survey import Survey
 from core.results import InputError, Progress
 from core.spec.file import parse_spec
 from core.study.fitting import estimate
+from core.study.opening import open_model_file
 from core.study.study import Study
 
 MODES = ("a", "b", "c")
@@ -37,9 +38,26 @@ def utilities(frame, modes=MODES, **values):
     )
 
 
+def offered(frame, modes=MODES):
+    return np.array([frame[f"av_{mode}"] == 1 for mode in modes])
+
+
+def logit(scores, available):
+    odds = np.exp(scores) * available
+    return odds / np.maximum(odds.sum(axis=0), 1e-300)
+
+
+def logsum(scores, available):
+    return np.log((np.exp(scores) * available).sum(axis=0))
+
+
+def probabilities(frame, **values):
+    """Of the plain logit, worked out by hand."""
+    return logit(utilities(frame, **values), offered(frame))
+
+
 def with_choices(frame, scores, modes=MODES):
-    offered = np.array([frame[f"av_{mode}"] == 1 for mode in modes])
-    return frame.assign(choice=np.array(modes)[np.where(offered, scores, -np.inf).argmax(axis=0)])
+    return frame.assign(choice=np.array(modes)[np.where(offered(frame, modes), scores, -np.inf).argmax(axis=0)])
 
 
 def logit_survey(people=300, tasks=2, seed=0, modes=MODES):
@@ -85,8 +103,17 @@ def study_of(frame, text):
     return Study(survey_of(frame), spec.setup, {"m": spec.model})
 
 
-def estimated(study):
-    return study.with_result("m", estimate(study, "m", Progress()))
+def estimated(study, name="m"):
+    return study.with_result(name, estimate(study, name, Progress()))
+
+
+def fitted(frame, text):
+    """The study, where `fit` gives only its model."""
+    return estimated(study_of(frame, text))
+
+
+def opened(path, data_file=None):
+    return open_model_file(path, data_file).renamed(path.stem, "m")
 
 
 def fit(frame, text):

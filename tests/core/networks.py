@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import logsumexp
 
-from core.results import Progress
-from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources import FOLDER
+from tests.core import kit
 from tests.simulators.town import simulate_town
 
 TOWN = FOLDER / "examples" / "town.toml"
@@ -32,6 +31,7 @@ LINKS = pd.DataFrame(
     ],
     columns=["link", "from_node", "to_node", "time"],
 )
+HEAD = dict(zip(LINKS.link, LINKS.to_node, strict=True))
 ROUTES = ["in oa ad", "in ob bd", "in ob bd", "in oa ab bd", "in oa ab bd", "in oa ab bd da ad", "oa ab", "ob bd da"]
 UTILITY = "b_time * time + b_link"
 
@@ -64,16 +64,11 @@ def study_of(folder, *arguments, **tables):
 
 
 def estimated(study):
-    name = next(iter(study.models))
-    return study.with_result(name, estimate(study, name, Progress()))
+    return kit.estimated(study, next(iter(study.models)))
 
 
 def fitted(folder, *arguments, **tables):
     return estimated(study_of(folder, *arguments, **tables)).results[NAME].model
-
-
-def named(model):
-    return dict(zip(model.reported.names, model.reported.values, strict=True))
 
 
 def _following(links):

@@ -8,18 +8,17 @@ from statsmodels.discrete.conditional_models import ConditionalLogit
 from core.results import InputError, Progress
 from core.spec.file import read_spec
 from core.study.doctor import diagnose
-from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from resources.examples import EXAMPLES, FOLDER
+from tests.core import kit
 
 SURVEYS = [example for example in EXAMPLES if not read_spec(example.path).setup.network]
 
 
 def fitted(name, data_file=None):
-    study = open_model_file(FOLDER / f"{name}.toml", data_file)
-    assert diagnose(study, name, Progress()) == ()
-    estimates = estimate(study, name, Progress()).model.estimates
-    return dict(zip(estimates.names, estimates.values, strict=True))
+    study = kit.opened(FOLDER / f"{name}.toml", data_file)
+    assert diagnose(study, "m", Progress()) == ()
+    return kit.values(kit.estimated(study).results["m"].model)
 
 
 def test_every_model_file_is_offered():

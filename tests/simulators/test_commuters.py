@@ -3,10 +3,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from core.results import Progress
-from core.study.fitting import estimate
-from core.study.opening import open_model_file
 from resources.examples import FOLDER
+from tests.core import kit
 from tests.simulators.commuters import BENDS, MODES, TRUTH, as_csv, commuters
 
 TRUE_MODEL = Path(__file__).with_name("commuters-truth.toml")
@@ -35,9 +33,8 @@ def test_everyone_has_a_choice_and_takes_an_available_mode(survey):
 
 
 def test_the_true_model_recovers_the_truth_and_every_bend_is_plain():
-    estimates = estimate(open_model_file(TRUE_MODEL), TRUE_MODEL.stem, Progress()).model.estimates
-    found = dict(zip(estimates.names, zip(estimates.values, estimates.errors(), strict=True), strict=True))
+    model = kit.estimated(kit.opened(TRUE_MODEL)).results["m"].model
     for name, truth in (TRUTH | {name: bend.change for name, bend in BENDS.items()}).items():
-        value, error = found[name]
+        value, error = kit.values(model)[name], kit.errors(model)[name]
         assert abs(value - truth) < 3 * error, name
         assert name not in BENDS or abs(value) > 5 * error, name

@@ -55,9 +55,7 @@ def row(finding, table, model):
 
 def by_hand(frame, mask, data=PERSON):
     """The full model, fitted on a file of only the training rows, and a logit written out for every row."""
-    scores = np.exp(kit.utilities(frame, **kit.values(kit.fit(frame[~mask], kit.model_text(data)))))
-    scores[2] *= frame.av_c.to_numpy()
-    return (scores / scores.sum(axis=0)).T
+    return kit.probabilities(frame, **kit.values(kit.fit(frame[~mask], kit.model_text(data)))).T
 
 
 @pytest.fixture(scope="module")

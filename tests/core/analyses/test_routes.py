@@ -9,8 +9,7 @@ from tests.core import networks as kit
 
 FIXED = {"b_time": "fixed = -1.5", "b_link": "fixed = -0.3"}
 UTILITY = kit.link_utility(-1.5, -0.3)
-HEAD = dict(zip(kit.LINKS.link, kit.LINKS.to_node, strict=True))
-JOURNEYS = [(route[0], HEAD[route[-1]]) for route in map(str.split, kit.ROUTES)]
+JOURNEYS = [(route[0], kit.HEAD[route[-1]]) for route in map(str.split, kit.ROUTES)]
 
 
 @pytest.fixture
@@ -34,7 +33,7 @@ def by_link(finding, column):
 @pytest.mark.parametrize("name", [name for name, each in BY_NAME.items() if each.reads == "either"])
 def test_an_analysis_of_either_kind_of_study_takes_routes(town, name):
     finding = run(town, name)
-    assert finding.tables or finding.summary
+    assert finding.summary and finding.tables and all(table.rows for table in finding.tables.values())
 
 
 def test_flows_are_sums_over_every_route(study):

@@ -8,24 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.commands.cli import run
 from tests.core import kit
 from tests.core.models.families import NEST
 
 FRAME = kit.logit_survey(200)
 
 
-@pytest.fixture
-def whichway(tmp_path, capfd, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    FRAME.to_csv("survey.csv", index=False)
-    Path("model.toml").write_text(kit.model_text('file = "survey.csv"\nkeep = "id < 150"'))
-
-    def command(*arguments):
-        code = run(list(arguments))
-        return code, *capfd.readouterr()
-
-    return command
+@pytest.fixture(autouse=True)
+def files(tmp_path):
+    FRAME.to_csv(tmp_path / "survey.csv", index=False)
+    (tmp_path / "model.toml").write_text(kit.model_text('file = "survey.csv"\nkeep = "id < 150"'))
 
 
 def test_estimate_prints_one_json_object(whichway):
@@ -58,12 +50,8 @@ def test_predict_covers_every_row_and_a_project_is_not_refitted(whichway):
     code, out, err = whichway("predict", "study.whichway", "--on", "new.csv")
     assert (code, out) == (0, first[1])
     assert "Searching" in first[2] and "Searching" not in err
-    odds = np.exp(kit.utilities(FRAME, **kit.values(kit.fit(FRAME[:300], kit.model_text())))) * [
-        FRAME[f"av_{m}"] for m in "abc"
-    ]
-    pd.testing.assert_frame_equal(
-        pd.read_csv(io.StringIO(out)), pd.DataFrame((odds / odds.sum(axis=0)).T, columns=list("abc"))
-    )
+    expected = kit.probabilities(FRAME, **kit.values(kit.fit(FRAME[:300], kit.model_text())))
+    pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(out)), pd.DataFrame(expected.T, columns=list("abc")))
 
 
 def test_rows_around_the_table_are_reported(whichway):

@@ -4,19 +4,10 @@ import json
 import pandas as pd
 import pytest
 
-from core.commands.cli import run
 from core.project import open_project
 from core.project.model_file import free_data_path, save_model_file, source_problem
 from core.results import Progress
 from tests.core import networks as kit
-
-
-@pytest.fixture
-def whichway(capfd):
-    def command(*arguments):
-        return run(list(map(str, arguments))), *capfd.readouterr()
-
-    return command
 
 
 def test_a_project_holds_the_whole_network_and_writes_a_model_file_that_works(whichway, tmp_path):
@@ -27,11 +18,8 @@ def test_a_project_holds_the_whole_network_and_writes_a_model_file_that_works(wh
     assert study.is_current(kit.NAME) and not source_problem(study, Progress())
     (tmp_path / "links.csv").unlink()
     code, output, said = whichway("analyse", "flows", tmp_path / "town.whichway", "--json")
-    assert (
-        code == 0
-        and "Searching" not in said
-        and len(json.loads(output)["tables"]["flows"]) == len(kit.small_town()["links"])
-    )
+    assert code == 0 and "Searching" not in said
+    assert len(json.loads(output)["tables"]["flows"]) == len(kit.small_town()["links"])
     assert "links.csv" in source_problem(study, Progress())
     save_model_file(study, kit.NAME, tmp_path / "again.toml", free_data_path(tmp_path / "again.toml"), Progress())
     assert json.loads(whichway("estimate", tmp_path / "again.toml", "--json")[1])["parameters"] == first["parameters"]
@@ -64,8 +52,7 @@ def test_predict_gives_link_flows_for_other_trips(whichway, tmp_path):
     "command",
     [["advise", "-o", "new.toml"], ["analyse", "shap"], ["analyse", "comparison"], ["predict", "--scenario", "Toll"]],
 )
-def test_what_is_not_for_routes_says_so(whichway, tmp_path, monkeypatch, command):
-    monkeypatch.chdir(tmp_path)
+def test_what_is_not_for_routes_says_so(whichway, tmp_path, command):
     code, _, said = whichway(*command, kit.model_file(tmp_path))
     assert code == 2 and "this is a study of routes" in said
 

@@ -8,6 +8,7 @@ from core.report.items import added, item_of
 from core.report.press import Drawing
 from core.report.standard import standard
 from core.results import Progress
+from core.spec.file import parse_spec
 from core.spec.forecast import Change, Scenario
 from core.study.report import Item, Report
 from tests.core import kit
@@ -29,12 +30,25 @@ class BlankPress:
 
 @cache
 def fitted():
-    return kit.estimated(kit.study_of(kit.logit_survey(150), kit.model_text('person = "id"\ntraits = ["female"]')))
+    return kit.fitted(kit.logit_survey(150), kit.model_text('person = "id"\ntraits = ["female"]'))
 
 
 @cache
 def usual():
     return standard(fitted(), Progress())
+
+
+@cache
+def several():
+    """The standard report of two models, and of a third that can't be estimated."""
+    short = parse_spec(kit.model_text(term="b_time * time", b_cost=None)).model
+    broken = short.but(utilities={"*": "b_time * nowhere"})
+    study = replace(fitted(), models={"full": fitted().models["m"], "short": short, "broken": broken}, results={})
+    return standard(study, Progress())
+
+
+def found(study, analysis):
+    return next(item.finding for item in study.report.items if item.analysis == analysis)
 
 
 def adding(study, analysis, *models, **options):

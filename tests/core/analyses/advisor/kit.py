@@ -22,7 +22,7 @@ def planted(effect=lambda frame: {}, people=1500, tasks=3, seed=0, modes=kit.MOD
 
 def advised(frame, text=None, **options):
     """The finding, and the study with the best of the advice estimated as "m"."""
-    study = kit.estimated(kit.study_of(frame, text or kit.model_text('person = "id"')))
+    study = kit.fitted(frame, text or kit.model_text('person = "id"'))
     finding = ADVICE.run(study, "m", ADVICE.parse(options), Progress())
     ranked = [offer.together for offer in offers_in(finding) if offer.together]
     return finding, kit.estimated(study.with_model("m", ranked[-1])) if ranked else study

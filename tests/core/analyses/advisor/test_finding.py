@@ -17,7 +17,6 @@ from core.results import InputError, Progress
 from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.wording import title
 from core.study.holdout import Split
-from core.study.opening import open_model_file
 from resources import FOLDER
 from tests.core import kit
 from tests.core.analyses.advisor.kit import advised, planted, products, read
@@ -32,8 +31,7 @@ def bend(frame):
 
 @pytest.fixture(scope="module")
 def commuters():
-    study = open_model_file(FOLDER / "examples" / "commuters.toml").renamed("commuters", "m")
-    study = kit.estimated(study)
+    study = kit.estimated(kit.opened(FOLDER / "examples" / "commuters.toml"))
     return study, ADVICE.run(study, "m", None, Progress())
 
 
@@ -74,11 +72,12 @@ def test_repeating_each_persons_choice_is_no_evidence():
     frames = (planted(people=300, tasks=1, seed=seed) for seed in range(2))
     for frame in (each.loc[each.index.repeat(8)] for each in frames):
         assert not advised(frame, kit.model_text('cluster = "id"'))[0].attached
+    assert advised(frame, kit.model_text(), terms=1)[0].attached  # it is, if they pass for different people
 
 
 def test_the_score_statistic_is_near_the_robust_wald_statistic_of_a_refit():
     frame = planted(lambda frame: {"b": 0.3 * frame.female})
-    study = kit.estimated(kit.study_of(frame, kit.model_text('person = "id"')))
+    study = kit.fitted(frame, kit.model_text('person = "id"'))
     step = as_it_stands(study.results["m"].model, study.setup, study.choices(), Progress())
     female = next(each for each in variables_of(step.watch.roles, step.features.cells, ()) if each.name == "female")
     (score,) = step.tester.test([Candidate(("b",), (Factor(female),))], Progress()).values()
@@ -100,7 +99,7 @@ def test_wide_long_and_counted_data_get_the_same_advice():
 
 
 def test_the_held_out_choices_play_no_part_in_choosing():
-    study = kit.estimated(kit.study_of(planted(bend, people=2500), kit.model_text('person = "id"')))
+    study = kit.fitted(planted(bend, people=2500), kit.model_text('person = "id"'))
     data, split = study.choices(), Split(0.2)
     shuffled = replace(
         data, chosen=np.where(split.divide(data)[1][0] & (data.chosen == 0) & data.available[2], 2, data.chosen)

@@ -95,7 +95,7 @@ def test_the_cap_counts_parameters_and_a_group_that_never_chooses_an_alternative
 
 
 def test_a_model_that_breaks_a_rule_is_not_applied():
-    study = kit.estimated(kit.study_of(planted(turning), kit.model_text(PERSON)))
+    study = kit.fitted(planted(turning), kit.model_text(PERSON))
     bent = kit.study_of(planted(), kit.model_text(extra={"a": "+ g * max(time - 2.5, 0)"}, g="")).models["m"]
     with pytest.raises(InputError, match="more time_a attractive"):
         applied(study, "m", bent, Progress())

@@ -4,7 +4,12 @@ import numpy as np
 import pytest
 
 from tests.core import endogenous, kit
-from tests.core.forecasts import CUT, change, column, estimates, fitted, run, with_calibrated, with_scenario
+from tests.core.analyses.kit import (
+    column,
+    run,
+)
+from tests.core.forecasts import CUT, change, estimates, with_calibrated, with_scenario
+from tests.core.kit import fitted
 
 FRAME = endogenous.zoned(30, 20)
 

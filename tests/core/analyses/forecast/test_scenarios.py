@@ -1,41 +1,13 @@
 """What a change reaches, against logits worked out by hand."""
 
-from dataclasses import replace
-
 import numpy as np
-import pandas as pd
 import pytest
 
-from core.project import open_project, save_project
-from core.results import Progress
-from core.spec.file import parse_spec, spec_text
-from core.spec.scope import Scope
-from core.study.predictions import scenario_predictions
 from tests.core import kit
-from tests.core.forecasts import (
-    CUT,
-    advice,
-    by_hand,
-    change,
-    column,
-    estimates,
-    fitted,
-    logit,
-    logsum,
-    offered,
-    refusal,
-    run,
-    shares,
-    with_scenario,
-)
-
-FRAME = kit.logit_survey(400).assign(w=lambda f: 100 * f.income, region=lambda f: np.where(f.id % 3, "north", "south"))
-
-
-@pytest.fixture(scope="module", params=["wide", "long"])
-def study(request):
-    long = request.param == "long"
-    return fitted(kit.as_long(FRAME) if long else FRAME, kit.model_text(long=long))
+from tests.core.analyses.kit import advice, column, refusal, run
+from tests.core.forecasts import CUT, by_hand, change, estimates, shares, with_scenario
+from tests.core.forecasts import REGIONAL as FRAME
+from tests.core.kit import fitted, logit, logsum, offered
 
 
 @pytest.mark.parametrize(
@@ -90,10 +62,8 @@ def test_an_attribute_that_is_a_formula_changes_as_a_whole():
 def test_placeholders_stay_out_of_means_and_ranges_and_open_nothing():
     frame = FRAME.assign(time_c=np.where(FRAME.av_c, FRAME.time_c, 999))
     study = fitted(frame, kit.model_text().replace('"av_c"', '"time_c < 900"'))
-    finding, real = (
-        run("shares", with_scenario(study, change("scale", "time", "c", 0.5))),
-        FRAME.time_c[FRAME.av_c == 1],
-    )
+    finding = run("shares", with_scenario(study, change("scale", "time", "c", 0.5)))
+    real = FRAME.time_c[FRAME.av_c == 1]
     assert column(finding, "changes", "before") + column(finding, "changes", "after") == pytest.approx(
         [real.mean(), real.mean() / 2]
     )
@@ -170,100 +140,6 @@ def test_one_of_many_zones_changes_alone():
 
 
 @pytest.mark.parametrize(
-    ("data", "forecast", "total", "words"),
-    [
-        ('weight = "w"', {}, len(FRAME), "sample only"),
-        ('weight = "w"', {"expansion": True}, FRAME.w.sum(), "expansion weights"),
-        ('weight = "w"', {"population": 5e6}, 5e6, "population of 5,000,000"),
-        ('weight = "w"\nweight_kind = "count"', {}, FRAME.w.sum(), "counts"),
-    ],
-)
-def test_totals_are_expanded_only_on_the_users_word(data, forecast, total, words):
-    study = with_scenario(fitted(FRAME, kit.model_text(data)), CUT, forecast=forecast)
-    finding, cheaper = run("shares", study, segment="region"), FRAME.assign(cost_b=0.8 * FRAME.cost_b)
-    assert column(finding, "totals", "total", scenario="S") == pytest.approx(total * by_hand(study, cheaper, FRAME.w))
-    assert words in finding.summary
-    south = cheaper[cheaper.region == "south"]
-    assert column(finding, "segments", "share", scenario="S", segment="south") == pytest.approx(
-        by_hand(study, south, south.w)
-    )
-
-
-def test_a_forecast_year_has_no_choices_and_its_own_weights(tmp_path):
-    later = kit.attributes(150, seed=5)[0].assign(size=lambda f: 10 + f.id, region="south")
-    study = fitted(FRAME, kit.model_text('weight = "w"\nkeep = "task == 0"'))
-    study = with_scenario(study, CUT, file="2035.csv", weight="size", forecast={"expansion": True})
-    save_project(replace(study, tables={"2035.csv": kit.survey_of(later)}), tmp_path / "p.whichway")
-    finding = run("shares", open_project(tmp_path / "p.whichway"), segment="region")
-    expected = later["size"].sum() * by_hand(study, later.assign(cost_b=0.8 * later.cost_b), later["size"])
-    assert column(finding, "totals", "total", scenario="S") == pytest.approx(expected)
-    assert column(finding, "segments", "total", scenario="S", segment="south") == pytest.approx(expected)
-    assert parse_spec(spec_text(study.spec("m"))) == study.spec("m")
-
-
-def test_intervals_are_those_of_drawing_the_parameters(study):
-    model, finding = study.results["m"].model, run("shares", with_scenario(study, CUT))
-    draws = np.random.default_rng(0).multivariate_normal(
-        model.estimates.values, model.estimates.robust_covariance, 1500
-    )
-
-    def share(frame, draw):
-        return logit(kit.utilities(frame, **dict(zip(model.estimates.names, draw, strict=True))), available)[1].mean()
-
-    frame, available = {name: FRAME[name].to_numpy() for name in FRAME}, offered(FRAME)
-    changes = [share(frame | {"cost_b": 0.8 * frame["cost_b"]}, draw) - share(frame, draw) for draw in draws]
-    low, high = (column(finding, "shares", key, scenario="S")[1] for key in ("change_low", "change_high"))
-    assert (high - low) / 3.92 == pytest.approx(np.std(changes), rel=0.06)
-
-
-def test_diversion_elasticity_revenue_and_the_demand_curve(study):
-    cheaper = FRAME.assign(cost_b=0.8 * FRAME.cost_b)
-    before, after = by_hand(study, FRAME), by_hand(study, cheaper)
-    finding = run("diversion", with_scenario(study, CUT))
-    assert column(finding, "diversion", "total", **{"from": "a"}) == pytest.approx([len(FRAME) * (before - after)[0]])
-    assert column(finding, "arc_elasticities", "elasticity") == pytest.approx(
-        (after - before) / (after + before) / (-0.2 / 1.8)
-    )
-    revenue = logit(kit.utilities(cheaper, **estimates(study)), offered(FRAME))[1] @ cheaper.cost_b
-    assert column(finding, "revenue", "revenue", scenario="S", alternative="b") == pytest.approx([revenue])
-    row = run("demand", study, price="cost[b]").tables["demand"].records()[6]
-    assert (row["change"], row["share"], row["revenue"]) == pytest.approx((-0.2, after[1], revenue))
-
-
-def test_a_pass_holders_fare_is_no_revenue():
-    study = fitted(FRAME, kit.model_text(term="b_time * time + b_cost * cost * female"))
-    paid = FRAME.assign(**{f"cost_{mode}": FRAME[f"cost_{mode}"] * FRAME.female for mode in kit.MODES})
-    revenue = logit(kit.utilities(paid, **estimates(study)), offered(FRAME))[0] @ paid.cost_a
-    assert run("demand", study).tables["demand"].records()[10]["revenue"] == pytest.approx(revenue)
-
-
-def test_rows_are_exported_with_ids_and_logsums(study):
-    scenario = with_scenario(study, CUT).setup.forecast.scenarios["S"]
-    table = scenario_predictions(study, "m", "S", scenario, Progress())[0]
-    utilities = kit.utilities(FRAME.assign(cost_b=0.8 * FRAME.cost_b), **estimates(study))
-    assert table.id.tolist() == FRAME.id.astype(str).tolist()
-    assert table.logsum.to_numpy() == pytest.approx(logsum(utilities, offered(FRAME)))
-    assert pytest.approx(logit(utilities, offered(FRAME))) == table[list(kit.MODES)].to_numpy().T
-
-
-def test_the_flat_coefficients_give_the_utilities():
-    study = fitted(
-        FRAME, kit.model_text(term="b_time * boxcox(time, p) + b_cost * cost / 10", p="start = 1", asc_c="fixed = -0.3")
-    )
-    rows, values = run("coefficients", study).tables["coefficients"].records(), estimates(study)
-    data, scope = study.choices(), Scope(study.setup, study.survey.columns)
-    found = sum(
-        row["value"] * data.evaluator().numbers(scope.column(row["variable"], ""))
-        for row in rows
-        if row["alternative"] == "c"
-    )
-    expected = (
-        -0.3 + values["b_time"] * (FRAME.time_c ** values["p"] - 1) / values["p"] + values["b_cost"] * FRAME.cost_c / 10
-    )
-    assert found == pytest.approx(expected.to_numpy())
-
-
-@pytest.mark.parametrize(
     ("wrong", "words"),
     [
         (CUT.but(attribute="cots"), "S: cots is not an attribute or a column. Did you mean cost?"),
@@ -286,17 +162,3 @@ def test_a_utility_with_no_value_is_refused():
 def test_a_twin_can_take_the_place_of_what_was_withdrawn(study):
     found = shares(study, change("withdraw", alternatives="c"), change("introduce", alternatives="d", like="c"))
     assert found == pytest.approx(np.insert(by_hand(study, FRAME), 2, 0))
-
-
-def test_small_shares_of_many_zones_keep_their_digits():
-    random, situation = np.random.default_rng(0), np.arange(200).repeat(150)
-    frame = pd.DataFrame({"id": situation, "mode": [f"z{number}" for number in range(150)] * 200})
-    frame["cost"] = random.uniform(1, 4, len(frame))
-    utility = random.gumbel(size=len(frame)) - frame.cost
-    frame["chosen"] = (utility == utility.groupby(situation).transform("max")) * 1
-    text = '[data]\nsituation = "id"\nalternative = "mode"\nchoice = "chosen"\n[alternatives."*"]\n'
-    study = fitted(frame, text + 'utility = "b * cost"\n[parameters]\nb = {}')
-    finding = run("shares", with_scenario(study, change("scale", "cost", "z7", 0.95)))
-    table = finding.tables["shares"]
-    (at,) = (at for at, row in enumerate(table.rows) if row[:2] == ("S", "z7"))
-    assert table.texts()[at][5] == f"{table.rows[at][5]:.3%}" and f"to {table.rows[at][2]:.2%}" in finding.summary

@@ -7,6 +7,7 @@ from core.results import Cancelled, InputError, Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from tests.core import networks as kit
+from tests.core.kit import values
 from tests.simulators.town import TRUTH, simulate_town
 
 
@@ -70,7 +71,7 @@ def test_it_starts_with_no_link_constant_and_with_curved_terms(tmp_path, term):
 
 def test_fixed_and_bounded_parameters_have_no_errors(tmp_path):
     model = town(tmp_path, parameters={"b_uturn": "fixed = -5", "b_time": "upper = -3"})
-    assert model.fit.converged and (kit.named(model)["b_uturn"], kit.named(model)["b_time"]) == (-5, -3)
+    assert model.fit.converged and (values(model)["b_uturn"], values(model)["b_time"]) == (-5, -3)
     assert np.isnan(model.reported.errors()).tolist() == [True, False, False, False, True]
     assert "b_time ended on its bound" in model.fit.problems[0].cause
 
@@ -118,7 +119,7 @@ def test_a_turn_that_nobody_makes_can_be_ruled_out_in_one_click(tmp_path):
     with pytest.raises(InputError, match="No trip takes a link or a turn that b_uturn applies to") as refusal:
         kit.estimated(study)
     model = kit.estimated(study.repaired(kit.NAME, refusal.value.problems[0].repairs[0])).results[kit.NAME].model
-    assert model.fit.converged and kit.named(model)["b_uturn"] == -20
+    assert model.fit.converged and values(model)["b_uturn"] == -20
 
 
 def test_trips_that_all_take_the_quickest_route_have_no_estimate(tmp_path):

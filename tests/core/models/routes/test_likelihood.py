@@ -11,8 +11,6 @@ from core.results import Progress
 from core.study.routes import route_data
 from tests.core import networks as kit
 
-HEAD = dict(zip(kit.LINKS.link, kit.LINKS.to_node, strict=True))
-
 
 def likelihood_of(folder, utility=kit.UTILITY, discount=1.0, **tables):
     study = kit.study_of(folder, utility, **tables)
@@ -22,14 +20,17 @@ def likelihood_of(folder, utility=kit.UTILITY, discount=1.0, **tables):
 
 def test_it_is_a_logit_over_every_route_loops_included(tmp_path):
     utility, routes = kit.link_utility(-0.8, -0.3), [tuple(each.split()) for each in kit.ROUTES]
-    expected = sum(np.log(kit.enumerated(kit.LINKS, utility, each[0], HEAD[each[-1]])[each]) for each in routes)
+    chances = {}
+    for first, node in {(each[0], kit.HEAD[each[-1]]) for each in routes}:
+        chances |= kit.enumerated(kit.LINKS, utility, first, node)
+    expected = sum(np.log(chances[each]) for each in routes)
     assert likelihood_of(tmp_path)(np.array([-0.8, -0.3])).value == pytest.approx(expected, abs=1e-9)
 
 
 def test_with_a_discount_it_agrees_with_plain_value_iteration(tmp_path):
     expected = 0
     for route in map(str.split, kit.ROUTES):
-        chances = kit.discounted_chances(kit.LINKS, kit.link_utility(-0.8, 0.4), HEAD[route[-1]], 0.7)
+        chances = kit.discounted_chances(kit.LINKS, kit.link_utility(-0.8, 0.4), kit.HEAD[route[-1]], 0.7)
         expected += sum(np.log(chances[link][after]) for link, after in zip(route, [*route[1:], None], strict=True))
     assert likelihood_of(tmp_path, discount=0.7)(np.array([-0.8, 0.4])).value == pytest.approx(expected, abs=1e-9)
 

@@ -95,21 +95,20 @@ def test_an_edit_of_one_row_leaves_the_rest_of_each_utility(grid_of, value, util
 
 
 def test_every_reference_model_reads_as_plain_rows(shared):
-    for path in (shared / "reference").glob("*.toml"):
-        if "[network]" not in path.read_text():
-            spec = read_spec(path)
-            grid = Grid.read(spec.model, Vocabulary(spec.setup, tuple(spec.setup.alternatives)))
-            assert not any(term.is_formula for term in grid.terms), path.name
-            assert sum(term.is_constant for term in grid.terms) <= 1, path.name
-            assert grid.written(grid.terms) == spec.model, path.name
-            if path.stem == "swissmetro-boxcox":
-                assert [row[:2] for row in rows(grid)][1:] == [
-                    ("time", "÷ 100 · Box-Cox"),
-                    ("cost", "÷ 100 · when GA is 0"),
-                ]
-            if path.stem == "mtc-nested":
-                assert len(grid.terms) == 8
-                assert list(sharing.groups(grid.terms[1]).values()) == ["motor"] * 4 + ["nonmotor"] * 2
+    specs = {path.stem: read_spec(path) for path in (shared / "reference").glob("*.toml")}
+    grids = {
+        name: Grid.read(spec.model, Vocabulary(spec.setup, tuple(spec.setup.alternatives)))
+        for name, spec in specs.items()
+        if not spec.setup.network
+    }
+    for name, grid in grids.items():
+        assert not any(term.is_formula for term in grid.terms), name
+        assert sum(term.is_constant for term in grid.terms) <= 1, name
+        assert grid.written(grid.terms) == specs[name].model, name
+    described = [row[:2] for row in rows(grids["swissmetro-boxcox"])]
+    assert described[1:] == [("time", "÷ 100 · Box-Cox"), ("cost", "÷ 100 · when GA is 0")]
+    assert len(terms := grids["mtc-nested"].terms) == 8
+    assert list(sharing.groups(terms[1]).values()) == ["motor"] * 4 + ["nonmotor"] * 2
 
 
 @pytest.mark.parametrize(

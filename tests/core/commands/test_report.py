@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -7,20 +6,10 @@ from dataclasses import replace
 
 import pytest
 
-from core.commands.cli import run
 from core.project import save_project
 from resources import FOLDER
 from tests.core import kit
-from tests.core.report.studies import BlankPress, adding, fitted
-
-
-@pytest.fixture
-def command(capsys):
-    def command(*arguments):
-        code = run(["report", *map(str, arguments), "--json"], press=BlankPress)
-        return code, json.loads(capsys.readouterr().out)
-
-    return command
+from tests.core.report.studies import adding, fitted
 
 
 def test_it_writes_word_with_no_display_and_no_folders_name(tmp_path):
@@ -34,20 +23,20 @@ def test_it_writes_word_with_no_display_and_no_folders_name(tmp_path):
     assert not any(str(FOLDER).encode() in content for content in members.values())
 
 
-def test_a_project_gives_its_own_report_brought_up_to_date(command, tmp_path):
+def test_a_project_gives_its_own_report_brought_up_to_date(as_json, tmp_path):
     study = adding(fitted(), "estimates", "m")
     study = replace(study, setup=study.setup.with_data(keep="id < 100"))
     save_project(study, tmp_path / "p.whichway")
-    code, facts = command(tmp_path / "p.whichway", "-o", tmp_path / "r.html")
+    code, facts = as_json("report", "p.whichway", "-o", "r.html")
     assert (code, facts["sections"]) == (0, ["Multinomial logit"]) and "computed again" in facts["problems"][0]
     assert "converged on 200 choices" in (tmp_path / "r.html").read_text("utf-8")
-    assert command(tmp_path / "p.whichway", "-o", tmp_path / "r.html", "--standard")[1]["sections"][-1] == "Model card"
+    assert as_json("report", "p.whichway", "-o", "r.html", "--standard")[1]["sections"][-1] == "Model card"
 
 
-def test_a_fit_that_does_not_converge_is_reported_with_exit_code_1(command, tmp_path):
+def test_a_fit_that_does_not_converge_is_reported_with_exit_code_1(as_json, tmp_path):
     flat = kit.model_text(tables='[nests.all]\nmembers = ["a", "b", "c"]\nlambda = "l"', l="")
     save_project(kit.study_of(kit.logit_survey(300), flat), tmp_path / "p.whichway")
-    code, facts = command(tmp_path / "p.whichway", "-o", tmp_path / "r.html")
+    code, facts = as_json("report", "p.whichway", "-o", "r.html")
     assert code == 1 and "no converged fit" in facts["problems"][0] and (tmp_path / "r.html").exists()
 
 
@@ -60,8 +49,7 @@ def test_a_fit_that_does_not_converge_is_reported_with_exit_code_1(command, tmp_
         (["-o", "r.docx", "--template", "absent.dotx"], "can't be opened"),
     ],
 )
-def test_a_bad_name_is_explained(command, tmp_path, monkeypatch, arguments, message):
-    monkeypatch.chdir(tmp_path)
+def test_a_bad_name_is_explained(as_json, tmp_path, arguments, message):
     save_project(adding(fitted(), "estimates", "m"), tmp_path / "p.whichway")
-    code, facts = command("p.whichway", *arguments)
+    code, facts = as_json("report", "p.whichway", *arguments)
     assert code == 2 and message in facts["problems"][0]

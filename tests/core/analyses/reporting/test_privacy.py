@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+
+from core.analyses.reporting.privacy import without_individuals
+from core.data.choices import name_rows
+from core.data.network.ids import named
+from core.report.standard import standard
+from core.results import Finding, Problem, Progress
+from core.spec import Setup
+from tests.core import kit
+
+
+def test_a_tiny_group_is_not_named():
+    frame = kit.logit_survey(100).assign(job=lambda each: np.where(each.id == 7, "Mayor", "Other"))
+    study = standard(kit.study_of(frame, kit.model_text('person = "id"\ntraits = ["job"]')), Progress())
+    assert "Fairness by job" in repr(study.report) and "Mayor" not in repr(study.report)
+
+
+@pytest.mark.parametrize(
+    ("place", "left"),
+    [
+        (name_rows(np.array([1233])), "one row"),
+        (name_rows(np.arange(700, 1900)), "1,200 rows"),
+        (named("trip", np.array(["A 77"])), "one trip"),
+        (named("trip", np.array(["A77", "B77"])), "2 trips"),
+    ],
+)
+def test_messages_name_no_record_and_no_folder(place, left):
+    setup = Setup().with_data(file="C:\\Users\\ann\\survey.csv")
+    problem = Problem(f"It is blank in {place}.", f"Look at {setup.data.file}.")
+    (cleaned,) = without_individuals(Finding("", "", problems=(problem,)), setup).problems
+    assert cleaned.message == f"It is blank in {left}. Look at survey.csv."
+
+
+def test_a_warning_loses_its_row_numbers_but_keeps_its_share():
+    finding = Finding("", "It fails in 2 rows (7 and 12), and is new in 24 situations (1.0%).")
+    assert without_individuals(finding, Setup()).summary == "It fails in 2 rows, and is new in 24 situations (1.0%)."

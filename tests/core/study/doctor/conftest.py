@@ -1,0 +1,8 @@
+import pytest
+
+from tests.core import kit
+
+
+@pytest.fixture
+def frame():
+    return kit.logit_survey(200)
