@@ -4,6 +4,7 @@ import pytest
 
 from tests.core import kit
 from tests.core.analyses.kit import run
+from tests.core.models.families import NEST
 from tests.core.report.studies import fitted, found, several
 
 
@@ -41,3 +42,18 @@ def test_a_bayesian_model_gets_no_stars_and_no_information_criteria():
     study = kit.estimated(fitted().with_model("m", fitted().models["m"].with_options(method="variational")))
     table = run("journal", study).tables["journal"]
     assert "*" not in repr(table) and dict(table.rows)["AIC"] is None and "posterior means" in table.note
+
+
+@pytest.mark.parametrize(("t", "stars"), [(1.6, 0), (1.7, 1), (1.9, 1), (2.0, 2), (2.5, 2), (2.6, 3)])
+def test_there_is_a_star_for_each_of_the_usual_levels(t, stars):
+    model, frame = fitted().results["m"].model, fitted().survey.frame
+    shift = kit.values(model)["b_cost"] - t * kit.errors(model)["b_cost"]  # which leaves b_cost t errors above 0
+    study = kit.fitted(frame, kit.model_text('person = "id"', f"b_time * time + b_cost * cost + {shift} * cost"))
+    assert dict(run("journal", study).tables["journal"].rows)["b_cost"].count("*") == stars
+
+
+def test_a_lambda_is_tested_against_one():
+    study = kit.fitted(kit.logit_survey(300), kit.model_text(tables=NEST, l="upper = 3"))
+    model, rows = study.results["m"].model, run("journal", study, brackets="t").tables["journal"].rows
+    value, at = kit.values(model)["l"], [row[0] for row in rows].index("l")
+    assert (rows[at][1], rows[at + 1][1]) == (f"{value:.3f}", f"({(value - 1) / kit.errors(model)['l']:.2f})")

@@ -5,7 +5,7 @@ from core.analyses.reporting.privacy import without_individuals
 from core.data.choices import name_rows
 from core.data.network.ids import named
 from core.report.standard import standard
-from core.results import Finding, Problem, Progress
+from core.results import Axis, Chart, Column, Dots, Finding, Line, Problem, Progress, Rug, Strands, Table
 from core.spec import Setup
 from tests.core import kit
 
@@ -35,3 +35,15 @@ def test_messages_name_no_record_and_no_folder(place, left):
 def test_a_warning_loses_its_row_numbers_but_keeps_its_share():
     finding = Finding("", "It fails in 2 rows (7 and 12), and is new in 24 situations (1.0%).")
     assert without_individuals(finding, Setup()).summary == "It fails in 2 rows, and is new in 24 situations (1.0%)."
+
+
+def test_what_shows_people_one_by_one_goes_and_the_rest_stays():
+    def table(name, key, size):
+        return Table(name, "", (Column(key, ""),), ((1,),) * size)
+
+    line, general = Line((0, 1), (0, 1)), table("shares", "alternative", 500)
+    marks = (line, Rug((0.5,))), (line, Dots((0,), (0,))), (Strands((0,), ((0,),)),)
+    personal = table("profiles", "trait", 3), table("values", "row", 1), table("tastes", "who", 30)
+    finding = Finding("", "", (*(Chart("", Axis(), Axis(), each) for each in marks), *personal, general))
+    left = without_individuals(finding, Setup().with_data(person="who")).parts
+    assert left == (Chart("", Axis(), Axis(), (line,)), general)
