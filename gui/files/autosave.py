@@ -27,8 +27,16 @@ class Recovery:
 
     copy: Path
     name: str
-    project: Path | None  # where it was last saved
+    saved_in: Path | None
     time: datetime
+
+    @property
+    def project(self) -> Path | None:
+        """Where Save may put it: not in the place of work that has been saved since."""
+        with suppress(OSError):  # it has gone
+            if self.saved_in and self.saved_in.stat().st_mtime <= self.time.timestamp():
+                return self.saved_in
+        return None
 
     @property
     def description(self) -> str:
@@ -136,12 +144,10 @@ def _about(copy: Path) -> Path:
 
 
 def _recovery(copy: Path) -> Recovery:
-    """Save must not put it in the place of later work, so it forgets a project that has been saved since."""
-    name, project, time = "a study", None, copy.stat().st_mtime
-    with suppress(OSError, ValueError):  # the crash came while this was being written, or the project has gone
-        name, saved_in = json.loads(_about(copy).read_text(encoding="utf-8"))
-        project = Path(saved_in) if saved_in and Path(saved_in).stat().st_mtime <= time else None
-    return Recovery(copy, name, project, datetime.fromtimestamp(time))
+    name, project = "a study", None
+    with suppress(OSError, ValueError):  # the crash came while this was being written
+        name, project = json.loads(_about(copy).read_text(encoding="utf-8"))
+    return Recovery(copy, name, project and Path(project), datetime.fromtimestamp(copy.stat().st_mtime))
 
 
 def _remove(copy: Path) -> None:
