@@ -45,8 +45,7 @@ def draw_segments(sheet: Sheet, mark: Segments) -> None:
             stroke.setCapStyle(Qt.PenCapStyle.RoundCap if width > 1.5 else Qt.PenCapStyle.SquareCap)
         sheet.layers.append(partial(_paint, stroke, _distinct(ends[known & (widths == width)])))
     if mark.rows:
-        ends, rows = ends[known], np.array(mark.rows)[known]
-        sheet.targets.append(lambda x, y: (_distances(ends, x, y), rows))
+        sheet.targets.append(partial(_distances, ends[known], np.reshape(mark.rows, (-1, len(ends)))[:, known]))
 
 
 def _distinct(ends: NDArray) -> NDArray:
@@ -55,7 +54,8 @@ def _distinct(ends: NDArray) -> NDArray:
     return np.unique(np.sort(points, axis=1).view(np.int64)).view(np.int16).reshape(-1, 4) / 4
 
 
-def _distances(ends: NDArray, x: float, y: float) -> NDArray:
+def _distances(ends: NDArray, rows: NDArray, x: float, y: float) -> tuple[NDArray, NDArray]:
+    """To each road, with the row of its nearer end."""
     along, offset = ends[:, 2:] - ends[:, :2], (x, y) - ends[:, :2]
     share = ((offset * along).sum(axis=1) / np.maximum((along**2).sum(axis=1), 1e-12)).clip(0, 1)
-    return np.hypot(*(offset - share[:, None] * along).T)
+    return np.hypot(*(offset - share[:, None] * along).T), np.where(share < 0.5, rows[0], rows[-1])
