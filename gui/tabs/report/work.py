@@ -84,6 +84,9 @@ class Work(QObject):
             for name in now.models.keys() & after.results.keys():
                 if not now.is_current(name) and (fitted := now.with_result(name, after.results[name])).is_current(name):
                     now = fitted
+            for key, kept in after.joint.items():
+                if kept is not before.joint.get(key) and not now.joint_finding(key):
+                    now = now.with_joint(key, kept)
             if now.report is not before.report:  # it was edited meanwhile, and no edit may be lost
                 self._document.amend(now, self._document.selected)
                 again()

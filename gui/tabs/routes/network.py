@@ -107,12 +107,8 @@ class NetworkTab(Tab):
     def _passed(self, review: _Review) -> None:
         self._show(review.advice, review)
         study = self.document.study
-        if self._reviewed != (
-            study.digest,
-            study.setup.network,
-            bool(study.models),
-        ):  # it changed while this was hidden
-            self._reviewed = None
+        if self._reviewed != (study.digest, study.setup.network, bool(study.models)):
+            self._reviewed = None  # it changed while this was hidden
             return
         # Until it is edited or estimated, the first model follows the tables: turns and nodes bring angles.
         untouched = list(study.models.values()) in ([], [self._proposed]) and not study.results
