@@ -1,13 +1,16 @@
 import threading
+from functools import partial
 
 import platformdirs
 import pytest
 from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QFileDialog
 
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
 from resources import FOLDER
+from tests.gui.kit import PATIENCE
 
 
 @pytest.fixture(autouse=True)
@@ -39,6 +42,25 @@ def clipboard(qapp):
 
 
 @pytest.fixture
+def qtbot(qtbot):
+    """Its own five seconds are too few for a busy machine."""
+    qtbot.waitUntil = partial(qtbot.waitUntil, timeout=1000 * PATIENCE)
+    return qtbot
+
+
+@pytest.fixture
+def picked(monkeypatch):
+    """Sets what the dialogs for opening and saving a file will answer."""
+
+    def picked(source=None, target=None):
+        for dialog, path in (("getOpenFileName", source), ("getSaveFileName", target)):
+            if path:
+                monkeypatch.setattr(QFileDialog, dialog, lambda *_, path=path: (str(path), ""))
+
+    return picked
+
+
+@pytest.fixture
 def document():
     return Document()
 
@@ -58,7 +80,7 @@ def settle(qtbot, jobs):
         quiet = 0
         while quiet < 3:
             quiet = 0 if jobs.running else quiet + 1
-            qtbot.waitUntil(lambda: not jobs.running, timeout=120_000)
+            qtbot.waitUntil(lambda: not jobs.running, timeout=1000 * PATIENCE)
             qtbot.wait(5)
 
     return settle

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ import pytest
 from core.results import Cancelled, Progress
 from core.spec import Model, Nest
 from gui import compiler
+from tests.gui.kit import PATIENCE
 
 
 @pytest.fixture(autouse=True)
@@ -27,19 +29,27 @@ def test_a_family_is_waited_for_once(capfd):
 
 
 @pytest.mark.parametrize(("work", "compiles"), [("numba.njit(lambda: 1)()", True), ("None", False)])
-def test_only_once_is_said_only_while_compiling(monkeypatch, work, compiles):
+def test_only_once_is_said_only_while_compiling(monkeypatch, tmp_path, work, compiles):
     script = (
         "import time, numba, core.models.warm as warm, gui.compiler as compiler;"
-        f"warm.load = lambda names: ({work}, time.sleep(0.3)); compiler.serve([])"
+        f"warm.load = lambda names: ({work}, open('loaded', 'x'), time.sleep({PATIENCE})); compiler.serve([])"
     )
 
     def child(output, *names):
-        return subprocess.Popen([sys.executable, "-c", script], stdout=output, cwd=compiler.FOLDER.parent)
+        environment = os.environ | {"PYTHONPATH": str(compiler.FOLDER.parent)}
+        return subprocess.Popen([sys.executable, "-c", script], stdout=output, cwd=tmp_path, env=environment)
+
+    def hear(step):
+        if (tmp_path / "loaded").exists():
+            heard.append(step.message)
+        if len(heard) == 2:  # the first may have been worded just before
+            progress.cancel()
 
     monkeypatch.setattr(compiler, "_compiling", child)
-    steps = []
-    compiler.wait_for(Model(), Progress(steps.append))
-    assert any("only once" in step.message for step in steps) == compiles
+    heard, progress = [], Progress(hear)
+    with pytest.raises(Cancelled):
+        compiler.wait_for(Model(), progress)
+    assert ("only once" in heard[-1]) == compiles
 
 
 def test_cancelling_ends_the_compiler():

@@ -1,7 +1,4 @@
-import pytest
-
 from core.project import open_project, save_project
-from gui.files import dialogs
 
 
 def relabel(document, text):
@@ -62,45 +59,5 @@ def test_a_first_model_needs_no_saving(window, document, example, settle):
     assert not document.is_modified
 
 
-def test_undo_and_redo_say_what_they_did(window, document, example):
-    relabel(document, "Fare paid")
-    window.history.undo.trigger()
-    assert window.status.message.text() == "Undone: label."
-    window.history.redo.trigger()
-    assert window.status.message.text() == "Redone: label."
-
-
-@pytest.fixture
-def specification(window, document, example, settle, tmp_path):
-    document.mark_saved(example, tmp_path / "a.whichway")
-    tab = window.show_tab("specification")
-    settle()
-    return tab
-
-
-def test_an_unfinished_formula_is_not_lost_unasked(window, document, specification, settle, monkeypatch):
-    asked, answers = [], ["Cancel", "Go on without it"]
-    monkeypatch.setattr(dialogs, "ask", lambda parent, title, *_: asked.append(title) or answers.pop(0))
-    specification.show_page("Formulas").editor.setPlainText("asc_air + (b_")
-    window.files.save_action.trigger()
-    settle()
-    assert "without the unfinished formula of travel-mode" in window.status.message.text()
-    window.files.close_action.trigger()
-    assert document.is_open
-    window.files.close_action.trigger()
-    assert not document.is_open
-    assert asked == ["A formula of travel-mode is unfinished"] * 2
-
-
-def test_saving_takes_in_the_field_being_typed_in(qtbot, window, document, specification, settle):
-    page = specification.show_page("Terms")
-    page.load(1)
-    field = page.panel.shape.scale
-    window.activateWindow()
-    field.setFocus()
-    qtbot.waitUntil(field.hasFocus)
-    qtbot.keyClicks(field, "60")
-    window.files.save_action.trigger()
-    settle()
-    assert "/ 60" in open_project(document.path).models["travel-mode"].utilities["air"]
-    assert field.hasFocus()
+def test_a_closed_document_has_no_selected_model(document):
+    assert (document.selected, document.identity) == ("", None)  # a field that loses the focus then still asks

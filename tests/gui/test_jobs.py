@@ -1,6 +1,7 @@
 import threading
 
 from core.results import InputError
+from tests.gui.kit import PATIENCE
 
 
 def test_work_runs_on_a_worker_and_its_outcome_arrives_on_the_gui_thread(jobs, settle):
@@ -14,7 +15,7 @@ def test_work_runs_on_a_worker_and_its_outcome_arrives_on_the_gui_thread(jobs, s
 
 def test_a_cancelled_job_is_never_heard_from_again(jobs, settle):
     release, seen = threading.Event(), []
-    jobs.start("a", lambda _: release.wait(5), seen.append, cancelled=lambda: seen.append("cancelled"))
+    jobs.start("a", lambda _: release.wait(PATIENCE), seen.append, cancelled=lambda: seen.append("cancelled"))
     jobs.start("a", lambda _: "second", seen.append)
     release.set()
     settle()
@@ -37,7 +38,7 @@ def test_bad_input_is_a_refusal_and_a_fault_is_raised(qtbot, jobs, settle):
 
 def test_later_jobs_wait_for_one_that_runs_alone(qtbot, jobs, settle):
     release, order = threading.Event(), []
-    jobs.start("a", lambda _: release.wait(5) and order.append("first"), id, alone=True)
+    jobs.start("a", lambda _: release.wait(PATIENCE) and order.append("first"), id, alone=True)
     jobs.start("b", lambda _: order.append("second"), id)
     qtbot.wait(30)
     release.set()
@@ -45,10 +46,10 @@ def test_later_jobs_wait_for_one_that_runs_alone(qtbot, jobs, settle):
     assert order == ["first", "second"]
 
 
-def test_shutting_down_can_give_up_on_work_that_never_checks(qtbot, jobs):
+def test_shutting_down_can_give_up_on_work_that_never_checks(jobs):
     begun, release = threading.Event(), threading.Event()
-    jobs.start("a", lambda progress: (begun.set(), release.wait(5)), id)
-    begun.wait(5)
+    jobs.start("a", lambda progress: (begun.set(), release.wait(PATIENCE)), id)
+    begun.wait(PATIENCE)
     assert not jobs.shut_down(0.01)
     release.set()
     assert jobs.shut_down()

@@ -4,19 +4,18 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFileDialog, QPushButton
+from PySide6.QtWidgets import QApplication
 
 from gui.views.chart import ChartView
 from gui.views.table import TableView
-from tests.gui.tabs.data.conftest import User as DataUser
-from tests.gui.tabs.specification.conftest import User as SpecificationUser
+from tests.gui.kit import press
+from tests.gui.tabs.data.user import User as DataUser
+from tests.gui.tabs.specification.user import User as SpecificationUser
 
 
-def test_swissmetro_from_the_file_to_an_exported_chart(qtbot, window, document, settle, shared, tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(shared / "data" / "swissmetro.dat"), ""))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "chart"), ""))
-    opener = next(each for each in window.welcome.findChildren(QPushButton) if each.text().startswith("Open a file"))
-    qtbot.mouseClick(opener, Qt.LeftButton)
+def test_swissmetro_from_the_file_to_an_exported_chart(qtbot, window, document, settle, shared, tmp_path, picked):
+    picked(source=shared / "data" / "swissmetro.dat", target=tmp_path / "chart")
+    press(window.welcome, "Open a file")
     settle()
 
     user = DataUser(qtbot, window.tabs["data"], settle)
@@ -28,8 +27,8 @@ def test_swissmetro_from_the_file_to_an_exported_chart(qtbot, window, document, 
     user.click(user.ok)
     user.click("Continue to Specification")
 
-    user = SpecificationUser(qtbot, document, window.tabs["specification"], settle)
-    user.terms = user.tab.show_page("Terms")
+    user = SpecificationUser(qtbot, window.tabs["specification"], settle)
+    user.show_terms()
     for term in ("headway", "seats"):
         user.cell(term)
         qtbot.keyClick(user.terms.view, Qt.Key_Delete)

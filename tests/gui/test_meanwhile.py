@@ -7,13 +7,15 @@ from core.project import save_project
 from gui.files import dialogs
 from gui.tabs.specification.lasso_panel import LassoPanel
 from tests.core import networks
+from tests.gui.kit import focus, visible
 
 
 def test_a_dialog_about_one_study_closes_when_another_arrives(window, document, example, settle):
     window.files.open_path(networks.TOWN)
     window.models.rename.trigger()
+    assert visible(window, QDialog)
     settle()
-    assert document.study.setup.network and not any(each.isVisible() for each in window.findChildren(QDialog))
+    assert document.study.setup.network and not visible(window, QDialog)
 
 
 def test_a_note_being_typed_is_asked_about_and_stays_in_its_study(
@@ -25,9 +27,7 @@ def test_a_note_being_typed_is_asked_about_and_stays_in_its_study(
     estimated.view.finding.add.click()
     note = window.show_tab("report").editor.note
     document.mark_saved(document.study, tmp_path / "this.whichway")
-    window.activateWindow()
-    note.setFocus()
-    qtbot.waitUntil(note.hasFocus)
+    focus(qtbot, note)
     window.files.open_path(tmp_path / "other.whichway")
     qtbot.keyClicks(note, "Mine")
     settle()
@@ -58,9 +58,7 @@ def test_undo_takes_away_a_name_being_typed_and_then_its_change(qtbot, window, d
     settle()
     builder.introduce_action.trigger()
     field = next(each for each in builder.cards[-1].findChildren(QLineEdit) if "Name" in each.accessibleName())
-    window.activateWindow()
-    field.setFocus()
-    qtbot.waitUntil(field.hasFocus)
+    focus(qtbot, field)
     qtbot.keyClicks(field, "x")
     added = document.study.setup
     window.history.undo.trigger()
@@ -72,12 +70,6 @@ def test_undo_takes_away_a_name_being_typed_and_then_its_change(qtbot, window, d
 def arrive_at_another_model(document):
     """As when a job ends, such as the one that applies advice."""
     document.edit("add Other", document.study.with_model("Other", document.model), select="Other")
-
-
-def focus(qtbot, widget):
-    widget.window().activateWindow()
-    widget.setFocus()
-    qtbot.waitUntil(widget.hasFocus)
 
 
 @pytest.mark.parametrize("duplicating", [False, True])
@@ -111,7 +103,3 @@ def test_a_dialog_about_one_model_closes_when_another_is_selected(window, docume
     arrive_at_another_model(document)
     settle()
     assert not QApplication.activeModalWidget()
-
-
-def test_a_closed_document_has_no_selected_model(document):
-    assert (document.selected, document.identity) == ("", None)  # a field that loses the focus then still asks

@@ -79,7 +79,7 @@ def tooltips(view):
         yield from (index.sibling(row, column).data(Qt.ToolTipRole) for row in range(10) if model.hasIndex(row, column))
 
 
-def test_every_tab(qtbot, window, document, survey, settle):
+def test_every_tab(window, document, survey, settle):
     seen = set()
 
     def look():

@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from gui import theme
@@ -25,3 +26,12 @@ def test_an_icon_follows_the_theme():
     for mode, colours in (("dark", theme.DARK), ("light", theme.LIGHT)):
         theme.apply(mode)
         assert icon.pixmap(32, 32).toImage().pixelColor(16, 16).name() == colours.text
+
+
+@pytest.mark.parametrize(("mode", "then"), [("system", theme.DARK), ("light", theme.LIGHT)], ids=["system", "light"])
+def test_only_the_system_theme_follows_a_desktop_that_turns_dark(qapp, monkeypatch, mode, then):
+    theme.apply(mode)
+    hints = qapp.styleHints()
+    monkeypatch.setattr(hints, "colorScheme", lambda: Qt.ColorScheme.Dark)  # with no desktop, it can't be set
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert qapp.palette().window().color().name() == then.window

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from gui.files import FileActions
 from gui.files.dialogs import Message
+from tests.gui.kit import visible
 
 TRIPS = "home,mode,time_car,time_bus\n" + "".join(
     f"{n % 3 + 1},{'car' if n % 2 else 'bus'},{10 + n}.5,{30 - n}\n" for n in range(12)
@@ -50,7 +51,7 @@ class User:
         self.host, self.answers, self.picks, self.read = host, [], [], []
 
     def dialog(self, kind):
-        return next((each for each in self.host.findChildren(kind) if each.isVisible()), None)
+        return next(iter(visible(self.host, kind)), None)
 
     def look(self):
         if message := self.dialog(Message):

@@ -2,19 +2,24 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
-from PySide6.QtWidgets import QPushButton
 
+from core.data.survey import Survey
+from core.study.study import Study
 from gui.document import Document
 from gui.files import FileActions, autosave
-from gui.welcome import Entry, Welcome
-from resources.examples import EXAMPLES
+from gui.welcome import Welcome
+from tests.gui.kit import press
 
 CRASH = """
 import os, sys, platformdirs
 from pathlib import Path
 from PySide6.QtCore import QCoreApplication
 from core.data.files import read_survey
+from core.study.study import Study
+from core.data.survey import Survey
 from core.study.study import Study
 from gui.document import Document
 from gui.files.autosave import Autosave
@@ -54,12 +59,8 @@ def crashed(isolated, trips):
 def welcome(files, host):
     welcome = Welcome(files)
     welcome.setParent(host)
+    welcome.show()
     return welcome
-
-
-def press(page, text):
-    page.show()
-    next(each for each in page.findChildren(QPushButton) if each.text() == text and not each.isHidden()).click()
 
 
 def test_work_is_restored_after_a_crash(crashed, files, welcome, document, copies, settle):
@@ -72,7 +73,7 @@ def test_work_is_restored_after_a_crash(crashed, files, welcome, document, copie
 
 
 def test_restored_work_is_not_saved_over_later_work(crashed, welcome, document, settle):
-    crashed.write_bytes(b"saved since")
+    crashed.write_bytes(b"saved since")  # as by another window, while this one offers the work
     press(welcome, "Restore")
     settle()
     assert (document.path, document.is_modified) == (None, True)
@@ -113,14 +114,7 @@ def test_the_copy_goes_once_nothing_is_unsaved(files, edited, edit, user, copies
     assert copies() == []
 
 
-def test_the_welcome_page_opens_recent_files_and_examples(files, welcome, document, trips, settle):
-    files.recent.add(trips)
-    welcome.show()
-    entries = {entry.name: entry for entry in welcome.findChildren(Entry)}
-    assert set(entries) == {"trips.csv", *(example.title for example in EXAMPLES)}
-    entries["trips.csv"].click()
-    settle()
-    assert len(document.study.survey) == 12
-    entries[EXAMPLES[0].title].click()
-    settle()
-    assert document.selected == EXAMPLES[0].path.stem
+def test_a_table_of_a_million_cells_waits_a_second_longer(files, document, edit):
+    document.open(Study(Survey(pd.DataFrame({"home": np.zeros(1_000_000)}))))
+    edit("Household")
+    assert files.autosave.timer.isActive() and files.autosave.timer.interval() == 1000

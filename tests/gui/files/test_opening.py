@@ -1,9 +1,11 @@
 import pytest
 import xlsxwriter
+from PySide6.QtWidgets import QToolButton
 
 from core.spec import Model
 from gui.files.import_dialog import ImportDialog
 from gui.files.join_dialog import JoinDialog
+from tests.gui.kit import click, visible
 
 MODEL = '[data]\nfile = "gone.csv"\nchoice = "mode"\n[alternatives.car]\n[alternatives.bus]\n'
 
@@ -104,8 +106,10 @@ def test_a_join_reports_before_it_is_made(files, edited, document, user, tmp_pat
     assert "no match for 4 rows of 12: home 3" in dialog.problems.problems[0].cause
     assert not dialog.confirm.isEnabled()
     dialog.add_key.click()
+    settle()
     assert len(dialog.keys) == 2
-    dialog._remove_key(1)
+    click(visible(dialog, QToolButton)[-1])
+    assert len(dialog.keys) == 1
     dialog.keep.click()
     dialog.prefix.setText("hh_")
     settle()

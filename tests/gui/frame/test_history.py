@@ -1,16 +1,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from gui.views.naming import NameDialog
+from tests.gui.kit import focus
 
 
 def test_undo_takes_back_typing_and_then_edits_while_a_field_has_the_focus(qtbot, window, document, example, settle):
     tab = window.show_tab("data")
     tab.bar.setCurrentIndex(2)
     settle()
-    window.activateWindow()
-    (field := tab.columns.form.caption).setFocus()
-    qtbot.waitUntil(field.hasFocus)
+    focus(qtbot, field := tab.columns.form.caption)
     qtbot.keyClicks(field, "Who")
     qtbot.keyClick(field, Qt.Key_Return)
     qtbot.keyClicks(field, "m")
@@ -21,9 +19,9 @@ def test_undo_takes_back_typing_and_then_edits_while_a_field_has_the_focus(qtbot
     assert seen == [("Who", False), ("Whom", False), ("Who", False), ("", True), ("Who", False)]
 
 
-def test_a_rename_does_not_replace_a_model_that_arrived_meanwhile(window, document, example):
-    window.models.rename.trigger()
-    (dialog := window.findChild(NameDialog)).field.setText("Better")
-    document.edit("as when a job ends", document.study.with_model("Better", document.model))
-    dialog.accept()
-    assert list(document.study.models) == ["Better 2", "Better"]
+def test_undo_and_redo_say_what_they_did(window, document, example):
+    document.edit_setup("label", example.setup.with_note("cost", label="Fare paid"))
+    window.history.undo.trigger()
+    assert window.status.message.text() == "Undone: label."
+    window.history.redo.trigger()
+    assert window.status.message.text() == "Redone: label."

@@ -1,6 +1,5 @@
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QFileDialog
 
 from gui.files.dialogs import Message
 
@@ -8,8 +7,8 @@ MODES = ["air", "train", "bus", "car"]
 
 
 @pytest.fixture
-def target(tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "p.csv"), ""))
+def target(tmp_path, picked):
+    picked(target=tmp_path / "p.csv")
     return tmp_path / "p.csv"
 
 
@@ -25,10 +24,10 @@ def test_a_logit_with_constants_predicts_the_observed_counts(window, document, e
 
 
 def test_another_file_needs_no_choices_but_needs_the_attributes(
-    window, example, estimated, settle, target, tmp_path, monkeypatch
+    window, example, estimated, settle, target, tmp_path, picked
 ):
     data, other = example.setup.data, tmp_path / "other.csv"
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(other), ""))
+    picked(source=other)
     rows = example.survey.frame.head(40)
 
     rows[[*data.situation, data.alternative]].to_csv(other, index=False)

@@ -21,7 +21,7 @@ def top_line(browser):
     return browser.cursorForPosition(QPoint(40, 8)).block().text()
 
 
-def click(qtbot, browser, words):
+def follow(qtbot, browser, words):
     cursor = browser.document().find(words)
     cursor.setPosition(cursor.selectionStart() + 1)
     browser.setTextCursor(cursor)
@@ -64,7 +64,7 @@ def test_a_link_goes_to_its_heading_and_back_returns_to_the_place(qtbot, viewer,
     monkeypatch.setattr(QDesktopServices, "openUrl", pytest.fail)
     browser = viewer.browser
     viewer.open("doctor.md")
-    click(qtbot, browser, "limits of their own")
+    follow(qtbot, browser, "limits of their own")
     assert browser.address == "files.md#limits" and viewer.list.currentItem().text(0) == "Limits"
     viewer.back.click()
     assert browser.address == "doctor.md" and browser.verticalScrollBar().value() > 0

@@ -74,11 +74,9 @@ def test_a_page_has_one_title_and_no_anchor_twice(file):
     assert len({each.anchor for each in sections}) == len(sections)
 
 
-@each_page
-def test_every_toml_example_is_part_of_a_model_file(path):
-    for token in tokens(path):
-        if token.info == "toml":
-            _File.model_validate(tomllib.loads(token.content))
+def test_every_toml_example_is_part_of_a_model_file():
+    examples = [token.content for path in PATHS for token in tokens(path) if token.info == "toml"]
+    assert len([_File.model_validate(tomllib.loads(each)) for each in examples]) > 5
 
 
 def keys_of(kind):

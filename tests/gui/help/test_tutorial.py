@@ -7,8 +7,9 @@ from pathlib import Path
 import docx
 import pytest
 from PIL import Image, ImageQt
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QFileDialog, QLabel, QLineEdit, QTabBar
+from PySide6.QtWidgets import QLabel, QLineEdit, QTabBar
+
+from tests.gui.kit import button, click, titles, trigger, turn_to, visible
 
 DOCS = Path(__file__).parents[3] / "docs"
 _SHOOTING = "WHICHWAY_SCREENSHOTS"
@@ -21,30 +22,22 @@ class Reader:
         self.qtbot, self.window, self.settle = qtbot, window, settle
         self.tutorial = " ".join((DOCS / "tutorial.md").read_text("utf-8").split())
 
-    def visible(self, kind):
-        return [each for each in self.window.findChildren(kind) if each.isVisible()]
-
     def button(self, words):
         assert f"**{words}" in self.tutorial
-        named = {each.accessibleName() or each.text(): each for each in reversed(self.visible(QAbstractButton))}
-        return named.get(words) or next(each for name, each in named.items() if name.startswith(words))
+        return button(self.window, words)
 
     def press(self, words):
-        self.qtbot.mouseClick(self.button(words), Qt.LeftButton)
+        click(self.button(words))
         self.settle()
 
     def turn_to(self, title):
         assert f"**{title}**" in self.tutorial
-        for bar in self.visible(QTabBar):
-            for at in range(bar.count()):
-                if bar.tabText(at) == title:
-                    self.qtbot.mouseClick(bar, Qt.LeftButton, pos=bar.tabRect(at).center())
-                    return self.settle()
-        return pytest.fail(f"There is no tab called {title}.")
+        turn_to(next(bar for bar in visible(self.window, QTabBar) if title in titles(bar)), title)
+        self.settle()
 
     def sees(self, words):
         assert words in self.tutorial
-        self.qtbot.waitUntil(lambda: any(words in each.text() for each in self.visible(QLabel)))
+        self.qtbot.waitUntil(lambda: any(words in each.text() for each in visible(self.window, QLabel)))
 
     def shoot(self, name):
         assert f"(images/{name}.png)" in self.tutorial
@@ -57,8 +50,8 @@ class Reader:
             few_colours.save(DOCS / "images" / f"{name}.png", optimize=True)
 
 
-def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, settle, tmp_path, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "mine"), ""))
+def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, settle, tmp_path, picked):
+    picked(target=tmp_path / "mine")
     window.resize(1340, 760)
     reader = Reader(qtbot, window, settle)
     reader.press("Commuter survey (simulated)")
@@ -66,7 +59,7 @@ def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, s
 
     reader.press("Continue to Specification")
     reader.press("Add term")
-    qtbot.keyClicks(reader.visible(QLineEdit)[-1], "gender\r")
+    qtbot.keyClicks(visible(window, QLineEdit)[-1], "gender\r")
     settle()
     reader.sees("Ready to estimate")
     reader.shoot("specification")
@@ -75,9 +68,7 @@ def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, s
     reader.shoot("estimation")
 
     reader.turn_to("Compare models")
-    families = reader.button("Add another family").menu()
-    families.aboutToShow.emit()
-    next(each for each in families.actions() if each.text().startswith("Alternative-specific network")).trigger()
+    trigger(reader.button("Add another family").menu(), "Alternative-specific network")
     settle()
     reader.press("Compare")
     reader.sees("ASU-DNN predicts best")
@@ -101,7 +92,7 @@ def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, s
     reader.turn_to("Report")
     reader.press("Standard report")
     reader.shoot("report")
-    next(each for each in reader.button("Export…").menu().actions() if each.text().startswith("Word")).trigger()
+    trigger(reader.button("Export…").menu(), "Word")
     settle()
     words = "\n".join(each.text for each in docx.Document(tmp_path / "mine.docx").paragraphs)
     assert "commuters advised" in words and "Model card" in words and "Cheaper buses: bus goes from" in words

@@ -1,76 +1,15 @@
 import itertools
-import math
-import re
-from xml.etree import ElementTree
 
+import numpy as np
 import pytest
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtGui import QColor
 
-from core.results import Axis, Bars, Boxes, Cells, Chart, Line, Links, Points, Rule, floats
+from core.results import Axis, Bars, Chart, Points, floats
+from core.results.chart import dodged
 from gui.render.export import Picture
 from gui.render.figure import Figure
-from gui.render.scales import Span, ticks
 from gui.theme import DARK, LIGHT
-
-NAN = math.nan
-NAMES = (
-    "<b>x</b> a&b",
-    "自家用車（運転者として）および同乗者としての利用を含む長い名前",
-    "b_time_" * 8,
-    "long words " * 7,
-)
-ZONES = tuple(f"Zone {n}" for n in range(200))
-ROWS = floats(range(4))
-CHARTS = {
-    "points": Chart(
-        "Coefficients <b>&",
-        Axis("Estimate"),
-        Axis(categories=NAMES),
-        (Rule(0), Points(x=(1, -2, 0.5, NAN), y=ROWS, low=(0.5, -3, NAN, NAN), high=(2, -1, NAN, NAN))),
-    ),
-    "bars": Chart(
-        "Shares",
-        Axis(categories=NAMES),
-        Axis("Share", percent=True),
-        (Bars(name="Observed", positions=ROWS, values=(0.1, 0.4, NAN, 0.2)),),
-    ),
-    "many bars": Chart(
-        "Zones", Axis(categories=ZONES), Axis(), (Bars(positions=floats(range(200)), values=floats(range(200))),)
-    ),
-    "lines": Chart(
-        "Curves",
-        Axis("Cost"),
-        Axis("Share", percent=True),
-        (
-            *(
-                Line(name=f"Mode {n}", colour=n, x=(0, 1e6, 2e6), y=(0, n / 12, NAN), low=(0, 0, NAN), high=(0, 1, NAN))
-                for n in range(12)
-            ),
-            Rule(2e6, label="Today's average"),
-            Rule(0.5, vertical=False, label="Target"),
-        ),
-    ),
-    "cells": Chart(
-        "Heat", Axis("Share", NAMES), Axis("Change", NAMES[:2]), (Cells(((1, -2, 0, NAN), (0.25, 0.5, 1, 2))),)
-    ),
-    "diagram": Chart(
-        "Nests",
-        Axis(hidden=True),
-        Axis(hidden=True),
-        (Links(((1.5, 1, 0, 0),), ("0.4",)), Boxes(x=(1.5, *ROWS), y=(1, 0, 0, 0, 0), texts=("Root", *NAMES))),
-    ),
-    "crowded diagram": Chart(
-        "Nests",
-        Axis(hidden=True),
-        Axis(hidden=True),
-        (
-            Links(tuple((7.5, 1, n, 0) for n in range(16))),
-            Boxes(x=floats((7.5, *range(16))), y=floats((1, *[0] * 16)), texts=ZONES[:17]),
-        ),
-    ),
-    "empty": Chart("Nothing", Axis("x"), Axis("y"), (Line(x=(), y=()), Points(x=(NAN,), y=(NAN,)))),
-    "flat": Chart("Flat", Axis(), Axis(), (Line(x=(3, 3), y=(-5331.252, -5331.252)),)),
-}
+from tests.gui.render.charts import CHARTS, NAMES, ZONES
 
 
 @pytest.mark.parametrize("width", [420, 600, 1100])
@@ -78,7 +17,7 @@ CHARTS = {
 def test_no_text_is_clipped_or_overlaps_other_text(name, width):
     sheet = Figure(CHARTS[name], width, DARK, titled=True).sheet
     rects = [placed.rect.adjusted(1, 2, -1, -2) for placed in sheet.words.placed]
-    assert all(sheet.bounds.contains(rect) for rect in rects)
+    assert rects and all(sheet.bounds.contains(rect) for rect in rects)
     assert not any(a.intersects(b) for a, b in itertools.combinations(rects, 2))
 
 
@@ -122,34 +61,7 @@ def test_a_bar_is_as_tall_as_its_value():
     assert max(heights) / min(heights) == pytest.approx(3, abs=0.03)
 
 
-@pytest.mark.parametrize(
-    ("axis", "span", "labels"),
-    [
-        (Axis(percent=True), Span(0, 0.42), ["0%", "10%", "20%", "30%", "40%"]),
-        (Axis(), Span(-0.0021, 0.0011), ["-0.002", "-0.001", "0.000", "0.001"]),
-        (Axis(), Span(-7000, -5300), ["-7,000", "-6,500", "-6,000", "-5,500"]),
-    ],
-)
-def test_ticks_are_round(axis, span, labels):
-    assert [text for _, text in ticks(axis, span, 5)] == labels
-
-
-@pytest.mark.parametrize("name", CHARTS)
-def test_an_svg_is_vector_with_text_as_text(name):
-    content = Picture(CHARTS[name]).svg()
-    texts = [node.text for node in ElementTree.fromstring(content).iter("{http://www.w3.org/2000/svg}text")]
-    assert CHARTS[name].title in texts
-    assert b"<image" not in content
-
-
-def test_a_png_is_report_width_at_300_dpi():
-    picture = QImage.fromData(Picture(CHARTS["lines"]).png())
-    assert picture.width() == 6.5 * 300
-    assert round(picture.dotsPerMeterX() * 0.0254) == 300
-
-
-def test_a_pdf_is_one_vector_page_of_report_width():
-    content = Picture(CHARTS["cells"]).pdf()
-    boxes = re.findall(rb"/MediaBox \[0 0 ([\d.]+)", content)
-    assert [float(width) for width in boxes] == [6.5 * 72]
-    assert b"/Subtype /Image" not in content
+def test_points_that_share_a_row_stand_apart():
+    points = tuple(Points((1, 1), dodged(range(2), n, 6), colour=n) for n in range(6))
+    sheet = Figure(Chart("Models", Axis(), Axis(categories=("bus", "car")), points), 600, LIGHT).sheet
+    assert np.diff(sheet.y([each.y[0] for each in points])).min() > 7.9

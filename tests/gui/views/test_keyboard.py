@@ -1,11 +1,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from tests.gui.kit import focus
+
 
 def stops(qtbot, start, number):
-    start.window().activateWindow()
-    start.setFocus()
-    qtbot.waitUntil(start.hasFocus)
+    focus(qtbot, start)
     for _ in range(number):
         qtbot.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         yield QApplication.focusWidget()

@@ -1,96 +1,16 @@
 import numpy as np
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QDialog, QDialogButtonBox, QLineEdit
 
-from core.data.guess import guess_setup
 from core.data.survey import Survey
-from core.study.study import Study
 from gui.tabs.data import DataTab
-from gui.views.inputs import Menu
-
-
-class User:
-    """Works the tab through its widgets, and waits for it after each step."""
-
-    def __init__(self, qtbot, tab, settle):
-        self.qtbot, self.tab, self.settle, self.document = qtbot, tab, settle, tab.document
-
-    @property
-    def setup(self):
-        return self.document.study.setup
-
-    def open(self, study):
-        self.document.open(study if isinstance(study, Study) else Study(study, guess_setup(study)))
-        self.settle()
-
-    def turn_to(self, title):
-        bar = self.tab.bar
-        at = next(at for at in range(bar.count()) if bar.tabText(at).startswith(title))
-        self.qtbot.mouseClick(bar, Qt.LeftButton, pos=bar.tabRect(at).center())
-        self.settle()
-
-    def click(self, target):
-        if isinstance(target, str):
-            buttons = (each for each in self.tab.findChildren(QAbstractButton) if each.isVisible())
-            target = next(each for each in buttons if (each.text() or each.accessibleName()).startswith(target))
-        assert target.isEnabled()
-        target.click()
-        self.settle()
-
-    def pick(self, menu, text):
-        at = menu.findText(text, Qt.MatchExactly if menu.findText(text) >= 0 else Qt.MatchStartsWith)
-        assert at >= 0
-        menu.hidePopup()
-        menu.setCurrentIndex(at)
-        menu.activated.emit(at)
-        self.settle()
-
-    def type(self, line, text):
-        line.selectAll()
-        self.qtbot.keyClicks(line, text)
-        self.qtbot.keyClick(line, Qt.Key_Return)
-        self.settle()
-
-    def set_cell(self, heading, place, text):
-        view, grid = self.tab.alternatives.view, self.tab.alternatives.grid
-        index = next(grid.index(at, place) for at in range(grid.rowCount()) if grid.index(at, 0).data() == heading)
-        self.qtbot.mouseClick(view.viewport(), Qt.LeftButton, pos=view.visualRect(index).center())
-        if not view.indexWidget(index):
-            self.qtbot.keyClick(view, Qt.Key_F2)
-        self.settle()
-        editor = view.indexWidget(index)
-        assert isinstance(editor, Menu | QLineEdit)
-        (self.pick if isinstance(editor, Menu) else self.type)(editor, text)
-
-    @property
-    def dialog(self):
-        return next(each for each in self.tab.findChildren(QDialog) if each.isVisible())
-
-    @property
-    def ok(self):
-        return self.dialog.buttons.button(QDialogButtonBox.Ok)
-
-    def fill(self, column, form=None, *values):
-        """The last line of the open dialog."""
-        line = self.dialog.builder.lines[-1]
-        self.pick(line.source, column)
-        if form:
-            self.pick(line.form, form)
-            line.values.showPopup()
-            for box in line.values.popup.findChildren(QCheckBox):
-                if box.text().split()[0] in values:
-                    box.click()
-            line.values.popup.close()
+from tests.gui.kit import shown
+from tests.gui.tabs.data.user import User
 
 
 @pytest.fixture
 def user(qtbot, document, jobs, settle):
-    tab = DataTab(document, jobs)
-    qtbot.addWidget(tab)
-    tab.resize(1366, 620)
-    tab.show()
+    tab = shown(qtbot, DataTab(document, jobs), 1366, 620)
     return User(qtbot, tab, settle)
 
 
@@ -112,3 +32,9 @@ def commute():
         dtype=float,
     )
     return Survey(frame.assign(choice=pd.Categorical(np.where(by_car, "car", "bus"))), "commute.csv")
+
+
+@pytest.fixture
+def opened(user, commute):
+    user.open(commute)
+    return user

@@ -1,14 +1,9 @@
-"""Several columns at once, and what may not be removed."""
-
 import pytest
 from PySide6.QtCore import Qt
 
-from core.spec import LatentClass
-
 
 @pytest.fixture
-def page(user, commute):
-    user.open(commute)
+def page(user, opened):
     user.turn_to("Columns")
     return user.tab.columns
 
@@ -25,11 +20,11 @@ def select(user, *names):
 def test_the_form_says_where_selected_columns_differ_and_changes_them_all(user, page):
     form = page.form
     select(user, "time_bus")
-    user.type(form.unit, "min")
+    user.enter(form.unit, "min")
     select(user, "time_bus", "fare")
     assert (form.role.value, form.mark.value, form.less.checkState()) == (None, None, Qt.PartiallyChecked)
     assert (form.unit.text(), form.unit.placeholderText(), form.coded.isEnabled()) == ("", "they differ", False)
-    user.type(form.unit, "min")
+    user.enter(form.unit, "min")
     user.click(form.less)
     assert (user.setup.note("fare").unit, user.setup.data.less_is_better) == ("min", ("time", "fare"))
     user.click(form.less)
@@ -38,11 +33,11 @@ def test_the_form_says_where_selected_columns_differ_and_changes_them_all(user, 
 
 def test_columns_that_already_have_the_picked_role_are_left_alone(user, page):
     select(user, "time_car")
-    user.pick(page.form.role, "unused")
+    user.choose(page.form.role, "unused")
     select(user, "time_bus")
     user.click(page.form.less)
     select(user, "time_bus", "fare")
-    user.pick(page.form.role, "attribute of bus")
+    user.choose(page.form.role, "attribute of bus")
     assert user.setup.alternatives["bus"].attributes == {"time": "time_bus", "fare": "fare"}
     assert "time" not in user.setup.data.less_is_better
 
@@ -60,24 +55,33 @@ def test_the_selection_outlasts_a_new_column_and_typing_goes_with_a_removed_one(
 
 
 def test_a_search_that_finds_nothing_shows_no_column(user, page):
-    user.type(page.search, "zzz")
+    user.enter(page.search, "zzz")
     assert not page.form.isVisible() and not page.chart.isVisible()
-
-
-def test_a_derived_column_stays_while_a_class_reads_it_and_then_goes_with_its_label(user, page, document):
-    model = document.model
-    document.edit_setup("derive", user.setup.but(variables={"twice": "2 * fare"}).with_note("twice", label="Doubled"))
-    document.edit_model("classes", model.but(classes={"a": LatentClass(), "b": LatentClass(membership="twice")}))
-    user.turn_to("Rows")
-    user.click("Remove twice")
-    assert user.tab.refusals.problems[0].cause == "twice is used by Model 1."
-    document.edit_model("no classes", model)
-    user.settle()
-    user.click("Remove twice")
-    assert "twice" not in {*user.setup.variables, *user.setup.columns}
 
 
 def test_a_band_typed_as_a_code_stays_text(user, page):
     select(user, "fare")
-    user.type(page.form.missing, "18_24, -99")
+    user.enter(page.form.missing, "18_24, -99")
     assert user.setup.note("fare").missing == ("18_24", -99)
+
+
+def test_columns_are_searched_described_and_given_roles(opened):
+    page = opened.tab.columns
+    opened.turn_to("Columns")
+    opened.qtbot.keyClicks(page.search, "FARE")
+    opened.settle()
+    assert [each.name for each in page.list.entries] == ["fare"]
+    opened.enter(page.form.caption, "Bus fare")
+    opened.enter(page.form.unit, "EUR")
+    assert page.chart.chart.title == "Bus fare (EUR)"
+    assert sum(page.chart.chart.marks[0].values) == 300
+    opened.choose(page.form.role, "attribute of bus")
+    opened.choose(page.form.mark, "a cost")
+    assert opened.setup.alternatives["bus"].attributes["fare"] == "fare"
+    assert "fare" in opened.setup.data.less_is_better
+    opened.choose(page.form.role, "unused")
+    assert "fare" not in (*opened.setup.attribute_names, *opened.setup.data.traits, *opened.setup.data.less_is_better)
+    opened.enter(page.search, "a&b")
+    opened.choose(page.form.role, "category")
+    opened.enter(page.form.missing, "3")
+    assert (opened.setup.data.categorical, page.chart.chart.x.categories) == (("<b>a&b</b>",), ("1", "2"))

@@ -8,10 +8,7 @@ from PySide6.QtWidgets import QPushButton
 
 from core.results import InputError, Problem, Repair
 
-
-@pytest.fixture(autouse=True)
-def opened(user, commute):
-    user.open(commute)
+pytestmark = pytest.mark.usefixtures("opened")
 
 
 def test_a_slow_edit_does_not_overtake_a_later_one(user):

@@ -29,10 +29,8 @@ def test_swissmetro_reaches_the_reference_without_a_formula(user, shared):
         user.click(user.ok)
     assert tab.table.filters.texts == ["CHOICE is not 0", "PURPOSE is 1 or 3"]
     assert "SM_CO = SM_CO times (GA is 0)" in tab.table.derived.texts
-    user.turn_to("Alternatives")
-    for at in (7, 6):  # seats and headway
-        tab.alternatives.view.setCurrentIndex(tab.alternatives.grid.index(at, 0))
-        user.click("Remove attribute")
+    for name in ("seats", "headway"):
+        user.remove("attribute", name, 0)
     assert (tab.state.text(), tab.summary.text()) == ("Ready", "6,768 choices among 3 alternatives, by 752 people.")
     study = user.document.study
     data, fitted = study.choices(), estimate(study, "Model 1", Progress()).model
@@ -44,7 +42,7 @@ def test_swissmetro_reaches_the_reference_without_a_formula(user, shared):
 
 def test_codes_can_be_exchanged_and_the_answer_undone(user, shared):
     user.open(read_survey(shared / "data" / "swissmetro.dat"))
-    user.pick(user.tab.overview.questions.cards[0].fields[0], "2")
+    user.choose(user.tab.overview.questions.cards[0].fields[0], "2")
     user.click("Confirm these codes")
     assert [each.code for each in user.setup.alternatives.values()] == [2, 1, 3]
     user.document.undo()
@@ -85,12 +83,12 @@ def test_choosing_a_weight_asks_its_kind_and_a_doubtful_person_is_queried(user, 
     user.open(commute)
     structure = user.tab.overview.structure
     assert structure.people.text() == "100 people, 3 choices each"
-    user.pick(structure.weight, "<b>a&b</b>")
+    user.choose(structure.weight, "<b>a&b</b>")
     title = user.tab.overview.questions.cards[0].title
     assert (title.text(), title.textFormat()) == ("What kind of weight is <b>a&b</b>?", Qt.PlainText)
     user.click("A count")
     assert user.tab.summary.text().startswith("600 choices")
-    user.pick(structure.person.menus[0], "owner")
+    user.choose(structure.person.menus[0], "owner")
     assert "2 people, 150 choices each" in user.tab.overview.questions.cards[0].question.evidence
     user.click("No")
     assert (user.setup.data.person, user.tab.state.text()) == ((), "Ready")
@@ -112,9 +110,9 @@ def test_a_problem_is_repaired_in_a_click_and_the_repair_can_be_taken_back(user,
 def test_correcting_the_layout_shows_its_fields_and_can_be_reversed(user, shared):
     user.open(read_survey(shared / "data" / "travelmode.csv"))
     structure, before = user.tab.overview.structure, user.setup
-    user.pick(structure.shape, "Wide")
+    user.choose(structure.shape, "Wide")
     assert not structure.alternative.isVisible()
-    user.pick(structure.shape, "Long")
+    user.choose(structure.shape, "Long")
     assert (structure.alternative.currentText(), user.setup.essence()) == ("mode", before.essence())
 
 
@@ -141,5 +139,5 @@ def test_a_time_without_a_unit_leads_to_its_field(user, commute):
     user.open(commute)
     user.click("Give times and costs their units")
     assert user.tab.columns.isVisible() and user.tab.columns.selected[0].subject == "time"
-    user.type(user.tab.columns.form.unit, "min")
+    user.enter(user.tab.columns.form.unit, "min")
     assert user.setup.note("time").unit == "min"

@@ -16,14 +16,6 @@ def errors(document):
     return [each for each in diagnose(document.study, document.selected, Progress()) if each.severity == "error"]
 
 
-def remove(user, what, row, column):
-    user.turn_to("Alternatives")
-    page = user.tab.alternatives
-    at = next(at for at in range(page.grid.rowCount()) if page.grid.index(at, 0).data() == row)
-    page.view.setCurrentIndex(page.grid.index(at, column))
-    user.click(f"Remove {what}")
-
-
 @pytest.fixture
 def commuters(user):
     user.open(open_model_file(next(FOLDER.glob("examples/commuters*.toml"))))
@@ -31,7 +23,7 @@ def commuters(user):
 
 
 def test_an_attribute_takes_its_terms_with_it(commuters, document):
-    remove(commuters, "attribute", "cost", 0)
+    commuters.remove("attribute", "cost", 0)
     assert document.model.utilities["car"] == "b_time * time"
     assert "b_cost" not in document.model.parameters
     assert not errors(document)
@@ -41,7 +33,7 @@ def test_an_attribute_takes_its_terms_with_it(commuters, document):
 
 @pytest.mark.parametrize("place", [1, 4], ids=["walk", "the base"])
 def test_without_an_alternative_the_model_can_be_estimated(commuters, document, place):
-    remove(commuters, "alternative", "Alternative", place)
+    commuters.remove("alternative", "Alternative", place)
     commuters.turn_to("Overview")
     commuters.click("Leave out")
     assert not errors(document)

@@ -1,31 +1,25 @@
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel
 
 from tests.core import kit
 from tests.core.analyses.advisor.kit import planted
+from tests.gui.kit import User
 
 
 def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settle):
-    def click(widget):
-        assert widget.isVisible() and widget.isEnabled()
-        qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
-        settle()
-
     def improve():
         document.select("m")
-        qtbot.mouseClick(tab.bar, Qt.MouseButton.LeftButton, pos=tab.bar.tabRect(2).center())
-        settle()
+        user.turn_to("Improve this model")
         qtbot.waitUntil(lambda: view.cards.is_complete)
 
     frame = planted(lambda frame: {"b": 1.5 * frame.female, "c": 0.4 * frame.income}, people=600)
     document.open(kit.study_of(frame, kit.model_text('person = "id"')))
     tab = window.show_tab("estimation")
-    view = tab.improve
+    view, user = tab.improve, User(qtbot, tab, settle)
     improve()
     assert not view.run.isVisible()
-    click(view.estimate)
+    user.click(view.estimate)
     improve()
-    click(view.run)
+    user.click(view.run)
     qtbot.waitUntil(lambda: len(view.cards.buttons) == 2)
     assert view.cards.best.text() == "Apply the best 2" and not view.empty.isVisible()
     view.cards.number.setValue(1)
@@ -33,11 +27,11 @@ def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settl
     assert [("female" in each.text(), each.isEnabled()) for each in listed] == [(True, True), (False, False)]
     view.cards.number.setValue(2)
 
-    click(view.cards.best)
+    user.click(view.cards.best)
     assert (document.selected, tab.bar.currentIndex()) == ("m advised", 0) and document.study.is_current("m advised")
     assert [name for name, each in document.model.parameters.items() if each.selected] == ["b_female_b", "b_income_c"]
     improve()
-    click(view.cards.buttons[1])
+    user.click(view.cards.buttons[1])
     assert document.model.parameters.keys() - document.study.models["m"].parameters.keys() == {"b_income_c"}
     document.undo()
     assert list(document.study.models) == ["m", "m advised"]

@@ -1,4 +1,3 @@
-import threading
 from dataclasses import replace
 
 import pytest
@@ -8,23 +7,14 @@ from PySide6.QtWidgets import QPushButton
 from core.analyses import ESTIMATION
 from core.project import open_project, save_project
 from gui.tabs.estimation import fits
+from tests.gui.kit import click
 
 NAME = "travel-mode"
 
 
 @pytest.fixture
-def release(monkeypatch):
-    """A fit waits, just before it ends, until this is set."""
-    event, estimate = threading.Event(), fits.estimate
-
-    def held(study, name, progress):
-        result = estimate(study, name, progress)
-        event.wait(20)
-        return result
-
-    monkeypatch.setattr(fits, "estimate", held)
-    yield event
-    event.set()
+def release(hold):
+    return hold(fits, "estimate")
 
 
 def change_the_model(document):
@@ -55,7 +45,7 @@ def test_a_changed_model_is_out_of_date_until_it_is_estimated_again(qtbot, windo
 def test_a_running_fit_shows_its_curve_and_can_be_cancelled(qtbot, window, document, example, release, settle):
     window.estimate()
     tab = window.tabs["estimation"]
-    qtbot.waitUntil(tab.curve.isVisible, timeout=30_000)
+    qtbot.waitUntil(tab.curve.isVisible)
     values = tab.curve.chart.marks[0].y
     assert values[0] < values[-1] < 0
     tab.busy.cancel.click()
@@ -117,15 +107,16 @@ def test_a_refusal_lists_its_repairs_and_one_click_leads_to_a_result(window, doc
     assert document.study.is_current(NAME)
 
 
-def test_a_fault_in_the_summary_does_not_lose_the_fit(qtbot, window, document, example, settle, monkeypatch):
-    broken = replace(ESTIMATION[0], compute=lambda *_: 1 / 0)
+def test_a_fault_in_the_summary_does_not_lose_the_fit(window, document, example, settle, monkeypatch):
+    calls = []
+    broken = replace(ESTIMATION[0], compute=lambda *_: calls.append(1) or 1 / 0)
     monkeypatch.setattr(fits, "ESTIMATION", [broken])
     window.estimate()
     settle()
-    assert document.study.is_current(NAME)
+    assert calls and document.study.is_current(NAME)
 
 
-def test_a_slow_analysis_waits_to_be_asked_and_is_kept(qtbot, window, document, jobs, estimated, settle, tmp_path):
+def test_a_slow_analysis_waits_to_be_asked_and_is_kept(window, document, jobs, estimated, settle, tmp_path):
     slow = next(analysis for analysis in ESTIMATION if analysis.slow)
     estimated.questions.buttons[slow.name].click()
     assert not [job for job in jobs.running.values() if job.title]
@@ -146,3 +137,15 @@ def test_page_down_scrolls_the_result_straight_after_estimating(qtbot, window, e
     qtbot.waitUntil(lambda: estimated.page.verticalScrollBar().maximum() > 0)
     qtbot.keyClick(window.focusWidget(), Qt.Key_PageDown)
     assert estimated.page.verticalScrollBar().value() > 0
+
+
+def test_training_shows_its_loss_and_can_be_cancelled(qtbot, window, document, example, release, settle):
+    document.edit_model("network", document.model.with_options(family="f_dnn").with_learning(trusted=["wait"]))
+    click(window.header.estimate)
+    tab = window.tabs["estimation"]
+    qtbot.waitUntil(tab.curve.isVisible)
+    assert tab.curve.chart.y.label == "Held-out cross-entropy"
+    click(tab.busy.cancel)
+    release.set()
+    settle()
+    assert not document.study.results

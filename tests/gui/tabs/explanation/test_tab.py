@@ -10,6 +10,7 @@ from core.project import open_project, save_project
 from core.results import Dots, Finding, InputError, Progress
 from core.study.fitting import estimate
 from gui.tabs.explanation import tab as explanation
+from tests.gui.kit import PATIENCE, focus
 
 
 def test_without_a_result_it_offers_to_estimate(window, example):
@@ -18,7 +19,7 @@ def test_without_a_result_it_offers_to_estimate(window, example):
     assert "Estimate travel-mode" in tab.empty.text.text()
 
 
-def test_each_analysis_is_computed_once_when_it_is_shown(window, document, jobs, estimated, settle):
+def test_each_analysis_is_computed_once_when_it_is_shown(window, document, estimated, settle):
     assert len(document.study.results["travel-mode"].findings) == 1
     tab, seen = window.show_tab("explanation"), []
     model = document.study.results["travel-mode"].model
@@ -27,7 +28,8 @@ def test_each_analysis_is_computed_once_when_it_is_shown(window, document, jobs,
         tab.questions.buttons[analysis.name].click()
         settle()
         seen.append(tab.view.finding.finding)
-    assert all(first is again is not None for first, again in zip(seen, seen[len(usable) :], strict=False))
+    first, again = (list(map(id, each)) for each in (seen[: len(usable)], seen[len(usable) :]))
+    assert all(seen) and first == again and len(set(first)) == len(usable) > 5
     assert document.undo_label == "estimate travel-mode"
 
 
@@ -41,7 +43,7 @@ def test_another_option_gives_another_finding(window, estimated, settle):
     assert tab.view.finding.finding.parts != before.parts
 
 
-def test_nothing_is_computed_for_a_result_that_is_out_of_date(window, document, jobs, estimated, settle):
+def test_nothing_is_computed_for_a_result_that_is_out_of_date(window, document, estimated, settle):
     document.edit_model("fix", document.model.with_parameter(next(iter(document.model.parameters)), fixed=0.5))
     tab = window.show_tab("explanation")
     settle()
@@ -67,10 +69,7 @@ def test_an_obstacle_or_a_refusal_is_explained_and_not_retried(window, estimated
 
 def test_arrow_keys_move_through_the_questions(qtbot, window, estimated, settle):
     tab = window.show_tab("explanation")
-    window.activateWindow()
-    first = tab.questions.buttons[EXPLANATION[0].name]
-    first.setFocus()
-    qtbot.waitUntil(first.hasFocus)
+    focus(qtbot, first := tab.questions.buttons[EXPLANATION[0].name])
     qtbot.keyClick(first, Qt.Key_Down)
     settle()
     assert tab.view.finding.finding and tab.questions.current is EXPLANATION[1]
@@ -81,7 +80,7 @@ def test_arrow_keys_move_through_the_questions(qtbot, window, estimated, settle)
     assert tab.questions.buttons[tab.questions.current.name].isVisible() and not first.isVisible()
 
 
-def shown(qtbot, tab, settle):
+def completed(qtbot, tab, settle):
     settle()
     qtbot.waitUntil(lambda: tab.view.finding.is_complete)
     return tab.view.finding.finding
@@ -92,31 +91,32 @@ def test_a_rough_finding_is_shown_but_never_kept_or_exported(qtbot, window, docu
 
     def refine(study, name, options, progress):
         progress.show(Finding("Rough", "", parts))
-        go_on.wait(20)
+        go_on.wait(PATIENCE)
         return Finding("Final", "", parts)
 
     monkeypatch.setattr(explanation, "EXPLANATION", (replace(EXPLANATION[0], compute=refine),))
     tab = window.show_tab("explanation")
-    qtbot.waitUntil(lambda: bool(tab.view.finding.parts), timeout=20_000)
+    qtbot.waitUntil(lambda: bool(tab.view.finding.parts))
     assert tab.view.finding.finding.title == "Rough" and tab.view.busy.isVisible()
     assert not tab.view.finding.parts[0].copy_button.isEnabled()
     assert EXPLANATION[0].name not in document.study.results["travel-mode"].findings
     go_on.set()
-    assert shown(qtbot, tab, settle).title == "Final"
+    assert completed(qtbot, tab, settle).title == "Final"
     assert tab.view.finding.parts[0].copy_button.isEnabled()
+    assert document.study.results["travel-mode"].findings[EXPLANATION[0].name].title == "Final"
 
 
 def test_a_click_on_a_dot_explains_its_row_and_the_project_keeps_both(
     qtbot, window, document, estimated, settle, tmp_path
 ):
     tab = window.show_tab("explanation")
-    parts = shown(qtbot, tab, settle).parts
+    parts = completed(qtbot, tab, settle).parts
     at, dots = next((n, m) for n, p in enumerate(parts) for m in getattr(p, "marks", ()) if isinstance(m, Dots))
     canvas, far = tab.view.finding.parts[at].canvas, dots.x.index(max(dots.x))
-    qtbot.wait(20)
+    qtbot.waitUntil(lambda: canvas.isVisible() and canvas.figure is not None)
     sheet = canvas.figure.sheet
     qtbot.mouseClick(canvas, Qt.LeftButton, pos=QPoint(int(sheet.x(dots.x[far])), int(sheet.y(dots.y[far]))))
-    assert f"row {dots.rows[far]}," in shown(qtbot, tab, settle).summary
+    assert f"row {dots.rows[far]}," in completed(qtbot, tab, settle).summary
     save_project(document.study, tmp_path / "p.whichway")
     kept = open_project(tmp_path / "p.whichway").results["travel-mode"].findings
     for key, finding in document.study.results["travel-mode"].findings.items():
@@ -128,7 +128,7 @@ def test_two_models_stand_side_by_side_on_the_same_scale(qtbot, window, document
     document.edit("add", study.with_result("b", estimate(study, "b", Progress())))
     tab = window.show_tab("explanation")
     tab.beside.activated.emit(1)
-    finding = shown(qtbot, tab, settle)
+    finding = completed(qtbot, tab, settle)
     left, right = (each.canvas for each in tab.view.finding.parts[:2])
     assert [chart.title.partition(":")[0] for chart in finding.charts[:2]] == ["travel-mode", "b"]
     assert left.chart.marks != right.chart.marks
@@ -139,13 +139,13 @@ def test_two_models_stand_side_by_side_on_the_same_scale(qtbot, window, document
 def test_shares_are_entered_for_the_groups_of_the_chosen_column(qtbot, window, estimated, settle):
     tab = window.show_tab("explanation")
     tab.questions.buttons["fairness"].click()
-    before, form = shown(qtbot, tab, settle), tab.view.options.form
+    before, form = completed(qtbot, tab, settle), tab.view.options.form
     shares = form.fields["population"]
     shares.click()
     for box in shares.boxes.values():
         box.setValue(20)
     shares.findChild(QDialog).accept()
-    assert len(shown(qtbot, tab, settle).parts) > len(before.parts)
+    assert len(completed(qtbot, tab, settle).parts) > len(before.parts)
     assert form.settings["population"] == dict.fromkeys(shares.entries, 0.2)
     form.fields["group"].setCurrentIndex(1)
     settle()

@@ -2,8 +2,7 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog
+from PySide6.QtWidgets import QDialog
 
 from core.analyses.forecast import FORECAST
 from core.project import open_project, save_project
@@ -12,6 +11,7 @@ from gui.tabs.data.dialogs import FormulaDialog
 from gui.tabs.data.recipes import Piece
 from gui.views.inputs import NumberBox
 from gui.views.naming import NameDialog
+from tests.gui.kit import choose, enter, focus, visible
 
 TODAY = {"air": 58 / 210, "train": 63 / 210, "bus": 30 / 210, "car": 59 / 210}
 
@@ -23,12 +23,7 @@ def tab(window, estimated, settle):
     return window.tabs["forecast"]
 
 
-def pick(menu, text):
-    menu.setCurrentIndex(menu.findText(text))
-    menu.activated.emit(menu.currentIndex())
-
-
-def shown(tab):
+def shares(tab):
     return {name: share for name, _, _, share in tab.builder.live.bars.rows}
 
 
@@ -42,7 +37,7 @@ def test_the_page_is_ready_if_it_was_left_while_it_loaded(window, estimated, set
     settle()
     window.show_tab("forecast")
     settle()
-    assert tab.builder.cards and shown(tab)["train"] > TODAY["train"]
+    assert tab.builder.cards and shares(tab)["train"] > TODAY["train"]
 
 
 def test_a_slider_may_be_let_go_after_a_model_without_a_result_is_selected(tab, document, settle):
@@ -55,7 +50,7 @@ def test_a_slider_may_be_let_go_after_a_model_without_a_result_is_selected(tab, 
     assert changes(document)[0].value == 1.5 and not tab.builder.live.isVisible()
 
 
-def test_no_card_is_left_from_another_scenario_or_study(tab, document, settle):
+def test_no_card_is_left_from_another_scenario_or_study(tab, document):
     first = document.study
     document.edit_model("bound", document.model.with_parameter("b_time", upper=0.0))
     document.edit_setup(
@@ -81,9 +76,7 @@ def test_a_fit_that_ends_leaves_the_amount_that_is_being_typed(estimated, tab, d
 def test_a_fit_that_ends_leaves_the_option_that_is_being_typed(window, estimated, tab, qtbot, settle):
     tab.questions.choose("demand")
     settle()
-    window.activateWindow()
-    (box := tab.view.options.findChild(NumberBox)).setFocus()
-    qtbot.waitUntil(box.hasFocus)
+    focus(qtbot, box := tab.view.options.findChild(NumberBox))
     box.selectAll()
     qtbot.keyClicks(box, "3")
     estimated.fits.start()
@@ -96,7 +89,7 @@ def test_the_last_shares_do_not_pass_for_the_new_ones(tab, settle):
     tab.builder.new.click()
     assert "updating" in tab.builder.live.title.text()
     settle()
-    assert tab.builder.live.title.text() == "Shares" and shown(tab) == pytest.approx(TODAY, abs=1e-6)
+    assert tab.builder.live.title.text() == "Shares" and shares(tab) == pytest.approx(TODAY, abs=1e-6)
 
 
 def test_it_fits_the_smallest_window_before_and_after_estimation(window, example, settle):
@@ -111,25 +104,25 @@ def test_it_fits_the_smallest_window_before_and_after_estimation(window, example
 
 
 def test_a_slider_moves_the_shares_and_is_one_step_to_undo(tab, document, settle):
-    card, cheaper = tab.builder.cards[0], shown(tab)
+    card, cheaper = tab.builder.cards[0], shares(tab)
     assert cheaper["train"] > TODAY["train"]
     assert "from $51.34 to $41.07" in card.means.text()
     card.amount.slider.setSliderDown(True)
     for position in (-10, 30, 0):
         card.amount.slider.setValue(position)
     settle()
-    assert shown(tab) == pytest.approx(TODAY, abs=1e-6)
+    assert shares(tab) == pytest.approx(TODAY, abs=1e-6)
     assert changes(document)[0].value == 0.8
     card.amount.slider.setValue(50)
     card.amount.slider.setSliderDown(False)
     settle()
-    assert changes(document)[0].value == 1.5 and shown(tab)["train"] < TODAY["train"]
+    assert changes(document)[0].value == 1.5 and shares(tab)["train"] < TODAY["train"]
     document.undo()
     settle()
-    assert shown(tab) == cheaper and card.amount.box.value() == -20
+    assert shares(tab) == cheaper and card.amount.box.value() == -20
 
 
-def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, qtbot, tmp_path):
+def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, tmp_path):
     builder = tab.builder
     builder.delete.click()
     tab.questions.choose("shares")
@@ -141,16 +134,15 @@ def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, qtbot, 
     builder.change_action.trigger()
     settle()
     new, card = builder.cards[1:]
-    pick(new.like, "train")
-    pick(card.attribute, "In-vehicle time")
-    pick(card.action, "Add to")
+    choose(new.like, "train")
+    choose(card.attribute, "In-vehicle time")
+    choose(card.action, "Add to")
     card.amount.box.setValue(-30)
     card.alternatives.click()
     card.alternatives.boxes["air"].setChecked(False)
     card.alternatives.boxes["new train"].setChecked(True)
     card.alternatives.findChild(QDialog).accept()
-    new.name.setText("<b>fast</b> & far")
-    qtbot.keyClick(new.name, Qt.Key.Key_Return)
+    enter(new.name, "<b>fast</b> & far")
     card.filter.click()
     dialog = card.findChild(FormulaDialog)
     dialog.builder.show_pieces([Piece("hinc", "<", (30.0,))])
@@ -159,14 +151,14 @@ def test_a_scenario_is_built_from_menus_and_saved(tab, document, settle, qtbot, 
     builder.rename.click()
     builder.findChild(NameDialog).field.setText("Rail")
     builder.findChild(NameDialog).accept()
-    pick(builder.totals.kind, "a population of…")
+    choose(builder.totals.kind, "a population of…")
     settle()
     assert changes(document, "Rail") == (
         Change(action="scale", attribute="cost", alternatives="air", value=0.8),
         Change(action="introduce", alternatives="<b>fast</b> & far", like="train"),
         Change(action="add", attribute="time", alternatives="<b>fast</b> & far", value=-30, where="hinc < 30"),
     )
-    live = shown(tab)
+    live = shares(tab)
     tab.questions.choose("shares")
     settle()
     rows = [row for row in tab.view.finding.finding.tables["totals"].records() if row["scenario"] == "Rail"]
@@ -194,9 +186,10 @@ def test_every_page_shows_a_finding(tab, document, settle):
     settle()
     tab.go_to.emit("forecast")
     for analysis in FORECAST[1:]:
+        before = tab.view.finding.finding
         tab.questions.choose(analysis.name)
         settle()
-        assert tab.view.finding.finding.tables, analysis.name
+        assert tab.view.finding.finding.tables and tab.view.finding.finding is not before, analysis.name
 
 
 def test_calibration_gives_a_new_model_that_needs_no_estimating(tab, document, settle):
@@ -224,38 +217,37 @@ def test_shares_that_are_being_entered_outlast_a_fit_that_ends(window, tab, sett
     field.boxes["air"].setValue(14)
     window.tabs["estimation"].fits.start()
     settle()
-    next(each for each in window.findChildren(QDialog) if each.isVisible()).accept()
+    visible(window, QDialog)[0].accept()
     assert tab.view.options.form.settings["targets"]["air"] == 0.14
 
 
-def test_another_file_is_forecast_and_exported(tab, document, settle, tmp_path, monkeypatch):
+def test_another_file_is_forecast_and_exported(tab, document, settle, tmp_path, picked):
     later, target = tmp_path / "2035.csv", tmp_path / "p.csv"
     frame = document.study.survey.frame.head(40).drop(columns="choice")
     frame.assign(size=frame.individual).to_csv(later, index=False)
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(later), ""))
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(target), ""))
+    picked(source=later, target=target)
     tab.builder.file_action.trigger()
     settle()
-    pick(tab.builder.file.weight, "size")
+    choose(tab.builder.file.weight, "size")
     tab.builder.file.population.setValue(550)
     tab.builder.export.click()
     settle()
     table = pd.read_csv(target)
     assert table.weight.tolist() == pytest.approx([10 * each for each in range(1, 11)])
-    assert (table.weight @ table[list(TODAY)] / 550).to_dict() == pytest.approx(shown(tab))
+    assert (table.weight @ table[list(TODAY)] / 550).to_dict() == pytest.approx(shares(tab))
     tab.builder.file.remove.click()
     assert not document.study.setup.tables
 
 
-def test_a_new_alternative_is_told_apart_from_the_one_it_copies(tab, document, settle, qtbot):
+def test_a_new_alternative_is_told_apart_from_the_one_it_copies(tab, document, settle):
     tab.builder.introduce_action.trigger()
+    settle()
     new = tab.builder.cards[-1]
-    pick(new.like, "bus")
+    choose(new.like, "bus")
     new.differ.click()
     tab.builder.cards[-1].amount.box.setValue(-50)
     settle()
     assert changes(document)[-1] == Change(action="scale", attribute="cost", alternatives="new bus", value=0.5)
-    assert shown(tab)["new bus"] > shown(tab)["bus"]
-    new.name.setText("car")
-    qtbot.keyClick(new.name, Qt.Key.Key_Return)
+    assert shares(tab)["new bus"] > shares(tab)["bus"]
+    enter(new.name, "car")
     assert (new.name.text(), new.means.text()) == ("new bus", "There is already an alternative called car.")

@@ -3,16 +3,16 @@
 import pytest
 
 from core.formula import Name
-from tests.gui.tabs.specification.conftest import User
+from tests.gui.tabs.specification.user import User
 
 
 @pytest.fixture
 def user(qtbot, window, document, example, settle):
-    user = User(qtbot, document, window.show_tab("specification"), settle)
+    user = User(qtbot, window.show_tab("specification"), settle)
     settle()
     window.activateWindow()
     qtbot.waitUntil(window.isActiveWindow)
-    user.terms = user.tab.show_page("Terms")
+    user.show_terms()
     return user
 
 

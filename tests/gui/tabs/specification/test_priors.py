@@ -3,13 +3,10 @@ import pytest
 from core.results import Progress
 from core.results.numbers import significant
 from core.study.fitting import estimate
-from core.study.opening import open_model_file
-from resources.examples import FOLDER
 
 
 @pytest.fixture
-def panel(user):
-    user.open(open_model_file(FOLDER / "travel-mode.toml"))
+def panel(user, traveller):
     page = user.tab.show_page("Method")
     user.settle()
     user.click(page.buttons["variational"])
@@ -29,9 +26,8 @@ def test_the_defaults_that_are_shown_are_those_of_the_fit(user, panel):
     user.choose(panel.scale, "Wide (5)")
     study, name = user.document.study, user.document.selected
     priors = estimate(study, name, Progress()).model.inference.priors
-    assert {key: select(panel, key).text(3) for key in priors} == {
-        k: significant(5 * p.unit) for k, p in priors.items()
-    }
+    listed = {key: select(panel, key).text(3) for key in user.document.model.parameters}
+    assert listed == {key: significant(5 * prior.unit) for key, prior in priors.items()}
 
 
 def test_a_prior_is_given_refused_and_taken_back(user, panel):

@@ -1,9 +1,10 @@
 import docx
 import pytest
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from gui.files import dialogs
+from tests.gui.kit import enter, focus, trigger
 
 
 @pytest.fixture
@@ -11,19 +12,15 @@ def tab(window, estimated, settle):
     """With the estimates and the equations in it."""
     estimated.view.finding.add.click()
     tab = window.show_tab("report")
-    pick(tab.add, "Equations")
+    trigger(tab.add.menu(), "Equations")
     settle()
     return tab
 
 
 @pytest.fixture(autouse=True)
-def targets(monkeypatch, tmp_path):
-    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(tmp_path / "out"), ""))
+def targets(picked, monkeypatch, tmp_path):
+    picked(target=tmp_path / "out")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(tmp_path))
-
-
-def pick(button, text):
-    next(action for action in button.menu().actions() if action.text().startswith(text)).trigger()
 
 
 def headings(document):
@@ -33,8 +30,6 @@ def headings(document):
 def test_from_a_fitted_model_through_a_fare_scenario_to_a_word_file(window, estimated, document, settle, tmp_path):
     forecast = window.show_tab("forecast")
     settle()
-    if not document.study.setup.forecast.scenarios:
-        forecast.builder.start.click()
     forecast.questions.choose("shares")
     settle()
     shown = forecast.view.finding
@@ -43,7 +38,7 @@ def test_from_a_fitted_model_through_a_fare_scenario_to_a_word_file(window, esti
     tab = window.show_tab("report")
     tab.standard.click()
     settle()
-    pick(tab.export, "Word")
+    trigger(tab.export.menu(), "Word")
     settle()
     word = docx.Document(tmp_path / "out.docx")
     found = [each.text for each in word.paragraphs if each.style.name == "Heading 1"]
@@ -69,24 +64,20 @@ def test_items_are_reordered_removed_and_brought_back(tab, document, qtbot):
 
 
 def test_the_users_words_reach_the_preview_and_the_file(tab, document, qtbot, settle, tmp_path):
-    def retype(field, text):
-        field.selectAll()
-        qtbot.keyClicks(field, text)
-        qtbot.keyClick(field, Qt.Key_Return)
-
     tab.outline.list.setCurrentRow(0)
     qtbot.waitUntil(lambda: tab.preview.is_complete)
     blocks = len(tab.preview.pages.places)
-    retype(tab.settings.name, "Fares & <b>")
-    retype(tab.editor.heading, "Base model")
-    retype(tab.editor.captions["table parameters 1"], "What people weigh")
+    enter(tab.settings.name, "Fares & <b>")
+    enter(tab.editor.heading, "Base model")
+    enter(tab.editor.captions["table parameters 1"], "What people weigh")
+    assert "Adjusted rho" in str(tab.editor.item.parts["table fit 1"].texts())
     tab.editor.ticks["table fit 1"].click()
     qtbot.waitUntil(lambda: tab.preview.is_complete)
     assert len(tab.preview.pages.places) == blocks - 1
-    pick(tab.add, "Note")
+    trigger(tab.add.menu(), "Note")
     qtbot.waitUntil(tab.editor.note.hasFocus)
     qtbot.keyClicks(tab.editor.note, "Still being typed")
-    pick(tab.export, "Web")
+    trigger(tab.export.menu(), "Web")
     settle()
     page = (tmp_path / "out.html").read_text("utf-8")
     places = [page.index(text) for text in ("<h1>Fares &amp; &lt;b&gt;", "Table 1. What people weigh", "Still being")]
@@ -101,20 +92,20 @@ def test_a_stale_report_is_exported_only_once_it_is_up_to_date(window, tab, docu
     for answer in (dialogs.CANCEL, "Bring up to date"):
         assert not list(tmp_path.iterdir())
         monkeypatch.setattr(dialogs, "ask", lambda *_, answer=answer: answer)
-        pick(tab.export, "Web")
+        trigger(tab.export.menu(), "Web")
         settle()
     assert "converged on 150 choices" in (tmp_path / "out.html").read_text("utf-8")
     assert document.study.is_current(document.selected) and not tab.stale.isVisible()
 
 
 def test_every_format_is_written_by_a_worker_and_can_be_cancelled(tab, jobs, settle, tmp_path):
-    pick(tab.export, "PDF")
+    trigger(tab.export.menu(), "PDF")
     assert jobs.running and not tab.export.isEnabled()
     tab.busy.cancel.click()
     settle()
     assert not list(tmp_path.iterdir())
     for kind in ("PDF", "Excel", "All charts"):
-        pick(tab.export, kind)
+        trigger(tab.export.menu(), kind)
         settle()
     assert (tmp_path / "out.pdf").read_bytes().startswith(b"%PDF") and (tmp_path / "out.xlsx").is_file()
     assert len(list(tmp_path.glob("Figure 0[12] *"))) == 6
@@ -157,16 +148,14 @@ def test_it_does_not_ask_for_the_standard_report_while_making_it(window, estimat
 def test_the_settings_fit_a_narrow_window(qtbot, window, tab):
     for width, has_own_line in ((960, True), (1366, False)):
         window.resize(width, 530)
-        qtbot.wait(20)
-        assert (tab.settings.y() > tab.export.geometry().bottom()) == has_own_line
+        qtbot.waitUntil(lambda own=has_own_line: (tab.settings.y() > tab.export.geometry().bottom()) == own)
         assert tab.settings.width() >= tab.settings.minimumSizeHint().width()
 
 
 def test_typing_stays_with_its_item_when_the_standard_report_arrives(tab, document, qtbot, settle):
     tab.outline.list.setCurrentRow(0)
     tab.standard.click()
-    tab.editor.note.setFocus()
-    qtbot.waitUntil(tab.editor.note.hasFocus)
+    focus(qtbot, tab.editor.note)
     qtbot.keyClicks(tab.editor.note, "Before")
     settle()
     qtbot.keyClicks(tab.editor.note, " and after")
@@ -177,10 +166,9 @@ def test_typing_stays_with_its_item_when_the_standard_report_arrives(tab, docume
 
 
 def test_what_is_being_typed_is_kept_when_a_note_is_added(tab, document, qtbot):
-    tab.editor.heading.setFocus()
-    qtbot.waitUntil(tab.editor.heading.hasFocus)
+    focus(qtbot, tab.editor.heading)
     qtbot.keyClicks(tab.editor.heading, "My ")
-    pick(tab.add, "Note")
+    trigger(tab.add.menu(), "Note")
     assert headings(document) == ["My Multinomial logit", "", "Equations"]
 
 

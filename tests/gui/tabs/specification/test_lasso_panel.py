@@ -1,17 +1,10 @@
 from PySide6.QtCore import Qt
 
 from core.results import Progress
-from core.spec import Model
 from core.spec.sparsity import Sparsity
 from core.study.fitting import estimate
 from tests.core import kit
 from tests.core.models.sparse.surveys import haystack, haystack_text
-
-
-def lasso(user):
-    page = user.tab.show_page("Method")
-    user.click(page.buttons["lasso"])
-    return page.panels["lasso"]
 
 
 def test_more_columns_than_rows_are_added_and_selected_by_mouse(user):
@@ -30,14 +23,14 @@ def test_more_columns_than_rows_are_added_and_selected_by_mouse(user):
     assert len(user.rows()) == 401
     too_many, passed_over = sorted(user.diagnosis(), key=lambda problem: problem.severity != "error")
     assert "can't settle 401 parameters" in too_many.cause and "remark" in passed_over.cause
-    lasso(user)
+    user.lasso()
     assert not user.diagnosis()
     model = estimate(user.document.study, "m", Progress()).model
     assert set(model.estimates.names) == {"asc", *(f"{name}_yes" for name in true)}
 
 
 def test_the_penalty_is_set_by_mouse_and_undone(traveller):
-    panel, document = lasso(traveller), traveller.document
+    panel, document = traveller.lasso(), traveller.document
     assert document.model.options.method == "lasso" and not panel.mix.isVisible()
     traveller.choose(panel.kind, "Elastic net")
     traveller.choose(panel.mix, "25%")
@@ -53,7 +46,7 @@ def test_the_penalty_is_set_by_mouse_and_undone(traveller):
 
 
 def test_coefficients_are_exempted_and_grouped_by_mouse(traveller):
-    panel = lasso(traveller)
+    panel = traveller.lasso()
 
     def ticked():
         return {name for name, item in panel.list.items_by_name.items() if item.checkState(2) == Qt.CheckState.Checked}
@@ -72,39 +65,3 @@ def test_coefficients_are_exempted_and_grouped_by_mouse(traveller):
     assert ((path.values[:, 1] != 0) == (path.values[:, 2] != 0)).all()
     traveller.click(panel.split)
     assert not any(each.group for each in traveller.document.model.parameters.values())
-
-
-def test_candidates_that_could_not_be_estimated_are_passed_over(user):
-    frame, _ = haystack(0, 300, 5)
-    frame = frame.assign(same=2.0, holed=frame["x1"].where(frame.index > 3))
-    user.open(kit.study_of(frame, haystack_text(frame[["x0", "choice"]])))
-    user.click(lasso(user).add)
-    dialog = user.dialog()
-    user.click(dialog.select_all)
-    user.qtbot.keyClick(dialog, Qt.Key.Key_Return)
-    causes = [problem.cause for problem in user.diagnosis()]
-    assert causes == ["Not added: same (it never varies) and holed (it has blanks)."]
-    assert len(user.tab.bench.grid.terms) == 6
-
-
-def test_select_all_adds_no_trait_to_a_utility_that_all_alternatives_share(traveller):
-    traveller.document.edit_model("share", Model(utilities={"*": "0"}))
-    traveller.click(traveller.terms.add)
-    traveller.click((dialog := traveller.dialog()).select_all)
-    traveller.click(dialog.confirm)
-    remark, hint = traveller.diagnosis()
-    assert "Household income (it is the same for every alternative)" in remark.cause and "interaction" in hint.remedy
-    assert "Cost" in traveller.rows() and "Household income" not in traveller.rows()
-
-
-def test_select_all_does_not_take_codes_for_amounts(user):
-    frame, _ = haystack(0, 300, 5)
-    frame = frame.assign(
-        wkzone=frame.index % 90, hh_id=frame.index // 2, zone_area=frame["x1"] * 3, age=frame.index % 70
-    )
-    user.open(kit.study_of(frame, haystack_text(frame[["x0", "choice"]])))
-    user.click(lasso(user).add)
-    user.click(user.dialog().select_all)
-    user.click(user.dialog().confirm)
-    assert [term.variable.name for term in user.tab.bench.grid.terms[6:]] == ["zone_area", "age"]
-    assert "wkzone (it looks like codes" in user.diagnosis()[0].cause
