@@ -154,7 +154,7 @@ class Segments(Series):
     x1: Floats
     y1: Floats
     widths: Floats = ()  # in pixels; 1 if empty
-    rows: tuple[int, ...] = ()  # from 1: what a click on each road picks
+    rows: tuple[int, ...] = ()  # from 1: what a click picks on each road, or at each start and then at each end
     kind: Literal["segments"] = "segments"
 
 

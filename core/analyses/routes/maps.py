@@ -12,7 +12,6 @@ from core.results import Axis, Chart, Mark, Points, Segments, floats
 _WIDEST = 9.0  # pixels
 _FAINTEST = 0.4
 _APART = 0.004  # of the map: each direction of a street keeps to its own side
-_MOST_HALVED = 30_000  # links; with more, each is a few pixels long, and twice as many would be slow to paint
 NO_MAP = "Add a table of nodes with their coordinates to see this on a map."
 
 
@@ -21,12 +20,8 @@ def road_map(title: str, roads: Roads, *layers: Mark, picks: Literal["link", "no
     links = np.arange(len(roads.links))
     assert roads.places is not None
     known = links[np.isfinite(roads.places[roads.tail] + roads.places[roads.head]).all(axis=1)]
-    base, rows = drawn(roads, known), known + 1
-    if picks == "node" and len(known) <= _MOST_HALVED:  # each half of a link stands for the node at its end
-        x, y = floats(np.add(base.x0, base.x1) / 2), floats(np.add(base.y0, base.y1) / 2)
-        base = replace(base, x0=base.x0 + x, y0=base.y0 + y, x1=x + base.x1, y1=y + base.y1, widths=base.widths * 2)
-        rows = np.append(rows, rows + len(links))
-    base = replace(base, rows=tuple(rows.tolist()) if picks else ())
+    rows = np.append(known, known + len(links)) if picks == "node" else known
+    base = replace(drawn(roads, known), rows=tuple((rows + 1).tolist()) if picks else ())
     return Chart(title, Axis(hidden=True), Axis(hidden=True), (base, *layers))
 
 
