@@ -1,6 +1,7 @@
 """Makes the report's items, says which are out of date, and brings them up to date."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 
@@ -148,11 +149,25 @@ def _finding(study: Study, analysis: Analysis, options: Frozen, models: tuple[st
     return side_by_side(found) if len(found) > 1 else found[models[0]]
 
 
+def _with_comparisons(study: Study, items: list[Item], progress: Progress) -> Study:
+    """The study keeps them, for the Compare page and for the model cards that quote them."""
+    for item in items:
+        if is_of_all(item) and (analysis := BY_NAME[item.analysis]).slow:
+            with suppress(InputError):  # its item will say why
+                options = analysis.parse(json.loads(item.options))
+                if not study.joint_finding(key := analysis.key(options)):
+                    finding = analysis.run(study, "", options, progress.part(item.heading))
+                    study = study.with_joint(key, study.stamped(finding))
+    return study
+
+
 def updated(study: Study, progress: Progress) -> tuple[Study, list[Problem]]:
     """With models estimated again as needed. An item that can't be updated stays out of date, with a problem."""
-    needed = dict.fromkeys(name for item in study.report.items if staleness(study, item) for name in item.models)
-    study, refusals = with_fits(study, tuple(needed), progress)
-    stale = {at: item for at, item in enumerate(study.report.items) if staleness(study, item)}  # a fit may add some
+    old = [item for item in study.report.items if staleness(study, item)]
+    study, refusals = with_fits(study, tuple(dict.fromkeys(name for item in old for name in item.models)), progress)
+    study = _with_comparisons(study, old, progress)
+    # A fit or a comparison may add some.
+    stale = {at: item for at, item in enumerate(study.report.items) if item in old or staleness(study, item)}
     report, problems = study.report, []
     for number, (at, item) in enumerate(stale.items()):
         try:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QFileDialog, QLineEdit
 
 from gui.files import dialogs
-from tests.gui.kit import enter, focus, trigger
+from tests.gui.kit import enter, focus, trigger, turn_to
 
 
 @pytest.fixture
@@ -135,6 +135,23 @@ def test_two_models_side_by_side_are_added_and_updated_together(window, estimate
     tab.refresh_button.click()
     settle()
     assert "\nBase: " in document.study.report.items[0].finding.summary and not tab.stale.isVisible()
+
+
+def test_the_comparison_that_an_update_makes_is_on_the_compare_page_too(window, estimated, document, settle):
+    turn_to(estimated.bar, "Compare models")
+    estimated.compare.run.click()
+    settle()
+    estimated.compare.finding.add.click()
+    tab = window.show_tab("report")
+    trigger(tab.add.menu(), "Model card")
+    settle()
+    document.edit_model("fix", document.model.with_parameter("b_wait", fixed=0.0))
+    tab.refresh_button.click()
+    settle()
+    assert not tab.stale.isVisible()
+    comparison, card = (item.finding for item in document.study.report.items)
+    assert window.show_tab("estimation").compare.finding.finding is comparison
+    assert ("On held-out data", comparison.summary) in [row for table in card.tables.values() for row in table.rows]
 
 
 def test_it_does_not_ask_for_the_standard_report_while_making_it(window, estimated):
