@@ -5,11 +5,7 @@ import numpy as np
 from core.analyses.forecast.calibrate import calibrated_result
 from core.spec.forecast import Change, Forecast, Scenario
 from tests.core import kit
-from tests.core.analyses.kit import (
-    UNITS,
-    column,
-    run,
-)
+from tests.core.analyses.kit import UNITS, column, run
 
 PANEL = kit.logit_survey(500, 4)
 REGIONAL = kit.logit_survey(400).assign(

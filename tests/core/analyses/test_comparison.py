@@ -32,6 +32,7 @@ VARIANTS = {
     "log time": {"term": "b_time * log(time) + b_cost * cost"},
     "income": {"extra": {"b": "+ g * income"}, "g": ""},
     "nested": {"tables": NEST, "lam": ""},
+    "nested with income": {"tables": NEST, "lam": "", "extra": {"b": "+ g * income"}, "g": ""},
     "mixed": {"b_time": 'distribution = "normal"', "tables": "[model]\ndraws = 64"},
     "lognormal": {"b_time": 'distribution = "negative_lognormal"'},
     "probit": {"tables": '[model]\nfamily = "probit"'},
@@ -202,6 +203,14 @@ def test_the_likelihood_ratio_is_on_all_rows_and_halved_at_a_boundary(large, sha
     assert (test["restricted"], test["unrestricted"], test["df"]) == ("full", large, 1)
     assert test["statistic"] == pytest.approx(2 * (big - small)) and big > small + 0.01
     assert test["p"] == pytest.approx(share * chi2.sf(2 * (big - small), 1))
+
+
+def test_two_restrictions_with_one_at_a_boundary_are_read_from_a_mixture():
+    study = study_of(kit.logit_survey(500, 3, seed=2), "full", "nested with income", data="")
+    (test,) = compare(study).tables["likelihood_ratio"].records()
+    assert test["df"] == 2 and test["p"] == pytest.approx(chi2.sf(test["statistic"], [1, 2]).mean())
+    (clear,) = compare(study_of(kit.logit_survey(), "time only", "full")).tables["likelihood_ratio"].records()
+    assert (test["reading"], clear["reading"]) == ("The simpler will do", "The richer fits clearly better")
 
 
 def test_asking_each_person_everything_four_times_adds_no_evidence(frame):

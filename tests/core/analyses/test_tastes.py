@@ -3,11 +3,7 @@ import pytest
 from scipy import stats
 
 from tests.core import kit
-from tests.core.analyses.kit import (
-    rows,
-    run,
-    varied,
-)
+from tests.core.analyses.kit import rows, run, varied
 from tests.core.models.families import CLASSES, FAMILIES, LOGNORMAL, NORMAL, text
 
 

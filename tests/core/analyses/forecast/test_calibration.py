@@ -5,11 +5,7 @@ from scipy.optimize import approx_fprime
 from core.project import open_project, save_project
 from core.spec.file import spec_text
 from tests.core import kit
-from tests.core.analyses.kit import (
-    column,
-    refusal,
-    run,
-)
+from tests.core.analyses.kit import column, refusal, run
 from tests.core.forecasts import CUT, change, estimates, with_calibrated, with_scenario
 from tests.core.kit import fitted, logit, logsum, offered
 from tests.core.models.families import NEST

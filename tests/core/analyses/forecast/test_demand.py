@@ -12,10 +12,7 @@ from core.spec.file import parse_spec, spec_text
 from core.spec.scope import Scope
 from core.study.predictions import scenario_predictions
 from tests.core import kit
-from tests.core.analyses.kit import (
-    column,
-    run,
-)
+from tests.core.analyses.kit import column, run
 from tests.core.forecasts import CUT, by_hand, change, estimates, with_scenario
 from tests.core.forecasts import REGIONAL as FRAME
 from tests.core.kit import fitted, logit, logsum, offered
@@ -76,10 +73,21 @@ def test_diversion_elasticity_revenue_and_the_demand_curve(study):
     assert column(finding, "arc_elasticities", "elasticity") == pytest.approx(
         (after - before) / (after + before) / (-0.2 / 1.8)
     )
+    assert column(finding, "arc_elasticities", "log_elasticity") == pytest.approx(np.log(after / before) / np.log(0.8))
+    assert column(finding, "diversion", "share", **{"from": "a"}) == pytest.approx(
+        [(before - after)[0] / (after - before)[1]]
+    )
     revenue = kit.probabilities(cheaper, **estimates(study))[1] @ cheaper.cost_b
     assert column(finding, "revenue", "revenue", scenario="S", alternative="b") == pytest.approx([revenue])
     row = run("demand", study, price="cost[b]").tables["demand"].records()[6]
     assert (row["change"], row["share"], row["revenue"]) == pytest.approx((-0.2, after[1], revenue))
+
+
+def test_an_arc_elasticity_is_of_those_whom_the_change_reaches(study):
+    women = FRAME[FRAME.female == 1]
+    before, after = by_hand(study, women), by_hand(study, women.assign(cost_b=0.8 * women.cost_b))
+    found = column(run("diversion", with_scenario(study, CUT.but(where="female"))), "arc_elasticities", "elasticity")
+    assert found == pytest.approx((after - before) / (after + before) / (-0.2 / 1.8))
 
 
 def test_a_pass_holders_fare_is_no_revenue():

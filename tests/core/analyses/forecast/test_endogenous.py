@@ -4,10 +4,7 @@ import numpy as np
 import pytest
 
 from tests.core import endogenous, kit
-from tests.core.analyses.kit import (
-    column,
-    run,
-)
+from tests.core.analyses.kit import column, run
 from tests.core.forecasts import CUT, change, estimates, with_calibrated, with_scenario
 from tests.core.kit import fitted
 

@@ -5,11 +5,7 @@ import pytest
 
 from core.study.predictions import predictions
 from tests.core import kit
-from tests.core.analyses.kit import (
-    column,
-    refusal,
-    run,
-)
+from tests.core.analyses.kit import column, refusal, run
 from tests.core.forecasts import CUT, change, shares, with_calibrated, with_scenario
 from tests.core.kit import fitted
 from tests.core.models import families

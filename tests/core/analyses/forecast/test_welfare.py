@@ -60,9 +60,17 @@ def test_a_logits_surplus_and_who_gains():
     assert (row["total"], row["gain"]) == pytest.approx(
         (len(FRAME) * row["per_choice"], np.average(women, weights=FRAME.income))
     )
-    assert column(finding, "segments", "per_choice")[1] == pytest.approx(
-        np.average(gains[women], weights=FRAME.income[women])
-    )
+    loss, win = (np.average(gains[side], weights=FRAME.income[side]) for side in (~women, women))
+    assert column(finding, "segments", "per_choice") == pytest.approx([loss, win])
+    assert (row["mean_loss"], row["mean_gain"]) == pytest.approx((loss, win))
+
+
+@pytest.mark.parametrize(("factor", "verb", "sign"), [(0.8, "gain", 1), (1.2, "lose", -1)])
+def test_the_sentence_gives_the_tables_gain_or_loss(factor, verb, sign):
+    finding = run("welfare", with_scenario(study_with(), CUT.but(value=factor)))
+    (row,) = finding.tables["welfare"].records()
+    low, mean, high = sorted(sign * row[key] for key in ("low", "per_choice", "high"))
+    assert f"people {verb} {mean:.4f} CHF per choice (95% interval {low:.4f} to {high:.4f})" in finding.summary
 
 
 def test_a_nests_surplus():

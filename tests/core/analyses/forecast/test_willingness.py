@@ -8,12 +8,7 @@ import numpy as np
 import pytest
 
 from tests.core import kit
-from tests.core.analyses.kit import (
-    UNITS,
-    column,
-    run,
-    zones,
-)
+from tests.core.analyses.kit import UNITS, column, run, zones
 from tests.core.forecasts import PANEL as FRAME
 from tests.core.forecasts import estimates, study_with
 from tests.core.kit import fitted

@@ -5,13 +5,7 @@ import pytest
 from scipy import optimize
 
 from tests.core import kit
-from tests.core.analyses.kit import (
-    column,
-    rows,
-    run,
-    weighted,
-    weighted_by_income,
-)
+from tests.core.analyses.kit import column, rows, run, weighted, weighted_by_income
 
 
 def test_elasticities_and_intervals_equal_the_logits_closed_form():
