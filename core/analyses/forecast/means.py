@@ -31,7 +31,8 @@ def compared(
                 yield by_group.toarray(), own[: len(values[0])] - values[0]
 
     people = {len(world.data): world.data for world in reversed(worlds)}
-    for_each = FOR_EACH * (1 if len(people) == 1 else 10)  # the chance errors of two samples do not cancel
+    is_one_survey = all(world.data.origin is worlds[0].data.origin for world in worlds)
+    for_each = FOR_EACH * (1 if is_one_survey else 10)  # the chance errors of two samples do not cancel
     few = {size: intervals.over(data, sums(size), for_each) for size, data in people.items()}
     for at, world in enumerate(worlds):
         yield means(world, known[at], few[len(world.data)], weights[at], [prices[at] if prices else None])[:, 0]

@@ -1,12 +1,14 @@
 """Intervals that come from a sample of a large survey."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from core.analyses.uncertainty import intervals
 from tests.core import kit
-from tests.core.analyses.kit import UNITS, column, run
-from tests.core.forecasts import change, with_scenario
+from tests.core.analyses.kit import UNITS, column, run, weighted
+from tests.core.forecasts import CUT, change, with_scenario
 
 
 @pytest.fixture(scope="module")
@@ -41,3 +43,16 @@ def test_intervals_from_a_sample_are_as_wide_as_from_everyone(monkeypatch, uneve
         return np.subtract(*(np.array(column(finding, table, ends + end), float) for end in ("high", "low")))
 
     assert widths(0) == pytest.approx(widths(1e12), rel=0.1, abs=1e-9, nan_ok=True)
+
+
+@pytest.mark.parametrize("people", [5999, 6000])
+def test_a_forecast_year_holds_other_people_even_if_it_has_as_many_rows(monkeypatch, people):
+    study = with_scenario(kit.fitted(weighted(6000), kit.model_text('weight = "w"')), CUT, file="later")
+    study = replace(study, tables={"later": kit.survey_of(kit.attributes(people, seed=4)[0].assign(w=2))})
+
+    def widths(work):
+        monkeypatch.setattr(intervals, "_WORK", work)
+        finding = run("shares", study)
+        return np.subtract(*(column(finding, "shares", f"change_{end}", scenario="S") for end in ("high", "low")))
+
+    assert widths(0) == pytest.approx(widths(1e12), rel=0.06)
