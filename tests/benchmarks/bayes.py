@@ -10,11 +10,11 @@ import numpy as np
 from core import models
 from core.results import Progress
 from core.study.opening import open_model_file
-from tests.benchmarks.measuring import REFERENCES
+from tests.benchmarks.measuring import REFERENCES, print_table
 from tests.core import kit
+from tests.core.models.families import LOGNORMAL, NORMAL
 
 TIMED = ("swissmetro-mnl", "lpmc-mnl", "swissmetro-panel", "electricity-mixed", "electricity-correlated")
-NORMAL, LOGNORMAL = 'distribution = "normal"', 'distribution = "negative_lognormal"'
 
 
 class Case(NamedTuple):
@@ -71,7 +71,6 @@ def simulated(case, seed):
 
 
 def coverage(surveys=200, only=""):
-    print("| Survey | All parameters | Spreads | The worst parameter | Not converged |\n|---|---|---|---|---|")
     for title, case in ((title, case) for title, case in CASES.items() if only in title):
         hits, failed = [], 0
         for seed in range(int(surveys)):
@@ -84,11 +83,10 @@ def coverage(surveys=200, only=""):
         rates = dict(zip(truth, np.mean(hits, axis=0), strict=True))
         spreads, worst = [rate for name, rate in rates.items() if name.endswith("_sd")], min(rates, key=rates.get)
         cells = f"{np.mean(hits):.1%}", f"{np.mean(spreads):.1%}" if spreads else "", f"{rates[worst]:.1%} (`{worst}`)"
-        print("|", " | ".join([title, *cells, str(failed)]), "|", flush=True)
+        yield [title, *cells, str(failed)]
 
 
 def timing():
-    print("| Model | Seconds | CPU seconds | Farthest from the reference, in its standard errors |\n|---|---|---|---|")
     for name in TIMED:
         study = open_model_file(REFERENCES / f"{name}.toml")
         spec = study.spec(name).but(model=study.models[name].with_options(method="variational"))
@@ -99,8 +97,12 @@ def timing():
             runs.append((model.fit.seconds, time.process_time() - began))
         found, expected = kit.values(model), json.loads((REFERENCES / f"{name}.json").read_text())["parameters"]
         farthest = max(abs(found[key] - each["estimate"]) / each["std_err"] for key, each in expected.items())
-        print("| {} | {:.2f} | {:.2f} | {:.2f} |".format(name, *np.median(runs, axis=0), farthest), flush=True)
+        yield [name, *(f"{each:.2f}" for each in (*np.median(runs, axis=0), farthest))]
 
 
 if __name__ == "__main__":
-    {"timing": timing, "coverage": coverage}[sys.argv[1]](*sys.argv[2:])
+    rows, header = {
+        "timing": (timing, ["Model", "Seconds", "CPU seconds", "Farthest from the reference, in its standard errors"]),
+        "coverage": (coverage, ["Survey", "All parameters", "Spreads", "The worst parameter", "Not converged"]),
+    }[sys.argv[1]]
+    print_table(sys.argv[1].capitalize(), header, rows(*sys.argv[2:]))

@@ -11,7 +11,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-ROOT = Path(__file__).parents[2]
+from measuring import ROOT
+
 MODEL = ROOT / "resources" / "examples" / "commuters.toml"
 
 

@@ -15,7 +15,7 @@ sys.path.insert(0, str(ROOT))
 
 from core.analyses import BY_NAME, common
 from core.data.survey import Survey
-from core.results import InputError, Progress
+from core.results import InputError, Line, Progress
 from core.spec.forecast import Change, Forecast, Scenario
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
@@ -76,7 +76,7 @@ def intervals(finding):
         keys = [column.key for column in table.columns]
         for at in (at for at, key in enumerate(keys) if key in ("low", "change_low", "revenue_low")):
             found += [row[at - 1 : at + 2] for row in table.rows]
-    for line in (mark for chart in finding.charts for mark in chart.marks if type(mark).__name__ == "Line"):
+    for line in (mark for chart in finding.charts for mark in chart.marks if isinstance(mark, Line)):
         found += zip(line.y, line.low, line.high, strict=True)
     return np.array(found, dtype=float).T
 

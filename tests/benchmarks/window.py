@@ -15,8 +15,9 @@ import threading
 import time
 from pathlib import Path
 
-REFERENCE = Path(__file__).resolve().parents[3] / "shared" / "reference"
-MODELS = [REFERENCE / "lpmc-mnl.toml", REFERENCE / "electricity-mixed.toml"]
+from measuring import REFERENCES
+
+MODELS = [REFERENCES / "lpmc-mnl.toml", REFERENCES / "electricity-mixed.toml"]
 
 
 def measure(launched: float, models: list[str]) -> None:
