@@ -149,6 +149,14 @@ def test_a_report_shows_no_link_that_few_used(town):
     assert min(by_link(finding, "observed").values()) >= 30 and 0 < len(finding.charts[0].marks[1].x0) <= busy
 
 
+@pytest.mark.parametrize(("people", "shown"), [(29, False), (30, True)])
+def test_one_persons_many_trips_do_not_make_a_link_busy(tmp_path, people, shown):
+    paths = kit.paths(["in oa ad"] * 60 + ["in ob bd"] * 30)
+    paths["who"] = np.where(paths.trip <= 60, paths.trip % people, paths.trip)
+    study = kit.estimated(kit.study_of(tmp_path, kit.UTILITY, 'columns = { person = "who" }', FIXED, paths=paths))
+    assert ("oa" in by_link(run(study, "busiest_links"), "observed")) == shown
+
+
 def test_flows_of_travellers_who_wander_are_refused(tmp_path):
     study = kit.study_of(tmp_path, "b_link", "[model]\ndiscount = 0.1", {"b_link": "fixed = 9"})
     with pytest.raises(InputError, match="wander"):

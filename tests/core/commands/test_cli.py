@@ -54,6 +54,17 @@ def test_predict_covers_every_row_and_a_project_is_not_refitted(whichway):
     pd.testing.assert_frame_equal(pd.read_csv(io.StringIO(out)), pd.DataFrame(expected.T, columns=list("abc")))
 
 
+def test_predict_makes_a_named_scenarios_changes(whichway):
+    scenario = (
+        '[forecast.scenarios.Free]\nchanges = { action = "set", attribute = "cost", alternatives = "b", value = 0 }'
+    )
+    Path("model.toml").write_text(kit.model_text('file = "survey.csv"', tables=scenario))
+    found = pd.read_csv(io.StringIO(whichway("predict", "model.toml", "--scenario", "Free")[1]))
+    expected = kit.probabilities(FRAME.assign(cost_b=0), **kit.values(kit.fit(FRAME, kit.model_text())))
+    assert found[list("abc")].to_numpy() == pytest.approx(expected.T)
+    assert "Did you mean Free?" in whichway("predict", "model.toml", "--scenario", "Fre")[2]
+
+
 def test_rows_around_the_table_are_reported(whichway):
     Path("titled.csv").write_text("Travel survey 2026\n\n" + Path("survey.csv").read_text())
     code, out, err = whichway("estimate", "model.toml", "--data", "titled.csv", "--json")

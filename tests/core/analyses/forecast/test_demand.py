@@ -83,6 +83,15 @@ def test_diversion_elasticity_revenue_and_the_demand_curve(study):
     assert (row["change"], row["share"], row["revenue"]) == pytest.approx((-0.2, after[1], revenue))
 
 
+def test_the_price_that_brings_the_most_revenue_is_named():
+    study, changes = fitted(FRAME, kit.model_text()), np.arange(-50, 51, 5)
+    frames = (FRAME.assign(cost_a=FRAME.cost_a * (1 + each / 100)) for each in changes)
+    best = changes[np.argmax([kit.probabilities(each, **estimates(study))[0] @ each.cost_a for each in frames])]
+    assert 10 < best < 50
+    assert f"is highest with the price {best}% higher" in run("demand", study, span=50).summary
+    assert "is still rising with the price 10% higher" in run("demand", study, span=10).summary
+
+
 def test_an_arc_elasticity_is_of_those_whom_the_change_reaches(study):
     women = FRAME[FRAME.female == 1]
     before, after = by_hand(study, women), by_hand(study, women.assign(cost_b=0.8 * women.cost_b))

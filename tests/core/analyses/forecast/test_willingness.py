@@ -56,6 +56,16 @@ def test_a_non_linear_value_is_the_mean_ratio_of_slopes_in_each_segment():
     )
 
 
+def test_people_would_pay_for_more_of_a_good_attribute():
+    frame = FRAME.assign(room_b=4 - FRAME.time_b)
+    study = fitted(
+        frame, kit.model_text(term="b_cost * cost", extra={"b": "+ b_room * room_b"}, b_room="", b_time=None)
+    )
+    finding, worth = run("value_of_time", study), estimates(study)["b_room"] / -estimates(study)["b_cost"]
+    assert column(finding, "values", "value") == pytest.approx([-worth])
+    assert f"more of it is worth {worth:.3f}" in finding.summary
+
+
 def test_a_cost_worked_out_from_distance_is_still_the_money():
     frame = FRAME.assign(km=5 * FRAME.cost_b)
     study = fitted(frame, kit.model_text().replace('"cost_b"', '"km / 5"'))
