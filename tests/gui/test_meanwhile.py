@@ -62,7 +62,8 @@ def test_undo_takes_away_a_name_being_typed_and_then_its_change(qtbot, window, d
     qtbot.keyClicks(field, "x")
     added = document.study.setup
     window.history.undo.trigger()
-    assert document.study.setup is added
+    assert document.study.setup is added and window.status.message.text() == f"Undone: {document.redo_label}."
+    assert document.redo_label != document.undo_label
     window.history.undo.trigger()
     assert document.study.setup is before
 

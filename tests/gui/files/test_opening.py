@@ -139,3 +139,14 @@ def test_work_saved_while_its_own_project_is_read_is_opened(files, edited, edit,
     user.answers = ["Save"]
     settle()
     assert document.study.setup.label("home") == "Later" and not document.is_modified and not document.undo_label
+
+
+def test_an_edit_made_while_a_table_is_joined_is_kept(files, edited, edit, document, user, tmp_path, settle):
+    (tmp_path / "homes.csv").write_text("home,cars\n1,0\n2,2\n3,1\n")
+    user.picks = [tmp_path / "homes.csv"]
+    files.add_join()
+    settle()
+    user.dialog(JoinDialog).confirm.click()
+    edit("Later")
+    settle()
+    assert "cars" in document.study.survey.columns and document.study.setup.label("home") == "Later"

@@ -83,3 +83,10 @@ def test_a_comparison_that_an_edit_overtakes_is_not_shown(window, document, exam
     assert view.finding.finding is None and view.empty.isVisible()
     document.undo()
     assert view.finding.isVisible()
+
+
+def test_a_comparison_does_not_land_in_another_study(window, document, example, settle):
+    click(open_comparison(window).run)
+    document.open(example)
+    settle()
+    assert not document.study.joint

@@ -189,9 +189,9 @@ def test_what_is_being_typed_is_kept_when_a_note_is_added(tab, document, qtbot):
     assert headings(document) == ["My Multinomial logit", "", "Equations"]
 
 
-def test_a_title_that_is_being_typed_outlasts_the_templates_arrival(tab, qtbot, settle, monkeypatch, tmp_path):
+def test_a_title_that_is_being_typed_outlasts_the_templates_arrival(tab, qtbot, settle, picked, tmp_path):
     docx.Document().save(tmp_path / "agency.docx")
-    monkeypatch.setattr(dialogs, "choose_file", lambda *_: tmp_path / "agency.docx")
+    picked(source=tmp_path / "agency.docx")
     tab.settings.template.click()
     tab.settings.name.setFocus()
     qtbot.keyClicks(tab.settings.name, "Fares")

@@ -1,19 +1,18 @@
 import pytest
 
-from gui.files import dialogs
 from tests.core import networks
 from tests.gui.kit import press
 
 
 @pytest.fixture
-def give(window, settle, monkeypatch, tmp_path):
+def give(window, settle, picked, tmp_path):
     """Starts a route study from the welcome page, and gives a way to choose its tables."""
     press(window.welcome, "New route study")
     settle()
 
     def give(role, table):
         table.to_csv(tmp_path / f"{role}.csv", index=False)
-        monkeypatch.setattr(dialogs, "choose_file", lambda *arguments: tmp_path / f"{role}.csv")
+        picked(source=tmp_path / f"{role}.csv")
         window.tab("data").cards[role].choose.click()
         settle()
 

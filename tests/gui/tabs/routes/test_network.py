@@ -1,6 +1,5 @@
 import pandas as pd
 
-from gui.files import dialogs
 from gui.files.import_dialog import ImportDialog
 from tests.core import networks
 from tests.gui.kit import press, visible
@@ -37,7 +36,7 @@ def test_a_first_model_comes_even_if_its_trips_were_undone_while_they_were_check
     assert document.selected == "Model 1"
 
 
-def test_the_tables_may_be_sheets_of_one_workbook(window, document, settle, qtbot, give, monkeypatch, tmp_path):
+def test_the_tables_may_be_sheets_of_one_workbook(window, document, settle, qtbot, give, picked, tmp_path):
     sheets = {
         "Links": networks.LINKS,
         "May": networks.paths([*networks.ROUTES, "in bd"]),
@@ -46,7 +45,7 @@ def test_the_tables_may_be_sheets_of_one_workbook(window, document, settle, qtbo
     with pd.ExcelWriter(tmp_path / "town.xlsx") as book:
         for name, table in sheets.items():
             table.to_excel(book, sheet_name=name, index=False)
-    monkeypatch.setattr(dialogs, "choose_file", lambda *arguments: tmp_path / "town.xlsx")
+    picked(source=tmp_path / "town.xlsx")
     network = window.tab("data")
     for role, sheet in (("links", "Links"), ("paths", "May"), ("paths", "June")):
         network.cards[role].choose.click()

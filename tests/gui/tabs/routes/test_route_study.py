@@ -2,13 +2,12 @@ import pytest
 
 from core.project import open_project
 from core.study.opening import open_model_file
-from gui.files import dialogs
 from resources import FOLDER
 from tests.core import networks
 from tests.gui.kit import choose, press, titles
 
 
-def test_a_study_is_set_up_estimated_saved_and_reopened_by_mouse(window, document, settle, give, monkeypatch, tmp_path):
+def test_a_study_is_set_up_estimated_saved_and_reopened_by_mouse(window, document, settle, give, picked, tmp_path):
     assert titles(window.header.tabs) == ["Network", "Specification", "Estimation", "Routes", "Report"]
     town, network = networks.small_town(), window.tab("data")
     give("links", town["links"].rename(columns={"from_node": "<b>A</b>", "road": "a&b"}))
@@ -38,9 +37,7 @@ def test_a_study_is_set_up_estimated_saved_and_reopened_by_mouse(window, documen
     assert document.study.results["Model 1"].model.fit.log_likelihood == pytest.approx(wanted, abs=1e-6)
     assert window.tab("estimation").view.finding.finding.title == "Recursive logit"
 
-    monkeypatch.setattr(
-        dialogs, "choose_target", lambda parent, title, suggested: tmp_path / f"saved{suggested.suffix}"
-    )
+    picked(target=tmp_path / "saved")
     for action in (window.files.save_action, window.files.save_model_action):
         action.trigger()
         settle()
@@ -48,10 +45,8 @@ def test_a_study_is_set_up_estimated_saved_and_reopened_by_mouse(window, documen
     assert open_model_file(tmp_path / "saved.toml").spec("saved") == document.study.spec("Model 1")
 
 
-def test_a_study_with_no_tables_yet_can_be_saved_and_every_tab_says_what_to_do(
-    window, settle, give, monkeypatch, tmp_path
-):
-    monkeypatch.setattr(dialogs, "choose_target", lambda *arguments: tmp_path / "empty.whichway")
+def test_a_study_with_no_tables_yet_can_be_saved_and_every_tab_says_what_to_do(window, settle, give, picked, tmp_path):
+    picked(target=tmp_path / "empty.whichway")
     window.files.save_action.trigger()
     settle()
     assert open_project(tmp_path / "empty.whichway").setup.network.links == ""

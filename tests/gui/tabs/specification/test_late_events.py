@@ -61,3 +61,12 @@ def test_a_transform_that_arrives_on_a_hidden_tab_does_not_take_back_a_later_edi
     user.document.edit_model("bound", user.document.model.with_parameter("asc_air", upper=9.0))
     user.settle()
     assert user.document.model.parameters["asc_air"].upper == 9
+
+
+def test_a_term_that_is_being_added_does_not_land_in_another_model(user, document):
+    user.terms.add.click()
+    user.qtbot.keyClicks(user.dialog().search, "hinc")
+    user.dialog().accept()
+    document.edit("add Other", document.study.with_model("Other", other := document.model), select="Other")
+    user.settle()
+    assert document.model is other
