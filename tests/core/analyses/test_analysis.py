@@ -32,8 +32,6 @@ def test_every_analysis_runs_or_says_why_not(family):
 
 def test_an_out_of_date_result_is_not_analysed():
     study = weighted_by_income()[1]
-    assert run("estimates", study.with_setup(study.setup.with_note("time", label="Journey time"))).summary.count(
-        "Journey"
-    )
+    assert "Journey" in run("estimates", study.with_setup(study.setup.with_note("time", label="Journey time"))).summary
     with pytest.raises(InputError, match="Estimate it"):
         run("estimates", study.with_setup(study.setup.with_data(keep="income > 2")))

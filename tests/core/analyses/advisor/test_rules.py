@@ -105,10 +105,12 @@ def test_a_model_that_breaks_a_rule_is_not_applied():
 
 def test_wide_alternatives_that_share_a_utility_do_not_read_each_others_columns():
     def seats_c(frame, random):
-        return random.uniform(0, 2, len(frame))
+        return random.uniform(0, 3, len(frame))  # with a mean of 1, it would be barred as a weight
 
     def effect(frame):
-        return {m: 0.3 * frame[f"time_{m}"] * (frame.seats_c + frame.cost_b - 2 * frame.female) for m in "abc"}
+        return {
+            m: 0.3 * frame[f"time_{m}"] * (frame.seats_c + 0.5 * frame.cost_b - 2 * frame.female - 2) for m in "abc"
+        }
 
     study = kit.study_of(planted(effect, seats_c=seats_c), kit.model_text(PERSON))
     model = study.models["m"]

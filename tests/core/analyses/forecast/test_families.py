@@ -64,12 +64,13 @@ def test_the_same_rise_in_every_fare_costs_everyone_just_that(family):
         assert "Use a logit" in refusal("welfare", study)
 
 
-def test_the_value_of_time_is_near_the_truth(family):
+def test_the_value_of_time_is_near_that_of_the_true_model(family):
     if family[0] == "boosted_trees":
         assert "Trees" in refusal("value_of_time", family[1])
     else:
         found = column(run("value_of_time", family[1]), "values", "value")
-        assert np.median(found) == pytest.approx(kit.TRUTH["b_time"] / kit.TRUTH["b_cost"], rel=0.35)
+        plain = kit.values(kit.fit(FRAME, families.text()))
+        assert np.median(found) == pytest.approx(plain["b_time"] / plain["b_cost"], rel=0.1)
 
 
 def test_a_network_that_cost_does_not_move_gives_no_value():
