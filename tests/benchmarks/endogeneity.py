@@ -85,14 +85,15 @@ def samples(surveys=200):
         return [[*found, (value / truths[2], low < truths[2] and not truths[2] > high)]]
 
     def row(title, zones, size, people, strength=1.5, data="", pick=None, said=True, modes=kit.MODES, **more):
-        found, naive = [], []
+        found, naive, multipliers = [], [], []
         for seed in range(surveys):
             everyone = zoned(zones, size, strength=strength, seed=seed, modes=modes, **more)
             random = np.random.default_rng([seed, 1])
             frame = sample_of(everyone, people if np.isscalar(people) else random.integers(*people, zones))
             frame = pick(frame, random) if pick else frame
-            truths = ("b_influence", strength), ("b_cost", -0.6), multiplier(everyone, strength, modes)
-            text = influence_text(data, surveyed=said and len(frame) / len(everyone), modes=modes)
+            multipliers += [multiplier(everyone, strength, modes)] if seed < 10 else []  # they barely differ
+            truths = ("b_influence", strength), ("b_cost", -0.6), np.mean(multipliers)
+            text = influence_text(data, surveyed=len(frame) / len(everyone) if said else "auto", modes=modes)
             found += figures_of(frame, text, truths)
             naive.append(kit.values(kit.fit(frame, influence_text(data, modes=modes)))["b_influence"])
         values, covered = np.transpose(found)
@@ -105,7 +106,7 @@ def samples(surveys=200):
 
     def rows():
         yield row("20 of 100, in 100 zones", 100, 100, 20)
-        yield row("the same, with no `surveyed` in the file", 100, 100, 20, said=False)
+        yield row("the same, with `surveyed` left out", 100, 100, 20, said=False)
         yield row("the same, with a shock to each zone", 100, 100, 20, shock=0.4)
         yield row("the same, with no influence", 100, 100, 20, 0)
         yield row("the same, with an influence of 3", 100, 100, 20, 3)
@@ -118,6 +119,7 @@ def samples(surveys=200):
         yield row("20 of 25, in 100 zones", 100, 25, 20)
         yield row("1 to 50 of 200, in 100 zones", 100, 200, (1, 51))
         yield row("50 of 2,000, in 30 zones", 30, 2000, 50)
+        yield row("All 20, in 100 zones, with `surveyed` left out", 100, 20, 20, said=False)
 
     header = ["Surveyed", "Taken as whole", "`b_influence`", "`b_cost`", "Multiplier over the true one", "Failed"]
     print_table("Median estimate, and coverage of 95% intervals", header, rows())

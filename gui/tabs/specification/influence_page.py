@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.results.words import listing
-from core.spec.endogeneity import INFLUENCE, Control, Influence
+from core.spec.endogeneity import INFLUENCE, SMALL_SAMPLE, Control, Influence
 from core.spec.terms.parameters import mentioned, pruned
 from gui.tabs.specification.bench import Bench
 from gui.tabs.specification.fields import Chips, Fields, section
@@ -18,6 +18,13 @@ from gui.views.widgets import GAP, Card, Notice, Page, clear, column, label, row
 
 _RESAMPLES = (100, 200, 500, 1000)
 _MOST_LISTED = 12  # alternatives
+_ANSWERS: dict[float | str, str] = {
+    SMALL_SAMPLE: "A small sample, as in most surveys of zones",
+    0.2: "About a fifth of them",
+    0.5: "About half of them",
+    0.8: "Most of them, about four in five",
+    1: "Everyone, as with whole households",
+}
 
 
 class InfluencePage(SubPage):
@@ -74,22 +81,37 @@ class SocialCard(_Remedy):
         super().__init__(bench, "Social influence", "People lean towards what they expect others to choose.", about)
         self.group = Chips("Add column", self._pick_group, self._remove)
         self.fields.add("Group", self.group, "People with the same value in every one of these columns are a group.")
+        self._question = section("How many of each group’s people are in the data?")
+        self.fields.addRow(self._question)
+        self.surveyed = Choice(self._answer)
+        self.surveyed.setPlaceholderText("Everyone, or only a sample?")
+        meaning = "The share of a group’s people who were surveyed: a sample shows less of the influence than there is."
+        self.fields.add("Surveyed", self.surveyed, meaning)
         self.parameter = ParameterEditor(bench, renames=False)
         self._heading = section(f"Fix or bound {INFLUENCE}", "To try a known influence, or to keep it above 0.")
         for part in (self._heading, self.parameter):
             self.body.insertWidget(self.body.count() - 1, part)
 
     @property
-    def _columns(self) -> tuple[str, ...]:
-        return (self.bench.model.influence or Influence()).group
+    def _influence(self) -> Influence:
+        return self.bench.model.influence or Influence()
 
     def load(self) -> None:
-        labels, taken = self._labelled(self._columns), bool(self.bench.model.control) and not self._columns
+        labels, surveyed = self._labelled(self._influence.group), self._influence.surveyed
+        taken = bool(self.bench.model.control) and not labels
         self.group.show_items(labels)
         self.group.setEnabled(not taken)
+        written = (
+            "Not said: judged by the groups’ size" if isinstance(surveyed, str) else f"{100 * surveyed:.3g}% of them"
+        )
+        self.surveyed.offer(_ANSWERS if surveyed in (*_ANSWERS, "ask") else _ANSWERS | {surveyed: written}, surveyed)
+        for part in (self._question, self.surveyed):
+            self.fields.setRowVisible(part, bool(labels))
         self.parameter.show_parameters([INFLUENCE] if labels else [])
         self._heading.setVisible(bool(labels))
-        if labels:
+        if labels and surveyed == "ask":
+            text = "Now say how many were surveyed. The data can’t show that, and the estimate needs it."
+        elif labels:
             text = (
                 f"Every utility gains {INFLUENCE} × the share of the others with the same "
                 f"{listing([*labels.values()])} who are expected to choose that alternative. "
@@ -103,13 +125,18 @@ class SocialCard(_Remedy):
 
     def _pick_group(self) -> None:
         hint = "Pick the column that says who belongs together, such as zone, workplace or household."
-        self._pick("Add group column", hint, self._columns, self._add, attributes=False)
+        self._pick("Add group column", hint, self._influence.group, self._add, attributes=False)
 
     def _add(self, name: str) -> None:
-        self._edit(f"add influence within {name}", influence=Influence(group=(*self._columns, name)))
+        """Other groups raise the question anew."""
+        influence = Influence(group=(*self._influence.group, name), surveyed="ask")
+        self._edit(f"add influence within {name}", influence=influence)
 
     def _remove(self, name: str) -> None:
-        self._edit(f"remove influence within {name}", influence=Influence(group=self._columns).without({name}))
+        self._edit(f"remove influence within {name}", influence=self._influence.but(surveyed="ask").without({name}))
+
+    def _answer(self, surveyed: float | str) -> None:
+        self._edit("say how much of each group was surveyed", influence=self._influence.but(surveyed=surveyed))
 
 
 class ControlCard(_Remedy):

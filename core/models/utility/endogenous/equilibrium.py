@@ -20,7 +20,7 @@ _STRAIGHT, _LEAP = 0.98, 0.01  # the squared cosine between two moves; the longe
 _MOST_EXTREMES = 6
 
 
-Noise = Callable[[Array], Array]  # from probabilities, to the part of them that is the luck of the sample
+Correction = Callable[[Array], Array]  # from probabilities, to what each member expects beyond the others' mean
 
 
 class Settled(NamedTuple):
@@ -50,8 +50,10 @@ def settle(step: Callable[[Array], Array], start: Array, tolerance: float, most:
 class Society:
     """The people of some data, under a model that has the influence term written out."""
 
-    def __init__(self, inner: UtilityModel, data: ChoiceData, peers: Peers, noise: Noise, progress: Progress) -> None:
-        self.inner, self.data, self.peers, self.noise, self._progress = inner, data, peers, noise, progress
+    def __init__(
+        self, inner: UtilityModel, data: ChoiceData, peers: Peers, correction: Correction, progress: Progress
+    ) -> None:
+        self.inner, self.data, self.peers, self.correction, self._progress = inner, data, peers, correction, progress
 
     def completed(self, expected: Array) -> ChoiceData:
         return self.data.with_columns({EXPECTED: expected[:, self.peers.member]})
@@ -62,7 +64,7 @@ class Society:
 
     def expecting(self, chances: Array) -> Array:
         """What each member expects of the others, where these are everyone's probabilities."""
-        return self.peers.others(chances - self.noise(chances))
+        return self.peers.others(chances) + self.correction(chances)
 
     def strength(self, values: Array) -> float:
         """The influence coefficient among these values."""

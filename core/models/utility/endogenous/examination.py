@@ -105,7 +105,7 @@ def _unknown_share(influence: Influence, group: str, guess: float) -> Problem:
         for answer, share in (("Only a small sample", SMALL_SAMPLE), ("Everyone", 1))
     )
     cause = f"Does the data hold everyone with the same {group}, or only a sample of them?"
-    remedy = "The influence depends on it. Answer on the Influence page, or with surveyed in a model file."
+    remedy = "The estimate depends on it. Answer on the Influence page, or with a model file's key surveyed."
     if influence.surveyed == "ask":
         return Problem(cause, remedy, repairs=repairs)
     taken = "everyone, since the groups are as small as households" if guess == 1 else "a small sample, as is usual"

@@ -29,21 +29,21 @@ class Expectations:
     alternatives: tuple[str, ...]
     keys: Array  # of members and groups, sorted
     shares: Array  # (alternatives, keys and then two more)
-    noise: Array  # the same shape: what was taken from a member's probabilities, for them to stand for the group
+    corrections: Array  # the part of a member's shares that allows for the group being a sample; 0 for the rest
 
     @classmethod
     def of(cls, society: Society, members: Array, values: Array, expected: Array) -> "Expectations":
         """`members` are their keys."""
         peers, chances = society.peers, society.probabilities(values, expected)
-        noise = society.noise(chances)
-        whole = peers.everyone(chances - noise)
+        correction = society.correction(chances)
+        whole = peers.everyone(chances) + peers.by_group(correction)
         known = np.append(peers.grouped, peers.keys != BLANK)
         keys, firsts = np.unique(np.append(members, peers.keys)[known], return_index=True)
         weight = peers.weight * peers.grouped
         usual = expected @ weight / (weight.sum() or 1)
         shares = np.column_stack([np.hstack([expected, whole])[:, known][:, firsts], usual, np.zeros(len(usual))])
-        taken = np.hstack([noise[:, peers.first], np.zeros_like(whole)])[:, known][:, firsts]
-        return cls(society.data.alternatives, keys, shares, np.pad(taken, ((0, 0), (0, 2))))
+        corrections = np.hstack([correction, np.zeros_like(whole)])[:, known][:, firsts]
+        return cls(society.data.alternatives, keys, shares, np.pad(corrections, ((0, 0), (0, 2))))
 
     def columns(self, members: Array, groups: Array) -> Array:
         found = np.where(groups == BLANK, _UNGROUPED, _STRANGER)
@@ -63,19 +63,20 @@ class InfluencedModel(ExtendedModel):
         plain, kept = super().stored(), self.expectations
         facts = {"rounds": self.rounds, "surveyed": self.surveyed}
         return Stored(
-            plain.facts | facts, plain.arrays | {"keys": kept.keys, "shares": kept.shares, "noise": kept.noise}
+            plain.facts | facts,
+            plain.arrays | {"keys": kept.keys, "shares": kept.shares, "corrections": kept.corrections},
         )
 
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> Self:
         arrays = dict(stored.arrays)
         keys, shares = arrays.pop("keys"), arrays.pop("shares")
-        noise = arrays.pop("noise", np.zeros_like(shares))  # format 2 has only whole groups
+        corrections = arrays.pop("corrections", np.zeros_like(shares))  # format 2 has only whole groups
         plain = UtilityModel.restored(spec, Stored(stored.facts, arrays))
-        shapes = {shares.shape, noise.shape}
+        shapes = {shares.shape, corrections.shape}
         if keys.dtype != np.uint64 or keys.ndim != 1 or shapes != {(len(plain.codes), len(keys) + 2)}:
             raise ValueError("the expected shares do not match their groups")
-        kept = Expectations(tuple(plain.codes), keys, shares, noise)
+        kept = Expectations(tuple(plain.codes), keys, shares, corrections)
         more = {"rounds": int(stored.facts["rounds"]), "surveyed": float(stored.facts.get("surveyed", 1))}
         return cls.around(spec, plain, plain.estimates, plain.fit, expectations=kept, **more)
 
@@ -105,9 +106,10 @@ class InfluencedModel(ExtendedModel):
         return self._looked_up(self.expectations.shares, data)
 
     def society(self, data: ChoiceData, progress: Progress) -> Society:
-        """Whatever has changed in the data, its people are as untypical of their groups as they were in the fit."""
-        noise = self._looked_up(self.expectations.noise, data)
-        return Society(self.inner, data, Peers(self.as_fitted, data, self.surveyed), lambda _: noise, progress)
+        """Whatever has changed in the data, a sample is as far from its whole group as it was in the fit."""
+        peers = Peers(self.as_fitted, data, self.surveyed)
+        correction = self._looked_up(self.expectations.corrections, data)[:, peers.first]
+        return Society(self.inner, data, peers, lambda _: correction, progress)
 
     def in_equilibrium(
         self, today: ChoiceData, changed: ChoiceData, progress: Progress | None = None

@@ -23,7 +23,7 @@ _HOUSEHOLD = 5  # people, which whole households stay under on average
 class Peers:
     """A member is one person in one group. Without a person column, each situation is a person.
 
-    The members are a share of their group, `surveyed`, and stand for the rest of it.
+    The members are the share `surveyed` of their group.
     """
 
     def __init__(self, spec: Spec, data: ChoiceData, surveyed: float = 1) -> None:
@@ -42,36 +42,28 @@ class Peers:
             self.weight, own = total, np.minimum(total, 1)
         else:
             self.weight = own = (total > 0).astype(float)
-        self._own, self.total = own, np.bincount(self.group, self.weight)
+        self.own, self.total, self.surveyed = own, np.bincount(self.group, self.weight), surveyed
         rest = self.total[self.group] - own
         self.accompanied = self.grouped & (rest > 1e-12 * own)
         self._per_other = self.accompanied / np.where(self.accompanied, rest, 1)
-
-        # Of each group: the variance of its members' mean over that of one member, and the share of a member's peers
-        # who are not in the data.
-        self.surveyed, self.luck = surveyed, np.where(self.total > 0, self.by_group(own[None])[0], 1)
-        self.luck /= np.where(self.total > 0, self.total, 1)
-        self.unseen = (self.keys != BLANK) * (1 - surveyed) / np.maximum(1 - surveyed * self.luck, 1e-300)
-        self.swayed = self.accompanied | (self.unseen[self.group] > 0)
+        self.swayed = self.accompanied if surveyed == 1 else self.grouped
 
     @property
     def sizes(self) -> Array:
         """How many people the data has in each group in which it has company."""
-        people = self.weight / np.where(self._own > 0, self._own, 1)
+        people = self.weight / np.where(self.own > 0, self.own, 1)
         found = np.bincount(self.group, people * self.accompanied)
         return found[found > 0]
 
     def company(self, values: Array) -> Array:
         """From (alternatives, situations) to (alternatives, members). It is 0 for someone who is alone in the data."""
         own = self.by_member(values)
-        return (_sums(self.group, own * self.weight)[:, self.group] - own * self._own) * self._per_other
+        return (_sums(self.group, own * self.weight)[:, self.group] - own * self.own) * self._per_other
 
     def others(self, values: Array) -> Array:
-        """The same for the whole of the group, where those who are not in the data are like those who are."""
-        seen = self.company(values)
-        if self.surveyed == 1:
-            return seen
-        return seen + self.unseen[self.group] * (self.everyone(values)[:, self.group] - seen)
+        """The same, but someone who is alone in a sample stands for their own peers."""
+        alone = self.swayed & ~self.accompanied
+        return self.company(values) + (self.by_member(values) * alone if alone.any() else 0)
 
     def everyone(self, values: Array) -> Array:
         """From (alternatives, situations) to (alternatives, groups)."""

@@ -14,11 +14,11 @@ from core.estimation.optimiser import Climb, climb
 from core.estimation.summit import confirm
 from core.formula import Array
 from core.models.utility.diagnosis.outcome import FEWEST_CLUSTERS, outcome_problems
-from core.models.utility.endogenous.equilibrium import Noise, Settled, Society, settle
+from core.models.utility.endogenous.equilibrium import Correction, Settled, Society, settle
 from core.models.utility.endogenous.extended import EXPECTED, bare, written_out
 from core.models.utility.endogenous.influenced import Expectations, InfluencedModel, keys_of
 from core.models.utility.endogenous.peers import Peers, share_surveyed
-from core.models.utility.endogenous.sampling import SamplingNoise
+from core.models.utility.endogenous.sampling import RegressionCalibration
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import MOST_COPIES, fit_utility_model
 from core.models.utility.simpler import one_class
@@ -43,9 +43,9 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
     began = time.perf_counter()
     data = data.repeated(MOST_COPIES) if data.person is None else data
     peers = Peers(spec, data, share_surveyed(spec, data))
-    noise = _noise(spec, data, peers, progress)
-    inner, start = _first_fit(spec, data, peers, noise, progress)
-    society, structure = Society(inner, data, peers, noise, progress), inner.structure()
+    correction = _correction(spec, data, peers, progress)
+    inner, start = _first_fit(spec, data, peers, correction, progress)
+    society, structure = Society(inner, data, peers, correction, progress), inner.structure()
     if not inner.fit.converged:  # no round would bring back what has run away
         return _model(spec, society, inner.estimates, inner.fit, start, 0)
 
@@ -91,22 +91,22 @@ def _model(
     return InfluencedModel.around(spec, society.inner, estimates, fit, **more)
 
 
-def _noise(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> Noise:
+def _correction(spec: Spec, data: ChoiceData, peers: Peers, progress: Progress) -> Correction:
     if peers.surveyed == 1:
-        return np.zeros_like
-    return SamplingNoise(fit_utility_model(bare(spec), data, progress), data, peers)
+        return lambda chances: np.zeros((len(chances), len(peers.group)))
+    return RegressionCalibration(fit_utility_model(bare(spec), data, progress), data, peers)
 
 
 def _first_fit(
-    spec: Spec, data: ChoiceData, peers: Peers, noise: Noise, progress: Progress
+    spec: Spec, data: ChoiceData, peers: Peers, correction: Correction, progress: Progress
 ) -> tuple[UtilityModel, Array]:
     """From the choices seen, which picks the equilibrium that each group is in, should it have several."""
     written = written_out(spec, dict.fromkeys(spec.model.utilities, INFLUENCE))
     start = peers.company(data.picked)
     if spec.model.classes:  # their optima rank otherwise under those shares, so search under nearly the final ones
         with contextlib.suppress(InputError):
-            pooled, near = _first_fit(spec.but(model=one_class(spec.model)), data, peers, noise, progress)
-            start = _fixed_point(Society(pooled, data, peers, noise, progress), near, progress)[1].expected
+            pooled, near = _first_fit(spec.but(model=one_class(spec.model)), data, peers, correction, progress)
+            start = _fixed_point(Society(pooled, data, peers, correction, progress), near, progress)[1].expected
     with contextlib.suppress(InputError):
         return fit_utility_model(written, data.with_columns({EXPECTED: start[:, peers.member]}), progress), start
     # The others' choices give away one's own where groups always agree, or have constants of their own.
