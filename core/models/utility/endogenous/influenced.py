@@ -35,14 +35,13 @@ class Expectations:
     def of(cls, society: Society, members: Array, values: Array, expected: Array) -> "Expectations":
         """`members` are their keys."""
         peers, chances = society.peers, society.probabilities(values, expected)
-        correction = society.correction(chances)
-        whole = peers.everyone(chances) + peers.by_group(correction)
+        whole = peers.everyone(chances) if peers.surveyed == 1 else peers.by_group(expected)
         known = np.append(peers.grouped, peers.keys != BLANK)
         keys, firsts = np.unique(np.append(members, peers.keys)[known], return_index=True)
         weight = peers.weight * peers.grouped
         usual = expected @ weight / (weight.sum() or 1)
         shares = np.column_stack([np.hstack([expected, whole])[:, known][:, firsts], usual, np.zeros(len(usual))])
-        corrections = np.hstack([correction, np.zeros_like(whole)])[:, known][:, firsts]
+        corrections = np.hstack([society.correction(chances), np.zeros_like(whole)])[:, known][:, firsts]
         return cls(society.data.alternatives, keys, shares, np.pad(corrections, ((0, 0), (0, 2))))
 
     def columns(self, members: Array, groups: Array) -> Array:
@@ -61,11 +60,8 @@ class InfluencedModel(ExtendedModel):
 
     def stored(self) -> Stored:
         plain, kept = super().stored(), self.expectations
-        facts = {"rounds": self.rounds, "surveyed": self.surveyed}
-        return Stored(
-            plain.facts | facts,
-            plain.arrays | {"keys": kept.keys, "shares": kept.shares, "corrections": kept.corrections},
-        )
+        arrays = {"keys": kept.keys, "shares": kept.shares, "corrections": kept.corrections}
+        return Stored(plain.facts | {"rounds": self.rounds, "surveyed": self.surveyed}, plain.arrays | arrays)
 
     @classmethod
     def restored(cls, spec: Spec, stored: Stored) -> Self:

@@ -51,6 +51,12 @@ def test_the_multiplier_of_identical_people_is_the_closed_form():
     assert list(found["multipliers"].multiplier) == pytest.approx([1 / (1 - 2.4 * share * (1 - share))] * 2, rel=1e-3)
 
 
+def test_the_groups_table_counts_people_and_not_rows():
+    frame = endogenous.zoned(30, 4).assign(n=3)
+    study = kit.estimated(kit.study_of(frame, endogenous.influence_text('weight = "n"\nweight_kind = "count"')))
+    assert list(tables(study, "influence")["groups"].value) == [30, 12, 360, 0, 0]
+
+
 def test_the_test_of_endogeneity_tells_the_two_cases_apart():
     for pull, endogenous_cost in ((0.8, True), (0, False)):
         found = tables(kit.estimated(kit.study_of(endogenous.priced(pull=pull), endogenous.control_text())), "control")

@@ -15,6 +15,7 @@ from core.study.scenarios.future import future_of
 from tests.core import endogenous, kit
 from tests.core.endogenous import PERSON, influence_text, sample_of, zoned
 from tests.core.models.families import DRAWS, NEST, NORMAL
+from tests.core.project.sample import SAVED
 
 TRUTH = kit.TRUTH | {"b_influence": 1.5}
 SMALL, PANEL = sample_of(zoned(40, 30), 8), sample_of(zoned(40, 20, tasks=3, seed=1), 5)
@@ -82,6 +83,14 @@ def test_a_newcomer_expects_something_nearer_the_truth_than_the_samples_mean(eve
     expected = model.added(for_prediction(kit.survey_of(firsts), study.setup, model.codes))
     mean = model.probabilities(study.choices()).reshape(3, 1000, 10).mean(axis=2)
     assert np.std(expected - true) < 0.85 * np.std(mean - true)
+
+
+def test_a_newcomer_to_a_small_sample_expects_what_its_members_do_whatever_their_weights():
+    frame = sample_of(SMALL, 3).assign(w=lambda each: 1 + 20 * (each["id"] % 3 == 0))
+    study = kit.estimated(kit.study_of(frame, influence_text(f'{PERSON}\nweight = "w"', surveyed=0.001)))
+    model, new = study.results["m"].model, kit.survey_of(frame.assign(id=-1 - frame["id"]))
+    expected = model.added(for_prediction(new, study.setup, model.codes))
+    np.testing.assert_allclose(expected, model.added(study.choices()), atol=2e-3)
 
 
 @pytest.mark.parametrize(
@@ -154,6 +163,13 @@ def test_an_open_question_stops_the_fit_and_either_answer_settles_it():
     answered = [study.repaired("m", repair) for repair in question.repairs]
     assert [each.models["m"].influence.surveyed for each in answered] == [0.05, 1]
     assert not any(diagnose(each, "m", Progress()) for each in answered)
+
+
+def test_a_project_from_before_the_question_has_whole_groups():
+    study = open_project(SAVED / "families-2.whichway")
+    model, data = study.results["influence"].model, study.choices()
+    assert parse_spec(spec_text(model.spec)).model.influence.surveyed == model.surveyed == 1
+    np.testing.assert_allclose(model.in_equilibrium(data, data).added(data), model.added(data), atol=1e-8)
 
 
 @pytest.mark.parametrize("surveyed", [1, 0.2, "auto", "ask"])
