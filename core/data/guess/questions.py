@@ -56,7 +56,7 @@ def unanswered(survey: Survey, setup: Setup) -> tuple[Problem, ...]:
 
 def _layout(facts: Facts, setup: Setup) -> Question:
     def lay_out(long: bool, setup: Setup, _: Picks) -> Setup:
-        return settled(setup, "layout") if long == setup.data.is_long else with_layout(facts.survey, setup, long)
+        return with_layout(facts.survey, setup, long)
 
     columns, evidence = doubted(setup, "layout"), ""
     if found := patchy_layout(facts, columns):

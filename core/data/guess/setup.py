@@ -44,6 +44,8 @@ def _unless_patchy(facts: Facts, wide: Setup, is_sure: bool) -> Setup:
 
 
 def with_layout(survey: Survey, setup: Setup, long: bool) -> Setup:
+    if long == setup.data.is_long:
+        return settled(setup, "layout")
     facts, asked = Facts(survey, setup), doubted(setup, "layout")
     cleared = settled(settled(setup, "layout"), "choice").with_data(situation=(), alternative=None)
     changed = _as_long(facts, cleared) if long else _as_wide(facts, cleared, choice_candidates(facts))

@@ -115,7 +115,6 @@ class Structure(Card):
 def _held(setup: Setup) -> dict[str, object]:
     data = setup.data
     return {
-        "layout": data.is_long,
         "choice column": None if doubted(setup, "choice") else data.choice,
         "situation": data.situation,
         "alternative column": data.alternative or "",

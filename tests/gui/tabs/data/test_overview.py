@@ -8,6 +8,7 @@ from core.data.files import read_survey
 from core.results import Progress
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
+from resources import FOLDER
 
 
 def test_swissmetro_reaches_the_reference_without_a_formula(user, shared):
@@ -114,6 +115,16 @@ def test_correcting_the_layout_shows_its_fields_and_can_be_reversed(user, shared
     assert not structure.alternative.isVisible()
     user.choose(structure.shape, "Long")
     assert (structure.alternative.currentText(), user.setup.essence()) == ("mode", before.essence())
+
+
+def test_a_doubt_about_the_layout_tints_its_menu_until_it_is_confirmed_there(user):
+    survey = read_survey(FOLDER / "examples" / "travel-mode.csv")
+    some_decline = survey.frame.choice.where(survey.frame.individual % 5 < 2, 0)
+    user.open(replace(survey, frame=survey.frame.assign(choice=some_decline)))
+    menu, guessed = user.tab.overview.structure.shape, user.setup
+    assert (menu.property("tone"), guessed.data.unconfirmed) == ("advice", ("layout:choice",))
+    user.choose(menu, "Long")
+    assert (menu.property("tone"), user.setup) == ("", guessed.with_data(unconfirmed=()))
 
 
 def test_long_data_without_an_alternative_column_is_taken_in_order(user, shared):
