@@ -132,5 +132,5 @@ CARD = Analysis(
     common.NoOptions,
     _card,
     reads="either",
-    basis=lambda study: found[0] if (found := comparison(study)) else "",
+    basis=lambda study: found[0] + found[1].summary if (found := comparison(study)) else "",
 )

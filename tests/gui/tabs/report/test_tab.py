@@ -162,6 +162,19 @@ def test_it_does_not_ask_for_the_standard_report_while_making_it(window, estimat
     assert tab.empty.isVisible()
 
 
+def test_a_model_card_does_not_go_on_quoting_an_earlier_comparison(window, estimated, document, settle):
+    def compare_with_a_rival(wait):
+        document.edit("rival", document.study.with_model("B", document.model.with_parameter("b_wait", fixed=wait)))
+        window.show_tab("estimation").bar.setCurrentIndex(1)
+        estimated.compare.run.click()
+        settle()
+        return window.show_tab("report")
+
+    trigger(compare_with_a_rival(0.0).add.menu(), "Model card")
+    settle()
+    assert compare_with_a_rival(-0.09).stale.isVisible()
+
+
 def test_the_settings_fit_a_narrow_window(qtbot, window, tab):
     for width, has_own_line in ((960, True), (1366, False)):
         window.resize(width, 530)
