@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from core.results import InputError
 from core.spec.base import Formula, Frozen
-from core.spec.endogeneity import Control, Influence
+from core.spec.endogeneity import Control, InfluenceTable
 from core.spec.forecast import Forecast
 from core.spec.mistakes import explain
 from core.spec.model import LatentClass, Learning, Model, Nest, Options, Parameter, Share
@@ -39,7 +39,7 @@ class _File(Frozen):
     model: Options = Options()
     learning: Learning = Learning()
     lasso: Sparsity = Sparsity()
-    influence: Influence | None = None
+    influence: InfluenceTable = None
     control: Control | None = None
     parameters: dict[str, Parameter] = {}
     calibration: dict[str, Share] = {}
