@@ -172,6 +172,10 @@ def test_a_project_from_before_the_question_has_whole_groups():
     np.testing.assert_allclose(model.in_equilibrium(data, data).added(data), model.added(data), atol=1e-8)
 
 
+def test_a_model_file_that_does_not_say_is_not_taken_to_hold_whole_groups():
+    assert parse_spec(influence_text(surveyed=None)).model.influence.surveyed == "auto"
+
+
 @pytest.mark.parametrize("surveyed", [1, 0.2, "auto", "ask"])
 def test_a_model_file_keeps_the_answer(surveyed):
     assert parse_spec(spec_text(parse_spec(influence_text(surveyed=surveyed)))).model.influence.surveyed == surveyed
