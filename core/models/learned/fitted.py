@@ -26,6 +26,7 @@ from core.results.words import listing
 from core.spec import Code, Spec
 
 ESTIMATES = ("values", "covariance", "robust_covariance")  # the arrays of a hybrid's table
+_MOST_WORK = 1 << 22  # in a batch, in logit probabilities, so that every thread gets some
 
 
 @dataclass(frozen=True)
@@ -179,5 +180,6 @@ class LearnedModel:
         if not self.spec.model.family.smooth:  # a nudge across a threshold would pass for an enormous slope
             data = replace(data, columns=data.held or data.columns)
         _ = self.predictor  # made once, before the threads need it
-        parts = batches(len(data), encoder.size + len(data.codes) * self.spec.model.settings.members)
+        held = encoder.size + len(data.codes) * self.spec.model.settings.members
+        parts = max(batches(len(data), held), batches(len(data), len(data.codes) * self.effort, _MOST_WORK), key=len)
         return pool.each(lambda rows: work(encoder.features(data.take(rows))), parts)

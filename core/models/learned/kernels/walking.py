@@ -5,8 +5,8 @@ import numpy as np
 from core.estimation.compiled import inner, kernel
 from core.formula import Array
 
-_LANES = 256  # rows that go through a tree side by side
-_SMALL = 127  # nodes
+_LANES = 512  # rows that go through a tree side by side
+_SMALL = 255  # nodes, whose numbers fit in a byte
 _ODD = np.bitwise_count(np.arange(1 << 12)) % 2  # for each subset of up to 12 changes
 
 
@@ -18,8 +18,7 @@ def add_leaves(
     columns, limits = np.zeros((table.shape[1], _LANES), np.float32), threshold.astype(np.float32)
     for above in np.flatnonzero(limits > threshold):  # so that every test comes out the same in float32
         limits[above] = np.nextafter(limits[above], np.float32(-np.inf))
-    # The leaf that each row reaches from each node. The first half is for nodes that are leaves themselves.
-    reached = np.arange(2 * _SMALL).astype(np.uint32).repeat(_LANES).reshape(-1, _LANES)
+    nodes = np.zeros(_LANES, np.uint8)
     for first in range(0, len(table), _LANES):
         rows, root = table[first : first + _LANES], 0
         for row in range(len(rows)):
@@ -27,30 +26,31 @@ def add_leaves(
                 columns[column, row] = rows[row, column]
         for tree in range(len(trees)):
             size, total = trees[tree, 0], scores[trees[tree, 1], trees[tree, 2], first : first + _LANES]
-            if size > _SMALL or size == 1:
+            if size > _SMALL:
                 for row in range(len(rows)):
                     node = root
                     while left[node] > 0:
                         node = root + (left[node] if rows[row, feature[node]] <= limits[node] else right[node])
                     total[row] += value[node]
             else:
-                _settle(columns, reached, feature[root : root + size], limits[root:], left[root:], right[root:])
-                leaves, values = reached[_SMALL], value[root:]
+                leaves, values = nodes[: len(rows)], value[root:]
+                _settle(columns, leaves, feature[root : root + size], limits[root:], left[root:], right[root:])
                 for row in range(len(rows)):
                     total[row] += values[leaves[row]]
             root += size
 
 
 @inner
-def _settle(columns: Array, reached: Array, feature: Array, limits: Array, left: Array, right: Array) -> None:
-    for node in range(len(feature) - 1, -1, -1):
+def _settle(columns: Array, nodes: Array, feature: Array, limits: Array, left: Array, right: Array) -> None:
+    """Node by node, the rows that have reached it move on to a child, until `nodes` holds each one's leaf."""
+    nodes[:] = 0
+    for node in range(len(feature)):
         if left[node] > 0:
-            own, tested, limit = reached[_SMALL + node], columns[feature[node]], limits[node]
-            low = reached[left[node] + _SMALL * (left[left[node]] > 0)]
-            high = reached[right[node] + _SMALL * (left[right[node]] > 0)]
-            for row in range(len(own)):
-                below, above = low[row], high[row]
-                own[row] = below if tested[row] <= limit else above
+            tested, limit = columns[feature[node]], limits[node]
+            here, low, high = np.uint8(node), np.uint8(left[node]), np.uint8(right[node])
+            for row in range(len(nodes)):
+                reached, child = nodes[row], low if tested[row] <= limit else high
+                nodes[row] = child if reached == here else reached
 
 
 @kernel

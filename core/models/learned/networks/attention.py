@@ -31,9 +31,9 @@ class Attention(Network):
             query, key, value = self.value(attend.of(x)).chunk(3, dim=-1)
             affinity = torch.stack([(query * each).sum(dim=-1) for each in key], dim=1) / math.sqrt(key.shape[-1])
             weights = affinity.masked_fill(~batch.available, torch.finfo(x.dtype).min).softmax(dim=1)
-            seen = x
+            seen = x.clone()
             for weight, each in zip(weights.unbind(1), value, strict=True):  # all pairs at once would not fit the cache
-                seen = seen + weight[..., None] * each
+                seen += weight[..., None] * each
             x = x + self.value(digest.of(seen), active=True)
             layers.append(weights)
         return self.value(self.out.of(x))[..., 0], layers

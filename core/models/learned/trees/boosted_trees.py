@@ -1,12 +1,14 @@
 """Gradient-boosted trees. Each member stops when its own held-out people are predicted no better."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
+from core.estimation import pool
 from core.formula import Array
 from core.models.learned.plan import Examples, Plan, Point, Trained, interruptible
 from core.models.learned.trees.forest import Forest, Tree, losses, packed, scores_of, table_of
@@ -21,20 +23,31 @@ Round = list[tuple[Tree, int]]  # each tree with its alternative
 
 
 def train(plan: Plan, examples: Examples, progress: Progress) -> Trained:
-    table, trees, histories, kept = table_of(examples.features, plan.encoder.has), [], [], []
-    for member, held in enumerate(examples.held_out):
-        booster = _Booster(plan, replace(examples, held_out=held[None]), table, member, progress)
-        rounds = interruptible(booster.run, progress)
-        trees += [(tree, alternative, member) for each in booster.rounds[: rounds + 1] for tree, alternative in each]
-        histories.append(booster.history)
-        kept.append(booster.history[rounds])
+    table, members = table_of(examples.features, plan.encoder.has), range(len(examples.held_out))
+    waiting, openmp = list(members), ThreadpoolController().select(user_api="openmp")
+
+    def grown(member: int) -> tuple[list[Round], list[Point], Point]:
+        def report(loss: float) -> None:
+            """Members grow side by side, and the live curve follows the first that is not done."""
+            progress.check()
+            if member == waiting[0]:
+                progress.report(f"Boosting member {member + 1} of {len(members)}", member / len(members), loss)
+
+        booster = _Booster(plan, replace(examples, held_out=examples.held_out[member, None]), table, member, report)
+        with openmp.limit(limits=1):  # on trees this small, scikit-learn's own threads mostly wait for each other
+            rounds = booster.run()
+        waiting.remove(member)
+        return booster.rounds[: rounds + 1], booster.history, booster.history[rounds]
+
+    rounds, histories, kept = zip(*interruptible(lambda: pool.each(grown, members, progress), progress), strict=True)
+    trees = [(tree, j, member) for member in members for each in rounds[member] for tree, j in each]
     arrays, longest = packed(trees), max(map(len, histories))
     history = [_mean([each[min(i, len(each) - 1)] for each in histories], examples, i) for i in range(longest)]
     best = _mean(kept, examples, round(np.mean([point[0] for point in kept])))
     return Trained(arrays, int((arrays["left"] <= 0).sum()) // len(histories), history, best)
 
 
-def _mean(points: list[Point], examples: Examples, rounds: int) -> Point:
+def _mean(points: Sequence[Point], examples: Examples, rounds: int) -> Point:
     held_out = [point[2] for point in points if point[2] is not None]
     mean = float(np.average(held_out, weights=examples.held_out @ examples.data.weight)) if held_out else None
     return rounds, float(np.mean([point[1] for point in points])), mean
@@ -52,8 +65,10 @@ def _cuts(column: Array, weight: Array) -> Array:
 class _Booster:
     """Follows scikit-learn round by round through its scoring hook, scoring as we predict: among what is available."""
 
-    def __init__(self, plan: Plan, examples: Examples, table: Array, member: int, progress: Progress) -> None:
-        self._plan, self._examples, self._table, self._member, self._progress = plan, examples, table, member, progress
+    def __init__(
+        self, plan: Plan, examples: Examples, table: Array, member: int, report: Callable[[float], None]
+    ) -> None:
+        self._plan, self._examples, self._table, self._member, self._report = plan, examples, table, member, report
         self._scores = np.zeros((plan.owners, 1, len(table)))
         self._cuts: Array | None = None  # (features, cuts), if scikit-learn is given the numbers of bins
         self.rounds: list[Round] = []
@@ -81,8 +96,7 @@ class _Booster:
         if is_weighted:  # scikit-learn would bin it the same way, but it sorts a column again for every cut
             self._cuts = np.array([_cuts(column, weight) for column in table.T])
             table = np.column_stack([*map(np.searchsorted, self._cuts, table.T)])
-        with threadpool_limits(1, "openmp"):  # on trees this small, threads mostly wait for each other
-            grower.fit(table, self._examples.chosen[rows], weight if is_weighted else None)
+        grower.fit(table, self._examples.chosen[rows], weight if is_weighted else None)
         return int(min(self.history, key=lambda point: point[2] or -point[0])[0])
 
     def _score(self, grower: Any, *_: Array, sample_weight: Array | None = None) -> float:
@@ -91,9 +105,8 @@ class _Booster:
         self._scores += scores_of(arrays, self._table, self._plan.owners, 1)
         loss, held_out = losses(self._scores, self._examples)
         self.history.append((len(self.history), loss, held_out))
-        members = self._plan.settings.members
         shown = loss if held_out is None else held_out
-        self._progress.report(f"Boosting member {self._member + 1} of {members}", self._member / members, shown)
+        self._report(shown)
         return -shown
 
     def _latest(self, grower: Any) -> Round:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
@@ -66,6 +67,19 @@ def test_cancel_stops_training_at_once(family):
     with pytest.raises(Cancelled):
         models.fit(kit.study_of(FRAME, learned_text(family)).spec("m"), DATA, progress)
     assert len(points) == 1
+
+
+def test_boosted_members_grow_side_by_side_into_the_same_model(monkeypatch):
+    from core.models.learned.trees.boosted_trees import HistGradientBoostingClassifier as Grower
+
+    spec = kit.study_of(FRAME, learned_text("boosted_trees", learning="members = 2\nepochs = 30")).spec("m")
+    monkeypatch.setattr("core.estimation.pool.WORKERS", 1)
+    alone, steps, both, grow = models.fit(spec, DATA, Progress()), [], threading.Barrier(2, timeout=30), Grower.fit
+    monkeypatch.setattr("core.estimation.pool.WORKERS", 2)
+    monkeypatch.setattr(Grower, "fit", lambda *given: (both.wait(), grow(*given)))
+    np.testing.assert_equal(models.fit(spec, DATA, Progress(steps.append)).arrays, alone.arrays)
+    followed = [step.message for step in steps if step.value]
+    assert followed[0] == "Boosting member 1 of 2" and followed == sorted(followed)
 
 
 @pytest.mark.parametrize("data", ["", 'weight = "income"'])
