@@ -2,12 +2,14 @@
 
 Whichway's time is the whole analysis, with its charts and tables. KernelExplainer gets the faster of two prediction
 functions: the model's own, and plain numpy on a matrix of the inputs. It is timed on fewer rows, being linear in them.
+Beside sampled values it samples too, and gets the most coalitions with which its error is still larger than ours.
 """
 
 import sys
 import time
 from dataclasses import replace
 from functools import cache
+from itertools import starmap
 
 import numpy as np
 import shap
@@ -17,7 +19,11 @@ sys.path.insert(0, str(ROOT))
 
 from core.analyses import common
 from core.analyses.explain.focus import inputs_of
+from core.analyses.explain.shap.exhaustive import MOST_EXHAUSTIVE
+from core.analyses.explain.shap.game import Game
 from core.analyses.explain.shap.overview import SHAP, Options
+from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.values import attribute
 from core.models.learned.encoder import Features
 from core.models.learned.networks.layers import Sum
 from core.results import Progress
@@ -41,7 +47,15 @@ CASES = {
     "F-DNN, default": (NETWORK, "f_dnn", None, 100, 10),
     "Boosted trees": (NETWORK, "boosted_trees", None, 100, 10),
     "Attention network": (NETWORK, "attention", None, 20, 10),
-    "London MNL, sampled": (NETWORK.with_name("lpmc-base.toml"), "logit", None, 200, 10),
+}
+SAMPLED = {
+    "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit"),
+    "ResLogit": (REFERENCES / "swissmetro-mnl.toml", "reslogit"),
+    "F-DNN, default": (NETWORK, "f_dnn"),
+    "Boosted trees": (NETWORK, "boosted_trees"),
+    "Attention network": (NETWORK, "attention"),
+    "Convolutional network": (NETWORK, "cnn"),
+    "London MNL": (NETWORK.with_name("lpmc-base.toml"), "logit"),
 }
 clock = time.process_time if "--cpu" in sys.argv else time.perf_counter
 
@@ -107,23 +121,34 @@ def plain_network(model):
     return predict
 
 
-def compare(title, path, family, preset, rows, their_rows, has_plain=False):
-    study = open_model_file(path)
-    name = next(iter(study.models))
-    study = study.with_model(name, study.models[name].with_options(family=family).with_learning(preset=preset))
-    result = estimate(study, name, Progress())
+@cache
+def fitted(path, family, preset):
+    study = open_model_file(path).renamed(path.stem, "m")
+    study = study.with_model("m", study.models["m"].with_options(family=family).with_learning(preset=preset))
+    return study.with_result("m", estimate(study, "m", Progress()))
 
-    def ours(count):
-        fresh = study.with_result(name, replace(result, model=replace(result.model)))  # one with nothing cached
-        SHAP.run(fresh, name, Options(rows=1, background=1), Progress())
-        return timed(SHAP.run, fresh, name, Options(rows=count, background=BACKGROUND), Progress())
 
-    finding, seconds = min((ours(rows) for _ in range(3 if rows == 500 else 1)), key=lambda each: each[1])
-    model, inputs = result.model, inputs_of(study.with_result(name, result), name)
+def ours(study, rows, their_rows, precision):
+    """The rows that KernelExplainer is to do, which have every input; our values for them; and our ms a row."""
+
+    def run():
+        result = study.results["m"]
+        fresh = study.with_result("m", replace(result, model=replace(result.model)))  # one with nothing cached
+        SHAP.run(fresh, "m", Options(rows=1, background=1, precision=precision), Progress())
+        return timed(SHAP.run, fresh, "m", Options(rows=rows, background=BACKGROUND, precision=precision), Progress())
+
+    finding, seconds = min((run() for _ in range(3 if rows == 500 else 1)), key=lambda each: each[1])
+    inputs = inputs_of(study, "m")
     sample = common.sampled(study.choices(), rows, inputs.seed)
     full = np.flatnonzero(inputs.used(sample).all(axis=0))[:their_rows]
-    some, background = sample.take(full), inputs.background(BACKGROUND).values.T
+    values = np.reshape([row[3] for row in finding.tables["values"].rows], (rows, -1, len(inputs)))
+    return sample.take(full), values[full], 1000 * seconds / rows
 
+
+def peer(study, some, has_plain=False):
+    """From a number of coalitions to KernelExplainer's values, and its ms a row."""
+    model, inputs = study.choice_model("m"), inputs_of(study, "m")
+    background, own = inputs.background(BACKGROUND).values.T, inputs.values(some).T
     candidates = [lambda x: model.probabilities(inputs.build(some, x.T.copy(), np.zeros(len(x), dtype=int))).T]
     if has_plain:
         candidates.append(plain_network(model) if model.fit.training else plain_logit(model, [i.key for i in inputs]))
@@ -131,16 +156,51 @@ def compare(title, path, family, preset, rows, their_rows, has_plain=False):
     many = np.tile(background, (100, 1))
     predict = min(candidates, key=lambda each: min(timed(each, many)[1] for _ in range(2)))
     explainer = shap.KernelExplainer(predict, background)
-    explainer.shap_values(inputs.values(some).T[:1], l1_reg=0, silent=True)
-    theirs, their_seconds = timed(lambda: explainer.shap_values(inputs.values(some).T, l1_reg=0, silent=True))
+    explainer.shap_values(own[:1], l1_reg=0, silent=True)
 
-    values = np.reshape([row[3] for row in finding.tables["values"].rows], (rows, -1, len(inputs)))[full]
-    each, their_each = 1000 * seconds / rows, 1000 * their_seconds / len(full)
-    gap = np.abs(values - theirs.swapaxes(1, 2)).max()
+    def explain(coalitions="auto"):
+        np.random.seed(0)
+        values, seconds = timed(lambda: explainer.shap_values(own, nsamples=coalitions, l1_reg=0, silent=True))
+        return values.swapaxes(1, 2), 1000 * seconds / len(own)
+
+    return explain
+
+
+def exact(title, path, family, preset, rows, their_rows, has_plain=False):
+    study = fitted(path, family, preset)
+    some, values, each = ours(study, rows, their_rows, "exact")
+    theirs, their_each = peer(study, some, has_plain)()
+    gap = np.abs(values - theirs).max()
     return [title, str(rows), *map(significant, (each, their_each, their_each / each)), f"{gap:.0e}"]
 
 
+def sampled(title, path, family):
+    """The truth is KernelExplainer's with every coalition, or of too many inputs ours with 50 times the orders."""
+    study = fitted(path, family, None)
+    some, values, each = ours(study, 200, 20, "sampled")
+    inputs, explain = inputs_of(study, "m"), peer(study, some)
+    if len(inputs) <= MOST_EXHAUSTIVE:
+        truth = explain()[0]
+    else:
+        route = SampledOrders(Game(study.choice_model("m"), inputs, False, Progress()), 100)
+        truth = attribute(route, some, inputs.background(BACKGROUND)).values
+
+    def error(found):
+        return np.sqrt(np.mean((found - truth) ** 2))
+
+    coalitions, (theirs, their_each) = 3 * len(inputs), explain(3 * len(inputs))
+    while error((more := explain(round(1.2 * coalitions)))[0]) > error(values):
+        coalitions, (theirs, their_each) = round(1.2 * coalitions), more
+    times = map(significant, (each, their_each, their_each / each))
+    return [title, *times, f"{error(values):.4f}", f"{error(theirs):.4f}"]
+
+
+def wanted(cases):
+    words = [word for word in sys.argv[1:] if word != "--cpu"] or [""]
+    return [(title, *case) for title, case in cases.items() if any(word in title for word in words)]
+
+
 if __name__ == "__main__":
-    wanted = [title for title in CASES if any(word in title for word in sys.argv[1:])] or CASES
-    header = ["Model", "Rows", "Whichway, ms a row", "KernelExplainer", "Times faster", "Largest difference"]
-    print_table(f"SHAP, with a background of {BACKGROUND}", header, (compare(each, *CASES[each]) for each in wanted))
+    times = ["Whichway, ms a row", "KernelExplainer", "Times faster"]
+    print_table("Exact SHAP", ["Model", "Rows", *times, "Largest difference"], starmap(exact, wanted(CASES)))
+    print_table("Sampled SHAP", ["Model", *times, "Our error", "Its error"], starmap(sampled, wanted(SAMPLED)))

@@ -11,7 +11,8 @@ from core.analyses.analysis import Analysis
 from core.analyses.explain import views
 from core.analyses.explain.focus import explained, inputs_of
 from core.analyses.explain.inputs import Input, Inputs
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, of_sample
+from core.analyses.explain.shap.planning import BackgroundSize, Precision, Request, Rows
+from core.analyses.explain.shap.values import Attribution, of_sample
 from core.analyses.explain.variations import Variations
 from core.analyses.variables import filled_by
 from core.data.choices import ChoiceData
@@ -40,6 +41,7 @@ _FIGURES = {
 class Options(Frozen):
     rows: Rows = 0
     background: BackgroundSize = 0
+    precision: Precision = "automatic"
 
 
 @dataclass
@@ -86,7 +88,8 @@ def _theory(study: Study, name: str, options: Options, progress: Progress) -> Fi
         parts: tuple[Table | Chart, ...] = (headline, chart, by_alternative, *[table] * bool(burdens))
         return Finding("Theory check", _summary(inputs, model, figures, mass, table), parts, method.strip())
 
-    found = of_sample(model, inputs, options.rows, options.background, "probability", progress, write_up)
+    request = Request(options.rows, options.background, precision=options.precision)
+    found = of_sample(model, inputs, request, progress, write_up)
     if progress.watched:
         progress.show(write_up(found))
     return write_up(found, _FINAL)

@@ -6,7 +6,8 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import focus
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, of_sample
+from core.analyses.explain.shap.planning import BackgroundSize, Precision, Request, Rows, Scale
+from core.analyses.explain.shap.values import Attribution, of_sample
 from core.formula import Array
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Chart, Column, Dots, Finding, Progress, Rule, Table, floats
@@ -23,6 +24,7 @@ class Options(Frozen):
     scale: Scale = "probability"
     rows: Rows = 0
     background: BackgroundSize = 0
+    precision: Precision = "automatic"
 
 
 def _menu(study: Study, name: str) -> dict[str, str]:
@@ -38,8 +40,8 @@ def _dependence(study: Study, name: str, options: Options, progress: Progress) -
     def write_up(found: Attribution) -> Finding:
         return _finding(found, number, j)
 
-    model = study.choice_model(name)
-    return write_up(of_sample(model, inputs, options.rows, options.background, options.scale, progress, write_up))
+    request = Request(options.rows, options.background, options.scale, options.precision)
+    return write_up(of_sample(study.choice_model(name), inputs, request, progress, write_up))
 
 
 def _finding(found: Attribution, number: int, j: int) -> Finding:

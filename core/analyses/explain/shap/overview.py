@@ -8,7 +8,8 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import focus, views
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Rows, Scale, of_sample
+from core.analyses.explain.shap.planning import BackgroundSize, Precision, Request, Rows, Scale
+from core.analyses.explain.shap.values import Attribution, of_sample
 from core.formula import Array
 from core.models.contract import FittedModel
 from core.models.utility.kernels.coalitions import load_coalitions
@@ -27,6 +28,7 @@ class Options(Frozen):
     scale: Scale = "probability"
     rows: Rows = 0
     background: BackgroundSize = 0
+    precision: Precision = "automatic"
     retrainings: Annotated[int, Field(ge=0, le=20)] = Field(
         0,
         title="Retrainings",
@@ -42,7 +44,8 @@ def _shap(study: Study, name: str, options: Options, progress: Progress) -> Find
     def write_up(found: Attribution) -> Finding:
         return _finding(model, found, j, found.mass[1:], "ensemble member")
 
-    found = of_sample(model, inputs, options.rows, options.background, options.scale, progress, write_up)
+    request = Request(options.rows, options.background, options.scale, options.precision)
+    found = of_sample(model, inputs, request, progress, write_up)
     if not (options.retrainings and model.fit.training):
         return write_up(found)
     progress.show(write_up(found))
@@ -51,7 +54,7 @@ def _shap(study: Study, name: str, options: Options, progress: Progress) -> Find
         part = progress.part(f"retraining {number + 1}", number, options.retrainings)
         reseeded = study.with_model(name, study.models[name].with_options(seed=inputs.seed + 1 + number))
         other = fit_choices(reseeded, name, part)
-        masses.append(of_sample(other, inputs, len(found.rows), options.background, options.scale, part).mass[0])
+        masses.append(of_sample(other, inputs, request._replace(rows=len(found.rows)), part).mass[0])
     return _finding(model, found, j, np.array(masses), "training")
 
 

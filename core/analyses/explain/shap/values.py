@@ -1,56 +1,29 @@
-"""SHAP values of some rows by the best route that the model allows, and what their findings share."""
+"""SHAP values of some rows by the planned route, and what their findings share."""
 
-import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from pydantic import Field
 
 from core.analyses import common
 from core.analyses.explain import views
 from core.analyses.explain.background import Background
 from core.analyses.explain.inputs import Inputs, of_mixtures
-from core.analyses.explain.shap.exhaustive import MOST_EXHAUSTIVE, Corners, Kernel
-from core.analyses.explain.shap.game import Game, Route
+from core.analyses.explain.shap.game import Route
+from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
-from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
-from core.results import Finding, InputError, Progress
+from core.results import Finding, Progress
 from core.results.words import count
 
-_MOST_SEPARABLE = 16  # inputs
-_PATIENCE = 8  # how many times longer than sampled values exact ones may take
 _LANES = 256  # background rows at a time
-_ROWS = (20, 500)  # the fewest and most by default
-_BACKGROUND = (20, 100)  # likewise
-_ENOUGH = 200  # rows; until there are so many, a ranking gains more from them than from its background
-_BUDGET, _BATCH, _GLANCE = 6e8, 1.5e8, 1.5e7  # work: for the whole, between reports, and for a first chart
-_OVERRUN = 3  # times the budget, that a slow model may take to reach enough rows
+_BATCH, _GLANCE = 1.5e8, 1.5e7  # work: between reports, and for a first chart
 _KEPT = 4  # results, for each model
-
-Rows = Annotated[
-    int,
-    Field(ge=0, title="Choices to explain", description="A random sample; by default up to 500, fewer if it is slow."),
-]
-BackgroundSize = Annotated[
-    int,
-    Field(
-        ge=0,
-        title="Background",
-        description="How many training rows stand in for an input that is left out; by default 100, fewer if slow.",
-    ),
-]
-Scale = Annotated[
-    Literal["probability", "utility"],
-    Field(title="Explain the", description="The chance of choosing an alternative, or the score that lies behind it."),
-]
 
 
 @dataclass(frozen=True)
@@ -103,7 +76,7 @@ class Attribution:
         if self.variances is not None:
             errors = np.sqrt(self.variances)
             text += (
-                f" With {len(self.inputs)} inputs, the orders in which they join are sampled: a value's standard error "
+                f" The orders in which the {len(self.inputs)} inputs join are sampled: a value's standard error "
                 f"is {errors.mean():.2g} on average and {errors.max():.2g} at most."
             )
         if not self.inputs.complete:
@@ -117,19 +90,15 @@ _known: WeakKeyDictionary[FittedModel, dict[object, Attribution]] = WeakKeyDicti
 def of_sample(
     model: FittedModel,
     inputs: Inputs,
-    rows: int,
-    size: int,
-    scale: str,
+    request: Request,
     progress: Progress,
     write_up: Callable[[Attribution], Finding] | None = None,
 ) -> Attribution:
     """`write_up` makes rough findings on the way. The result is kept, since several findings are views of it."""
-    known, key = _known.setdefault(model, {}), (rows, size, scale, tuple(inputs))
+    known, key = _known.setdefault(model, {}), (request, tuple(inputs))
     if key not in known:
-        route, background = planned(model, inputs, size, scale, progress)
-        work = route.work * len(background.weights)
-        affordable = max(_BUDGET / work, min(_ENOUGH, _OVERRUN * _BUDGET / work))
-        sample = common.sampled(inputs.training, rows or np.clip(affordable, *_ROWS), inputs.seed)
+        route, background, rows = planned(model, inputs, request, progress)
+        work, sample = route.work * len(background.weights), common.sampled(inputs.training, rows, inputs.seed)
         show = write_up if progress.watched and work * len(sample) > 2 * _GLANCE else None
         shown_at, rough_rows = time.monotonic(), 0
         if show:
@@ -145,25 +114,6 @@ def of_sample(
         for old in list(known)[:-_KEPT]:
             del known[old]
     return known[key]
-
-
-def planned(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> tuple[Route, Background]:
-    """With no `size`, the background depends only on the model, so that one row agrees with its dot in a sample."""
-    route = best_route(model, inputs, size or _BACKGROUND[1], scale, progress)
-    return route, inputs.background(size or int(np.clip(_BUDGET / _ENOUGH / route.work, *_BACKGROUND)))
-
-
-def best_route(model: FittedModel, inputs: Inputs, size: int, scale: str, progress: Progress) -> Route:
-    if scale == "utility" and not model.has_utilities:
-        cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
-        raise InputError.of(cause, "Explain the probability instead.")
-    game, few = Game(model, inputs, scale == "utility", progress), len(inputs) <= MOST_EXHAUSTIVE
-    general = Kernel(game) if few else SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
-    if game.separation and inputs.complete and len(inputs) <= _MOST_SEPARABLE:
-        route = Separable(game, game.separation)
-        if few or route.work <= _PATIENCE * general.work:
-            return route
-    return Corners(game) if few and Corners.serves(game) else general
 
 
 def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribution:

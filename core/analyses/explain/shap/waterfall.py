@@ -8,8 +8,9 @@ from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import focus, views
 from core.analyses.explain.shap.exhaustive import Kernel
+from core.analyses.explain.shap.planning import BackgroundSize, Precision, Request, Scale, planned
 from core.analyses.explain.shap.sampled import SampledOrders
-from core.analyses.explain.shap.values import Attribution, BackgroundSize, Scale, attribute, planned
+from core.analyses.explain.shap.values import Attribution, attribute
 from core.models.utility.kernels.coalitions import load_coalitions
 from core.results import Axis, Cell, Chart, Column, Finding, Progress, Rule, Table, floats
 from core.spec.base import Frozen
@@ -23,13 +24,15 @@ class Options(Frozen):
     alternative: focus.Alternative = ""
     scale: Scale = "probability"
     background: BackgroundSize = 0
+    precision: Precision = "automatic"
 
 
 def _waterfall(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     model, data = study.choice_model(name), study.choices()
     one, row, j, among = focus.person(data, options.row, options.alternative)
     inputs = focus.inputs_of(study, name, among)
-    route, background = planned(model, inputs, options.background, options.scale, progress)
+    request = Request(1, options.background, options.scale, options.precision)
+    route, background, _ = planned(model, inputs, request, progress)
     importing = isinstance(route, Kernel) and "shap" not in sys.modules  # which takes a second or two
     if progress.watched and (importing or route.work * len(background.weights) > _SLOW):
         progress.show(_finding(attribute(SampledOrders(route.game, 2), one, inputs.background(8)), row, j))

@@ -6,8 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.inspection import partial_dependence, permutation_importance
 
 from core.analyses import BY_NAME
@@ -18,66 +16,17 @@ from core.results import InputError, Progress, Rule
 from core.study.fitting import estimate
 from core.study.opening import open_model_file
 from tests.core import kit
+from tests.core.analyses.explain.known import DATA, Logit, column, fitted, logit, survey, text
+from tests.core.analyses.kit import run
 from tests.simulators.commuters import BENDS
 
 CURVES = ["dependence", "ice", "ale", "pairs"]
+
+
 METHODS = [*CURVES, "individual_elasticities", "marginal_effects", "permutation", "surrogate", "fairness"]
-DATA = 'person = "id"\ntraits = ["income", "area", "female"]'
-EXTRA = {"b": "+ b_income * income", "c": '+ b_town * (area == "town")'}
+
+
 EXAMPLE = Path(__file__).parents[4] / "resources/examples/commuters.toml"
-
-
-def survey(people=500, placeholder=0):
-    frame, random = kit.attributes(people, 3)
-    frame["area"] = random.choice(["city", "town", "farm"], people, p=[0.5, 0.3, 0.2]).repeat(3)
-    frame["w"] = random.uniform(0.2, 3, people).repeat(3)
-    scores = kit.utilities(frame) + np.array([0 * frame.income, 0.3 * frame.income, frame.area == "town"])
-    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
-    frame.loc[frame.av_c == 0, ["time_c", "cost_c"]] = placeholder
-    return frame
-
-
-def text(data="", **more):
-    return kit.model_text(f"{DATA}\n{data}", extra=EXTRA, b_income="", b_town="", **more)
-
-
-@cache
-def fitted(weighted=True, placeholder=0):
-    frame = survey(placeholder=placeholder)
-    study = kit.estimated(kit.study_of(frame, text('weight = "w"' * weighted)))
-    return frame, study, kit.values(study.results["m"].model)
-
-
-def logit(frame, b):
-    """(situations, alternatives), without the engine."""
-    scores = kit.utilities(frame, **b)
-    scores[1] += b["b_income"] * frame.income
-    scores[2] = np.where(frame.av_c == 1, scores[2] + b["b_town"] * (frame.area == "town"), -np.inf)
-    return softmax(scores, axis=0).T
-
-
-class Logit(ClassifierMixin, BaseEstimator):
-    classes_ = np.array(kit.MODES)
-
-    def __init__(self, b):
-        self.b = b
-
-    def fit(self, frame, chosen):
-        return self
-
-    def __sklearn_is_fitted__(self):
-        return True
-
-    def predict_proba(self, frame):
-        return logit(frame, self.b)
-
-
-def run(name, study, progress=None, **options):
-    return BY_NAME[name].run(study, "m", BY_NAME[name].parse(options), progress or Progress())
-
-
-def column(finding, table, key):
-    return np.array([row[key] for row in finding.tables[table].records()])
 
 
 def test_dependence_and_ice_are_those_of_scikit_learn_and_skip_placeholders():
@@ -286,61 +235,9 @@ def test_change_points_tell_bends_from_steps():
     assert change_points(x, 0.1 * x + np.random.default_rng(0).normal(0, 0.1, 31), weight) == []
 
 
-def test_fairness_finds_a_planted_bias_and_respects_people():
-    frame, random = kit.attributes(600, 4)
-    frame["group"] = np.where(frame.id < 10, "tiny", np.where(frame.id % 3 == 0, "biased", "rest"))
-    scores = kit.utilities(frame) + random.gumbel(size=(3, len(frame)))
-    scores[1] += 1.2 * (frame.group == "biased")
-    frame = kit.with_choices(frame, scores)
-
-    def gap(frame):
-        study = kit.estimated(kit.study_of(frame, kit.model_text('person = "id"')))
-        found = run("fairness", study, group="group")
-        return (
-            study,
-            found,
-            next(r for r in found.tables["shares"].records() if (r["group"], r["alternative"]) == ("biased", "b")),
-        )
-
-    study, found, row = gap(frame)
-    assert "under-predicts b where group is “biased”" in found.summary and "“tiny”" in found.problems[0].cause
-    members = frame[frame.group == "biased"]
-    p = logit(members.assign(area=""), kit.values(study.results["m"].model) | {"b_income": 0, "b_town": 0})[:, 1]
-    people = (p - (members.choice == "b")).groupby(members.id).mean()
-    assert row["gap"] == pytest.approx(people.mean())
-    assert row["high"] - row["gap"] == pytest.approx(1.972 * people.sem(), rel=0.05)
-    again = gap(frame.loc[frame.index.repeat(3)])[2]  # asking each question three times tells nothing new
-    assert again["high"] == pytest.approx(row["high"], abs=1e-3)
-
-
-def test_fairness_seldom_raises_a_false_alarm():
-    text = kit.model_text('person = "id"')
-    studies = (kit.estimated(kit.study_of(kit.logit_survey(600, 4, seed), text)) for seed in range(40))
-    alarms = sum("In no group" not in run("fairness", each, group="income", held_out=True).summary for each in studies)
-    assert alarms <= 5  # at a rate of 5%, more has a chance of 1.4%
-
-
-def test_held_out_counts_keep_their_groups():
-    """These counts add up to the number of rows, so the split repeats rows and yet is as long as the data."""
-    frame = kit.logit_survey().assign(w=[0, 2] * 300, took=lambda f: f.choice)
-    study = kit.estimated(kit.study_of(frame, kit.model_text('weight = "w"\nweight_kind = "count"')))
-    rows = run("fairness", study, group="took", held_out=True).tables["shares"].records()
-    assert [row["observed"] for row in rows if row["group"] == row["alternative"]] == pytest.approx([1, 1, 1])
-
-
 def test_a_date_and_time_serves_as_a_seed():
     study = kit.estimated(kit.study_of(survey(100), text(tables="[model]\nseed = 20270102123456")))
     assert "rules capture" in run("surrogate", study).summary
-
-
-def test_make_up_against_the_population():
-    frame, study, _ = fitted()
-    found = run("fairness", study, group="area", population="city=20%, town=30, farm=50")
-    row = next(row for row in found.tables["makeup"].records() if row["group"] == "farm")
-    share = np.average(frame.area == "farm", weights=frame.w)
-    assert (row["sample"], row["population"], row["weight"]) == pytest.approx((share, 0.5, 0.5 / share))
-    with pytest.raises(InputError, match="Did you mean town"):
-        run("fairness", study, group="area", population={"twon": 1, "city": 1})
 
 
 @pytest.mark.parametrize("family", ["f_dnn", "tree"])
@@ -349,7 +246,7 @@ def test_learned_models_show_a_rough_finding_and_the_range_of_their_members(fami
     study, steps = kit.estimated(kit.study_of(survey(200), text(tables=tables))), []
     for name in METHODS:
         assert BY_NAME[name].obstacle(study.results["m"].model) or run(name, study).charts
-    row = run("permutation", study, Progress(steps.append)).tables["permutation"].records()[0]
+    row = BY_NAME["permutation"].run(study, "m", None, Progress(steps.append)).tables["permutation"].records()[0]
     assert any(step.rough for step in steps)
     assert row["least"] < row["most"] if family == "f_dnn" else "least" not in row
 

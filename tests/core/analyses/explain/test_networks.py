@@ -4,12 +4,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from core.analyses import BY_NAME
 from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.networks.values import Tracer, spread
 from core.results import InputError, Progress
 from core.spec.families import FAMILIES
 from tests.core import kit
+from tests.core.analyses.kit import run
 
 NETWORKS = [name for name, each in FAMILIES.items() if each.learned and each.smooth]
 DATA = 'person = "id"\ntraits = ["income", "job", "per_income"]\nweight = "w"'
@@ -44,10 +44,6 @@ def layers(model, data):
     return np.array([model.probabilities(data)[1], *members])
 
 
-def found(study, name, **settings):
-    return BY_NAME[name].run(study, "m", BY_NAME[name].parse(settings), Progress())
-
-
 @pytest.mark.parametrize(("method", "steps", "within"), [("deeplift", 1, 1e-8), ("integrated_gradients", 8, 1e-6)])
 @pytest.mark.parametrize(("family", "long"), [*((each, False) for each in NETWORKS), ("asu_dnn", True)])
 def test_baseline_plus_attributions_is_the_prediction_of_every_member(family, long, method, steps, within):
@@ -73,7 +69,7 @@ def test_a_calibrated_network_is_traced_with_its_constants(method):
     study = study_of("asu_dnn")
     result = study.results["m"]
     shifted = result.model.restated(result.model.spec, offsets={"b": 2.0, "c": -1.0})
-    assert "within 0.00 percentage" in found(study.with_result("m", replace(result, model=shifted)), method).method
+    assert "within 0.00 percentage" in run(method, study.with_result("m", replace(result, model=shifted))).method
 
 
 def test_each_input_gets_its_own_integral():
@@ -96,7 +92,7 @@ def test_each_input_gets_its_own_integral():
 @pytest.mark.parametrize("method", ["integrated_gradients", "deeplift", "saliency"])
 def test_inputs_are_source_columns_and_placeholders_play_no_part(method):
     row = int(np.flatnonzero(~study_of("f_dnn").choices().available[2])[0]) + 1
-    one, other = (found(study_of("f_dnn", False, each), method, row=row).tables["attributions"] for each in (0, 999))
+    one, other = (run(method, study_of("f_dnn", False, each), row=row).tables["attributions"] for each in (0, 999))
     values = {each["variable"]: each["value"] for each in one.records()}
     assert {"income", "size", "job"} == {name for name in values if not name.startswith(("time", "cost"))}
     assert values["time_c"] == 0 != values["job"]
@@ -105,11 +101,11 @@ def test_inputs_are_source_columns_and_placeholders_play_no_part(method):
 
 def test_attention_adds_up_to_one_and_ignores_what_is_not_on_offer():
     study = study_of("attention")
-    weights = np.reshape([each["value"] for each in found(study, "attention").tables["map"].records()], (3, 3))
+    weights = np.reshape([each["value"] for each in run("attention", study).tables["map"].records()], (3, 3))
     assert weights[2].sum() == pytest.approx(1)  # where the third is offered, all are
     assert weights[0].sum() > 1.01  # the third is not marked down for being absent
     row = int(np.flatnonzero(~study.choices().available[2])[0]) + 1
-    assert sum(each["value"] for each in found(study, "attention", row=row).tables["map"].records()) == pytest.approx(2)
+    assert sum(each["value"] for each in run("attention", study, row=row).tables["map"].records()) == pytest.approx(2)
 
 
 def test_activation_maps_follow_from_finite_differences_on_the_last_filters():
@@ -130,14 +126,14 @@ def test_activation_maps_follow_from_finite_differences_on_the_last_filters():
         evidence += (after.log_softmax(0) - before.log_softmax(0))[:, None] / 3e-7 * filters[..., channel]
     assert maps.cam(network, features) == pytest.approx(cam.numpy(), abs=1e-6)
     assert maps.grad_cam(network, features) == pytest.approx(evidence.relu().numpy(), abs=1e-6)
-    assert all(len(found(study, name).tables["map"].rows) == 9 for name in ("cam", "grad_cam"))
+    assert all(len(run(name, study).tables["map"].rows) == 9 for name in ("cam", "grad_cam"))
 
 
 def test_a_method_that_cannot_apply_says_why():
     logit = kit.estimated(kit.study_of(kit.logit_survey(100, 2), kit.model_text()))
     for study, name, reason in ((logit, "deeplift", "neural network"), (study_of("f_dnn"), "cam", "convolutions")):
         with pytest.raises(InputError, match=reason):
-            found(study, name)
+            run(name, study)
 
 
 @pytest.mark.parametrize("cost", ["cost", "cost / income"])

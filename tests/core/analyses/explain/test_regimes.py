@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.analyses import BY_NAME
 from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.shap.exhaustive import Kernel
 from core.analyses.explain.shap.sampled import SampledOrders
-from core.analyses.explain.shap.values import attribute, best_route
-from core.results import Progress
+from core.analyses.explain.shap.values import attribute
 from core.results.numbers import with_unit
 from tests.core import kit
+from tests.core.analyses.explain.kit import exact_route
+from tests.core.analyses.kit import run
 
 TRUTH = {name: f"fixed = {value}" for name, value in kit.TRUTH.items() if name != "asc_b"}
 NETWORK = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 5\nwidth = 8\nmembers = 1\n'
@@ -32,10 +32,6 @@ def survey(price=None):
 def logit(price, fare="cost_a * (ticket == 0)"):
     text = kit.model_text('person = "id"', **TRUTH).replace('cost = "cost_a"', f'cost = "{fare}"')
     return kit.estimated(kit.study_of(survey(price), text))
-
-
-def run(name, study, **settings):
-    return BY_NAME[name].run(study, "m", BY_NAME[name].parse(settings), Progress())
 
 
 def table(finding, name):
@@ -101,7 +97,7 @@ def test_a_network_sees_a_pass_price_only_with_the_pass(traits, preset):
     assert ((mixed["cost_a"] > 4) == (mixed["ticket"] == 1)).all()
 
     rows, background = data.take(np.arange(396, 404)), inputs.background(10)
-    route = best_route(model, inputs, 10, "probability", Progress())
+    route = exact_route(study)
     fast, general, sampled = (
         attribute(x, rows, background) for x in (route, Kernel(route.game), SampledOrders(route.game, 2))
     )

@@ -1,0 +1,88 @@
+"""When SHAP values are sampled, and with how many rows."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.analyses.explain.focus import inputs_of
+from core.analyses.explain.shap.exhaustive import Corners, Kernel
+from core.analyses.explain.shap.game import Game
+from core.analyses.explain.shap.planning import Request, planned
+from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.values import attribute
+from core.results import InputError, Progress
+from tests.core import kit
+from tests.core.analyses.explain.kit import TRAITS, assert_adds_up, exact_route, fitted, frame_of
+from tests.core.analyses.kit import run
+
+
+def test_a_slow_model_gives_up_background_rows_before_explained_ones(survey, monkeypatch):
+    study = fitted(survey)
+    route = exact_route(study)
+    monkeypatch.setattr("core.analyses.explain.shap.planning._BUDGET", route.work * 200 * 30.1)
+    whole = run("shap", study)
+    assert "all 200 situations" in whole.method and "of 30 training rows" in whole.method
+    assert "of 30 training rows" in run("shap_row", study).method
+    assert "a random 180 of" in run("shap", study, background=100).method
+
+
+@pytest.fixture(scope="module")
+def attention():
+    """Wide enough to be slow."""
+    tables = '[model]\nfamily = "attention"\n[learning]\nepochs = 8\nmembers = 2\nwidth = 16'
+    return fitted(kit.logit_survey(300), TRAITS, tables=tables)
+
+
+def test_a_slow_network_is_sampled_within_the_error_that_it_states(attention):
+    sampled, exact = run("shap", attention, rows=12), run("shap", attention, rows=12, background=40)
+    assert sampled.method.startswith("Sampled") and exact.method.startswith("Exact")
+    values, truth = frame_of(sampled, "values"), frame_of(exact, "values")
+    assert f"standard error is {values.std_err.mean():.2g} on average" in sampled.method and "std_err" not in truth
+    error = np.linalg.norm(values.value - truth.value)
+    assert error == pytest.approx(np.linalg.norm(values.std_err), rel=0.4) and error < 0.03 * np.linalg.norm(
+        truth.value
+    )
+    assert_adds_up(sampled)
+
+
+def test_a_sampled_waterfall_agrees_with_its_dot(attention):
+    values = frame_of(run("shap", attention, rows=12), "values").query("alternative == 'b'")
+    own, row = values.tail(8), int(values.row.max())
+    waterfall = frame_of(run("shap_row", attention, row=row, alternative="b"), "contributions").set_index("variable")
+    assert waterfall.loc[own.variable, ["value", "std_err"]].to_numpy() == pytest.approx(own.iloc[:, 3:].to_numpy())
+
+
+@pytest.mark.parametrize("analysis", ["shap", "shap_dependence", "shap_row", "theory"])
+def test_either_kind_of_value_can_be_asked_for(attention, logit, analysis):
+    few = {} if analysis == "shap_row" else {"rows": 2}
+    for study, usual, other in ((attention, "Sampled", "Exact"), (logit, "Exact", "Sampled")):
+        assert run(analysis, study, **few).method.startswith(usual)
+        assert run(analysis, study, precision=other.lower(), **few).method.startswith(other)
+
+
+def test_a_quick_model_stays_exact_though_sampling_would_be_quicker(survey):
+    tables = '[variables]\nburden = "time_a / income"\n[model]\nfamily = "tree"'
+    study = fitted(survey, 'traits = ["burden", "female"]', tables=tables)
+    assert isinstance(planned(study.choice_model("m"), inputs_of(study, "m"), Request(), Progress())[0], Kernel)
+
+
+@pytest.mark.parametrize("traits, route", [('"income", "female"', Corners), ('"income", "female", "w"', SampledOrders)])
+def test_mixtures_from_corners_are_quick_enough_for_eight_inputs(survey, traits, route):
+    study = fitted(survey, f"traits = [{traits}]", tables='[model]\nfamily = "f_dnn"\n[learning]\nepochs = 1')
+    assert type(planned(study.choice_model("m"), inputs_of(study, "m"), Request(), Progress())[0]) is route
+
+
+def test_exact_values_of_too_many_inputs_are_refused():
+    modes = tuple("abdefghij")
+    with pytest.raises(InputError, match="these 18 have too many"):
+        run("shap", fitted(kit.logit_survey(100, modes=modes), modes=modes), precision="exact")
+
+
+def test_a_step_that_changes_nothing_is_not_predicted(logit, monkeypatch):
+    game, counts, outputs = replace(exact_route(logit).game), [], Game.outputs
+    vars(game)["adds_up"] = False
+    monkeypatch.setattr(Game, "outputs", lambda *given: counts.append(len(given[-1])) or outputs(*given))
+    lacking = logit.choices().take(np.flatnonzero(~logit.choices().available[2])[:1])
+    attribute(SampledOrders(game, 2), lacking, game.inputs.background(1))
+    assert counts == [1 + 2 * 2 * 4]  # the start, and then in two rounds and both ways each of the inputs that it has
