@@ -18,7 +18,7 @@ from core.results import InputError, Progress
 _MOST_SEPARABLE = 16  # inputs
 _ROWS = (20, 500)  # the fewest and most by default
 _BACKGROUND = (20, 100)  # likewise
-_TYPICAL = 40  # background rows, with which sampled values are as near the truth as exact ones with the fewest
+_TYPICAL = 40  # background rows, with which sampled values are nearer the truth than exact ones with the fewest
 _ENOUGH = 200  # rows; until there are so many, a ranking gains more from them than from its background
 _BUDGET = 6e8  # work
 _OVERRUN = 3  # times the budget, that a slow model may take to reach enough rows
@@ -45,7 +45,7 @@ Scale = Annotated[
 Precision = Annotated[
     Literal["automatic", "exact", "sampled"],
     Field(
-        title="Values",
+        title="Precision",
         description="Sampled values are quicker and have a stated error; by default they are used for very many "
         "inputs, and for a slow model unless you set the background.",
     ),
@@ -60,7 +60,7 @@ class Request(NamedTuple):
 
 
 def planned(model: FittedModel, inputs: Inputs, request: Request, progress: Progress) -> tuple[Route, Background, int]:
-    """Only the number of rows depends on those asked for, so that one row agrees with its dot in a sample."""
+    """And how many rows to explain. The rest never depends on that, so one row agrees with its dot in a sample."""
     if request.scale == "utility" and not model.has_utilities:
         cause = "This model has no single utility for an alternative: it is made of trees, or its tastes vary."
         raise InputError.of(cause, "Explain the probability instead.")
@@ -89,7 +89,8 @@ def _best_route(game: Game, request: Request) -> Route:
 
 def _exact_route(game: Game) -> Kernel | Corners | Separable | None:
     if game.separation and game.inputs.complete and len(game.inputs) <= _MOST_SEPARABLE:
-        return Separable(game, game.separation)
+        route = Separable(game, game.separation)
+        return route if route.predictions <= 1 << MOST_EXHAUSTIVE else None  # as where many inputs all interact
     if len(game.inputs) <= MOST_EXHAUSTIVE:
         return Corners(game) if Corners.serves(game) else Kernel(game)
     return None

@@ -79,6 +79,13 @@ def test_exact_values_of_too_many_inputs_are_refused():
         run("shap", fitted(kit.logit_survey(100, modes=modes), modes=modes), precision="exact")
 
 
+def test_so_are_those_of_fewer_that_all_interact(survey):
+    traits = {f"t{number}": survey.id % (3 + number) for number in range(10)}
+    tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 1\nmembers = 1'
+    with pytest.raises(InputError, match="these 16 have too many"):
+        run("shap_row", fitted(survey.assign(**traits), f"traits = {list(traits)}", tables=tables), precision="exact")
+
+
 def test_a_step_that_changes_nothing_is_not_predicted(logit, monkeypatch):
     game, counts, outputs = replace(exact_route(logit).game), [], Game.outputs
     vars(game)["adds_up"] = False
