@@ -75,7 +75,8 @@ def planned(model: FittedModel, inputs: Inputs, request: Request, progress: Prog
 
 
 def _best_route(game: Game, request: Request) -> Route:
-    sampled = SampledOrders(game, min(max(math.ceil(128 / (request.background or _BACKGROUND[1])), 2), 16))
+    size = min(request.background or _BACKGROUND[1], len(game.inputs.training))
+    sampled = SampledOrders(game, min(max(math.ceil(128 / size), 2), 16))
     if request.precision == "sampled":
         return sampled
     exact, few = _exact_route(game), len(game.inputs) <= MOST_EXHAUSTIVE

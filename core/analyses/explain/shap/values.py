@@ -76,7 +76,7 @@ class Attribution:
         if self.variances is not None:
             errors = np.sqrt(self.variances)
             text += (
-                f" The orders in which the {len(self.inputs)} inputs join are sampled: a value's standard error "
+                " The orders in which the inputs join are sampled: a value's standard error "
                 f"is {errors.mean():.2g} on average and {errors.max():.2g} at most."
             )
         if not self.inputs.complete:

@@ -73,6 +73,14 @@ def test_mixtures_from_corners_are_quick_enough_for_eight_inputs(survey, traits,
     assert type(planned(study.choice_model("m"), inputs_of(study, "m"), Request(), Progress())[0]) is route
 
 
+def test_a_tiny_survey_makes_up_for_its_background_with_more_orders(survey):
+    study = fitted(survey[:16], b_time="fixed = -1", b_cost="fixed = -1")
+    route, background, _ = planned(
+        study.choice_model("m"), inputs_of(study, "m"), Request(precision="sampled"), Progress()
+    )
+    assert route.rounds * len(background.weights) == 128
+
+
 def test_exact_values_of_too_many_inputs_are_refused():
     modes = tuple("abdefghij")
     with pytest.raises(InputError, match="these 18 have too many"):
