@@ -199,3 +199,6 @@ def _doubts(society: Society, estimates: Estimates, expected: Array, clusters: i
     else:
         cause = "The influence is strong enough that the equilibrium may not be unique, though no other was found."
     yield Problem(cause, remedy, "advice")
+    if society.peers.surveyed < 1:
+        cause = "So strong an influence is still understated in a sample, since it magnifies what the sample misses."
+        yield Problem(cause, "Read the influence and the multipliers as being on the low side.", "advice")

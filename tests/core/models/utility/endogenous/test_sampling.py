@@ -63,6 +63,11 @@ def test_it_finds_no_influence_where_groups_only_share_a_shock():
     assert abs(kit.values(model)["b_influence"]) < 2.5 * kit.errors(model)["b_influence"] < 0.6
 
 
+def test_it_owns_that_an_influence_with_several_equilibria_is_understated():
+    model = kit.fit(sample_of(zoned(60, 30, strength=3), 10), sampled())
+    assert model.fit.converged and "still understated" in model.fit.problems[-1].cause
+
+
 def test_the_multiplier_and_a_scenario_are_those_of_the_population(everyone, study):
     finding = BY_NAME["influence"].run(study, "m", None, Progress())
     _, _, _, low, high = next(row for row in finding.tables["multipliers"].rows if row[0] == "a")
