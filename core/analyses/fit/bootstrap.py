@@ -10,7 +10,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.fit.refits import TRIED, Refits
 from core.models.contract import Bayesian, FittedModel
 from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
-from core.results.words import listing
+from core.results.words import count, listing
 from core.spec.base import Frozen
 from core.study.study import Study
 
@@ -53,10 +53,10 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
     unit = listing(model.spec.setup.data.clustered_by) or "situation"
     seed = model.spec.model.options.seed
     method = f"{len(refits)} refits on resamples by {unit} (seed {seed}); percentile intervals of the raw parameters."
-    if source.by_one_step:
+    if source.steps:
         method += (
-            f" Each refit is one Newton step: on the first {TRIED}, a second step would have moved the estimates by "
-            f"only {source.miss:.2f} standard errors."
+            f" Each refit is {count(source.steps, 'Newton step')}: on the first {TRIED}, one more would have moved the "
+            f"estimates by only {source.miss:.2f} standard errors."
         )
     cause = f"{failed} resamples had no optimum and were left out, so the intervals are too narrow."
     problems = (Problem(cause, "Some term rests on only a few people.", "advice"),) * bool(failed)

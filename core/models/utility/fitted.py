@@ -27,6 +27,7 @@ from core.spec.model import MOST_DRAWS
 PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
 _HELD_AT_ONCE = 1 << 23  # probabilities
 _NEAR = 1e-3  # a scaled gradient from which one more step reaches the top
+_OFF_SADDLE = 1e-7  # at a spread of 0 the slope is near 0 on any data, even where the top is elsewhere
 
 
 @dataclass(frozen=True)
@@ -168,7 +169,9 @@ class UtilityModel:
         if not likelihood.newton and np.isfinite(errors).all():
             root = Quadratic(self.estimates.covariance).root()
             curvature = root @ root.T * data.observations / self.fit.observations
-        reached = climb(likelihood, self.estimates.values, structure.limits, _NEAR, curvature)
+        is_spread = np.array([unknown.role == "spread" for unknown in structure.unknowns.values()], dtype=bool)
+        tolerance = _OFF_SADDLE if (is_spread & (np.abs(self.estimates.values) < 2 * errors)).any() else _NEAR
+        reached = climb(likelihood, self.estimates.values, structure.limits, tolerance, curvature)
         running_away = (np.abs(reached.step) > 0.3 * errors).any()
         return reached.values + reached.step if reached.gap < 10 * _NEAR and not running_away else None
 
