@@ -30,6 +30,11 @@ def reaches(draws: Array) -> Array:
     return np.append(_WIDEST / (np.ptp(draws[0]) or 1) * 2.0 ** np.arange(_SHORTER), np.inf)
 
 
+def widest_gaps(slopes: Array, available: Array) -> Array:
+    """A logit's steepness in each situation: the widest gap in slope between two available alternatives."""
+    return np.where(available, slopes, -np.inf).max(axis=0) - np.where(available, slopes, np.inf).min(axis=0)
+
+
 def rule(draws: Array, number: int = _SHORTER) -> Rule:
     if number < _SHORTER and np.isfinite(draws).all():
         return _composite(draws[0].tobytes(), 1 << number)

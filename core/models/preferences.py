@@ -15,6 +15,7 @@ from core.data.choices import ChoiceData
 from core.estimation.draws import Shape, shared_draws
 from core.estimation.estimates import Estimates
 from core.estimation.pool import each
+from core.estimation.quadrature import rules_for, widest_gaps
 from core.formula import Array, Evaluator, Node, Value, derivative
 from core.models.contract import FittedModel
 from core.models.learned.fitted import ESTIMATES, LearnedModel
@@ -29,6 +30,7 @@ from core.results import Progress
 
 Known = Mapping[str, Value]
 _CACHED = 1 << 18
+_SPARED = 16  # times the situations in a block, where their utilities at every draw are never all held
 
 
 def has_preferences(model: FittedModel) -> bool:
@@ -91,12 +93,42 @@ class Preferences:
         """(alternatives as in `columns`, situations, lanes)"""
         return _evaluated(data, known, self.slope_formulas(segment, columns), list(columns))
 
-    def logsums(self, data: ChoiceData, known: Known, segment: Segment, values: Array) -> Array:
-        """(situations, lanes): the expected utility of the best alternative, but for a constant."""
+    def logsums(self, data: ChoiceData, known: Known, segment: Segment, values: Array, averaged: bool) -> Array:
+        """(situations, lanes): the expected utility of the best alternative, but for a constant.
+
+        Where they are `averaged` over the draws there is one lane, and a short rule may stand for the draws.
+        """
         if isinstance(self.model, LearnedModel):
             return _of_network(self.model, data)[:, None]
         data = self.model.completed(data) if isinstance(self.model, ExtendedModel) else data
-        size, utilities = len(data.codes), self._utilities(data, known, segment)
+        (layers, tangled), everyone = self._layers[segment.name], list(range(len(data.codes)))
+        if tangled or len(layers) == 1:
+            utilities = np.where(
+                data.available[..., None], _evaluated(data, known, segment.utilities, everyone), ABSENT
+            )
+            found = self._best(utilities, segment, values)
+            return found.mean(axis=1, keepdims=True) if averaged else found
+        # Over draws, one product of matrices is quicker than the formulas.
+        terms = np.concatenate([_evaluated(data, known, groups, everyone) for groups in layers.values()], axis=2)
+        terms[~data.available] = ABSENT * np.eye(len(layers))[0]
+        draws = np.array(np.broadcast_arrays(*map(Evaluator(known.__getitem__).numbers, list(layers)[1:])))
+
+        def over(rows: Array, points: Array) -> Array:
+            basis, pieces = np.insert(points, 0, 1, axis=0), batches(len(rows), len(terms) * points.shape[1], _CACHED)
+            products = (np.tensordot(terms[:, rows[piece]], basis, 1) for piece in pieces)
+            return np.vstack([self._best(utilities, segment, values) for utilities in products])
+
+        if not averaged:
+            return over(np.arange(len(data)), draws)
+        found, gaps = np.empty((len(data), 1)), widest_gaps(terms[..., 1], data.available)
+        steepness = gaps / segment.network.at(values).lambdas.min() if len(draws) == 1 else np.full(len(data), np.inf)
+        for rows, (points, weights) in rules_for(draws, steepness):
+            found[rows, 0] = over(rows, points) @ weights
+        return found
+
+    def _best(self, utilities: Array, segment: Segment, values: Array) -> Array:
+        """From (alternatives, situations, lanes), which it overwrites."""
+        size = len(utilities)
         if self.structure.is_probit:
             normals = standard_normals(size - 1, PREDICTION_DRAWS, self._seed)
             errors = self.structure.error_factor.values(values).reshape(size, size - 1) @ normals
@@ -110,22 +142,15 @@ class Preferences:
             found = work.worth[-1]
         else:
             softmax(flat, found)
-        return found.reshape(len(data), -1)
+        return found.reshape(utilities.shape[1:])
 
-    def _utilities(self, data: ChoiceData, known: Known, segment: Segment) -> Array:
-        """(alternatives, situations, lanes). Over draws, one product of matrices is quicker than the formulas."""
-        (layers, tangled), everyone = self._layers[segment.name], list(range(len(data.codes)))
-        if tangled or len(layers) == 1:
-            return np.where(data.available[..., None], _evaluated(data, known, segment.utilities, everyone), ABSENT)
-        terms = np.concatenate([_evaluated(data, known, groups, everyone) for groups in layers.values()], axis=2)
-        terms[~data.available] = ABSENT * np.eye(len(layers))[0]
-        basis = np.broadcast_arrays(*map(Evaluator(known.__getitem__).numbers, layers))
-        return (terms.reshape(-1, len(layers)) @ basis).reshape(*data.available.shape, -1)
-
-    def in_blocks(self, situations: int, work: Callable[[slice], Array], progress: Progress | None = None) -> Array:
-        """`work` gives one number for each situation of a block."""
-        blocks = batches(situations, len(self.structure.alternatives) * self.lanes, _CACHED)
-        return np.concatenate(each(work, blocks, progress))
+    def in_blocks(
+        self, situations: int, work: Callable[[slice], Array], averaged: bool, progress: Progress | None
+    ) -> Array:
+        """`work` gives one number for each situation of a block, from logsums that may be `averaged`."""
+        is_factored = all(len(layers) > 1 and not tangled for layers, tangled in self._layers.values())
+        size = len(self.structure.alternatives) * self.lanes / (_SPARED if averaged and is_factored else 1)
+        return np.concatenate(each(work, batches(situations, size, _CACHED), progress))
 
 
 def _evaluated(data: ChoiceData, known: Known, groups: list[Group], positions: list[int]) -> Array:
@@ -157,7 +182,7 @@ def logsums(model: FittedModel, data: ChoiceData, progress: Progress | None = No
     def work(rows: slice) -> Array:
         part = data.take(rows)
         known, segments = preferences.known(part, values, draws), preferences.structure.segments
-        within = [preferences.logsums(part, known, segment, values).mean(axis=1) for segment in segments]
+        within = [preferences.logsums(part, known, segment, values, averaged=True)[:, 0] for segment in segments]
         return np.sum(preferences.class_shares(part, known)[..., 0] * within, axis=0)
 
-    return np.where(data.stranded, np.nan, preferences.in_blocks(len(data), work, progress))
+    return np.where(data.stranded, np.nan, preferences.in_blocks(len(data), work, True, progress))

@@ -111,6 +111,7 @@ class Surplus:
         # Whoever faces no cost at all is given the usual worth of those who do.
         payers = common.sampled(priced.take(np.flatnonzero(self._slopes.pays)), _REFERENCE, 0)
         usual = [np.nanmean(worth(payers, segment), axis=0) for segment in segments]
+        averaged = all(len(each) == 1 for each in usual)  # money is worth the same at every draw
 
         def work(block: slice) -> Array:
             parts = [each.data.take(rows[block]) for each in self._worlds]
@@ -118,7 +119,7 @@ class Surplus:
             found, shares = np.zeros(len(parts[0])), self._preferences[0].class_shares(parts[0], known[0])[..., 0]
             for segment in segments:
                 before, after = (
-                    own.logsums(part, given, own.structure.segments[segment], values)
+                    own.logsums(part, given, own.structure.segments[segment], values, averaged)
                     for own, part, given in zip(self._preferences, parts, known, strict=True)
                 )
                 money = worth(priced.take(rows[block]), segment)
@@ -126,4 +127,4 @@ class Surplus:
                 found += shares[segment] * np.mean((after - before + added[block]) / money, axis=1)
             return found
 
-        return np.where(self.counted[rows], pricing.in_blocks(len(rows), work, self._progress), 0)
+        return np.where(self.counted[rows], pricing.in_blocks(len(rows), work, averaged, self._progress), 0)

@@ -25,6 +25,7 @@ from core.results import Progress
 
 _CACHED = 1 << 18  # numbers that a block may work on at once
 _LONGEST = 1 << 22  # cells × draws in a block, which bounds how long Cancel waits
+_ON_RULES = 256  # situations that a block may always have, where a short rule stands for the draws
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,8 @@ class Assembly:
         self._draws = Draws(shapes, draws, kind, seed, units) if shapes else None
         self._recipes = recipes = [self._recipe(segment) for segment in structure.segments]
         rows = max(_CACHED // max(recipe.per_row for recipe in recipes), 1 if shapes else 64)
-        rows = min(rows, max(_LONGEST // (len(data.codes) * (draws if shapes else 1)), 1))
+        fewest = _ON_RULES if predicting and len(shapes) == 1 else 1
+        rows = min(rows, max(_LONGEST // (len(data.codes) * (draws if shapes else 1)), fewest))
         most_units = None if predicting else max(_CACHED // max(recipe.per_unit for recipe in recipes), 1)
         self.blocks = cut(data, panel, rows, most_units)
         memberships = [Group((number,), each.membership) for number, each in enumerate(structure.segments)]

@@ -11,6 +11,7 @@ from core.data.prepare import for_prediction
 from core.estimation import quadrature
 from core.estimation.estimates import Estimates, Fit
 from core.models.contract import Stored
+from core.models.preferences import logsums
 from core.models.utility.assembly import Assembly
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.structure.structure import Structure
@@ -80,9 +81,11 @@ def test_a_short_rule_predicts_what_all_the_draws_do(family, size, monkeypatch):
     roles, random = [each.role for each in model.structure().unknowns.values()], np.random.default_rng(0)
     values = np.where(np.isin(roles, ("lambda", "allocation")), 1, size) * model.estimates.values
     points = values * np.where(np.equal(roles, "error"), random.lognormal(0, 1, (5, len(values))) / size, 1)
-    short = list(model.probabilities_at(data, points))
+    scaled = replace(model, estimates=replace(model.estimates, values=values))
+    short, short_logsums = list(model.probabilities_at(data, points)), logsums(scaled, data)
     monkeypatch.setattr(quadrature, "reaches", lambda draws: np.full(quadrature._SHORTER + 1, -1.0))
     np.testing.assert_allclose(short, list(model.probabilities_at(data, points)), rtol=0, atol=1e-9)
+    np.testing.assert_allclose(short_logsums, logsums(scaled, data), rtol=1e-12, atol=1e-9)
 
 
 @pytest.mark.parametrize("size", [0.1, 1, 8])

@@ -9,7 +9,7 @@ import numpy as np
 from core.estimation.blocks import Block
 from core.estimation.compiled import aligned
 from core.estimation.draws import Draws, telling
-from core.estimation.quadrature import rule, rules_for
+from core.estimation.quadrature import rule, rules_for, widest_gaps
 from core.formula import ONE, Array, Evaluator, Name, Node, Value, derivative, names
 from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
 from core.models.utility.kernels.simulation import Inputs, Outputs, average_shares, simulate
@@ -54,7 +54,7 @@ class MixedPart:
         graph, draws, out = self._network.at(values), given.basis[:, 0], np.empty(given.available.shape)
         lots = [(np.arange(len(self.block.data)), rule(draws))]
         if len(draws) == 1 and not self._plan.tangled:
-            lots = list(rules_for(draws, _widest_gaps(given.layers[1], given.available) / graph.lambdas.min()))
+            lots = list(rules_for(draws, widest_gaps(given.layers[1], given.available) / graph.lambdas.min()))
         for situations, (points, weights) in lots:
             shared = given._replace(basis=np.ascontiguousarray(points[:, None]))
             average_shares(shared, graph, situations, weights, out)
@@ -127,8 +127,3 @@ class MixedPart:
             for parameter, formula in formulas:
                 sums = np.vecdot(*np.broadcast_arrays(slopes.swapaxes(0, 1)[group.index], evaluator.numbers(formula)))
                 scores[parameter] += sums.sum(axis=0, where=self.block.available[group.index])
-
-
-def _widest_gaps(slopes: Array, available: Array) -> Array:
-    """In each situation, between two available alternatives."""
-    return np.where(available, slopes, -np.inf).max(axis=0) - np.where(available, slopes, np.inf).min(axis=0)

@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from core.formula import ZERO, Array, Evaluator, Node, derivative, names
+from core.formula import ZERO, Array, Evaluator, Node, Number, derivative, names
 
 
 class Formulas:
     def __init__(self, nodes: Sequence[Node], parameters: Sequence[str]) -> None:
-        self._nodes, self._parameters = nodes, parameters
+        self._parameters = parameters
+        self._numbers = np.array([node.value if isinstance(node, Number) else np.nan for node in nodes], dtype=float)
+        self._others = {i: node for i, node in enumerate(nodes) if not isinstance(node, Number)}
         read = frozenset().union(*map(names, nodes))
         self.used = [number for number, name in enumerate(parameters) if name in read]
         row = {parameters[number]: position for position, number in enumerate(self.used)}
@@ -26,7 +28,7 @@ class Formulas:
 
     def jacobian(self, at: Array) -> Array:
         """(formulas, parameters)"""
-        full = np.zeros((len(self._nodes), len(at)))
+        full = np.zeros((len(self._numbers), len(at)))
         full[:, self.used] = self.slopes(at).T
         return full
 
@@ -34,9 +36,10 @@ class Formulas:
         latest = self._latest
         if latest is None or latest[0] != at.tobytes():
             evaluator = Evaluator(dict(zip(self._parameters, at.tolist(), strict=True)).__getitem__)
-            slopes = np.zeros((len(self.used), len(self._nodes)))
+            values, slopes = self._numbers.copy(), np.zeros((len(self.used), len(self._numbers)))
+            for place, node in self._others.items():
+                values[place] = evaluator.numbers(node)
             for cell, slope in self._slopes.items():
                 slopes[cell] = evaluator.numbers(slope)
-            values = np.array([evaluator.numbers(node) for node in self._nodes], dtype=float)
             latest = self._latest = at.tobytes(), values, slopes
         return latest[1:]

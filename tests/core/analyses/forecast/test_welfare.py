@@ -48,6 +48,13 @@ def test_random_coefficients_give_the_quantiles_of_their_ratio_and_their_own_sur
     assert gain(study) == pytest.approx(weights @ gains @ weights / (2 * np.pi), rel=2e-3)
 
 
+def test_the_surplus_where_only_the_taste_for_time_is_random():
+    study = study_with(FRAME, tables="[model]\ndraws = 32\n", b_time='distribution = "normal"', b_time_sd="fixed = 0.6")
+    values, (nodes, weights) = estimates(study), np.polynomial.hermite_e.hermegauss(21)
+    rises = [rise(values | {"b_time": values["b_time"] + 0.6 * node}).mean() for node in nodes]
+    assert gain(study) == pytest.approx(np.average(rises, weights=weights) / -values["b_cost"], rel=1e-4)
+
+
 def test_a_logits_surplus_and_who_gains():
     study = study_with(FRAME.assign(w=FRAME.income), 'weight = "w"', term="b_time * time + b_cost * cost / income")
     changes = CUT.but(where="female"), change("add", "time", "b", 1, where="not female")
