@@ -82,10 +82,17 @@ def _random(here: Step, name: str, progress: Progress) -> Step:
 
 def _chance(before: Stage, after: Stage, spread: str, without: dict[str, float], progress: Progress) -> float:
     """A likelihood ratio test on the edge of the spread's range, scaled down for weights and clusters."""
+    gain = after.log_likelihood - before.log_likelihood
+    if (least := _beyond(gain)) >= LEVEL:  # what follows could only raise it
+        return least
     likelihood, at = after.likelihood(after.data, progress), after.structure.names.index(spread)
-    same_draws = likelihood(after.structure.start({**without, spread: 0.0})).value
-    gain = after.log_likelihood - max(same_draws, before.log_likelihood)
+    if before.structure.draws:  # one more random coefficient gives the others new draws
+        gain = min(gain, after.log_likelihood - likelihood(after.structure.start({**without, spread: 0.0})).value)
     plain = likelihood(after.reached.values, informed=True).information
     assert plain is not None
     inflation = max(likelihood.score_spread(after.reached.values)[at, at] / (plain[at, at] or 1), 1)
-    return float(ndtr(-np.sqrt(2 * max(gain, 0) / inflation)))
+    return _beyond(gain / inflation)
+
+
+def _beyond(gain: float) -> float:
+    return float(ndtr(-np.sqrt(2 * max(gain, 0))))
