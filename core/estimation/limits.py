@@ -1,5 +1,6 @@
 """Where parameters may lie: within bounds, and within linear limits such as λ child ≤ λ parent."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -34,6 +35,12 @@ class Limits:
         lower = np.where(self.lower > 0, np.maximum(self.lower, 0.6 * values), self.lower)
         room = self.ceilings - self.rows @ values
         return Limits(lower, self.upper, self.rows, self.ceilings - np.where(room > 0.02, room / 2, 0))
+
+    def holding(self, held: Mapping[int, float]) -> "Limits":
+        """With the parameters at these positions kept at these values."""
+        lower, upper = self.lower.copy(), self.upper.copy()
+        lower[list(held)] = upper[list(held)] = list(held.values())
+        return Limits(lower, upper, self.rows, self.ceilings)
 
     def nearest(self, target: Array, root: Array | None = None) -> Array:
         """The permitted point target + root @ u with the shortest u. It is NaN where there is none."""

@@ -14,6 +14,8 @@ from core.formula import Array
 CONVERGED = 1e-3  # the largest scaled gradient that counts as the top
 _NUDGE = 1e-5  # in standard errors
 _FLAT = 1e-5  # of the curvature that the scores suggested at the start
+_WEAK = 1e-2  # of the same: below it, the likelihood is looked at further off
+_AWAY, _LEVEL = 2, 0.1  # so many standard errors from a peak, the log-likelihood should fall by 2, and not just this
 _RESTARTS = 3
 
 
@@ -62,7 +64,7 @@ def confirm(
         reached = further
 
     values, value = reached.values, reached.at.value
-    if flat := _flat_sets(likelihood, reached, directions, steepness, reference):
+    if flat := _flat_sets(likelihood, reached, limits, directions, steepness, reference):
         return Summit(values, value, gap, np.full((len(values),) * 2, np.nan), flat)
     if gap < CONVERGED:  # one true Newton step removes what the tolerance left
         polished = limits.nearest(values + directions @ (slopes / steepness))
@@ -100,7 +102,7 @@ def _fall(likelihood: Likelihood, reached: Climb, axis: Array) -> Array:
 
 
 def _flat_sets(
-    likelihood: Likelihood, reached: Climb, directions: Array, steepness: Array, reference: Array | None
+    likelihood: Likelihood, reached: Climb, limits: Limits, directions: Array, steepness: Array, reference: Array | None
 ) -> list[list[int]]:
     reference = reached.curvature if reference is None else reference
     enough_units = likelihood.newton or likelihood.units > 10 * len(reference)
@@ -109,4 +111,24 @@ def _flat_sets(
     root = Quadratic(directions.T @ reference @ directions).root()
     ratios, turns = np.linalg.eigh((root.T * steepness) @ root)
     scale = np.sqrt(np.abs(np.diag(reference)))
-    return joined(main_parts(direction, scale) for direction in (directions @ root @ turns).T[ratios < _FLAT])
+    moves = (directions @ root @ turns).T
+    flat = list(moves[ratios < _FLAT]) or [
+        move
+        for move, ratio in zip(moves, ratios, strict=True)
+        if ratio < _WEAK and _is_level(likelihood, reached, limits, move / np.sqrt(ratio), scale)
+    ]
+    return joined(main_parts(move, scale) for move in flat)
+
+
+def _is_level(likelihood: Likelihood, reached: Climb, limits: Limits, error: Array, scale: Array) -> bool:
+    """Whether it is about as high with the chief parameter of this move, one standard error long, held far off.
+
+    A slope that only levels out, as values run away, passes for a very blunt peak wherever the search stops on it.
+    """
+    values, at = reached.values, int(np.argmax(np.abs(error * scale)))
+    move = _AWAY * error * np.sign(error[at] * (values[at] or 1))
+    ends = np.clip([values[at] + move[at], values[at] - move[at]], limits.lower[at], limits.upper[at])
+    end = ends[0] if ends[0] == values[at] + move[at] else max(ends, key=lambda each: abs(each - values[at]))
+    held, starts = limits.holding({at: end}), (values + move * (end - values[at]) / move[at], values)
+    heights = (climb(likelihood, held.nearest(start), held, _LEVEL / 10).at.value for start in starts)
+    return any(height > reached.at.value - _LEVEL for height in heights)

@@ -29,6 +29,12 @@ class Baseline:
         self.parts = [part for part in self.likelihood.parts if isinstance(part, LogitPart)]
         self.curved = self.parts[0].design.plan.curved
         self.likelihood.exact = not self.curved
+        # A factor that one class fixes, such as a scale, is held there: otherwise its partners could take any sign.
+        copies = (
+            (name, spec.model.parameters.get(f"{name}_{each}")) for name in self.curved for each in spec.model.classes
+        )
+        held = {self.structure.names.index(name): copy.fixed for name, copy in copies if copy and copy.fixed}
+        self._limits = self.structure.limits.holding(held)
 
     def spread(self, values: Array) -> tuple[Array, Array]:
         """At equal shares: the information, and each parameter's raw mean square, to judge it against."""
@@ -60,7 +66,7 @@ class Baseline:
     def solve(self, report: Callable[[float], None]) -> Climb:
         best = None
         for start in self._starts():
-            reached = climb(self.likelihood, start, self.structure.limits, TOLERANCE, report=report)
+            reached = climb(self.likelihood, self._limits.nearest(start), self._limits, TOLERANCE, report=report)
             best = reached if best is None or reached.at.value > best.at.value else best
             if best is reached and self._is_settled(reached):
                 break

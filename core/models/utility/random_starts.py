@@ -87,6 +87,8 @@ def _explore(
         # Every third start is near the best so far, since optima come in close families.
         around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
         known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
+        if tried % 3 and tried > 1:
+            known |= starts.afresh(structure, structure.segments[tried // 3 % len(structure.segments)].name, random)
         reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE, strides=_STRIDE * sizes)
         distance = np.max(np.abs(reached.values - centre) / sizes, initial=0)
         ran_away, settles = tried > 1 and distance > _RUN_AWAY, distance < _CERTAIN and reached.gap < _TOLERANCE

@@ -11,6 +11,7 @@ from core.models.utility.structure.structure import Structure
 
 _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
+_STRONG = 3.0  # one that all but decides them
 
 
 class Starts:
@@ -36,6 +37,14 @@ class Starts:
                 factor, shift = reach * random.normal(size=2)
                 known[name] = value * math.exp(factor * (origin in self._linear)) + shift * self._sizes[origin] / 10
         return known
+
+    def afresh(self, structure: Structure, class_name: str, random: np.random.Generator) -> dict[str, float]:
+        """One class's own coefficients, large and of either sign: a small class may be quite unlike the whole."""
+        return {
+            name: _STRONG * self._sizes[unknown.origin] * random.normal()
+            for name, unknown in structure.unknowns.items()
+            if name == f"{unknown.origin}_{class_name}" and unknown.origin in self._linear & self._sizes.keys()
+        }
 
     def sizes(self, structure: Structure) -> Array:
         """Of each parameter; infinite where it is not a coefficient of the simpler model."""

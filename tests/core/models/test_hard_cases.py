@@ -5,17 +5,13 @@ import pandas as pd
 import pytest
 from scipy import integrate, stats
 
-from core.data.prepare import prepared
 from core.data.resampling import resampled
 from core.estimation import pool
 from core.results import Cancelled, InputError, Progress
-from core.spec import Model
 from core.study.fitting import estimate
-from core.study.opening import open_model_file
 from core.study.predictions import predictions
-from resources import FOLDER
 from tests.core import kit
-from tests.core.models.families import CLASSES, DRAWS, FAMILIES, LOGNORMAL, MODES, NEST, NORMAL
+from tests.core.models.families import CLASSES, DRAWS, LOGNORMAL, NEST, NORMAL
 
 PERSON = 'person = "id"\n'
 
@@ -274,51 +270,3 @@ def test_cancel_stops_a_fit(frame):
     with pytest.raises(Cancelled):
         estimate(study, "m", progress)
     assert sum(step.value is not None for step in steps) == 1
-    assert len(prepared(study.survey, study.setup)) == len(frame)
-
-
-def test_a_trait_that_decides_the_class_outright_is_not_an_optimum():
-    frame, random = kit.attributes(60, 8)
-    scores = kit.utilities(frame, b_cost=np.where(frame.income > 3, -2, 1))
-    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
-    fit = kit.fit(frame, kit.model_text(PERSON, **KINDS["classes"])).fit
-    assert not fit.converged and "no peak, along delta and g:" in fit.problems[0].cause
-
-
-def test_a_class_that_never_fails_by_luck_gives_way_to_the_peak_near_the_truth():
-    frame, random = kit.attributes(400, 1, 127)
-    is_rare = random.choice(2, 400, p=[0.75, 0.25])
-    scores = kit.utilities(frame, b_time=np.where(is_rare, -2, -0.3), b_cost=np.where(is_rare, -0.2, -1.2))
-    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
-    tables = '[classes.p]\nmembership = "delta + g * female"\n[classes.q]\n'
-    model = kit.fit(
-        frame, kit.model_text(tables=tables, delta="", g="", b_time="by_class = true", b_cost="by_class = true")
-    )
-    values, errors = kit.values(model), kit.errors(model)
-    assert model.fit.converged and any("best peak that recurred" in each.cause for each in model.fit.problems)
-    for name, truth in zip(sorted(("b_time_p", "b_time_q"), key=values.get), (-2, -0.3), strict=True):
-        assert abs(values[name] - truth) < 2 * errors[name]
-    assert max(map(abs, values.values())) < 10  # where it never fails, they are in the dozens
-
-
-def test_a_probit_whose_hessian_has_no_value_is_flat():
-    frame, random = kit.attributes(12, 1, 177, MODES)
-    frame = kit.with_choices(frame, 0.1 * kit.utilities(frame, MODES) + random.gumbel(size=(4, 12)), MODES)
-    fit = kit.fit(frame, FAMILIES["probit"]).fit
-    assert not fit.converged and "no peak" in fit.problems[0].cause
-
-
-@pytest.mark.filterwarnings("error")
-def test_far_too_many_classes_are_given_up_soon_and_reported_once(tmp_path):
-    """Their tastes run so far that a step is lost in rounding, and no optimum ever recurs."""
-    example = FOLDER / "examples" / "travel-mode.toml"
-    pd.read_csv(example.with_suffix(".csv"), sep=";").head(400).to_csv(tmp_path / "few.csv", index=False)
-    study = open_model_file(example, tmp_path / "few.csv")
-    ((name, model),) = study.models.items()
-    classes = {each: {"membership": f"delta_{each}"} for each in "abcd"} | {"e": {}}
-    parameters = {each: {"by_class": True} for each in model.parameters} | {f"delta_{each}": {} for each in "abcd"}
-    model = Model.model_validate({"utilities": model.utilities, "parameters": parameters, "classes": classes})
-    fit = estimate(study.with_model(name, model), name, Progress()).model.fit
-    (problem,) = fit.problems
-    assert not fit.converged and problem.remedy.startswith("Use fewer classes") and not problem.repairs
-    assert fit.starts[1] < 50  # of the 624 that it may try

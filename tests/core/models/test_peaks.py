@@ -1,0 +1,105 @@
+"""Likelihoods with several peaks, or none."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.results import Progress
+from core.spec import Model
+from core.study.fitting import estimate
+from core.study.opening import open_model_file
+from core.study.study import Study
+from resources import FOLDER
+from tests.core import kit
+from tests.core.analyses.kit import varied
+from tests.core.models.families import BY_CLASS, CLASSES, FAMILIES, MODES, text
+
+PERSON = 'person = "id"\n'
+
+
+def test_a_trait_that_decides_the_class_outright_is_not_an_optimum():
+    frame, random = kit.attributes(60, 8)
+    scores = kit.utilities(frame, b_cost=np.where(frame.income > 3, -2, 1))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    fit = kit.fit(frame, kit.model_text(PERSON, tables=CLASSES, **BY_CLASS)).fit
+    assert not fit.converged and "no peak, along delta and g:" in fit.problems[0].cause
+
+
+def test_a_class_that_never_fails_by_luck_gives_way_to_the_peak_near_the_truth():
+    frame, random = kit.attributes(400, 1, 127)
+    is_rare = random.choice(2, 400, p=[0.75, 0.25])
+    scores = kit.utilities(frame, b_time=np.where(is_rare, -2, -0.3), b_cost=np.where(is_rare, -0.2, -1.2))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    tables = '[classes.p]\nmembership = "delta + g * female"\n[classes.q]\n'
+    model = kit.fit(
+        frame, kit.model_text(tables=tables, delta="", g="", b_time="by_class = true", b_cost="by_class = true")
+    )
+    values, errors = kit.values(model), kit.errors(model)
+    assert model.fit.converged and any("best peak that recurred" in each.cause for each in model.fit.problems)
+    for name, truth in zip(sorted(("b_time_p", "b_time_q"), key=values.get), (-2, -0.3), strict=True):
+        assert abs(values[name] - truth) < 2 * errors[name]
+    assert max(map(abs, values.values())) < 10  # where it never fails, they are in the dozens
+
+
+def test_a_probit_whose_hessian_has_no_value_is_flat():
+    frame, random = kit.attributes(12, 1, 177, MODES)
+    frame = kit.with_choices(frame, 0.1 * kit.utilities(frame, MODES) + random.gumbel(size=(4, 12)), MODES)
+    fit = kit.fit(frame, FAMILIES["probit"]).fit
+    assert not fit.converged and "no peak" in fit.problems[0].cause
+
+
+@pytest.mark.filterwarnings("error")
+def test_far_too_many_classes_are_given_up_soon_and_reported_once(tmp_path):
+    """Their tastes run so far that a step is lost in rounding, and no optimum ever recurs."""
+    example = FOLDER / "examples" / "travel-mode.toml"
+    pd.read_csv(example.with_suffix(".csv"), sep=";").head(400).to_csv(tmp_path / "few.csv", index=False)
+    study = open_model_file(example, tmp_path / "few.csv")
+    ((name, model),) = study.models.items()
+    classes = {each: {"membership": f"delta_{each}"} for each in "abcd"} | {"e": {}}
+    parameters = {each: {"by_class": True} for each in model.parameters} | {f"delta_{each}": {} for each in "abcd"}
+    model = Model.model_validate({"utilities": model.utilities, "parameters": parameters, "classes": classes})
+    fit = estimate(study.with_model(name, model), name, Progress()).model.fit
+    (problem,) = fit.problems
+    assert not fit.converged and problem.remedy.startswith("Use fewer classes") and not problem.repairs
+    assert fit.starts[1] < 50  # of the 624 that it may try
+
+
+def of_few(family, people, tasks, seed, strength):
+    frame, random = kit.attributes(people, tasks, seed, MODES)
+    scores = strength * kit.utilities(frame, MODES) + random.gumbel(size=(4, len(frame)))
+    return kit.fit(kit.with_choices(frame, scores, MODES), FAMILIES[family]).fit
+
+
+@pytest.mark.parametrize(
+    ("family", "people", "tasks", "seed", "strength", "named"),
+    [
+        ("classes", 6, 3, 176, 1.0, "delta and g"),
+        ("mixed classes", 6, 3, 162, 0.1, "delta and g"),
+        ("random willingness to pay", 12, 1, 562, 0.1, "b_time, b_time_sd and b_cost"),
+        ("lognormal", 25, 1, 614, 0.1, "b_time and b_time_sd"),
+    ],
+)
+def test_a_slope_that_only_levels_out_is_no_peak(family, people, tasks, seed, strength, named):
+    fit = of_few(family, people, tasks, seed, strength)
+    assert not fit.converged and f"no peak, along {named}" in fit.problems[0].cause
+
+
+def test_a_blunt_peak_is_still_one():
+    assert of_few("classes", 60, 1, 147, 4.0).converged
+
+
+@pytest.mark.parametrize("seed", [1, 3])
+def test_a_small_class_that_is_unlike_the_whole_is_found_whatever_the_seed(shared, seed):
+    """Starts near the plain logit stop on a peak at −5,114.5."""
+    study = open_model_file(shared / "reference" / "swissmetro-latent-class.toml")
+    (model,) = study.models.values()
+    study = Study(study.survey, study.setup.with_data(person=()), {"m": model.with_options(seed=seed)})
+    fit = estimate(study, "m", Progress()).model.fit
+    assert fit.log_likelihood > -5050 and not fit.converged and "Use fewer classes" in fit.problems[0].remedy
+
+
+def test_a_factor_that_one_class_fixes_gives_the_same_model_as_a_coefficient_for_each():
+    scale = {"delta": "", "g": "", "k": "by_class = true", "k_x": "fixed = 1"}
+    scaled = kit.fit(varied(), text(term="b_time * time + k * b_cost * cost", tables=CLASSES, **scale))
+    plain = kit.fit(varied(), FAMILIES["classes"])
+    assert scaled.fit.converged and scaled.fit.log_likelihood == pytest.approx(plain.fit.log_likelihood, abs=1e-6)
