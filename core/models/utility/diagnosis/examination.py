@@ -78,10 +78,9 @@ def _examine_on_data(exam: Examination, spec: Spec, data: ChoiceData, progress: 
         name for name in squares if name not in baseline.curved and (squares[name] or not structure.scales_draws(name))
     ]
     exam.problems += unidentified(baseline, baseline.first_spread, linear)
-    if not (spec.model.random or spec.model.classes or spec.model.nests):  # these may tell a scale from its partner
-        exam.problems += unidentified_products(baseline)
     if components := [name for name, settings in spec.model.random.items() if settings.fixed is not None]:
-        _examine_components(exam, spec, data, components, progress)
+        baseline = _examine_components(exam, spec, data, components, progress)
+    exam.problems += unidentified_products(baseline, structure)
 
 
 def _where_known(structure: Structure, data: ChoiceData, values: Array) -> ChoiceData:
@@ -95,7 +94,8 @@ def _where_known(structure: Structure, data: ChoiceData, values: Array) -> Choic
 
 def _examine_components(
     exam: Examination, spec: Spec, data: ChoiceData, components: list[str], progress: Progress
-) -> None:
+) -> Baseline:
+    """Returns the plain logit in which their means are free."""
     model = spec.model
     for name in components:
         model = model.with_parameter(name, fixed=None)
@@ -105,6 +105,7 @@ def _examine_components(
         if name in components and name not in probe.curved:
             exam.component_variances[name] = spread[0][number, number]
             exam.problems += [no_effect(f"{name}_sd", spread[1][number] > 0)] * bool(flat[number])
+    return probe
 
 
 def _person_problems(structure: Structure, data: ChoiceData) -> Iterator[Problem]:

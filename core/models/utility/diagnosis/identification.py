@@ -1,20 +1,25 @@
 """Parameters that the data can't pin down, judged by differences in utility among available alternatives."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from core.data.choices import ChoiceData
 from core.estimation.identification import dependent_sets, main_parts
 from core.estimation.optimiser import Climb, Quadratic
 from core.formula import Array, derivative, names
 from core.models.utility.baseline import Baseline
 from core.models.utility.structure.distributions import sign_of
+from core.models.utility.structure.structure import Structure
+from core.models.utility.structure.utilities import Group
 from core.results import InputError, Problem, Repair
 from core.results.words import listing
 from core.spec import Model
 
 _CANCELLED = 1e-13  # of a term's mean square: what rounding leaves when nothing varies
 _COLLAPSED = 1e-5  # of the information at equal shares
+_LOOKED_AT = 2048  # situations
 
 
 def holding(name: str, value: float = 0.0) -> Repair:
@@ -50,22 +55,49 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
             remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
             if any(_is_constant(baseline, name) for name in dependent):
                 remedy += " If a column is large beside its spread, like a year, subtract a typical value first."
-        ends = dict.fromkeys([dependent[-1], dependent[0]])
+        last = max(reversed(dependent), key=lambda name: is_product and len(_partners(baseline, name)))
+        ends = dict.fromkeys([last, dependent[0]])
         yield Problem(cause, remedy, repairs=tuple(holding(name, float(is_product)) for name in ends))
 
 
-def unidentified_products(baseline: Baseline) -> Iterator[Problem]:
+def unidentified_products(baseline: Baseline, structure: Structure) -> Iterator[Problem]:
     """Plain factors, like k and b in k * b * time, have the same rank almost everywhere, so no fit is needed."""
     partners = {name: _partners(baseline, name) for name in baseline.curved}
     straight = {name for name, others in partners.items() if others and name not in others}
     factors = [name for name in partners if partners[name] | {name} <= straight]
-    if factors:
-        # A factor's partners need values too: at 0 they would cancel it.
-        values, at = baseline.structure.start({}), [baseline.structure.names.index(name) for name in factors]
-        values[[name in straight for name in baseline.structure.names]] = np.sqrt(2 + np.arange(len(straight)))
-        if found := list(unidentified(baseline, spread := baseline.spread(values), factors)):
-            values[at] /= np.sqrt(np.maximum(np.diag(spread[0])[at], 1e-12))  # in case one term dwarfed the others
-            yield from (each for each in unidentified(baseline, baseline.spread(values), factors) if each in found)
+    if not factors:
+        return
+    # A factor's partners need values too: at 0 they would cancel it.
+    values, at = baseline.structure.start({}), [baseline.structure.names.index(name) for name in factors]
+    values[[name in straight for name in baseline.structure.names]] = np.sqrt(2 + np.arange(len(straight)))
+    if not (found := list(unidentified(baseline, spread := baseline.spread(values), factors))):
+        return
+    model = structure.spec.model
+    if model.random or model.classes or model.nests:
+        factors = _still_tied(structure, baseline.data, factors)
+    values[at] /= np.sqrt(np.maximum(np.diag(spread[0])[at], 1e-12))  # in case one term dwarfed the others
+    varying = [holding(name, 1) for name, each in model.parameters.items() if each.distribution or each.by_class]
+    for problem in unidentified(baseline, baseline.spread(values), factors):
+        plain = tuple(repair for repair in problem.repairs if repair not in varying)
+        yield from [replace(problem, repairs=plain or problem.repairs)] * (problem in found)
+
+
+@np.errstate(all="ignore")  # a lognormal's shift may overflow at these values
+def _still_tied(structure: Structure, data: ChoiceData, factors: list[str]) -> list[str]:
+    """A fixed spread, one class's fixed value or a use in a nest may tell a factor from its partner."""
+    random, segments = np.random.default_rng(0), structure.segments
+    data = data.take(random.permutation(len(data))[:_LOOKED_AT])
+    given = structure.named(random.uniform(0.5, 1, len(structure.names))) | structure.drawn(len(data))
+    in_nests = {structure.names[at] for each in segments for at in each.network.used}
+    own = [name for name, unknown in structure.unknowns.items() if unknown.origin in factors and name not in in_nests]
+    information = np.zeros((len(own), len(own)))
+    for group in [*structure.groups, *(Group((0,), each.membership) for each in segments)]:
+        evaluator, available = data.evaluator(group.index, given), data.available[group.index]
+        slopes = [np.where(available, evaluator.numbers(derivative(group.formula, name)), 0).ravel() for name in own]
+        even = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=0))  # so that no cell dwarfs the others
+        information += np.inner(even, even)
+    tied = {structure.unknowns[own[at]].origin for members in dependent_sets(information) for at in members}
+    return [name for name in factors if name in tied]
 
 
 def _partners(baseline: Baseline, name: str) -> set[str]:

@@ -42,14 +42,15 @@ class Network:
         allocations = (allocation for branch in branches for allocation in branch.children.values())
         logs = (ZERO if allocation == ONE else Call("log", allocation) for allocation in allocations)
         self._formulas = Formulas([*(branch.lambda_ for branch in branches), *logs], parameters)
+        self.used = self._formulas.used
 
     def at(self, values: Array) -> Graph:
         numbers, nests = self._formulas.values(values), len(self._starts) - 1
         return Graph(self._starts, self._children, numbers[:nests], numbers[nests:])
 
     def add_scores(self, values: Array, nest_slopes: Array, scores: Array) -> None:
-        if self._formulas.used:
-            scores[self._formulas.used] += self._formulas.slopes(values) @ nest_slopes
+        if self.used:
+            scores[self.used] += self._formulas.slopes(values) @ nest_slopes
 
 
 def bottom_up(nests: Mapping[str, Nest]) -> list[str]:
