@@ -16,6 +16,7 @@ from core.analyses.forecast.money import MARK, in_money
 from core.analyses.groups import picked
 from core.analyses.response.interpolation import STEPS, along
 from core.analyses.uncertainty.intervals import forecast_intervals
+from core.analyses.uncertainty.sampling import FOR_EACH
 from core.formula import Array, quantities
 from core.results import Axis, Chart, Column, Finding, InputError, Line, Problem, Progress, Rule, Table, floats
 from core.results.words import listing
@@ -90,7 +91,8 @@ def _curve(study: Study, name: str, options: Options, today: Future, progress: P
         return faced(world, setup, replace(amount, positions=(j,)))
 
     now, usual = priced(1), start.after.probabilities(progress)
-    few = intervals.over(now.data, [(expansion, usual[j] * each) for each in (1, paid(now)[j] * (1 - usual[j]))])
+    sums = [(expansion, usual[j] * each) for each in (1, paid(now)[j] * (1 - usual[j]))]
+    few = intervals.over(now.data, sums, FOR_EACH * (4 if now.model.offsets else 1))  # a known share leaves little band
 
     def at(step: int) -> Array:
         """(points, 3): the average price, the choices and the revenue."""

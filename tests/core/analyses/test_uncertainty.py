@@ -8,7 +8,7 @@ import pytest
 from core.analyses.uncertainty import intervals
 from tests.core import kit
 from tests.core.analyses.kit import UNITS, column, run, weighted
-from tests.core.forecasts import CUT, change, with_scenario
+from tests.core.forecasts import CUT, change, with_calibrated, with_scenario
 
 
 @pytest.fixture(scope="module")
@@ -56,3 +56,15 @@ def test_a_forecast_year_holds_other_people_even_if_it_has_as_many_rows(monkeypa
         return np.subtract(*(column(finding, "shares", f"change_{end}", scenario="S") for end in ("high", "low")))
 
     assert widths(0) == pytest.approx(widths(1e12), rel=0.06)
+
+
+def test_a_calibrated_demand_curve_errs_by_little_of_its_band_even_where_that_nearly_closes(monkeypatch):
+    study = with_calibrated(kit.fitted(weighted(6000), kit.model_text('weight = "w"', tables=UNITS)), {"a": 0.2})
+
+    def widths(work):
+        monkeypatch.setattr(intervals, "_WORK", work)
+        finding = run("demand", study, "n")
+        return np.subtract(*(column(finding, "demand", f"revenue_{end}") for end in ("high", "low")))
+
+    exact = widths(1e12)
+    assert widths(0) == pytest.approx(exact, abs=0.02 * exact.max())
