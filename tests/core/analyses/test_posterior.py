@@ -5,15 +5,18 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from scipy.special import softmax
 
-from core.analyses import BY_NAME, ESTIMATION
+from core.analyses import ESTIMATION
 from core.commands import cli
 from core.commands.text import finding_text
-from core.results import InputError, Line, Progress
+from core.results import InputError, Line
 from core.study.opening import open_model_file
 from resources.examples import FOLDER
 from tests.core import kit
+from tests.core.analyses.kit import UNITS, run
+from tests.core.forecasts import change, with_scenario
 from tests.core.models.families import LOGNORMAL, NEST, NORMAL
 from tests.simulators.commuters import as_csv, commuters
 
@@ -29,10 +32,6 @@ def panel():
     return kit.estimated(
         kit.study_of(frame, kit.model_text(PERSON, tables=BAYES, b_time=NORMAL, b_cost=NORMAL))
     ), tastes
-
-
-def run(name, study, **options):
-    return BY_NAME[name].run(study, "m", BY_NAME[name].parse(options), Progress())
 
 
 def test_the_write_up_has_credible_intervals(panel):
@@ -91,6 +90,33 @@ def test_predictions_average_over_the_posterior():
     scores = [kit.utilities(frame, **dict(zip(model.estimates.names, each, strict=True))) for each in draws]
     expected = softmax(np.where(data.available, scores, -np.inf), axis=1).mean(axis=0)
     assert np.abs(model.predictive(data) - expected).max() < 0.02 < np.abs(model.probabilities(data) - expected).max()
+
+
+def test_forecasts_are_means_and_quantiles_over_the_posterior():
+    """On so few choices, the figures at the posterior mean and the delta method's intervals are far from those."""
+    frame = kit.logit_survey(30, 1, 3)
+    study = with_scenario(kit.fitted(frame, kit.model_text(tables=UNITS + BAYES)), change("scale", "cost", "b", 3))
+    estimates, dearer = study.results["m"].model.estimates, frame.assign(cost_b=3 * frame.cost_b)
+
+    def forecast(values):
+        given = dict(zip(estimates.names, values, strict=True))
+        before, after = (kit.probabilities(each, **given)[1] for each in (frame, dearer))
+        return after.mean(), np.mean(after - before), np.sum(after * dearer.cost_b - before * frame.cost_b)
+
+    draws = stats.qmc.MultivariateNormalQMC(estimates.values, estimates.covariance, rng=0).random(512)
+    sample = np.array([forecast(values) for values in draws])
+    figures = [("shares", "shares", "share", ""), ("shares", "shares", "change", "change_")]
+    figures += [("diversion", "revenue", "change", "change_")]
+    for (name, table, key, ends), own, at_mean in zip(figures, sample.T, forecast(estimates.values), strict=True):
+        row = next(
+            row
+            for row in run(name, study).tables[table].records()
+            if (row["scenario"], row["alternative"]) == ("S", "b")
+        )
+        assert abs(row[key] - own.mean()) < 0.03 * own.std() < abs(at_mean - own.mean()) / 5
+        assert (row[f"{ends}low"], row[f"{ends}high"]) == pytest.approx(
+            np.quantile(own, (0.025, 0.975)), abs=0.3 * own.std()
+        )
 
 
 def test_the_pilot_example_is_simulated_and_its_prior_counts():

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy.stats import multivariate_normal
 from statsmodels.discrete.conditional_models import ConditionalLogit
 
 from core.results import Progress
@@ -50,6 +51,23 @@ def test_binary_models_equal_statsmodels(family, theirs, clustered):
     assert kit.values(ours) == pytest.approx(classical.params.to_dict(), rel=1e-6)
     assert kit.errors(ours, robust=False) == pytest.approx(classical.bse.to_dict(), rel=1e-4)
     assert kit.errors(ours) == pytest.approx(robust.bse.to_dict(), rel=1e-4)
+
+
+@pytest.mark.parametrize(("size", "rows", "within"), [(3, 40, 0.001), (4, 20, 0.001), (6, 6, 0.003), (12, 1, 0.01)])
+def test_a_probits_predictions_equal_scipys_multivariate_normal(size, rows, within):
+    modes, random = tuple("abcdefghijkl"[:size]), np.random.default_rng(size)
+    factor = np.tril(random.normal(0, 0.5, (size, size - 1)), -2) + np.eye(size, size - 1, -1)
+    values = {f"chol_{modes[i]}_{modes[j + 1]}": factor[i, j] for i in range(2, size) for j in range(i)}
+    values |= {"b_time": -0.5, "b_cost": -0.3} | {f"asc_{mode}": 0.1 for mode in modes[1:]}
+    frame, fixed = kit.logit_survey(40, 1, modes=modes), {name: f"fixed = {each}" for name, each in values.items()}
+    study = kit.fitted(frame, kit.model_text(modes=modes, tables='[model]\nfamily = "probit"\ndraws = 8', **fixed))
+    data, utilities = study.choices(), kit.utilities(frame, modes, **values)
+    found = study.results["m"].model.probabilities(data)
+    for j, row in np.argwhere(data.available[:, :rows]):
+        rivals = data.available[:, row] & (np.arange(size) != j)
+        leads, errors = utilities[j, row] - utilities[rivals, row], factor[rivals] - factor[j]
+        expected = multivariate_normal.cdf(leads, cov=errors @ errors.T, abseps=within / 20, rng=0)
+        assert found[j, row] == pytest.approx(expected, abs=within)
 
 
 def test_lpmc_nested_is_at_the_optimum_that_its_reference_stops_short_of(shared):

@@ -10,6 +10,7 @@ from core.results import Progress
 from core.spec.file import parse_spec, spec_text
 from core.study.doctor import diagnose
 from tests.core import kit
+from tests.core.analyses.kit import column
 from tests.core.models import families
 from tests.core.models.sparse.surveys import haystack, haystack_text
 
@@ -59,8 +60,8 @@ def test_what_remains_is_the_ordinary_fit_and_its_table_says_how_it_was_chosen()
     outcomes = {row[0]: row[2] for row in finding(study, "selection").tables["selection"].rows}
     assert outcomes == {"b_time": "Kept", "b_cost": "Kept", "inc_b": "Dropped", "fem_c": "Dropped"}
     other = kit.estimated(kit.study_of(FRAME, kit.model_text('person = "id"')))
-    ours, theirs = (finding(each, "elasticities").tables["elasticities"].rows for each in (study, other))
-    assert [row[2] for row in ours] == pytest.approx([row[2] for row in theirs])
+    ours, theirs = (column(finding(each, "elasticities"), "elasticities", "elasticity") for each in (study, other))
+    assert ours == pytest.approx(theirs)
 
 
 def test_units_origins_layout_and_the_order_of_rows_change_nothing():

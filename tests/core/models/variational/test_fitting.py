@@ -70,7 +70,9 @@ def test_given_priors_are_kept_in_the_model_file_and_used():
 def test_priors_that_are_too_narrow_are_named_and_can_be_widened():
     model = kit.fit(FRAME, text().replace("[model]", "[model]\nprior_scale = 0.2"))
     (repair,) = (repair for problem in model.fit.problems for repair in problem.repairs)
-    assert apply_repair(model.spec, repair).model.options.prior_scale == 0.8
+    wider, plain = kit.fit(FRAME, spec_text(apply_repair(model.spec, repair))), kit.fit(FRAME, kit.model_text())
+    before, after = (abs(kit.values(each)["b_time"] - kit.values(plain)["b_time"]) for each in (model, wider))
+    assert after < before / 4
 
 
 @pytest.mark.parametrize("law", ["", NORMAL])
@@ -140,8 +142,8 @@ def test_it_saves_and_reopens(tmp_path):
     assert reopened.is_current("m") and (after.inference, after.intervals) == (before.inference, before.intervals)
     assert kit.errors(after, robust=False) == kit.errors(before, robust=False)
     np.testing.assert_array_equal(after.predictive(study.choices()), before.predictive(study.choices()))
+    stored = before.stored()
     with pytest.raises(ValueError, match="does not match"):
-        stored = before.stored()
         models.restore(before.spec, replace(stored, arrays=stored.arrays | {"root": np.eye(2)}))
 
 
