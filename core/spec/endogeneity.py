@@ -11,7 +11,7 @@ INFLUENCE, RESIDUAL = "b_influence", "b_residual"  # the coefficients that they 
 SMALL_SAMPLE = 0.05  # of each group; any smaller share gives much the same
 
 _Share = Annotated[Real, Field(gt=0, le=1), Tag("float")]
-_Unknown = Annotated[Literal["auto", "ask"], Tag("str")]  # judged by the groups' size; to be answered before a fit
+_Unknown = Annotated[Literal["auto", "ask"], Tag("str")]  # judged from the data; to be answered before a fit
 
 
 def is_added(name: str) -> bool:

@@ -106,7 +106,6 @@ def samples(surveys=200):
 
     def rows():
         yield row("20 of 100, in 100 zones", 100, 100, 20)
-        yield row("the same, with `surveyed` left out", 100, 100, 20, said=False)
         yield row("the same, with a shock to each zone", 100, 100, 20, shock=0.4)
         yield row("the same, with no influence", 100, 100, 20, 0)
         yield row("the same, with an influence of 3", 100, 100, 20, 3)
@@ -119,7 +118,11 @@ def samples(surveys=200):
         yield row("20 of 25, in 100 zones", 100, 25, 20)
         yield row("1 to 50 of 200, in 100 zones", 100, 200, (1, 51))
         yield row("50 of 2,000, in 30 zones", 30, 2000, 50)
-        yield row("All 20, in 100 zones, with `surveyed` left out", 100, 20, 20, said=False)
+        yield row("Not said: 20 of 100, in 100 zones", 100, 100, 20, said=False)
+        yield row("the same, with a shock to each zone", 100, 100, 20, said=False, shock=0.4)
+        yield row("Not said: 5 of 200, in 400 zones", 400, 200, 5, said=False)
+        yield row("Not said: all 20, in 100 zones", 100, 20, 20, said=False)
+        yield row("Not said: all 20, in 30 zones", 30, 20, 20, said=False)
 
     header = ["Surveyed", "Taken as whole", "`b_influence`", "`b_cost`", "Multiplier over the true one", "Failed"]
     print_table("Median estimate, and coverage of 95% intervals", header, rows())

@@ -101,9 +101,7 @@ class SocialCard(_Remedy):
         taken = bool(self.bench.model.control) and not labels
         self.group.show_items(labels)
         self.group.setEnabled(not taken)
-        written = (
-            "Not said: judged by the groups’ size" if isinstance(surveyed, str) else f"{100 * surveyed:.3g}% of them"
-        )
+        written = "Not said: guessed from the data" if isinstance(surveyed, str) else f"{100 * surveyed:.3g}% of them"
         self.surveyed.offer(_ANSWERS if surveyed in (*_ANSWERS, "ask") else _ANSWERS | {surveyed: written}, surveyed)
         for part in (self._question, self.surveyed):
             self.fields.setRowVisible(part, bool(labels))

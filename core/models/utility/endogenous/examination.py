@@ -108,7 +108,7 @@ def _unknown_share(influence: Influence, group: str, guess: float) -> Problem:
     remedy = "The estimate depends on it. Answer on the Influence page, or with a model file's key surveyed."
     if influence.surveyed == "ask":
         return Problem(cause, remedy, repairs=repairs)
-    taken = "everyone, since the groups are as small as households" if guess == 1 else "a small sample, as is usual"
+    taken = "everyone, as in households" if guess == 1 else "a small sample, unless whole groups fit clearly better"
     return Problem(f"{cause} It is taken to hold {taken}.", remedy, "advice", repairs)
 
 

@@ -77,7 +77,7 @@ class Peers:
 
 
 def share_surveyed(spec: Spec, data: ChoiceData) -> float:
-    """Where the model does not say, groups as small as households are whole, and larger ones are samples."""
+    """Where the model does not say, groups as small as households are whole, and larger ones most likely samples."""
     assert spec.model.influence
     if not isinstance(said := spec.model.influence.surveyed, str):
         return said

@@ -33,6 +33,12 @@ _TOLERANCE = 1e-6  # of each round's scaled gradient
 _NUDGE = 1e-2  # in standard errors
 _VAGUE = 0.5  # a standard error whose interval spans everything from no influence to a tipping point
 _HOPELESS = 10 * _VAGUE
+_CLEARLY = 1.5  # in log-likelihood: odds of 4 or 5 to 1, since most surveys are samples
+_WHOLE = Problem(
+    "Whole groups did fit clearly better, so the data is taken to hold everyone.",
+    "If it is a sample all the same, say so, or the influence is understated.",
+    "advice",
+)
 _IDENTIFYING = (
     "Influence shows only where groups differ in something that moves their members' choices, such as traits or "
     "travel times. Add such terms, and give the groups no constants of their own."
@@ -40,9 +46,21 @@ _IDENTIFYING = (
 
 
 def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress: Progress) -> InfluencedModel:
-    began = time.perf_counter()
+    assert spec.model.influence
+    began, notes = time.perf_counter(), list[Problem]()
+    model = _fit(spec, data, share_surveyed(spec, data), advice, progress)
+    if spec.model.influence.surveyed == "auto" and model.surveyed < 1:
+        whole = _fit(spec, data, 1, advice, progress.part("as whole groups"))
+        to_beat = model.fit.log_likelihood + _CLEARLY if model.fit.converged else -np.inf
+        if whole.fit.converged and whole.fit.log_likelihood > to_beat:
+            model, notes = whole, [_WHOLE]
+    fit = replace(model.fit, seconds=time.perf_counter() - began, problems=(*model.fit.problems, *notes))
+    return model.restated(spec, fit=fit)
+
+
+def _fit(spec: Spec, data: ChoiceData, surveyed: float, advice: list[Problem], progress: Progress) -> InfluencedModel:
     data = data.repeated(MOST_COPIES) if data.person is None else data
-    peers = Peers(spec, data, share_surveyed(spec, data))
+    peers = Peers(spec, data, surveyed)
     correction = _correction(spec, data, peers, progress)
     inner, start = _first_fit(spec, data, peers, correction, progress)
     society, structure = Society(inner, data, peers, correction, progress), inner.structure()
@@ -76,7 +94,6 @@ def fit_influenced(spec: Spec, data: ChoiceData, advice: list[Problem], progress
         log_likelihood=summit.value,
         converged=not any(problem.severity == "error" for problem in problems),
         scaled_gradient=summit.gap,
-        seconds=time.perf_counter() - began,
         stability=None,
         problems=tuple(dict.fromkeys([*problems, *advice])),
     )

@@ -155,8 +155,12 @@ def test_choices_that_are_certain_are_no_optimum_here_either():
     assert "b_time" in kit.refusal(frame, sampled(asc_c="fixed = 0"))[0].message
 
 
-@pytest.mark.parametrize(("frame", "share", "said"), [(SMALL, 0.05, "a small sample"), (zoned(80, 3), 1, "households")])
-def test_a_share_that_is_not_given_is_judged_by_the_size_of_the_groups(frame, share, said):
+@pytest.mark.parametrize(
+    ("size", "people", "share", "said"),
+    [(40, 8, 0.05, "a small sample"), (3, 3, 1, "households"), (8, 8, 1, "did fit clearly better")],
+)
+def test_a_share_that_is_not_given_is_guessed_and_the_guess_is_told(size, people, share, said):
+    frame = sample_of(zoned(300, size), people)
     model = kit.fit(frame, influence_text(surveyed="auto"))
     kit.assert_same_fit(model, kit.fit(frame, influence_text(surveyed=share)))
     assert any(each.severity == "advice" and said in each.cause for each in model.fit.problems)
