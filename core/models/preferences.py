@@ -149,7 +149,7 @@ class Preferences:
     ) -> Array:
         """`work` gives one number for each situation of a block, from logsums that may be `averaged`."""
         is_factored = all(len(layers) > 1 and not tangled for layers, tangled in self._layers.values())
-        size = len(self.structure.alternatives) * self.lanes / (_SPARED if averaged and is_factored else 1)
+        size = max(len(self.structure.alternatives) / (_SPARED if averaged and is_factored else 1), 1) * self.lanes
         return np.concatenate(each(work, batches(situations, size, _CACHED), progress))
 
 
