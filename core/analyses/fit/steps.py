@@ -31,7 +31,7 @@ class Steps:
         self._parts = model.assembly(data).likelihood(progress).parts
         self._table = Formulas([formula for _, formula in structure.reported.values()], estimates.names)
         self._first = np.concatenate([_heaviest(part.block) for part in self._parts])
-        self._values, self._small = estimates.values, _small_spreads(model)
+        self._values, self._small = model.restart, _small_spreads(model)
         self._centre = self._squared(self._values)
         self._scores, self._tilts = self._parted(self._values)
         self._covariance, self._errors = estimates.covariance, estimates.errors()
@@ -141,7 +141,7 @@ def _small_spreads(model: UtilityModel) -> list[int]:
     return [
         at
         for at, one in enumerate(unknowns)
-        if one.role == "spread" and one.lower <= 0 and one.origin not in shared and 0 < distances[at] < _SMALL
+        if one.role == "spread" and one.lower <= 0 and one.origin not in shared and distances[at] < _SMALL
     ]
 
 

@@ -28,6 +28,7 @@ PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
 _HELD_AT_ONCE = 1 << 23  # probabilities
 _NEAR = 1e-3  # a scaled gradient from which one more step reaches the top
 _OFF_SADDLE = 1e-7  # at a spread of 0 the slope is near 0 on any data, even where the top is elsewhere
+_LEAST_SPREAD = 0.02  # standard errors
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,17 @@ class UtilityModel:
         found = self.optimum_on(data, progress)
         return None if found is None else self._table.values(found)
 
+    @cached_property
+    def restart(self) -> Array:
+        """The estimates, but for a spread so near 0 that no data would give it a slope."""
+        values, least = self.estimates.values, _LEAST_SPREAD * self.estimates.errors(robust=False)
+        moved = np.where(self._spreads_within(_LEAST_SPREAD), np.copysign(least, values), values)
+        return self.structure().limits.nearest(moved)
+
+    def _spreads_within(self, errors: float) -> Array:
+        is_spread = np.array([unknown.role == "spread" for unknown in self.structure().unknowns.values()], dtype=bool)
+        return is_spread & (np.abs(self.estimates.values) < errors * self.estimates.errors(robust=False))
+
     def optimum_on(self, data: ChoiceData, progress: Progress) -> Array | None:
         """The estimates on similar data, starting from these and their curvature; None if there is no optimum."""
         structure, seed = self.structure(data), self.spec.model.options.seed
@@ -169,9 +181,8 @@ class UtilityModel:
         if not likelihood.newton and np.isfinite(errors).all():
             root = Quadratic(self.estimates.covariance).root()
             curvature = root @ root.T * data.observations / self.fit.observations
-        is_spread = np.array([unknown.role == "spread" for unknown in structure.unknowns.values()], dtype=bool)
-        tolerance = _OFF_SADDLE if (is_spread & (np.abs(self.estimates.values) < 2 * errors)).any() else _NEAR
-        reached = climb(likelihood, self.estimates.values, structure.limits, tolerance, curvature)
+        tolerance = _OFF_SADDLE if self._spreads_within(2).any() else _NEAR
+        reached = climb(likelihood, self.restart, structure.limits, tolerance, curvature)
         running_away = (np.abs(reached.step) > 0.3 * errors).any()
         return reached.values + reached.step if reached.gap < 10 * _NEAR and not running_away else None
 

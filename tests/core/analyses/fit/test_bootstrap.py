@@ -93,3 +93,13 @@ def test_a_lambda_that_resamples_take_to_its_bound_is_refitted_in_full(monkeypat
     assert 0 < 1 - kit.values(model)["l"] < kit.errors(model)["l"]
     monkeypatch.setattr(refits, "_CHEAP", 0)
     assert "Newton" not in run("bootstrap", study, repeats=20).method
+
+
+@pytest.mark.parametrize("cheap", [0, np.inf], ids=["steps", "refits"])
+def test_a_spread_that_ends_on_exactly_zero_still_varies_between_resamples(monkeypatch, cheap):
+    """Uniform draws are symmetric, so nothing tips it off 0. Its square is about normal, cut off there."""
+    monkeypatch.setattr(refits, "_CHEAP", cheap)
+    text = kit.model_text('person = "id"', tables=DRAWS, b_cost='distribution = "uniform"')
+    study = kit.fitted(kit.logit_survey(2000, 3, 1), text)
+    row = rows(run("bootstrap", study, repeats=60), "bootstrap", "parameter")["b_cost_sd"]
+    assert row["estimate"] < 1e-4 and row["low"] < 0.01 and 0.15 < row["high"] < 0.5
