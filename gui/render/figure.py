@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import accumulate, cycle
 from typing import Any
 
@@ -48,6 +49,7 @@ class Figure:
         tallest: float = math.inf,
     ) -> None:
         """It tightens its rows to be no more than `tallest`, as far as their names allow."""
+        chart = _told_apart(chart, len(colours.series))
         sheet = Sheet(width, colours, span(chart, True), span(chart, False), bool(chart.y.categories), tallest)
         self.sheet = sheet
         title = Type(15, bold=True).block(chart.title if titled else "", width)
@@ -102,6 +104,20 @@ class Figure:
             sheet.patterned(place.adjusted(8, -1, 0, 1), mark.colour)
         else:
             sheet.box(place.adjusted(7, 0, -1, 0), sheet.colour(mark.colour), radius=2)
+
+
+def _told_apart(chart: Chart, size: int) -> Chart:
+    """Among more alternatives than the palette has colours, one whose colour the legend has already takes a spare."""
+    named = {mark.colour for mark in chart.marks if isinstance(mark, Series) and mark.name}
+    wanted = sorted(colour for colour in named if isinstance(colour, int))
+    owners = {colour % size: colour for colour in reversed(wanted)}
+    spare = (at for at in range(size) if at not in owners and (at or "accent" not in named))
+    moved: dict[object, int] = dict(zip((each for each in wanted if each not in owners.values()), spare, strict=False))
+    recoloured = (
+        replace(mark, colour=moved[mark.colour]) if isinstance(mark, Series) and mark.colour in moved else mark
+        for mark in chart.marks
+    )
+    return replace(chart, marks=tuple(recoloured))
 
 
 def _columns(widths: list[float], room: float) -> list[float]:

@@ -34,6 +34,14 @@ def test_the_legend_is_above_the_data():
     assert max(rect.bottom() for rect in legend) < sheet.plot.top()
 
 
+def test_two_of_many_zones_in_one_legend_do_not_share_a_colour():
+    def drawn(*colours):
+        bars = (Bars((float(at),), (1.0,), name=f"Zone {at}", colour=each) for at, each in enumerate(colours))
+        return Picture(Chart("", Axis(), Axis(), tuple(bars))).image()
+
+    assert drawn(3, 27, 12, 15) == drawn(3, 2, 0, 1) != drawn(3, 3, 0, 3)
+
+
 def test_every_category_of_a_tall_chart_has_its_own_row():
     chart = Chart("", Axis(), Axis(categories=ZONES), (Points(x=floats(range(200)), y=floats(range(200))),))
     placed = Figure(chart, 600, LIGHT).sheet.words.placed
