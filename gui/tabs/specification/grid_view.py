@@ -17,7 +17,7 @@ from gui.views.widgets import tip
 _CAPTION = Role.UserRole
 _ROW_HEIGHT, _BOX = 44, 16
 _TERM_WIDTHS = (150, 260)  # least and most
-_NARROWEST = 56  # of an alternative's column
+_NARROWEST, _WIDEST = 56, 160  # of an alternative's column
 
 
 class _Table(QAbstractTableModel):
@@ -197,6 +197,8 @@ class GridView(Sheet):
     def _fit_columns(self) -> None:
         count, width = max(len(self._table.keys), 1), self.viewport().width()
         first = min(max(width - count * 110, _TERM_WIDTHS[0]), _TERM_WIDTHS[1])
-        each = max((width - first) // count, _NARROWEST)
+        each = (width - first) // count
+        if each < _NARROWEST:  # it scrolls in any case, so the names may as well be whole
+            each = min(max(_NARROWEST, *map(self.horizontalHeader().sectionSizeHint, range(1, count + 1))), _WIDEST)
         self.horizontalHeader().setDefaultSectionSize(each)
         self.setColumnWidth(0, max(first, width - each * count))

@@ -3,7 +3,7 @@ import pandas as pd
 from PySide6.QtCore import Qt
 
 from core.data.survey import Survey
-from core.spec import Alternative, Data, Parameter, Setup
+from core.spec import Alternative, Data, Model, Parameter, Setup
 from core.study.study import Study
 
 
@@ -20,6 +20,18 @@ def test_each_click_is_one_labelled_step_and_shows_in_the_equations(traveller, d
     for _ in range(3):
         document.undo()
     assert document.model is before
+
+
+def test_the_names_of_thirty_destinations_can_be_read(user):
+    places = [f"Centre {number} North" for number in range(30)]
+    utilities = dict.fromkeys(places, "b_time * time") | {places[0]: "0"}
+    model = Model(utilities=utilities, parameters={"b_time": Parameter()})
+    setup = Setup(
+        data=Data(choice="choice"), alternatives={name: Alternative(code=at) for at, name in enumerate(places)}
+    )
+    user.open(Study(Survey(pd.DataFrame({"choice": np.arange(30.0), "time": np.arange(30.0)})), setup, {"m": model}))
+    header = user.terms.view.horizontalHeader()
+    assert header.count() == 31 and header.sectionSize(30) > header.fontMetrics().horizontalAdvance(places[-1])
 
 
 def test_a_row_outlives_its_last_tick_so_that_it_can_be_moved(traveller, document):
