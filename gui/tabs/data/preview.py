@@ -14,6 +14,7 @@ from gui.views.sheet import Index, Role, Sheet
 from gui.views.widgets import tip
 
 _MOST_MEASURED = 200  # columns
+_CELLS_MEASURED = 600
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -124,10 +125,12 @@ class Preview(Sheet):
             self.horizontalScrollBar().setValue(0)
             width = self.fontMetrics().horizontalAdvance
             self.verticalHeader().setFixedWidth(width(f"{len(review.in_use):,}") + 24)
+            rows = min(self.cells.rowCount(), max(_CELLS_MEASURED // max(self.cells.columnCount(), 1), 1))
             for at in range(len(self.cells.names)):
-                first = self.cells.index(0, at).data() if at < _MOST_MEASURED else ""
+                texts = (self.cells.index(row, at).data() for row in range(rows * (at < _MOST_MEASURED)))
+                longest = max(texts, key=len, default="")
                 heading = self.cells.headerData(at, Qt.Orientation.Horizontal)
-                self.setColumnWidth(at, min(max(width(heading) + 26, width(first or "") + 30, 64), 240))
+                self.setColumnWidth(at, min(max(width(heading) + 26, width(longest) + 30, 64), 240))
         self.viewport().update()
 
     def go_to(self, number: int) -> None:

@@ -1,8 +1,21 @@
+from dataclasses import replace
+
+import pandas as pd
 import pytest
 from PySide6.QtCore import Qt
 
+from core.data.survey import Survey
 from core.spec import LatentClass
 from gui import theme
+
+
+def test_a_column_is_as_wide_as_the_texts_below_its_first(opened, document):
+    study, long = document.study, "Education and training"
+    frame = study.survey.frame.assign(why=pd.Categorical(["Work", long] * 150))
+    document.open(replace(study, survey=Survey(frame)))
+    opened.turn_to("Rows")
+    preview = opened.tab.table.preview
+    assert preview.columnWidth(preview.cells.names.index("why")) > preview.fontMetrics().horizontalAdvance(long)
 
 
 def test_filters_dim_rows_and_are_read_back_into_the_menus(opened):
