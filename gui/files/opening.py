@@ -176,7 +176,9 @@ class Opener(QObject):
         def work(table: "Imported", file: Path, reading: Reading, progress: Progress) -> tuple["Survey", Join]:
             from core.data.files.joining import likely_keys
 
-            return table.survey, Join(file=str(file), on=likely_keys(survey, table.survey), read=reading)
+            name = table.survey.name + f", sheet {reading.sheet}" * bool(reading.sheet)  # it may be the survey's file
+            other = replace(table.survey, name=name)
+            return other, Join(file=str(file), on=likely_keys(survey, other), read=reading)
 
         survey = self._document.study.survey
         TableLoad(self._window, self._jobs, work, show).start(path, Reading())

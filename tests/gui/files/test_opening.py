@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 import xlsxwriter
 from PySide6.QtWidgets import QToolButton
@@ -139,6 +140,21 @@ def test_work_saved_while_its_own_project_is_read_is_opened(files, edited, edit,
     user.answers = ["Save"]
     settle()
     assert document.study.setup.label("home") == "Later" and not document.is_modified and not document.undo_label
+
+
+def test_a_sheet_that_is_joined_is_named(files, edited, user, tmp_path, settle):
+    with pd.ExcelWriter(tmp_path / "survey.xlsx") as book:
+        for sheet in ("People", "Homes"):
+            pd.DataFrame({"home": [1, 2, 3], "cars": [0, 2, 1]}).to_excel(book, sheet_name=sheet, index=False)
+    user.picks = [tmp_path / "survey.xlsx"]
+    files.add_join()
+    settle()
+    preview = user.dialog(ImportDialog)
+    preview.boxes["sheet"].setCurrentText("Homes")
+    settle()
+    preview.confirm.click()
+    settle()
+    assert user.dialog(JoinDialog).keys[0][1].accessibleName() == "Key in survey.xlsx, sheet Homes"
 
 
 def test_an_edit_made_while_a_table_is_joined_is_kept(files, edited, edit, document, user, tmp_path, settle):
