@@ -40,6 +40,14 @@ def test_the_page_is_ready_if_it_was_left_while_it_loaded(window, estimated, set
     assert tab.builder.cards and shares(tab)["train"] > TODAY["train"]
 
 
+def test_the_page_loads_again_after_cancel(window, estimated, jobs, settle):
+    tab = window.show_tab("forecast")
+    jobs.cancel_all()
+    tab.builder.refresh()
+    settle()
+    assert tab.builder.cards and tab.builder.start.isEnabled()
+
+
 def test_a_slider_may_be_let_go_after_a_model_without_a_result_is_selected(tab, document, settle):
     slider = tab.builder.cards[0].amount.slider
     slider.setSliderDown(True)
