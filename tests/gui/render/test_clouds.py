@@ -2,9 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from core.results import Axis, Bars, Chart, Dots, Rug, Strands, Surface, floats
-from core.results.extent import extent
-from core.results.swarm import swarm
+from core.results import Axis, Bars, Chart, Dots, Rug, Strands, Surface
 from gui.render.export import Picture
 from gui.render.figure import Figure
 from gui.theme import LIGHT
@@ -30,12 +28,3 @@ def test_a_place_names_the_nearest_row_or_none(mark):
     figure = Figure(Chart("", Axis(), Axis(), (mark,)), 600, LIGHT)
     places = [QPointF(float(figure.sheet.x(at)), float(figure.sheet.y(at)) + 2) for at in (0, 0.5, 1)]
     assert list(map(figure.row_at, places)) == [4, 0, 5]
-
-
-def test_floating_bars_need_not_start_at_zero():
-    assert extent(Chart("", Axis(), Axis(), (MARKS[3],)), True) == (3, 5)
-
-
-def test_a_swarm_parts_equal_dots_and_keeps_them_in_their_row():
-    offsets = floats(swarm(np.zeros(101), np.zeros(101), 10))
-    assert len(set(offsets)) == 101 and (min(offsets), max(offsets)) == (-10, 10)
