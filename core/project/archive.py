@@ -26,7 +26,7 @@ from core.study.fitting import library_versions
 from core.study.report import Report
 from core.study.study import JointFinding, Result, Study
 
-FORMAT = 2
+FORMAT = 3
 SUFFIX = ".whichway"
 _CONTENTS, _DATA, _TABLE = "project.json", "data.parquet", "tables/{}.parquet"
 _DAMAGE = (

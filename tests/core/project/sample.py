@@ -38,6 +38,7 @@ def families_study():
     """One small model of each kind, with its probabilities as a finding: a later release must give them again."""
     texts = {name: FAMILIES[name] for name in ("box-cox", "network", "correlated", "truncated", "classes", "probit")}
     texts |= EXTENDED | {each: text(tables=f'[model]\nmethod = "{each}"') for each in ("lasso", "variational")}
+    texts["sampled influence"] = EXTENDED["influence"].replace("[influence]", "[influence]\nsurveyed = 0.2")
     texts["calibrated"] = text(tables="[calibration]\na = 0.4\nb = 0.3\nc = 0.1\nd = 0.2")
     small = "width = 4\nmembers = 2\nepochs = 3\ndepth = 2"
     texts |= {name: learned_text(name, learning=small, modes=MODES) for name in LEARNED}

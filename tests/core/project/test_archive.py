@@ -98,7 +98,7 @@ def test_a_file_of_each_format_opens(number):
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
 def test_every_family_saved_in_each_format_predicts_as_it_did(number):
     opened = open_project(SAVED / f"families-{number}.whichway")
-    assert len(opened.results) == (17 if number == 1 else 23)
+    assert len(opened.results) == {1: 17, 2: 23, 3: 24}[number]
     for name, result in opened.results.items():
         assert opened.is_current(name)
         expected = result.findings["check"].tables["probabilities"].rows
