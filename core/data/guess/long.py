@@ -17,6 +17,7 @@ _HALF = 0.5  # is enough where names agree: "none of these" often has no row
 _FEW_DOUBLES = 0.05  # groups with several marks, for each that has one
 _MOST_ROWS = 100_000  # in a few groups: too many for situations or people
 _MOST_TRIED = 20  # markers, and columns that may number a person's tasks
+_MOST_MODES = 20  # more alternatives are zones or the like
 
 
 @dataclass(frozen=True)
@@ -222,4 +223,8 @@ def _describes(facts: Facts, setup: Setup, name: str, naming: Fact, rows: Array,
     if fact.whole and len(rows) > 50 and len(np.unique(values)) == len(rows):
         return False
     fixed = varying(values, groups_of([naming.at(rows)])) == 0
-    return not (fixed and len(naming.seen) <= MOST_LISTED)
+    if not fixed or len(naming.seen) > MOST_LISTED:
+        return True
+    # Zones may get no constants, and then an amount such as floor space is all that sets one apart.
+    is_code = not fact.is_amount or (fact.whole and (np.ptp(fact.seen) <= len(naming.seen) or hints(name, IDENTIFIER)))
+    return len(naming.seen) > _MOST_MODES and not is_code

@@ -10,6 +10,15 @@ from core.data.prepare import prepared
 LAYOUT = "Is each row one alternative, or a whole choice?"
 
 
+@pytest.mark.parametrize(("zones", "read"), [(6, ["distance"]), (40, ["distance", "shops"])])
+def test_the_size_of_a_zone_is_an_attribute_but_its_name_and_number_are_not(trips, zones, read):
+    trip, zone = np.divmod(np.arange(200 * zones), zones)
+    frame = pd.DataFrame({"trip": trip, "zone": zone, "choice": 1 * (zone == trips.rng.integers(0, zones, 200)[trip])})
+    frame["distance"], frame["shops"] = trips.rng.uniform(0, 9, len(zone)), trips.rng.integers(5, 900, zones)[zone]
+    setup = guess_setup(trips.survey(frame.assign(place=[f"P{each}" for each in zone], rank=zones - zone)))
+    assert list(setup.attribute_names) == read
+
+
 def assert_recovered(trips, survey, setup):
     """The chosen alternative's time is the simulated one, so codes and columns belong together."""
     data = prepared(survey, setup)
