@@ -81,8 +81,9 @@ def _bars(title: str, counts: dict[Value, int], names: dict[Value, str]) -> Char
 def _histogram(title: str, numbers: Array) -> Chart:
     low, high = float(numbers.min()), float(numbers.max())
     width = (high - low) / _BINS
-    if np.array_equal(numbers, np.round(numbers)):  # so that each bar spans as many whole numbers
-        low, width = low - 0.5, float(np.ceil(width))
+    if step := next((10.0**-digits for digits in range(3) if np.array_equal(numbers, numbers.round(digits))), 0):
+        # So that each bar spans as many whole numbers, tenths or hundredths.
+        low, width = low - step / 2, step * float(np.ceil(width / step - 1e-9))
     heights = np.bincount(np.minimum((numbers - low) / width, (high - low) / width * (1 - 1e-12)).astype(int))
     centres = low + width * (np.arange(len(heights)) + 0.5)
     return Chart(title, Axis(title), Axis("Rows"), (Bars(floats(centres), floats(heights), width * 0.92),))

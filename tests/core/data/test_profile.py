@@ -40,7 +40,7 @@ def test_unavailable_missing_and_filtered_cells_are_in_no_figure(through):
     )
 
 
-@pytest.mark.parametrize("values", [np.arange(100.0), np.linspace(-1, 1, 77)])
+@pytest.mark.parametrize("values", [np.arange(100.0), np.linspace(-1, 1, 77), np.arange(31).repeat(9) / 10])
 def test_a_histogram_counts_every_value_once(values):
     rows = Rows(Survey(pd.DataFrame({"x": values})), Setup())
     (bars,) = profile(rows, "x", rows.kept).chart.marks
