@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from core.data.guess.facts import Facts, columns_in, varying
-from core.data.guess.words import CATEGORY, IDENTIFIER, hints, kind_of, words
+from core.data.guess.words import CATEGORY, IDENTIFIER, hints, kind_of, unit_of, words
 from core.formula import ZERO, quantities
 from core.spec import Setup
 from core.spec.terms.parameters import parsed
@@ -74,7 +74,9 @@ def with_roles(facts: Facts, setup: Setup, names: Iterable[str]) -> Setup:
         name = attributes[column]
         kind = kind_of(name) or kind_of(facts.survey.column_labels.get(column, ""))
         if kind and facts[column].is_amount and not facts[column].is_flag and name not in costly:
-            setup = setup.with_note(name, kind=kind)
+            units = {unit_of(each, kind) for each, attribute in attributes.items() if attribute == name}
+            agreed = units.pop() if len(units) == 1 else ""
+            setup = setup.with_note(name, kind=kind, unit=setup.note(name).unit or agreed)
             costly.append(name)
     return setup.with_data(
         traits=(*(name for name in data.traits if name not in fresh), *traits),

@@ -41,10 +41,14 @@ _TIME = _vocabulary(
     " tiempo tempo *tijd tid врем* *時間* *时间*"
 )
 _COST = _vocabulary(
-    "*cost* co tc gc invc *price* pf fare* fee toll charge *kosten *preis prix coût cout precio custo preço"
-    " prezzo prijs pris цена стоимость *費* *料金* *運賃* *费*"
+    "*cost* co tc gc invc *price* pf fare* fee toll charge *kosten *preis *gebühr prix coût cout precio custo"
+    " preço prezzo prijs pris цена стоимость *費* *料金* *運賃* *费*"
 )
 _LETTERS: dict[Words, Literal["time", "cost"]] = {("t",): "time", ("c",): "cost"}  # in time_c, c is an option
+_UNITS = {  # none that could be an alternative's letter, as in "time (h)"
+    "time": _vocabulary("secs? seconds mins? minutes hrs? hours"),
+    "cost": _vocabulary(r"[£$€¥₹₩] eur euros? gbp usd aud cad chf sek nok dkk pence cents"),
+}
 _NO_AMOUNT = _vocabulary("start departure depart arrival day percent share n")
 _MODES = {
     "walk": "walk walking foot",
@@ -79,6 +83,12 @@ def kind_of(name: str) -> Literal["time", "cost"] | None:
     if hints(name, _NO_AMOUNT):
         return None
     return "cost" if hints(name, _COST) else "time" if hints(name, _TIME) else _LETTERS.get(words(name)[:1])
+
+
+def unit_of(name: str, kind: Literal["time", "cost"]) -> str:
+    """As in "Bus time (min)" or "Fare [EUR]"."""
+    bracketed = re.findall(r"[(\[]\s*(\S+?)\s*[)\]]", name)
+    return next((each for each in bracketed if _UNITS[kind].fullmatch(each.casefold())), "")
 
 
 def canonical(key: Words) -> Words:

@@ -49,6 +49,7 @@ def test_alternatives_named_by_the_choice_need_no_question(trips, time, cost, ke
     survey, setup, asked = trips.settle(trips.wide(time, cost, keys, **{choice: trips.named(keys)}))
     assert (setup.data.choice, set(setup.alternatives), asked) == (choice, set(keys), [])
     assert [setup.note(name).kind for name in setup.data.less_is_better] == ["time", "cost"]
+    assert [setup.note(name).unit for name in setup.data.less_is_better] == (["min", "£"] if "£" in cost else ["", ""])
     assert setup.data.traits == ("income",)
     assert_recovered(trips, survey, setup)
 
