@@ -1,6 +1,6 @@
 """From a fitted logit to its proposals: chosen on the training people, and checked as models of everyone."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,15 +19,18 @@ from core.analyses.advisor.tastes import varied
 from core.analyses.advisor.variables import Variable, variables_of
 from core.data import splits
 from core.data.choices import ChoiceData
-from core.formula import names
+from core.formula import is_missing, names, numeric
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
 from core.results import InputError, Problem, Progress
+from core.results.words import listing
 from core.spec import Setup
+from core.spec.repairs import filling
 from core.spec.terms import Grid, Vocabulary
 from core.study.holdout import Split, scores
 
 _MOST_CELLS = 600_000  # alternatives × situations that terms are chosen on
+_MOST_REPAIRS = 6
 _BLUNTER = 0.002  # cross-entropy that varying tastes may cost the training predictions, and still be ranked
 
 
@@ -71,7 +74,7 @@ def advise(
     told = frozenset().union(*(each.columns for each in telling if len(each.columns) == 1))
     variables = [each for each in variables if each not in telling and each.columns.isdisjoint(told)]
 
-    learned, held_out, problems = None, splits.part(divided, mask), list[Problem]()
+    learned, held_out, problems = None, splits.part(divided, mask), list(_passed_over(roles, barred))
     is_leaking = any(each.columns <= roles.read for each in telling)  # through the logit's odds, which it would read
     try:
         if not is_leaking:
@@ -90,6 +93,23 @@ def advise(
     wrong = whole.watch.wrong(whole.rises) & whole.watch.wrong(audit.wholes[-1].rises)
     found = learned, len(search.candidates), telling, is_leaking, sorted(wrong), tuple(problems)
     return Advice(start, audit.steps[1:], optional, held_out, *found)
+
+
+def _passed_over(roles: Roles, barred: Collection[str]) -> Iterator[Problem]:
+    """Traits with blanks: that nothing is found must not seem to clear them."""
+    setup, blank = roles.setup, []
+    for name in setup.data.traits:
+        meaning = roles.meaning(name)
+        if names(meaning).isdisjoint(barred) and is_missing(values := roles.data.evaluator().value(meaning)).any():
+            blank.append((name, numeric(values)[np.isfinite(numeric(values))]))
+    if blank:
+        amounts = [(name, known) for name, known in blank if known.size and name not in setup.data.categorical]
+        yield Problem(
+            f"The advisor could not try {listing([setup.label(name) for name, _ in blank])}, because of blanks.",
+            "Fill them in, or leave those rows out in the Data tab, and ask again.",
+            "advice",
+            tuple(filling(name, float(np.median(known))) for name, known in amounts[:_MOST_REPAIRS]),
+        )
 
 
 def as_it_stands(model: UtilityModel, setup: Setup, data: ChoiceData, progress: Progress) -> Step:

@@ -72,6 +72,7 @@ class EstimationTab(ResultsTab):
         self.improve = ImproveView(document, jobs)
         self.improve.estimate_requested.connect(self.estimate_requested)
         self.improve.made.connect(self._show_estimates)
+        self.improve.cards.repair_chosen.connect(self.repair)
         self.stack.addWidget(self.improve)
         self.bar = PageBar("What to show", _VIEWS)
         self.bar.currentChanged.connect(self.invalidate)

@@ -14,6 +14,7 @@ from core.models.utility.structure.utilities import Group
 from core.results import Problem, Repair
 from core.results.words import listing
 from core.spec import Spec
+from core.spec.repairs import filling
 from core.spec.scope import Scope
 
 _ADVICE = {
@@ -129,6 +130,4 @@ def _blank_column(
     numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
     if not np.isfinite(numbers).any() or name in spec.setup.data.categorical:
         return cause, "Fill in the blanks", []
-    median = float(f"{np.median(numbers[np.isfinite(numbers)]):.4g}")
-    repair = Repair(f"Fill with {median:g} and add {name}_unknown", "fill", {"column": name, "value": median})
-    return cause, "Fill in the blanks", [repair]
+    return cause, "Fill in the blanks", [filling(name, float(np.median(numbers[np.isfinite(numbers)])))]

@@ -53,6 +53,16 @@ def test_it_finds_what_is_planted_in_the_commuter_example_and_no_more(commuters)
     assert "Age beyond 50" in [title(grid, term) for term in grid.terms]
 
 
+def test_a_trait_with_blanks_is_named_and_is_found_once_they_are_filled():
+    frame = planted(lambda frame: {"c": 0.5 * frame.income}, people=600)
+    frame.loc[frame.id % 20 == 0, "income"] = np.nan
+    finding, study = advised(frame, kit.model_text('person = "id"\ntraits = ["income", "female"]'))
+    (problem,) = finding.problems
+    assert not offers_in(finding) and "could not try income, because of blanks" in problem.cause
+    again = ADVICE.run(kit.estimated(study.repaired("m", *problem.repairs)), "m", None, Progress())
+    assert "income" in offers_in(again)[0].sentence and not again.problems
+
+
 def test_advice_is_saved_with_what_apply_needs(commuters, tmp_path):
     study, finding = commuters
     save_project(study.with_finding("m", "advice", finding), tmp_path / "a.whichway")

@@ -5,6 +5,18 @@ from tests.core.analyses.advisor.kit import planted
 from tests.gui.kit import User
 
 
+def test_blanks_that_hid_a_trait_from_the_advisor_are_filled_by_a_click(qtbot, window, document, settle):
+    frame = planted(people=300)
+    frame.loc[frame.id < 9, "income"] = None
+    document.open(kit.fitted(frame, kit.model_text('traits = ["income"]')))
+    tab = window.show_tab("estimation")
+    user = User(qtbot, tab, settle)
+    user.turn_to("Improve this model")
+    user.click(tab.improve.run)
+    user.click("Fill with")
+    assert "income_unknown" in document.study.setup.variables and document.study.is_current("m")
+
+
 def test_advice_is_asked_for_and_applied_by_mouse(qtbot, window, document, settle):
     def improve():
         document.select("m")
