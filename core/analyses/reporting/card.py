@@ -7,6 +7,7 @@ from core.analyses.analysis import Analysis
 from core.analyses.comparison import COMPARISON
 from core.analyses.explain.fairness.gaps import FAIRNESS
 from core.analyses.explain.theory import THEORY
+from core.analyses.reporting.equations import utilities_of
 from core.analyses.reporting.privacy import file_name, without_individuals
 from core.results import Column, Finding, InputError, Progress, Table
 from core.results.words import count, listing, tally
@@ -54,7 +55,10 @@ def _making(study: Study, name: str) -> Rows:
     result, model = study.results[name], study.models[name]
     fit = result.model.fit
     yield "Family", model.family_name
-    written = model.model_dump(exclude_defaults=True, by_alias=True)
+    unread = set() if model.family.uses_utilities else {"utilities", "parameters", "nests", "classes"}
+    written = model.model_dump(exclude=unread, exclude_defaults=True, by_alias=True)
+    if "utilities" in written:
+        written["utilities"] = dict(utilities_of(model, study.setup))
     for table, entries in written.items():
         lines = [f"{key}: {_spelled(value)}".removesuffix(": ") for key, value in entries.items()]
         yield table.capitalize(), ("\n" if table == "utilities" else "; ").join(lines) or "As by default"

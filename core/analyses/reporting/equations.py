@@ -28,14 +28,22 @@ def _equations(study: Study, name: str, options: common.NoOptions, progress: Pro
     else:
         return Finding("Equations", f"{summary} It has no equations: it learns the form of its predictions from data.")
     summary += " A network adds to these utilities." * model.family.learned
-    rest = "The next link" if setup.network else "Every other" if len(model.utilities) > 1 else "All"
-    utilities = ((rest if each == EVERY_OTHER else each, _typeset(text)) for each, text in model.utilities.items())
+    utilities = ((whose, _typeset(text)) for whose, text in utilities_of(model, setup))
     tables = (
         _table("utilities", "Utilities", "Alternative", "Utility", utilities),
         _table("definitions", "What the variables stand for", "Variable", "Definition", _definitions(model, setup)),
         _table("structure", "Further assumptions", "Part", "Assumption", _structure(model)),
     )
     return Finding("Equations", summary, tuple(table for table in tables if table.rows))
+
+
+def utilities_of(model: Model, setup: Setup) -> Rows:
+    """Whose each is, and its formula. One that all share is given once."""
+    texts = set(model.utilities.values())
+    if len(texts) == 1 and (EVERY_OTHER in model.utilities or model.utilities.keys() == setup.alternatives.keys()):
+        yield "The next link" if setup.network else "All", texts.pop()
+    else:
+        yield from (("Every other" if each == EVERY_OTHER else each, text) for each, text in model.utilities.items())
 
 
 def _table(name: str, title: str, first: str, second: str, rows: Rows) -> Table:

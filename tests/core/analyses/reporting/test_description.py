@@ -10,6 +10,18 @@ from tests.core.analyses.kit import run, weighted
 from tests.core.report.studies import found
 
 
+def test_a_utility_that_all_share_is_written_once():
+    text = kit.model_text(asc_b=None, asc_c=None).replace("asc_b + ", "").replace("asc_c + ", "")
+    study = kit.fitted(kit.logit_survey(150), text)
+    assert run("equations", study).tables["utilities"].rows == (("All", "b_time × time + b_cost × cost"),)
+    assert dict(run("card", study).tables["origin"].rows)["Utilities"] == "All: b_time * time + b_cost * cost"
+
+
+def test_the_card_of_a_tree_leaves_out_the_utilities_that_it_does_not_read():
+    study = kit.fitted(kit.logit_survey(150), kit.model_text(tables='[model]\nfamily = "tree"'))
+    assert "b_time" not in repr(run("card", study).tables["origin"])
+
+
 def test_the_card_gives_the_datas_own_figures():
     frame = kit.logit_survey(150).assign(w=lambda each: each.income)
     study = standard(kit.study_of(frame, kit.model_text('person = "id"\nkeep = "id < 120"\nweight = "w"')), Progress())
