@@ -19,6 +19,7 @@ from core.study.study import Study
 
 _MOST_DRAWN = 5
 _SMALL = 0.001  # as a percentage with one decimal, it would look like nothing
+_TINY = 1e-5  # as on a large grid, with its countless routes; the table has the figure
 
 
 class Ends(Frozen):
@@ -76,6 +77,8 @@ def _likeliest(study: Study, name: str, options: Ends, progress: Progress) -> Fi
 
 
 def _share(chance: float) -> str:
+    if chance < _TINY:
+        return f"under {_TINY:.3%}"
     return f"{chance:.1%}" if chance >= _SMALL else f"{100 * chance:.2g}%"
 
 

@@ -163,6 +163,16 @@ def test_flows_of_travellers_who_wander_are_refused(tmp_path):
         run(kit.estimated(study), "flows")
 
 
+def test_one_of_a_million_equal_routes_is_not_given_in_powers_of_ten(tmp_path):
+    pairs = [(f"{side}{at}", at, at + 1, 1) for at in range(1, 21) for side in "ab"]
+    links = pd.DataFrame([("in", 0, 1, 1), *pairs], columns=kit.LINKS.columns)
+    paths = kit.paths([" ".join(["in", *(f"a{at}" for at in range(1, 21))])])
+    study = kit.study_of(tmp_path, "b_time * time", "", {"b_time": "fixed = -1"}, links=links, paths=paths)
+    finding = run(kit.estimated(study), "routes")
+    assert "under 0.001% take it. These 5 routes together carry under 0.001%." in finding.summary
+    assert finding.tables["routes"].records()[0]["probability"] == pytest.approx(2.0**-20)
+
+
 @pytest.mark.parametrize("b_time", [-2, -300])
 def test_routes_are_ranked_however_costly_they_are(tmp_path, b_time):
     links = pd.DataFrame([("in", 0, 1, 1), ("a", 1, 2, 5), ("b", 1, 2, 5.01)], columns=kit.LINKS.columns)
