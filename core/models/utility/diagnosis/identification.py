@@ -20,6 +20,7 @@ from core.spec import Model
 _CANCELLED = 1e-13  # of a term's mean square: what rounding leaves when nothing varies
 _COLLAPSED = 1e-5  # of the information at equal shares
 _LOOKED_AT = 2048  # situations
+_LIKE_A_YEAR = " If a column is large beside its spread, like a year, subtract a typical value first."
 
 
 def holding(name: str, value: float = 0.0) -> Repair:
@@ -42,10 +43,14 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
     for members in dependent_sets(spread[0][np.ix_(rest, rest)]):
         dependent = [parameters[rest[member]] for member in members]
         is_product = any(_partners(baseline, name).intersection(dependent) - {name} for name in dependent)
+        slopes = [name for name in dependent if not _is_constant(baseline, name)]
+        if not is_product and len(slopes) == 1 and len(dependent) > 2:
+            yield _like_constants(slopes[0])
+            continue
         if is_product:
             cause = f"{listing(dependent, 30)} can't be told apart: they are multiplied, and only the product counts."
             remedy = "Remove one, or fix it at 1."
-        elif all(_is_constant(baseline, name) for name in dependent):
+        elif not slopes:
             cause = f"The constants {listing(dependent, 30)} can't all be estimated: only differences in utility count."
             remedy = "Leave one alternative without a constant, as the base."
         else:
@@ -53,11 +58,17 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
                 f"{listing(dependent, 30)} can't be told apart: the terms are collinear, one following from the rest."
             )
             remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
-            if any(_is_constant(baseline, name) for name in dependent):
-                remedy += " If a column is large beside its spread, like a year, subtract a typical value first."
+            remedy += _LIKE_A_YEAR * (slopes != dependent)
         last = max(reversed(dependent), key=lambda name: is_product and len(_partners(baseline, name)))
         ends = dict.fromkeys([last, dependent[0]])
         yield Problem(cause, remedy, repairs=tuple(holding(name, float(is_product)) for name in ends))
+
+
+def _like_constants(name: str) -> Problem:
+    """Fixing one constant is no repair: the coefficient would then rest on that alternative and the base alone."""
+    cause = f"{name} can't be told apart from the constants: its term has one value for each alternative."
+    remedy = "Remove it, or else all the constants, as is usual with the size of a destination."
+    return Problem(cause, remedy + _LIKE_A_YEAR, repairs=(holding(name),))
 
 
 def unidentified_products(baseline: Baseline, structure: Structure) -> Iterator[Problem]:

@@ -43,6 +43,13 @@ def test_collinear_terms_are_named_as_a_whole_set(frame):
     assert only(kit.refusal(frame, text)).startswith("b_time, b_cost and b_total can't be told apart")
 
 
+def test_a_size_that_is_fixed_for_each_alternative_is_set_against_all_the_constants(frame):
+    text = kit.model_text(extra={mode: f"+ g * log(size_{mode})" for mode in kit.MODES}, g="")
+    (problem,) = diagnose(kit.study_of(frame.assign(size_a=20, size_b=50, size_c=300), text), "m", Progress())
+    assert problem.cause.startswith("g can't be told apart from the constants")
+    assert "all the constants" in problem.remedy and [each.label for each in problem.repairs] == ["Fix g at 0"]
+
+
 def test_a_shared_trait_is_judged_by_what_is_available_not_by_its_form(frame):
     shared = dict.fromkeys("ab", "+ g * income")
     assert kit.fit(frame, kit.model_text(extra=shared, g="")).fit.converged
