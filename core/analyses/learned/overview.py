@@ -29,7 +29,10 @@ def overview(study: Study, name: str, model: Learned, progress: Progress) -> Fin
     parts += [*personal, *utility_curves(model, data, study.setup, progress)]
     if len(training.history) > 1:
         parts.append(_loss_chart(training))
-    parts += [_training_table(model, training), *goodness.shares(data, sample.shares(model.probabilities(sample)))]
+    parts += [
+        _training_table(model, training, data),
+        *goodness.shares(data, sample.shares(model.probabilities(sample))),
+    ]
     parts += [inputs] if (inputs := inputs_table(model.spec, data)).rows else []
     method = " ".join([*_method(model, training), f"Predicted shares are over {common.rows_used(sample, data)}."])
     problems = tuple(dict.fromkeys([*model.fit.problems, *review_columns(study, name)]))
@@ -76,15 +79,15 @@ def _loss_chart(training: Training) -> Chart:
     return Chart("Loss during training", Axis("Round of training"), Axis("Cross-entropy per choice"), tuple(marks))
 
 
-def _training_table(model: Learned, training: Training) -> Table:
-    fit = model.fit
+def _training_table(model: Learned, training: Training, data: ChoiceData) -> Table:
+    fit, is_sampled = model.fit, len(data.codes) > MOST_DISTINCT and training.held_out is not None
     rows = (
         ("Cross-entropy, held out", training.held_out, "Each member, on choices that it did not train on."),
         ("Cross-entropy, equal chances", training.held_out_null, "The same choices, with no model."),
         (
             "Cross-entropy, all rows",
             -fit.log_likelihood / fit.observations,
-            "It trained on these, so this flatters it.",
+            "It trained on these, so this flatters it." + " Among all alternatives, unlike those above." * is_sampled,
         ),
         ("Choices", round(fit.observations), "Choice situations in the data."),
         ("Held-out choices", training.held_out_situations, "Those that some member did not train on."),

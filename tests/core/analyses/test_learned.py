@@ -23,6 +23,13 @@ def found(name, study):
     return BY_NAME[name].run(study, "m", None, Progress())
 
 
+@pytest.mark.parametrize("zones", [3, 21])
+def test_figures_on_a_sample_of_zones_are_told_from_that_on_all_of_them(zones):
+    modes = ("c", *(f"z{number}" for number in range(zones - 1)))
+    study = kit.fitted(kit.logit_survey(60, modes=modes), text_of("asu_dnn", "epochs = 1\nmembers = 2", modes=modes))
+    assert ("Among all alternatives, unlike those above" in repr(found("estimates", study))) == (zones > 20)
+
+
 @pytest.mark.parametrize("family", [name for name, each in FAMILIES.items() if each.learned])
 def test_every_family_works_from_the_command_line(family, tmp_path, capsys):
     def answer(*words, code=0):
