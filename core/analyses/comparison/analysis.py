@@ -93,7 +93,8 @@ def _failure(name: str, error: InputError) -> Problem:
         each.cause for each in errors[:3]
     )
     remedy = next((each.remedy for each in error.problems if each.remedy), "Estimate it to see more.")
-    return Problem(cause, remedy, "advice")
+    offer = " Estimate it by itself to be offered repairs." * any(each.repairs for each in errors)
+    return Problem(cause, remedy + offer, "advice")
 
 
 def _summary(standings: list[Standing], side: str) -> Iterator[str]:

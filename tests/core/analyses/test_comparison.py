@@ -143,6 +143,11 @@ def test_a_panel_model_is_scored_choice_by_choice():
     assert "likelihood_ratio" not in compare(study_of(frame, "full", "mixed")).tables
 
 
+def test_a_model_that_is_left_out_for_blanks_is_told_where_its_repairs_are(frame):
+    frame = frame.assign(rare=np.where(frame.index < 40, np.nan, frame.index % 2))
+    assert compare(study_of(frame, "rare", "full")).problems[0].remedy.endswith("to be offered repairs.")
+
+
 def test_a_model_that_fails_on_the_training_rows_is_reported_and_the_rest_compared(frame):
     frame = frame.assign(rare=held_out(study_of(frame, "full").choices(), 0.3, 1) * 1)
     finding = compare(study_of(frame, "rare", "full"))
