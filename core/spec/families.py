@@ -21,6 +21,7 @@ FamilyName = Literal[
     "recursive_logit",
 ]
 Transform = Literal["standard", "log", "quantile"]
+MOST_DISTINCT = 20  # alternatives with weights of their own; more than this share one rule, as zones do
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,9 @@ from core.data.keys import distinct
 from core.formula import Array, Node, numeric
 from core.models.learned.coding import Amount, category_of
 from core.models.learned.giveaways import given_away
-from core.models.learned.inputs import MOST_DISTINCT, Input
+from core.models.learned.inputs import Input
 from core.models.utility.structure.utilities import Group
+from core.spec.families import MOST_DISTINCT
 
 _FEWEST = 30  # cases in a band
 _BANDS = 20

@@ -17,9 +17,9 @@ from core.analyses.explain.curves.changes import change_points
 from core.data.choices import ChoiceData
 from core.data.guess.words import unused
 from core.formula import Array, to_text
-from core.models.learned.inputs import MOST_DISTINCT
 from core.results import Progress
 from core.spec import Alternative, Data, Model, Setup, Spec
+from core.spec.families import MOST_DISTINCT
 from core.study.predicting import predicted
 
 _BANDS = 20

@@ -9,8 +9,8 @@ from core.analyses.explain.inputs import Inputs
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
-from core.models.learned.inputs import MOST_DISTINCT
 from core.models.learned.scores import shares, with_mean
+from core.spec.families import MOST_DISTINCT
 
 
 class Variations:

@@ -11,9 +11,9 @@ from core.analyses.learned.personal import spread
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Training
 from core.models.contract import Learned
-from core.models.learned.inputs import MOST_DISTINCT
 from core.results import Axis, Chart, Finding, Line, Mark, Progress, Rule, Table, floats
 from core.results.words import count, listing
+from core.spec.families import MOST_DISTINCT
 from core.study.doctor import review_columns
 from core.study.study import Study
 
@@ -29,10 +29,8 @@ def overview(study: Study, name: str, model: Learned, progress: Progress) -> Fin
     parts += [*personal, *utility_curves(model, data, study.setup, progress)]
     if len(training.history) > 1:
         parts.append(_loss_chart(training))
-    parts += [
-        _training_table(model, training, data),
-        *goodness.shares(data, sample.shares(model.probabilities(sample))),
-    ]
+    parts += [_training_table(model, training, data)]
+    parts += goodness.shares(data, sample.shares(model.probabilities(sample)))
     parts += [inputs] if (inputs := inputs_table(model.spec, data)).rows else []
     method = " ".join([*_method(model, training), f"Predicted shares are over {common.rows_used(sample, data)}."])
     problems = tuple(dict.fromkeys([*model.fit.problems, *review_columns(study, name)]))

@@ -11,13 +11,13 @@ from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, IDENTIFIER, PE
 from core.data.table import TableReader
 from core.formula import Array, Evaluator, Number, Text, literal, parse, quoted, walk
 from core.spec import Setup
+from core.spec.families import MOST_DISTINCT
 
 _MOSTLY = 0.9  # a few faulty situations are for the doctor to report
 _HALF = 0.5  # is enough where names agree: "none of these" often has no row
 _FEW_DOUBLES = 0.05  # groups with several marks, for each that has one
 _MOST_ROWS = 100_000  # in a few groups: too many for situations or people
 _MOST_TRIED = 20  # markers, and columns that may number a person's tasks
-_MOST_MODES = 20  # more alternatives are zones or the like
 
 
 @dataclass(frozen=True)
@@ -227,4 +227,4 @@ def _describes(facts: Facts, setup: Setup, name: str, naming: Fact, rows: Array,
         return True
     # Zones may get no constants, and then an amount such as floor space is all that sets one apart.
     is_code = not fact.is_amount or (fact.whole and (np.ptp(fact.seen) <= len(naming.seen) or hints(name, IDENTIFIER)))
-    return len(naming.seen) > _MOST_MODES and not is_code
+    return len(naming.seen) > MOST_DISTINCT and not is_code

@@ -8,14 +8,14 @@ from core.formula import quantities
 from core.models.learned.cells import unreadable
 from core.models.learned.coding import Amount, Category, category_of
 from core.models.learned.giveaways import given_away
-from core.models.learned.inputs import MOST_DISTINCT, Input, inputs_of
+from core.models.learned.inputs import Input, inputs_of
 from core.models.learned.terms import Terms, logit_within
 from core.models.utility.diagnosis.examination import examine
 from core.results import Problem, Progress, Repair
 from core.results.problem import Problems
 from core.results.words import listing
 from core.spec import Spec
-from core.spec.families import FAMILIES
+from core.spec.families import FAMILIES, MOST_DISTINCT
 from core.spec.terms.parameters import mentioned
 
 _MOST_CATEGORIES = 200

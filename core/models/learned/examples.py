@@ -9,9 +9,9 @@ from core.data.memory import require_memory
 from core.data.splits import folds
 from core.formula import Array
 from core.models.learned.encoder import Features
-from core.models.learned.inputs import MOST_DISTINCT
 from core.models.learned.plan import Examples, Plan, batches
 from core.results import Progress
+from core.spec.families import MOST_DISTINCT
 
 _FOLDS = 10
 

@@ -15,7 +15,7 @@ from core.models.learned.encoder import Encoder
 from core.models.learned.examination import examine_learned
 from core.models.learned.examples import examples_of
 from core.models.learned.fitted import ESTIMATES, Facts, LearnedModel
-from core.models.learned.inputs import MOST_DISTINCT, inputs_of
+from core.models.learned.inputs import inputs_of
 from core.models.learned.plan import Examples, Plan, Trained, batches, learner
 from core.models.learned.scores import log_shares
 from core.models.learned.terms import logit_within
@@ -23,6 +23,7 @@ from core.models.utility.fitting import fit_utility_model
 from core.models.warm import load_kernels
 from core.results import Problem, Progress
 from core.spec import Spec
+from core.spec.families import MOST_DISTINCT
 
 
 def fit_learned_model(spec: Spec, data: ChoiceData, progress: Progress) -> LearnedModel:

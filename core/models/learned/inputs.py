@@ -9,8 +9,6 @@ from core.models.utility.structure.utilities import Group, resolved_utilities
 from core.spec import Setup, Spec
 from core.spec.scope import Scope
 
-MOST_DISTINCT = 20  # alternatives with weights of their own; more than this share one rule, as zones do
-
 
 @dataclass(frozen=True)
 class Input:

@@ -10,10 +10,9 @@ from core.results import Problem
 from core.results.numbers import quantity
 from core.results.words import count
 from core.spec import Setup
+from core.spec.families import MOST_DISTINCT
 from core.study.scenarios.amounts import felt, note_of
 from core.study.scenarios.world import World
-
-_MOST_DISTINCT = 20  # alternatives that each have a range of their own
 
 
 class Excursion(NamedTuple):
@@ -32,7 +31,7 @@ def excursions(
         return
     known, values = today.values(name, list(homes.values())), world.values(name, positions)
     seen = felt(today, name, list(homes.values())) & np.isfinite(known)
-    pooled = len(homes) < len(positions) or len(surveyed) > _MOST_DISTINCT
+    pooled = len(homes) < len(positions) or len(surveyed) > MOST_DISTINCT
     own = [homes.get(j, 0) for j in range(len(values))]
     for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):
         ends = np.max(sign * known, axis=1, where=seen, initial=-np.inf)
