@@ -4,6 +4,7 @@ import io
 import math
 import re
 from collections.abc import Mapping, Sequence
+from itertools import accumulate, chain, repeat
 
 import xlsxwriter
 from xlsxwriter.format import Format
@@ -20,6 +21,7 @@ _HEAD = 3  # the row of a table's headings, from 0
 _MOST_ROWS = 1_048_576 - _HEAD - 1
 _WORDS_WIDTH, _WIDEST, _WIDEST_HEAD, _PER_EM = 85, 70, 22, 1.9  # characters
 _POINTS = 10  # of ordinary lettering
+_PLAIN_WIDTH = 8.43  # of a column whose width is not set
 _SHOWN = re.compile(r"(?P<before>\(?)(?P<number>-?\d[\d,]*(?:\.\d+)?(?:e[-+]\d+)?)(?P<after>%?\)?\**)")
 _TEXTS: dict[str, dict[str, object]] = {
     "title": {"bold": True, "font_size": 16},
@@ -71,26 +73,43 @@ def _add_exhibit(book: _Book, exhibit: Exhibit, drawings: Mapping[int, Drawing],
     sheet = book.add_worksheet(exhibit.label)
     table = exhibit.part if isinstance(exhibit.part, Table) else plotted(exhibit.part)
     cut = f"Only the first {_MOST_ROWS:,} rows fit on a sheet." * (len(table.rows) > _MOST_ROWS)
-    sheet.write_string(0, 0, f"{exhibit.label}. {exhibit.caption}", book.look(bold=True, font_size=13))
-    sheet.write_string(1, 0, f"{exhibit.heading}. {table.note} {cut}".strip(), book.look(**_TEXTS["small"]))
     sheet.freeze_panes(_HEAD + 1, 0)
     sheet.fit_to_pages(1, 0)
     _make_room(sheet, _HEAD, [column.label for column in table.columns], _WIDEST_HEAD - 2)
     for row, values in enumerate(table.rows[:_MOST_ROWS], _HEAD + 1):
         _make_room(sheet, row, [value for value in values if _wraps(value)], _WIDEST)
+    spans = []
     for at, column in enumerate(table.columns):
         progress.check()
         cells = [row[at] for row in table.rows[:_MOST_ROWS]]
         head, *widths = (_PER_EM * rough_width(text) + 2 for text in (column.label, *map(column.text, cells[:200])))
-        sheet.set_column(at, at, min(max(min(head, _WIDEST_HEAD), 10, *widths), _WIDEST))
-        align = "left" if column.style == "text" else "right"
-        sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, align=align, text_wrap=True))
+        spans.append(min(max(min(head, _WIDEST_HEAD), 10, *widths), _WIDEST))
+        sheet.set_column(at, at, spans[-1])
+        place = _as_text(at) if column.style == "text" else {"align": "right"}
+        sheet.write_string(_HEAD, at, column.label, book.look(bold=True, bottom=1, text_wrap=True, **place))
         for row, value in enumerate(cells, _HEAD + 1):
             _write(book, sheet, row, at, column, value)
+    sheet.write_string(0, 0, f"{exhibit.label}. {exhibit.caption}", book.look(bold=True, font_size=13))
+    _add_note(book, sheet, f"{exhibit.heading}. {table.note} {cut}".strip(), spans)
     if exhibit.kind == "Figure":
         bitmap = io.BytesIO(drawings[exhibit.number].files["png"])
         picture = {"image_data": bitmap, "description": printable(exhibit.caption)}
         sheet.insert_image(_HEAD + 1, len(table.columns) + 1, "chart.png", picture)
+
+
+def _add_note(book: _Book, sheet: Worksheet, note: str, widths: list[float]) -> None:
+    """It wraps: on one long line, it would shrink the printed page."""
+    look = book.look(text_wrap=True, valign="top", **_TEXTS["small"])
+    reach = accumulate(chain(widths, repeat(_PLAIN_WIDTH)))
+    last = next(at for at, width in enumerate(reach) if width >= _WORDS_WIDTH)
+    sheet.merge_range(1, 0, 1, last, "", look)
+    sheet.write_string(1, 0, note, look)
+    _make_room(sheet, 1, [note], _WORDS_WIDTH)
+
+
+def _as_text(at: int) -> dict[str, object]:
+    """Clear of the numbers to its left."""
+    return {"align": "left", "indent": int(at > 0)}
 
 
 def _wraps(value: Cell) -> bool:
@@ -111,7 +130,7 @@ def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, val
         return
     shown = _SHOWN.fullmatch(column.text(value))
     if is_text and (column.style == "text" or not shown or "%" in shown["after"]):
-        sheet.write_string(row, at, value, book.look(valign="top", text_wrap=_wraps(value)))
+        sheet.write_string(row, at, value, book.look(valign="top", text_wrap=_wraps(value), **_as_text(at)))
         return
     pattern = '[<0.001]"< 0.001";0.000'  # only a p is not shown as a number
     if shown:
@@ -122,4 +141,4 @@ def _write(book: _Book, sheet: Worksheet, row: int, at: int, column: Column, val
             pattern = ";".join(
                 f'"{shown["before"]}{sign}"{pattern}"{shown["after"]}"'.replace('""', "") for sign in ("", "-")
             )
-    sheet.write_number(row, at, value, book.look(num_format=pattern))
+    sheet.write_number(row, at, value, book.look(valign="top", num_format=pattern))

@@ -110,6 +110,14 @@ def test_excel_has_numbers_as_numbers_no_formula_and_each_charts_data(tmp_path):
         assert "#,##0.00&quot;***&quot;" in file.read("xl/styles.xml").decode()
 
 
+def test_a_long_note_in_excel_wraps_and_stays_text(tmp_path):
+    noted = Finding("=1+1", "", (Table("t", "T", COLUMNS[:2], (("a", 1),), "A long note. " * 40),))
+    assert sheets(written(tmp_path / "r.xlsx", noted))["Table 1"][1][0].endswith("A long note. " * 39 + "A long note.")
+    with zipfile.ZipFile(tmp_path / "r.xlsx") as file:
+        sheet = file.read("xl/worksheets/sheet2.xml")
+    assert b'<mergeCell ref="A2:' in sheet and re.search(rb'<row r="2"[^>]* ht=', sheet) and b"<f>" not in sheet
+
+
 def test_the_data_behind_lines_and_heat_maps():
     lines = (Line((1, 2), (0.4, 0.5), (0.3, 0.4), (0.5, 0.6), name="bus"), Line((1,), (0.9,), name="car"))
     table = plotted(Chart("", Axis("Fare"), Axis("Share", percent=True), lines))
