@@ -16,6 +16,7 @@ _NUDGE = 1e-5  # in standard errors
 _FLAT = 1e-5  # of the curvature that the scores suggested at the start
 _WEAK = 1e-2  # of the same: below it, the likelihood is looked at further off
 _AWAY, _LEVEL = 2, 0.1  # so many standard errors from a peak, the log-likelihood should fall by 2, and not just this
+_STEEP = 2  # one standard error from an ordinary peak, it falls by about 0.5 on either side, and not by this
 _RESTARTS = 3
 
 
@@ -124,11 +125,15 @@ def _is_level(likelihood: Likelihood, reached: Climb, limits: Limits, error: Arr
     """Whether it is about as high with the chief parameter of this move, one standard error long, held far off.
 
     A slope that only levels out, as values run away, passes for a very blunt peak wherever the search stops on it.
+    Higher ground far off is no such slope but another peak, of which a simulated likelihood has many.
     """
     values, at = reached.values, int(np.argmax(np.abs(error * scale)))
+    falls = (reached.at.value - likelihood(limits.nearest(values + side * error)).value for side in (-1, 1))
+    if all(_LEVEL < fall < _STEEP for fall in falls):
+        return False
     move = _AWAY * error * np.sign(error[at] * (values[at] or 1))
     ends = np.clip([values[at] + move[at], values[at] - move[at]], limits.lower[at], limits.upper[at])
     end = ends[0] if ends[0] == values[at] + move[at] else max(ends, key=lambda each: abs(each - values[at]))
     held, starts = limits.holding({at: end}), (values + move * (end - values[at]) / move[at], values)
     heights = (climb(likelihood, held.nearest(start), held, _LEVEL / 10).at.value for start in starts)
-    return any(height > reached.at.value - _LEVEL for height in heights)
+    return any(abs(height - reached.at.value) < _LEVEL for height in heights)

@@ -87,9 +87,10 @@ def _optimum(
     search.ordinary = starts.spread_out(structure, apart)
     best, *ordinary = best_of_many(certain, data, starts, progress)
     highest = finish(best.values)
-    if ordinary and not highest.summit.converged and (found := finish(ordinary[0].values)).summit.converged:
-        exam.problems.append(passed_over(highest.summit))
-        return found, ordinary[0].starts
+    for other in () if highest.summit.converged else ordinary:
+        if (found := finish(other.values)).summit.converged:
+            exam.problems.append(passed_over(highest.summit))
+            return found, other.starts
     return highest, best.starts
 
 

@@ -38,7 +38,7 @@ class _Attempt(NamedTuple):
 
 
 def best_of_many(structure: Structure, data: ChoiceData, starts: Starts, progress: Progress) -> Iterator[Optimum]:
-    """The best optimum. If a class chooses without fail there, then also an ordinary one that comes close.
+    """The best optimum. If a class chooses without fail there, then also the ordinary ones that come close.
 
     A large survey is explored on a sample of its people, and the best few optima then compete on everyone.
     """
@@ -66,8 +66,8 @@ def best_of_many(structure: Structure, data: ChoiceData, starts: Starts, progres
     yield optimum(winner, values)
     is_close = peaks > peaks[winner] - _CLOSE * len(structure.names)
     ordinary = [at for at in ranked if is_close[at] and not is_certain[at] and same[at].sum() >= _RECURRENCES]
-    if is_certain[winner] and ordinary:
-        yield optimum(ordinary[0], climbs[ordinary[0]].values)
+    if is_certain[winner]:
+        yield from (optimum(at, climbs[at].values) for at in ordinary)
 
 
 def _explore(
@@ -82,12 +82,14 @@ def _explore(
     given = {name: unknown.start for name, unknown in structure.unknowns.items() if unknown.start is not None}
     best = pooled = starts.inherited(structure)
     patience, sizes, centre = _PATIENCE * len(structure.segments), starts.sizes(structure), structure.start(pooled)
-    highest, found, since_better, settled, is_creeping = -np.inf, 0, 0, 0, False
+    highest = highest_settled = -np.inf
+    found, since_better, settled, is_creeping = 0, 0, 0, False
     for tried in range(1, 5 * patience):
-        # Every third start is near the best so far, since optima come in close families.
+        # Every third start is near the best that has settled, since optima come in close families.
         around, reach = (pooled, _FAR) if tried % 3 else (best, _NEAR)
         known = starts.scattered(structure, around, reach, random) | (given if tried == 1 else {})
-        if tried % 3 and tried > 1:
+        # Starts afresh often run away. Once the best has, half give way to starts that find the ordinary optima.
+        if tried % 3 in ((2,) if is_creeping else (1, 2)) and tried > 1:
             known |= starts.afresh(structure, structure.segments[tried // 3 % len(structure.segments)].name, random)
         reached = climb(likelihood, structure.start(known), structure.limits, _TOLERANCE, strides=_STRIDE * sizes)
         distance = np.max(np.abs(reached.values - centre) / sizes, initial=0)
@@ -99,7 +101,9 @@ def _explore(
         if peak > highest + SAME_OPTIMUM:
             is_creeping = not settles
             since_better = since_better if is_creeping and peak < highest + _CREEP else 0
-            best, highest, found = structure.named(reached.values), peak, 0
+            highest, found = peak, 0
+        if settles and peak > highest_settled + SAME_OPTIMUM:
+            best, highest_settled = structure.named(reached.values), peak
         found += peak > highest - SAME_OPTIMUM
         message = f"Random start {tried}: the best optimum has come up {count(found, 'time')}"
         progress.report(message, tried / (tried + max(patience - since_better, 0)), highest)

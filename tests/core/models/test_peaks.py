@@ -103,3 +103,37 @@ def test_a_factor_that_one_class_fixes_gives_the_same_model_as_a_coefficient_for
     scaled = kit.fit(varied(), text(term="b_time * time + k * b_cost * cost", tables=CLASSES, **scale))
     plain = kit.fit(varied(), FAMILIES["classes"])
     assert scaled.fit.converged and scaled.fit.log_likelihood == pytest.approx(plain.fit.log_likelihood, abs=1e-6)
+
+
+@pytest.mark.parametrize("draws", [50, 512])
+def test_the_bumps_of_a_simulated_likelihood_are_not_a_slope_that_levels_out(shared, draws):
+    """Two standard errors from these sharp peaks there are others as high."""
+    study = kit.opened(FOLDER / "examples" / "swissmetro.toml", shared / "data" / "swissmetro.dat")
+    model = study.models["m"].with_options(draws=draws)
+    for name in ("asc_car", "b_time"):
+        model = model.with_parameter(name, distribution="normal")
+    setup = study.setup.with_data(keep=f"{study.setup.data.keep} and ID < 400")
+    found = estimate(Study(study.survey, setup, {"m": model}), "m", Progress()).model
+    assert found.fit.converged and (np.abs(found.estimates.values) > 3 * found.estimates.errors(robust=False)).all()
+
+
+def test_starts_that_run_away_do_not_crowd_out_an_ordinary_peak(shared):
+    frame = pd.read_csv(shared / "data" / "swiss_route.csv")
+    frame = frame[frame.ID.isin(np.random.default_rng(1).permutation(frame.ID.unique())[:60])]
+    study = kit.opened(shared / "reference" / "swiss-route-latent-class.toml")
+    parameters = {"d_a": {}, "d_b": {}, "asc_1": {}} | {f"b_{x}": {"by_class": True} for x in ("tt", "tc", "hw", "ch")}
+    classes = {"a": {"membership": "d_a"}, "b": {"membership": "d_b"}, "c": {}}
+    model = Model.model_validate(
+        {"utilities": study.models["m"].utilities, "parameters": parameters, "classes": classes}
+    )
+    found = estimate(Study(kit.survey_of(frame), study.setup, {"m": model}), "m", Progress()).model
+    assert found.fit.converged and np.abs(found.estimates.values).max() < 5
+
+
+def test_where_the_second_best_has_no_peak_either_the_next_is_tried():
+    frame, random = kit.attributes(300, 1, 600)
+    scores = kit.utilities(frame, b_time=np.where(random.random(300) < 0.3, -3, -0.5))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    by_class = {"d": "", "b_time": "by_class = true", "b_cost": "by_class = true"}
+    fit = kit.fit(frame, kit.model_text(PERSON, tables='[classes.a]\nmembership = "d"\n[classes.b]', **by_class)).fit
+    assert fit.converged and any("best peak that recurred" in each.cause for each in fit.problems)
