@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from core.data.choices import ChoiceData
+from core.estimation.identification import dependent_sets
 from core.estimation.optimiser import Climb, Quadratic, climb
 from core.estimation.pool import each
 from core.formula import Array
@@ -29,12 +30,7 @@ class Baseline:
         self.parts = [part for part in self.likelihood.parts if isinstance(part, LogitPart)]
         self.curved = self.parts[0].design.plan.curved
         self.likelihood.exact = not self.curved
-        # A factor that one class fixes, such as a scale, is held there: otherwise its partners could take any sign.
-        copies = (
-            (name, spec.model.parameters.get(f"{name}_{each}")) for name in self.curved for each in spec.model.classes
-        )
-        held = {self.structure.names.index(name): copy.fixed for name, copy in copies if copy and copy.fixed}
-        self._limits = self.structure.limits.holding(held)
+        self._classes = spec.model.classes
 
     def spread(self, values: Array) -> tuple[Array, Array]:
         """At equal shares: the information, and each parameter's raw mean square, to judge it against."""
@@ -64,9 +60,9 @@ class Baseline:
         return np.hstack(each(work, self.parts, self._progress))
 
     def solve(self, report: Callable[[float], None]) -> Climb:
-        best = None
+        best, limits = None, self.structure.limits.holding(self._scales())
         for start in self._starts():
-            reached = climb(self.likelihood, self._limits.nearest(start), self._limits, TOLERANCE, report=report)
+            reached = climb(self.likelihood, limits.nearest(start), limits, TOLERANCE, report=report)
             best = reached if best is None or reached.at.value > best.at.value else best
             if best is reached and self._is_settled(reached):
                 break
@@ -74,6 +70,14 @@ class Baseline:
             cause = "The utilities have no value at the parameters' starting values."
             raise InputError.of(cause, "Give a start to each parameter that is inside a log, a power or a divisor.")
         return best
+
+    def _scales(self) -> dict[int, float]:
+        """Factors that only one class's fixed value identifies. Left free, they and their partners take any sign."""
+        structure, declared = self.structure, self.structure.spec.model.parameters
+        copies = ((name, declared.get(f"{name}_{each}")) for name in self.curved for each in self._classes)
+        fixed = {structure.names.index(name): copy.fixed for name, copy in copies if copy and copy.fixed}
+        tied = dependent_sets(self.spread(structure.start(dict.fromkeys(self.curved, 1.0)))[0]) if fixed else []
+        return {at: fixed[at] for members in tied for at in sorted(fixed.keys() & members)[-1:]}
 
     def _is_settled(self, reached: Climb) -> bool:
         if not self.curved or not reached.at.is_finite:

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.models.utility.baseline import Baseline
 from core.results import Progress
 from core.spec import Model
 from core.study.fitting import estimate
@@ -137,3 +138,13 @@ def test_where_the_second_best_has_no_peak_either_the_next_is_tried():
     by_class = {"d": "", "b_time": "by_class = true", "b_cost": "by_class = true"}
     fit = kit.fit(frame, kit.model_text(PERSON, tables='[classes.a]\nmembership = "d"\n[classes.b]', **by_class)).fit
     assert fit.converged and any("best peak that recurred" in each.cause for each in fit.problems)
+
+
+@pytest.mark.parametrize("fixed", [{"b_time_x": "fixed = -1"}, {"b_cost_x": "fixed = 0.2"}])
+def test_one_odd_class_does_not_bend_a_plain_logit_that_is_identified_without_it(fixed):
+    """Every start is scattered around that logit."""
+    frame, declared = kit.logit_survey(modes=MODES), BY_CLASS | {"b_time": "by_class = true"} | fixed
+    term = "b_cost * (cost + b_time * time)"
+    study = kit.study_of(frame, text(term=term, tables=CLASSES, **declared))
+    plain = Baseline(study.spec("m"), study.choices(), Progress()).solve(lambda _: None)
+    assert plain.at.value == pytest.approx(kit.fit(frame, text(term=term)).fit.log_likelihood)
