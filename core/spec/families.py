@@ -22,6 +22,7 @@ FamilyName = Literal[
 ]
 Transform = Literal["standard", "log", "quantile"]
 MOST_DISTINCT = 20  # alternatives with weights of their own; more than this share one rule, as zones do
+MOST_PROBIT_ALTERNATIVES = 12
 
 
 @dataclass(frozen=True)
@@ -158,3 +159,9 @@ FAMILIES: dict[FamilyName, Family] = {
         looks_with="convolutions",
     ),
 }
+
+
+def can_take(name: FamilyName, alternatives: int) -> bool:
+    if name == "probit":
+        return alternatives <= MOST_PROBIT_ALTERNATIVES
+    return alternatives <= MOST_DISTINCT or FAMILIES[name].takes_zones or not FAMILIES[name].learned

@@ -15,7 +15,7 @@ from core.results import Problem, Progress, Repair
 from core.results.problem import Problems
 from core.results.words import listing
 from core.spec import Spec
-from core.spec.families import FAMILIES, MOST_DISTINCT
+from core.spec.families import FAMILIES, MOST_DISTINCT, can_take
 from core.spec.terms.parameters import mentioned
 
 _MOST_CATEGORIES = 200
@@ -37,7 +37,7 @@ def examine_learned(spec: Spec, data: ChoiceData, progress: Progress) -> Problem
 
 def _family_problems(spec: Spec, data: ChoiceData) -> Iterator[Problem]:
     family, preset = spec.model.family, spec.model.learning.preset
-    if len(data.codes) > MOST_DISTINCT and not family.takes_zones:
+    if not can_take(spec.model.options.family, len(data.codes)):
         able = [each.title for each in FAMILIES.values() if each.takes_zones]
         yield Problem(
             f"{family.title} takes at most {MOST_DISTINCT} alternatives, and there are {len(data.codes):,}.",

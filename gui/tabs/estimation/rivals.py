@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from core.results import Progress
 from core.spec import Model
-from core.spec.families import FAMILIES, FamilyName
+from core.spec.families import FAMILIES, FamilyName, can_take
 from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.family import as_rival
 from gui import theme
@@ -31,8 +31,11 @@ class RivalButton(QPushButton):
 
     def _fill(self) -> None:
         self.families.clear()
+        study, own = self._document.study, self._document.model.options.family
+        fitted = (study.choice_model(each).codes for each in study.results if study.is_current(each))
+        alternatives = len(next(fitted, study.setup.alternatives))  # only a fit knows how many "*" stands for
         for name, family in FAMILIES.items():
-            if not family.advanced and name != self._document.model.options.family:
+            if not family.advanced and name != own and can_take(name, alternatives):
                 self.families.addAction(family.title, partial(self._add, name)).setToolTip(tip(family.good_for))
 
     def _add(self, family: FamilyName) -> None:

@@ -10,9 +10,9 @@ from core.models.utility.structure.nests import bottom_up
 from core.results import Problem, Repair
 from core.results.words import listing, suggestion
 from core.spec import CORRELATABLE, EVERY_OTHER, Model, Parameter, Spec
+from core.spec.families import MOST_PROBIT_ALTERNATIVES, can_take
 
 MOST_PARAMETERS, MOST_CANDIDATES = 2_000, 5_000  # a lasso estimates only the few that it keeps
-MOST_PROBIT_ALTERNATIVES = 12
 
 
 def specification_problems(spec: Spec, columns: Collection[str], alternatives: Sequence[str]) -> Iterator[Problem]:
@@ -34,7 +34,7 @@ def specification_problems(spec: Spec, columns: Collection[str], alternatives: S
             yield Problem(
                 "A probit has its own correlated errors.", "Remove the nests and distributions, or use a logit."
             )
-        if len(alternatives) > MOST_PROBIT_ALTERNATIVES:
+        if not can_take("probit", len(alternatives)):
             cause = f"A probit can have {MOST_PROBIT_ALTERNATIVES} alternatives, and there are {len(alternatives)}."
             yield Problem(cause, "Use a nested or mixed logit.")
 

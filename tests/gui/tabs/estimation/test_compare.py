@@ -1,5 +1,6 @@
 from core.project import open_project, save_project
 from core.study import holdout
+from tests.core import kit
 from tests.gui.kit import click, press, trigger, turn_to
 
 
@@ -49,6 +50,15 @@ def test_another_family_is_added_from_the_comparison(window, document, example, 
     tab = window.tabs["estimation"]
     tab.bar.setCurrentIndex(2)
     assert "no advice" in tab.improve.empty.title.text() and not tab.improve.estimate.isVisible()
+
+
+def test_only_families_that_take_so_many_alternatives_are_offered(window, document):
+    zones = ("c", *(f"z{number}" for number in range(24)))
+    document.open(kit.study_of(kit.logit_survey(60, modes=zones), kit.model_text(modes=zones)))
+    menu = open_comparison(window).rival.families
+    menu.aboutToShow.emit()
+    titles = ["Alternative-specific network (ASU-DNN)", "Learning logit (L-MNL)", "TasteNet", "Gaussian process"]
+    assert [each.text() for each in menu.actions()] == titles
 
 
 def test_split_by_row_is_offered_only_where_there_is_another_way_to_split(window, document, example):
