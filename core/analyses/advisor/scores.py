@@ -82,10 +82,10 @@ class Tester:
         stage.progress.check()
         own = rooted[:, data.chosen, np.arange(len(data))] * self._weight
         rooted *= np.sqrt(self._shares * self._weight)
-        flat = rooted.reshape(len(rooted), -1)
+        flat = rooted.reshape(len(rooted), self._shares.size)  # a model may have no parameter
         whitening = _whitening(flat @ flat.T)
         # In these axes the parameters' information is the identity.
-        self._axes = (whitening @ flat).astype(np.float32).reshape(-1, *self._shares.shape)
+        self._axes = (whitening @ flat).astype(np.float32).reshape(len(whitening), *self._shares.shape)
         self._own_total = whitening @ own.sum(axis=1)
         self._own = (self._clusters @ (whitening @ own).T).astype(np.float32)
 
@@ -103,7 +103,7 @@ class Tester:
     def lacking(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Those that follow neither from the model nor from the ones before them."""
         found, basis = [], list[Array]()
-        axes = self._axes.reshape(len(self._axes), -1)
+        axes = self._axes.reshape(len(self._axes), self._shares.size)
         for candidate in candidates:
             cells = np.zeros(self._shares.shape)
             cells[self._features.cells.positions(*candidate.keys)] = self._values(candidate)
@@ -137,7 +137,7 @@ class Tester:
             values -= np.einsum("man,an->mn", values, shares)[:, None]
         rooted = flat * np.sqrt(shares * weight).ravel()
         squares = np.einsum("mc,mc->m", rooted, rooted)
-        overlap = rooted @ self._axes[:, own].reshape(len(self._axes), -1).T
+        overlap = rooted @ self._axes[:, own].reshape(len(self._axes), rooted.shape[1]).T
         means = np.einsum("man,an->mn", values, shares * np.sqrt(weight))
         information = squares - np.einsum("mn,mn->m", means, means) - np.einsum("mk,mk->m", overlap, overlap)
         rows = np.einsum("man,an->mn", values, (picked - shares) * weight)

@@ -63,6 +63,12 @@ def test_a_trait_with_blanks_is_named_and_is_found_once_they_are_filled():
     assert "income" in offers_in(again)[0].sentence and not again.problems
 
 
+def test_a_model_with_every_parameter_fixed_gets_advice():
+    fixed = dict.fromkeys(("asc_b", "asc_c", "b_time", "b_cost"), "fixed = 0")
+    finding, study = advised(planted(people=400), kit.model_text('person = "id"', **fixed))
+    assert offers_in(finding) and study.results["m"].model.estimates.names
+
+
 def test_advice_is_saved_with_what_apply_needs(commuters, tmp_path):
     study, finding = commuters
     save_project(study.with_finding("m", "advice", finding), tmp_path / "a.whichway")
