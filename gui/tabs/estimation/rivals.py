@@ -12,6 +12,7 @@ from core.spec.terms.family import as_rival
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
+from gui.model_names import family_names
 from gui.views.naming import free_name
 from gui.views.widgets import tip
 
@@ -46,8 +47,7 @@ class RivalButton(QPushButton):
             return as_rival(Grid.read(model, words), family)
 
         def done(rival: Model) -> None:
-            short = FAMILIES[family].title.rpartition("(")[2].removesuffix(")")
-            name = free_name(short, document.study.models)
+            name = free_name(family_names(rival)[0], document.study.models)
             if document.study.setup == study.setup:
                 document.edit(f"add {name}", document.study.with_model(name, rival))
 
