@@ -85,7 +85,9 @@ def _test(op: str, *sides: Node) -> Node:
     """A long id is matched as text: as a number it would equal its neighbours too."""
 
     def exact(node: Node) -> Node:
-        return Text(node.typed) if isinstance(node, Number) and node.value >= EXACT and node.typed.isdigit() else node
+        if isinstance(node, Number) and abs(node.value) >= EXACT and node.typed.isdigit():
+            return Text("-" * (node.value < 0) + node.typed)
+        return node
 
     return Call(op, *(map(exact, sides) if op in ("==", "!=", "in") else sides))
 
@@ -120,7 +122,7 @@ class _Builder(lark.Transformer):
     def signed(self, sign: str, node: Node) -> Node:
         if sign == "+":
             return node
-        return Number(-node.value) if isinstance(node, Number) else Call("neg", node)
+        return Number(-node.value, node.typed) if isinstance(node, Number) else Call("neg", node)
 
     def product(self, left: Node, op: str, right: Node) -> Node:
         return Call("*" if op in "*×" else "/", left, right)

@@ -10,7 +10,7 @@ TESTS = frozenset({*COMPARISONS, "in", "and", "or", "not", "missing"})  # these 
 @dataclass(frozen=True)
 class Number:
     value: float
-    typed: str = field(default="", compare=False, repr=False)  # with any digits that the value has lost
+    typed: str = field(default="", compare=False, repr=False)  # unsigned, with any digits that the value has lost
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,8 @@ def identity(value: float | str) -> float | str:
     if abs(number) < EXACT:
         return number
     text = str(value).strip().casefold()
-    return number if math.isfinite(number) and not text.isdigit() else text  # a long id, but not a code such as 1e30
+    is_id = text.removeprefix("-").isdigit()  # but not a code such as 1e30
+    return number if math.isfinite(number) and not is_id else text
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,11 +78,14 @@ def test_text_compares_as_people_read_it():
     assert value("(m == 3) + (m == 'train')", m=labelled).tolist() == [1, 1]
 
 
-def test_a_long_id_is_not_taken_for_its_neighbours():
-    ids = Labels(np.arange(3), tuple(f"20240101000000000{last}" for last in "678"))
-    assert value("id != 202401010000000007", id=ids).tolist() == [1, 0, 1]
-    assert value("id in (202401010000000006, 202401010000000008)", id=ids).tolist() == [1, 0, 1]
-    assert value("x == 100000000000000000", x=np.array([1e17, 1])).tolist() == [1, 0]
+@pytest.mark.parametrize("sign", ["", "-"])
+def test_a_long_id_is_not_taken_for_its_neighbours(sign):
+    stem = f"{sign}20240101000000000"
+    ids = Labels(np.arange(3), tuple(stem + last for last in "678"))
+    assert value(f"id != {stem}7", id=ids).tolist() == value(f"id != '{stem}7'", id=ids).tolist() == [1, 0, 1]
+    assert value(f"id in ({stem}6, {stem}8)", id=ids).tolist() == [1, 0, 1]
+    assert value(f"id == -{stem}7", id=ids).tolist() == [0, 0, 0]
+    assert value(f"x == {sign}100000000000000000", x=np.array([float(f"{sign}1e17"), 1])).tolist() == [1, 0]
 
 
 @pytest.mark.parametrize(
