@@ -20,12 +20,12 @@ from core.analyses.advisor.variables import Variable, variables_of
 from core.data import splits
 from core.data.choices import ChoiceData
 from core.formula import is_missing, names, numeric
+from core.models.utility.diagnosis.cells import filling
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.fitting import fit_utility_model
 from core.results import InputError, Problem, Progress
 from core.results.words import listing
 from core.spec import Setup
-from core.spec.repairs import filling
 from core.spec.terms import Grid, Vocabulary
 from core.study.holdout import Split, scores
 
@@ -97,18 +97,17 @@ def advise(
 
 def _passed_over(roles: Roles, barred: Collection[str]) -> Iterator[Problem]:
     """Traits with blanks: that nothing is found must not seem to clear them."""
-    setup, blank = roles.setup, []
+    setup, blank = roles.setup, {}
     for name in setup.data.traits:
         meaning = roles.meaning(name)
         if names(meaning).isdisjoint(barred) and is_missing(values := roles.data.evaluator().value(meaning)).any():
-            blank.append((name, numeric(values)[np.isfinite(numeric(values))]))
+            blank[name] = filling(setup, name, numeric(values))
     if blank:
-        amounts = [(name, known) for name, known in blank if known.size and name not in setup.data.categorical]
         yield Problem(
-            f"The advisor could not try {listing([setup.label(name) for name, _ in blank])}, because of blanks.",
+            f"The advisor could not try {listing([setup.label(name) for name in blank])}, because of blanks.",
             "Fill them in, or leave those rows out in the Data tab, and ask again.",
             "advice",
-            tuple(filling(name, float(np.median(known))) for name, known in amounts[:_MOST_REPAIRS]),
+            tuple(repair for repairs in blank.values() for repair in repairs)[:_MOST_REPAIRS],
         )
 
 

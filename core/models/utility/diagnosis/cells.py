@@ -8,13 +8,26 @@ from core.data.choices import ChoiceData
 from core.data.keys import distinct
 from core.data.offers import where_offered
 from core.estimation.draws import quantiles
-from core.formula import Array, Call, Evaluator, Labels, Name, Node, is_missing, names, parse, quantities, to_text, walk
+from core.formula import (
+    Array,
+    Call,
+    Evaluator,
+    Labels,
+    Name,
+    Node,
+    is_missing,
+    names,
+    numeric,
+    parse,
+    quantities,
+    to_text,
+    walk,
+)
 from core.models.utility.structure.structure import Structure
 from core.models.utility.structure.utilities import Group
 from core.results import Problem, Repair
 from core.results.words import listing
-from core.spec import Spec
-from core.spec.repairs import filling
+from core.spec import Setup, Spec
 from core.spec.scope import Scope
 
 _ADVICE = {
@@ -127,7 +140,13 @@ def _blank_column(
     cause = f"{name} is blank in {place}, where the model uses it."
     if not isinstance(values, Labels) and (np.isinf(values) & cells).any():
         cause = cause.replace(" is blank in ", " is infinite or blank in ", 1)
-    numbers = np.broadcast_to(values.numbers if isinstance(values, Labels) else values, cells.shape)[in_use]
-    if not np.isfinite(numbers).any() or name in spec.setup.data.categorical:
-        return cause, "Fill in the blanks", []
-    return cause, "Fill in the blanks", [filling(name, float(np.median(numbers[np.isfinite(numbers)])))]
+    return cause, "Fill in the blanks", filling(spec.setup, name, np.broadcast_to(numeric(values), cells.shape)[in_use])
+
+
+def filling(setup: Setup, column: str, numbers: Array) -> list[Repair]:
+    """With the median, where the column is an amount and any of it is known."""
+    known = numbers[np.isfinite(numbers)]
+    if not known.size or column in setup.data.categorical:
+        return []
+    value = float(f"{np.median(known):.4g}")
+    return [Repair(f"Fill with {value:g} and add {column}_unknown", "fill", {"column": column, "value": value})]
