@@ -8,7 +8,11 @@ from core.spec import Model, Options, Parameter
 
 def without_draws(model: Model) -> Model:
     """Each random coefficient becomes one number, on the scale at which it enters utility."""
-    parameters = {name: _certain(each) if each.distribution else each for name, each in model.parameters.items()}
+    parameters = dict(model.parameters)
+    for name, settings in model.random.items():
+        copies = [f"{name}_{each}" for each in model.classes if settings.by_class]
+        for own in parameters.keys() & {name, *copies}:  # one class's settings are on the distribution's scale too
+            parameters[own] = _certain(parameters[own].but(distribution=settings.distribution, side=settings.side))
     return model.but(parameters=parameters, options=Options(seed=model.options.seed))
 
 

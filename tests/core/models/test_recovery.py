@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 from tests.core import kit
-from tests.core.models.families import CLASSES, CROSSED, FAMILIES, LOGNORMAL, MODES, NEST, NORMAL, text
+from tests.core.models.families import BY_CLASS, CLASSES, CROSSED, DRAWS, FAMILIES, LOGNORMAL, MODES, NEST, NORMAL, text
 
 PEOPLE, TASKS = 1000, 8
 MANY_DRAWS = "[model]\ndraws = 256\n"
@@ -131,6 +131,33 @@ def test_latent_classes():
     kit.assert_recovers(
         model, {"b_time": -1, f"b_cost_{keen}": -2, f"b_cost_{other}": -0.2, "delta": -2 * sign, "g": 0.6 * sign}
     )
+
+
+@pytest.mark.parametrize(
+    ("held", "truth"), [({"e_sd": "fixed = 1"}, {"k_x": 1, "k_y": 2.5}), ({"k_x": "fixed = 2"}, {"e_sd": 0.5})]
+)
+def test_a_loading_on_an_error_component_that_differs_by_class(held, truth):
+    def tastes(random, income):
+        is_x = random.random(PEOPLE) < 0.5
+        return {"b_cost": np.where(is_x, -0.3, -1.5), "asc_b": random.normal(0.5, np.where(is_x, 1, 2.5))}
+
+    settings = BY_CLASS | {"e": f"{NORMAL}, fixed = 0", "k": "by_class = true", "b_cost_x": "fixed = -0.3"} | held
+    model = kit.fit(simulated(tastes), text(extra={"b": "+ k * e"}, tables=CLASSES + DRAWS, **settings))
+    kit.assert_recovers(model, truth | {"b_time": -1, "b_cost_y": -1.5, "asc_b": 0.5})
+
+
+@pytest.mark.parametrize("held", [0, -1])
+def test_a_lognormal_scale_that_one_class_fixes_is_fixed_as_a_logarithm(held):
+    def tastes(random, income):
+        scale = np.exp(random.normal(np.where(random.logistic(-6 + 2 * income) > 0, 0, 1.2), 0.4))
+        return {"b_time": -0.6 * scale, "b_cost": -0.4 * scale}
+
+    settings = {"delta": "", "g": "", "k": 'distribution = "lognormal", by_class = true', "k_x": f"fixed = {held}"}
+    term = "k * (b_time * time + b_cost * cost)"
+    found = kit.values(model := kit.fit(simulated(tastes), text(term=term, tables=CLASSES + DRAWS, **settings)))
+    own, other = (0, 1.2) if found["g"] > 0 else (1.2, 0)
+    truth = {"k_y": held + other - own, "k_x_sd": 0.4, "k_y_sd": 0.4, "b_time": -0.6 * np.exp(own - held)}
+    kit.assert_recovers(model, truth)
 
 
 def test_probit():

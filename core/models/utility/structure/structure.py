@@ -86,8 +86,10 @@ class Structure:
         options, shapes = self.spec.model.options, tuple(self.draws.values())
         return dict(zip(self.draws, shared_draws(shapes, count, options.seed, options.draw_kind), strict=True))
 
-    def scales_draws(self, name: str) -> bool:
-        return any(not names(derivative(group.formula, name)).isdisjoint(self.draws) for group in self.groups)
+    def scales_draws(self, origin: str) -> bool:
+        """Whether a declared parameter does, in every class that estimates it."""
+        own = (name for name, unknown in self.unknowns.items() if unknown.origin == origin)
+        return all(any(names(derivative(g.formula, name)) & self.draws.keys() for g in self.groups) for name in own)
 
     def start(self, known: Mapping[str, float]) -> Array:
         """A permitted point: what is known, else the user's start, else a default."""
