@@ -100,6 +100,12 @@ def test_the_first_accent_may_be_beyond_what_is_examined(read, monkeypatch, enco
     assert read(CLEAN + "4,vélo,1,1\n", encoding)["mode"][-1] == "vélo"
 
 
+@pytest.mark.parametrize("label", ["Fare (£)", "£10-20k", "¥300 pass", "½ hour", "Don’t know"])
+def test_a_western_file_may_have_one_sign_and_no_accent(read, label):
+    """Most of these bytes are letters in Shift-JIS too."""
+    assert read(HEAD + "\n" + BODY.replace("bus", label) * 100, "cp1252")["mode"][-2] == label
+
+
 def test_the_reading_overrules_what_is_worked_out(read):
     text = "a:b\n1,5:Москва\n"
     assert read(text, "cp1251", encoding="cp1251", separator=":", decimal=",") == {
