@@ -26,7 +26,7 @@ def averaging(frame, weight=None):
 
 
 def logit(frame, scores, modes=kit.MODES):
-    return softmax(np.where([frame[f"av_{mode}"] == 1 for mode in modes], scores, -np.inf), axis=0)
+    return softmax(np.where(kit.offered(frame, modes), scores, -np.inf), axis=0)
 
 
 def equilibrium(frame, scores, strength, modes=kit.MODES, weight=None):

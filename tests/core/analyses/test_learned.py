@@ -5,11 +5,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.analyses import BY_NAME, ESTIMATION
-from core.commands.cli import run
-from core.results import InputError, Progress
+from core.analyses import ESTIMATION
+from core.commands import cli
+from core.results import InputError
 from core.spec.families import FAMILIES
 from tests.core import kit
+from tests.core.analyses.kit import run
 
 DATA = 'person = "id"\ntraits = ["income", "female"]'
 NEST = '[nests.bc]\nmembers = ["b", "c"]\nlambda = "lam"'
@@ -19,21 +20,17 @@ def text_of(family, learning="epochs = 15\nmembers = 2", data=DATA, tables="", *
     return kit.model_text(data, tables=f'{tables}\n[model]\nfamily = "{family}"\n[learning]\n{learning}', **declared)
 
 
-def found(name, study):
-    return BY_NAME[name].run(study, "m", None, Progress())
-
-
 @pytest.mark.parametrize("zones", [3, 21])
 def test_figures_on_a_sample_of_zones_are_told_from_that_on_all_of_them(zones):
     modes = ("c", *(f"z{number}" for number in range(zones - 1)))
     study = kit.fitted(kit.logit_survey(60, modes=modes), text_of("asu_dnn", "epochs = 1\nmembers = 2", modes=modes))
-    assert ("Among all alternatives, unlike those above" in repr(found("estimates", study))) == (zones > 20)
+    assert ("Among all alternatives, unlike those above" in repr(run("estimates", study))) == (zones > 20)
 
 
 @pytest.mark.parametrize("family", [name for name, each in FAMILIES.items() if each.learned])
 def test_every_family_works_from_the_command_line(family, tmp_path, capsys):
     def answer(*words, code=0):
-        assert run(list(map(str, words))) == code
+        assert cli.run(list(map(str, words))) == code
         return capsys.readouterr().out
 
     frame, project = kit.logit_survey(600, 2), tmp_path / "p.whichway"
@@ -63,20 +60,20 @@ def test_every_family_works_from_the_command_line(family, tmp_path, capsys):
 
 
 def test_the_headline_is_from_held_out_people_or_there_is_none():
-    study = kit.estimated(kit.study_of(kit.logit_survey(), text_of("f_dnn")))
-    finding, fit = found("estimates", study), study.results["m"].model.fit
+    study = kit.fitted(kit.logit_survey(), text_of("f_dnn"))
+    finding, fit = run("estimates", study), study.results["m"].model.fit
     assert f"held-out people, its cross-entropy is {fit.training.held_out:.3f}" in finding.summary
     assert [mark.name for mark in finding.charts[0].marks[:2]] == ["Training", "Held out"]
-    study = kit.estimated(kit.study_of(kit.logit_survey(), text_of("f_dnn", "epochs = 5\nearly_stopping = false")))
-    assert not any(map(str.isdigit, found("estimates", study).summary))
+    study = kit.fitted(kit.logit_survey(), text_of("f_dnn", "epochs = 5\nearly_stopping = false"))
+    assert not any(map(str.isdigit, run("estimates", study).summary))
 
 
 def test_what_is_only_for_logits_says_so_even_where_nests_were_kept():
-    study = kit.estimated(kit.study_of(kit.logit_survey(), text_of("tree", tables=NEST, lam="")))
+    study = kit.fitted(kit.logit_survey(), text_of("tree", tables=NEST, lam=""))
     assert [each.name for each in ESTIMATION if not each.obstacle(study.results["m"].model)] == ["estimates"]
     for name in ("nests", "bootstrap"):
         with pytest.raises(InputError, match="for logits and probits"):
-            found(name, study)
+            run(name, study)
 
 
 def test_tastenet_finds_each_persons_value_of_time():
@@ -86,18 +83,18 @@ def test_tastenet_finds_each_persons_value_of_time():
     )
     notes = '[columns]\ntime = { kind = "time", unit = "minutes" }\ncost = { kind = "cost", unit = "EUR" }'
     text = text_of("tastenet", "", tables=notes, term="b_time * time / 10 + b_cost * cost")
-    study = kit.estimated(kit.study_of(frame.sample(frac=1, random_state=0), text))
-    people = pd.DataFrame(found("personal", study).tables["people"].records())
+    study = kit.fitted(frame.sample(frac=1, random_state=0), text)
+    people = pd.DataFrame(run("personal", study).tables["people"].records())
     value, female = people["Value of time (EUR per hour)"], frame.groupby("id").female.first()[people.id.astype(int)]
     assert value.to_numpy() == pytest.approx(60 * people.b_time / 10 / people.b_cost)
     assert value.groupby(female.to_numpy()).median().tolist() == pytest.approx([60, 150], rel=0.2)
-    assert found("estimates", study).tables["tastes"].records()[-1]["median"] == pytest.approx(value.median(), rel=0.3)
+    assert run("estimates", study).tables["tastes"].records()[-1]["median"] == pytest.approx(value.median(), rel=0.3)
 
 
 def test_a_gaussian_process_draws_the_true_utility_within_its_band():
-    study = kit.estimated(kit.study_of(kit.logit_survey(1500, 2), text_of("gaussian_process", "")))
+    study = kit.fitted(kit.logit_survey(1500, 2), text_of("gaussian_process", ""))
     covered = []  # pooled, since the points of one curve stray together
-    for chart, attribute in zip(found("estimates", study).charts, ("time", "cost"), strict=False):
+    for chart, attribute in zip(run("estimates", study).charts, ("time", "cost"), strict=False):
         assert f"against {attribute}" in chart.title and [line.name for line in chart.marks] == list(kit.MODES)
         for line in chart.marks:
             truth = kit.TRUTH[f"b_{attribute}"] * (np.array(line.x) - np.mean(line.x))

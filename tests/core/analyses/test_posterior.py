@@ -46,7 +46,7 @@ def test_the_write_up_has_credible_intervals(panel):
 def test_no_finding_speaks_of_tests_or_standard_errors():
     declared = {"b_time": f'{LOGNORMAL}, shift = "g * income"', "g": "", "l": ""}
     text = kit.model_text(PERSON, tables=NEST + BAYES.replace("128", "16"), **declared)
-    study = kit.estimated(kit.study_of(kit.logit_survey(60, 4), text))
+    study = kit.fitted(kit.logit_survey(60, 4), text)
     offered = [each.name for each in ESTIMATION if not each.obstacle(study.results["m"].model)]
     assert {"estimates", "posterior", "elbo", "nests", "tastes", "people"} <= set(offered)
     assert "bootstrap" not in offered
@@ -84,7 +84,7 @@ def test_each_persons_interval_covers_their_taste(panel):
 
 def test_predictions_average_over_the_posterior():
     frame = kit.logit_survey(20, 1)
-    study = kit.estimated(kit.study_of(frame, kit.model_text(tables=BAYES)))
+    study = kit.fitted(frame, kit.model_text(tables=BAYES))
     model, data = study.results["m"].model, study.choices()
     draws = np.random.default_rng(0).multivariate_normal(model.estimates.values, model.estimates.covariance, 1500)
     scores = [kit.utilities(frame, **dict(zip(model.estimates.names, each, strict=True))) for each in draws]

@@ -7,14 +7,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.analyses import BY_NAME, ESTIMATION, EXPLANATION
-from core.commands.cli import run
+from core.analyses import ESTIMATION, EXPLANATION
+from core.commands import cli
 from core.project import open_project, save_project
 from core.results import InputError, Progress
-from core.study.fitting import estimate
-from core.study.opening import open_model_file
 from resources.examples import FOLDER
 from tests.core import endogenous, kit
+from tests.core.analyses.kit import run
 from tests.simulators.endogenous import DATA, FARES, NEIGHBOURS
 
 OWN = {"neighbours": "influence", "fares": "control"}
@@ -22,12 +21,11 @@ OWN = {"neighbours": "influence", "fares": "control"}
 
 @functools.cache
 def example(name):
-    study = open_model_file(FOLDER / f"{name}.toml").renamed(name, "m")
-    return study.with_result("m", estimate(study, "m", Progress()))
+    return kit.estimated(kit.opened(FOLDER / f"{name}.toml"))
 
 
 def tables(study, analysis, **options):
-    finding = BY_NAME[analysis].run(study, "m", BY_NAME[analysis].parse(options), Progress())
+    finding = run(analysis, study, **options)
     return {name: pd.DataFrame(table.records()) for name, table in finding.tables.items()}
 
 
@@ -47,19 +45,19 @@ def test_the_multiplier_of_identical_people_is_the_closed_form():
     """With two alternatives it is 1 / (1 - 2 γ p (1 - p))."""
     frame = kit.logit_survey(400, 1, modes=("a", "b")).assign(zone=lambda each: each["id"] // 10)
     text = endogenous.influence_text(term="0", modes=("a", "b"), b_time=None, b_cost=None, b_influence="fixed = 1.2")
-    found, share = tables(kit.estimated(kit.study_of(frame, text)), "influence"), (frame.choice == "a").mean()
+    found, share = tables(kit.fitted(frame, text), "influence"), (frame.choice == "a").mean()
     assert list(found["multipliers"].multiplier) == pytest.approx([1 / (1 - 2.4 * share * (1 - share))] * 2, rel=1e-3)
 
 
 def test_the_groups_table_counts_people_and_not_rows():
     frame = endogenous.zoned(30, 4).assign(n=3)
-    study = kit.estimated(kit.study_of(frame, endogenous.influence_text('weight = "n"\nweight_kind = "count"')))
+    study = kit.fitted(frame, endogenous.influence_text('weight = "n"\nweight_kind = "count"'))
     assert list(tables(study, "influence")["groups"].value) == [30, 12, 360, 0, 0]
 
 
 def test_the_test_of_endogeneity_tells_the_two_cases_apart():
     for pull, endogenous_cost in ((0.8, True), (0, False)):
-        found = tables(kit.estimated(kit.study_of(endogenous.priced(pull=pull), endogenous.control_text())), "control")
+        found = tables(kit.fitted(endogenous.priced(pull=pull), endogenous.control_text()), "control")
         assert (found["endogeneity"].p[0] < 0.05) == endogenous_cost
         assert set(found["instruments"].reading) == {"Strong"}
         stage = found["first_stage"].query("role == 'Instrument'")
@@ -109,7 +107,7 @@ def test_a_project_reopens_with_the_same_predictions_and_finding(name, tmp_path)
 
 @pytest.mark.parametrize("name", OWN)
 def test_the_command_line_gives_the_same_errors(name, capfd):
-    assert run(["estimate", str(FOLDER / f"{name}.toml"), "--json"]) == 0
+    assert cli.run(["estimate", str(FOLDER / f"{name}.toml"), "--json"]) == 0
     printed = json.loads(capfd.readouterr().out)["parameters"]
     assert {key: each["robust_std_err"] for key, each in printed.items()} == kit.errors(
         example(name).results["m"].model

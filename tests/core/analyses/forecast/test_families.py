@@ -71,6 +71,7 @@ def test_the_value_of_time_is_near_that_of_the_true_model(family):
         found = column(run("value_of_time", family[1]), "values", "value")
         plain = kit.values(kit.fit(FRAME, families.text()))
         assert np.median(found) == pytest.approx(plain["b_time"] / plain["b_cost"], rel=0.1)
+        assert np.median(found) == pytest.approx(kit.TRUTH["b_time"] / kit.TRUTH["b_cost"], rel=0.35)
 
 
 def test_a_network_that_cost_does_not_move_gives_no_value():
