@@ -1,7 +1,7 @@
 """The main result of a learned model. Its headline is never its fit on its own training rows."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from core.analyses import common
 from core.analyses.fit import goodness, write_up
@@ -12,6 +12,7 @@ from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates, Training
 from core.models.contract import Learned
 from core.results import Axis, Chart, Finding, Line, Mark, Progress, Rule, Table, floats
+from core.results.chart import Floats
 from core.results.words import count, listing
 from core.spec.families import MOST_DISTINCT
 from core.study.doctor import review_columns
@@ -69,9 +70,17 @@ def _coefficients(table: Estimates) -> Table:
     return Table("parameters", "Parameters", columns, tested, note)
 
 
+def once_under_way(losses: Sequence[float], beside: Sequence[float] = ()) -> Floats:
+    """The first is of a network that is all but untrained. It is left out where it would take half of the chart."""
+    rest = (*losses[1:], *beside)
+    dwarfs = len(losses) > 2 and losses[0] - max(rest) > max(rest) - min(rest)
+    return floats((math.nan, *losses[1:]) if dwarfs else losses)
+
+
 def _loss_chart(training: Training) -> Chart:
     passes, fitted, held_out = zip(*training.history, strict=True)
-    marks: list[Mark] = [Line(floats(passes), floats(fitted), name="Training", colour="muted")]
+    fitted = once_under_way(fitted, () if None in held_out else held_out)
+    marks: list[Mark] = [Line(floats(passes), fitted, name="Training", colour="muted")]
     if None not in held_out:
         marks += [Line(floats(passes), floats(held_out), name="Held out"), Rule(training.kept, label="kept")]
     return Chart("Loss during training", Axis("Round of training"), Axis("Cross-entropy per choice"), tuple(marks))

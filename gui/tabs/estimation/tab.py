@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.analyses import ESTIMATION
 from core.analyses.analysis import Analysis
+from core.analyses.learned.overview import once_under_way
 from core.results import Axis, Chart, Line, floats
 from core.results.words import count
 from core.study.study import Result
@@ -145,5 +146,5 @@ class EstimationTab(ResultsTab):
         self._latest.setToolTip(tip(meaning))
         self.curve.setVisible(len(values) > 1)
         if len(values) > 1:
-            line = Line(x=floats(range(len(values))), y=values)
+            line = Line(x=floats(range(len(values))), y=once_under_way(values) if model.family.learned else values)
             self.curve.show_chart(Chart(measure, Axis(step), Axis(measure), (line,)))

@@ -1,11 +1,13 @@
 import io
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from core.analyses import ESTIMATION
+from core.analyses.learned.overview import _loss_chart
 from core.commands import cli
 from core.results import InputError
 from core.spec.families import FAMILIES
@@ -18,6 +20,14 @@ NEST = '[nests.bc]\nmembers = ["b", "c"]\nlambda = "lam"'
 
 def text_of(family, learning="epochs = 15\nmembers = 2", data=DATA, tables="", **declared):
     return kit.model_text(data, tables=f'{tables}\n[model]\nfamily = "{family}"\n[learning]\n{learning}', **declared)
+
+
+@pytest.mark.parametrize(("first", "drawn"), [(2.4, np.nan), (0.95, 0.95)])
+def test_an_untrained_first_loss_does_not_flatten_the_chart(first, drawn):
+    trained = kit.fit(kit.logit_survey(60), text_of("asu_dnn", "epochs = 1\nmembers = 2")).fit.training
+    history = ((1, first, 0.9), (2, 0.8, 0.85), (3, 0.7, 0.8))
+    training, held_out, _ = _loss_chart(replace(trained, history=history)).marks
+    np.testing.assert_equal([training.y, held_out.y], [(drawn, 0.8, 0.7), (0.9, 0.85, 0.8)])
 
 
 @pytest.mark.parametrize("zones", [3, 21])
