@@ -4,20 +4,21 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from core.formula import to_text
 from core.spec.terms import Grid, Term, wording
 from core.spec.terms.edits import can_enter
 from core.spec.terms.sharing import base_name
 from gui import theme
+from gui.tabs.specification.grid_header import GridHeader
 from gui.views.sheet import Index, Role, Sheet
 from gui.views.widgets import tip
 
 _CAPTION = Role.UserRole
 _ROW_HEIGHT, _BOX = 44, 16
 _TERM_WIDTHS = (150, 260)  # least and most
-_NARROWEST, _WIDEST = 56, 160  # of an alternative's column
+_NARROWEST, _CAPTIONED = 22, 56  # an alternative's column: for a tick, and for its coefficient's name too
 
 
 class _Table(QAbstractTableModel):
@@ -66,12 +67,15 @@ class _Table(QAbstractTableModel):
             return name if fixed is None or self.grid.is_error_component(term) else f"{name} = {fixed:g}"
         if role != Role.ToolTipRole:
             return None
-        if cell:
-            return tip(to_text(cell.formula(term.shape)))
+        return tip(f"{wording.column_title(self.grid, key)}\n{self._meaning(term, key)}")
+
+    def _meaning(self, term: Term, key: str) -> str:
+        if cell := term.cells.get(key):
+            return to_text(cell.formula(term.shape))
         if key in self.grid.unreadable:
-            return tip("This utility has a mistake. Correct it under Formulas.")
+            return "This utility has a mistake. Correct it under Formulas."
         able = can_enter(self.grid, term, key)
-        return tip("Tick to add the term to this utility." if able else "This alternative has no such attribute.")
+        return "Tick to add the term to this utility." if able else "This alternative has no such attribute."
 
 
 class _Painter(QStyledItemDelegate):
@@ -90,7 +94,7 @@ class _Painter(QStyledItemDelegate):
         top, bottom = inner.adjusted(0, 0, 0, -17), inner.adjusted(0, 20, 0, 0)
         if index.column():
             self._box(painter, box_of(rect), index, view.hasFocus() and index == view.currentIndex())
-            _text(painter, bottom, caption, small, "muted", centred=True)
+            _text(painter, bottom, caption * (rect.width() >= _CAPTIONED), small, "muted", centred=True)
         else:
             _text(painter, top if caption else inner, index.data(), view.font(), "text")
             _text(painter, bottom, caption, small, "muted")
@@ -113,7 +117,8 @@ class _Painter(QStyledItemDelegate):
 
 
 def box_of(cell: QRect) -> QRect:
-    return QRect(cell.center().x() - _BOX // 2, cell.top() + 7, _BOX, _BOX)
+    drop = 7 if cell.width() >= _CAPTIONED else (cell.height() - _BOX) // 2
+    return QRect(cell.center().x() - _BOX // 2, cell.top() + drop, _BOX, _BOX)
 
 
 def _text(painter: QPainter, rect: QRect, text: str, font: QFont, colour: str, centred: bool = False) -> None:
@@ -140,10 +145,8 @@ class GridView(Sheet):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
-        header = self.horizontalHeader()
-        header.setSectionsClickable(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # alternative 1, alternative 2
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.header = GridHeader(self)
+        self.setHorizontalHeader(self.header)
 
     def show_grid(self, grid: Grid, row: int) -> None:
         column, bars = max(self.currentIndex().column(), 0), (self.verticalScrollBar(), self.horizontalScrollBar())
@@ -160,6 +163,7 @@ class GridView(Sheet):
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
         self.viewport().update()
+        self.horizontalHeader().viewport().update()
         if current.row() != previous.row():
             self.row_chosen.emit()
 
@@ -197,8 +201,5 @@ class GridView(Sheet):
     def _fit_columns(self) -> None:
         count, width = max(len(self._table.keys), 1), self.viewport().width()
         first = min(max(width - count * 110, _TERM_WIDTHS[0]), _TERM_WIDTHS[1])
-        each = (width - first) // count
-        if each < _NARROWEST:  # it scrolls in any case, so the names may as well be whole
-            each = min(max(_NARROWEST, *map(self.horizontalHeader().sectionSizeHint, range(1, count + 1))), _WIDEST)
-        self.horizontalHeader().setDefaultSectionSize(each)
-        self.setColumnWidth(0, max(first, width - each * count))
+        each = max((width - first) // count, _NARROWEST)
+        self.header.set_widths(max(first, width - each * count), each)

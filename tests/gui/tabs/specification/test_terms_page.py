@@ -22,7 +22,7 @@ def test_each_click_is_one_labelled_step_and_shows_in_the_equations(traveller, d
     assert document.model is before
 
 
-def test_the_names_of_thirty_destinations_can_be_read(user):
+def test_thirty_destinations_are_in_view_with_their_whole_names(user, document):
     places = [f"Centre {number} North" for number in range(30)]
     utilities = dict.fromkeys(places, "b_time * time") | {places[0]: "0"}
     model = Model(utilities=utilities, parameters={"b_time": Parameter()})
@@ -30,8 +30,24 @@ def test_the_names_of_thirty_destinations_can_be_read(user):
         data=Data(choice="choice"), alternatives={name: Alternative(code=at) for at, name in enumerate(places)}
     )
     user.open(Study(Survey(pd.DataFrame({"choice": np.arange(30.0), "time": np.arange(30.0)})), setup, {"m": model}))
-    header = user.terms.view.horizontalHeader()
-    assert header.count() == 31 and header.sectionSize(30) > header.fontMetrics().horizontalAdvance(places[-1])
+    view, header = user.terms.view, user.terms.view.header
+    assert header.count() == 31 and view.horizontalScrollBar().maximum() == 0
+    assert header.height() > header.slanted * 0.8 and header.slanted > header.fontMetrics().horizontalAdvance(
+        places[-1]
+    )
+    user.cell("time", places[-1])
+    assert [name for name, text in document.model.utilities.items() if text == "0"] == [places[0], places[-1]]
+    assert places[-1] in view.currentIndex().data(Qt.ToolTipRole)
+
+
+def test_names_slant_only_while_they_do_not_fit(traveller):
+    header = traveller.terms.view.header
+    flat = header.height()
+    assert not header.slanted
+    traveller.terms.view.setFixedWidth(270)
+    assert header.slanted and header.height() > flat
+    traveller.terms.view.setFixedWidth(800)
+    assert not header.slanted and header.height() == flat
 
 
 def test_a_row_outlives_its_last_tick_so_that_it_can_be_moved(traveller, document):
