@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QHeaderView,
@@ -31,6 +31,7 @@ from gui.views.sheet import Index, Sheet
 from gui.views.widgets import MARGIN, button, column, row
 
 _CONDITION = 0  # in the menu of availability columns, whose other values are names
+_NARROWEST = 140  # of a column
 
 
 class Alternatives(QWidget):
@@ -45,7 +46,6 @@ class Alternatives(QWidget):
         self.view.setIconSize(QSize(10, 10))
         self.view.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.view.horizontalHeader().hide()
-        self.view.horizontalHeader().setMinimumSectionSize(140)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.verticalHeader().hide()
         self.view.verticalHeader().setDefaultSectionSize(32)
@@ -70,6 +70,10 @@ class Alternatives(QWidget):
         layout.addLayout(tools)
         layout.addWidget(self.view)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.grid.fit(max((self.width() - 2 * MARGIN) // _NARROWEST - 1, 1))
+        self._enable()
+
     def show_study(self, study: Study) -> None:
         self._empty[:] = [name for name in self._empty if name not in study.setup.attribute_names]
         self.grid.show_setup(study.setup, [*study.setup.attribute_names, *self._empty])
@@ -80,14 +84,16 @@ class Alternatives(QWidget):
         self.grid.show_shares(review.shares)
 
     def has_menu(self, index: Index) -> bool:
-        return index.column() > 0 and index.row() != NAME and bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
+        return (
+            index.column() > 0 and self.grid.field(index) != NAME and bool(index.flags() & Qt.ItemFlag.ItemIsEditable)
+        )
 
     def menu_for(self, index: Index) -> CellMenu:
         name, attribute, setup = self.grid.alternative(index) or "", self.grid.attribute(index), self._editor.setup
         menu, each = CellMenu(name), setup.alternatives[name]
         if attribute:
             menu.offer(named(self._editor.columns, NONE), each.attributes.get(attribute, ""))
-        elif index.row() == CODE:
+        elif self.grid.field(index) == CODE:
             menu.offer({code: spelled(code) for code in self._codes}, edits.code_of(setup, name))
         else:
             menu.offer(
@@ -147,18 +153,18 @@ class Alternatives(QWidget):
         self.remove_attribute.setEnabled(self.grid.attribute(index) is not None)
         self.add_attribute.setEnabled(bool(self.grid.names))
 
-    def _start_naming(self, at: int, place: int) -> None:
-        self.view.setCurrentIndex(self.grid.index(at, place))
-        self.view.edit(self.view.currentIndex())
+    def _start_naming(self, index: Index) -> None:
+        self.view.setCurrentIndex(index)
+        self.view.edit(index)
 
     def _add_alternative(self) -> None:
         self._editor.change("add an alternative", lambda setup: edits.with_new_alternative(setup, self._codes))
-        self._start_naming(NAME, len(self.grid.names))
+        self._start_naming(self.grid.name_cell(self.grid.names[-1]))
 
     def _add_attribute(self) -> None:
         self._empty.append(unused("attribute", [*self.grid.attributes, *self._editor.columns]))
         self.show_study(self._editor.study)
-        self._start_naming(FIRST_ATTRIBUTE + len(self.grid.attributes) - 1, 0)
+        self._start_naming(self.grid.index(FIRST_ATTRIBUTE + len(self.grid.attributes) - 1, 0))
 
     def _remove_alternative(self) -> None:
         if name := self.grid.alternative(self.view.currentIndex()):
@@ -180,6 +186,8 @@ class _Cells(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
+        if index.row() and self._page.grid.field(index) == NAME:  # a new band
+            painter.fillRect(option.rect.adjusted(0, 0, 1, 2 - option.rect.height()), theme.colour("muted"))
         if self._page.has_menu(index):
             arrow = option.rect.adjusted(option.rect.width() - 24, 0, -8, 0)
             theme.icon("mdi6.chevron-down", "disabled").paint(painter, arrow)
@@ -191,7 +199,8 @@ class _Cells(QStyledItemDelegate):
         menu = page.menu_for(index)
         menu.setParent(parent)
         menu.folded.connect(lambda: self.closeEditor.emit(menu))  # or the next arrow key would change the cell
-        menu.picked.connect(partial(page.pick, index.row(), page.grid.alternative(index), page.grid.attribute(index)))  # type: ignore[arg-type]
+        grid = page.grid
+        menu.picked.connect(partial(page.pick, grid.field(index), grid.alternative(index) or "", grid.attribute(index)))
         QTimer.singleShot(0, menu, menu.showPopup)
         return menu
 

@@ -1,8 +1,12 @@
-"""The grid of alternatives: a column for each, and a row for its name, code, availability and each attribute."""
+"""The grid of alternatives: a column for each, and a row for its name, code, availability and each attribute.
 
+Those that do not fit side by side go on below, in bands of the same rows.
+"""
+
+from math import ceil
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt
 from PySide6.QtGui import QColor, QFont
 
 from core.data.profile import Share
@@ -31,6 +35,7 @@ class Grid(QAbstractTableModel):
         self.names: list[str] = []
         self.attributes: list[str] = []
         self._shares: dict[str, Share] = {}
+        self._most_across = 1
 
     def show_setup(self, setup: Setup, attributes: list[str]) -> None:
         reshaped = (len(setup.alternatives), len(attributes)) != (len(self.names), len(self.attributes))
@@ -41,6 +46,14 @@ class Grid(QAbstractTableModel):
             self.endResetModel()
         self._redraw()
 
+    def fit(self, most_across: int) -> None:
+        reshaped = self._bands(most_across) != self._bands(self._most_across)
+        if reshaped:
+            self.beginResetModel()
+        self._most_across = most_across
+        if reshaped:
+            self.endResetModel()
+
     def show_shares(self, shares: tuple[Share, ...]) -> None:
         self._shares = {each.alternative: each for each in shares}
         self._redraw()
@@ -48,31 +61,56 @@ class Grid(QAbstractTableModel):
     def _redraw(self) -> None:
         self.dataChanged.emit(self.index(0, 0), self.index(self.rowCount() - 1, self.columnCount() - 1))
 
-    def rowCount(self, parent: Index | None = None) -> int:
+    def _bands(self, most_across: int) -> int:
+        return max(ceil(len(self.names) / most_across), 1)
+
+    @property
+    def _across(self) -> int:
+        return ceil(len(self.names) / self._bands(self._most_across))
+
+    @property
+    def _depth(self) -> int:
         return FIRST_ATTRIBUTE + len(self.attributes)
 
+    def rowCount(self, parent: Index | None = None) -> int:
+        return self._depth * self._bands(self._most_across)
+
     def columnCount(self, parent: Index | None = None) -> int:
-        return 1 + len(self.names)
+        return 1 + self._across
+
+    def field(self, index: Index) -> int:
+        """Its row within its band."""
+        return index.row() % self._depth if index.isValid() else NAME
 
     def alternative(self, index: Index) -> str | None:
-        return self.names[index.column() - 1] if index.column() > 0 else None
+        at = index.row() // self._depth * self._across + index.column() - 1
+        return self.names[at] if index.column() > 0 and at < len(self.names) else None
+
+    def name_cell(self, alternative: str) -> QModelIndex:
+        band, at = divmod(self.names.index(alternative), self._across)
+        return self.index(band * self._depth + NAME, at + 1)
 
     @property
     def always(self) -> str:
         return "if it has a row" if self.setup.data.is_long else "always"
 
     def attribute(self, index: Index) -> str | None:
-        return self.attributes[index.row() - FIRST_ATTRIBUTE] if index.row() >= FIRST_ATTRIBUTE else None
+        at = self.field(index) - FIRST_ATTRIBUTE
+        return self.attributes[at] if at >= 0 else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        name = self.alternative(index)
-        fixed = index.row() == CHOSEN or (name == EVERY_OTHER and index.row() in (NAME, CODE))
+        name, at = self.alternative(index), self.field(index)
+        if name is None and index.column():  # after the last alternative
+            return Qt.ItemFlag.NoItemFlags
+        fixed = at == CHOSEN or (name == EVERY_OTHER and at in (NAME, CODE))
         editable = self.attribute(index) is not None or (name is not None and not fixed)
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
         return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        name, at = self.alternative(index), index.row()
+        name, at = self.alternative(index), self.field(index)
+        if name is None and index.column():
+            return theme.colour("stripe") if role == Role.BackgroundRole and at == NAME else None
         if role in (Role.DisplayRole, Role.EditRole):
             return self._text(index)
         if role == Role.ToolTipRole:
@@ -91,7 +129,7 @@ class Grid(QAbstractTableModel):
         return None
 
     def _text(self, index: Index) -> str:
-        name, attribute, at = self.alternative(index), self.attribute(index), index.row()
+        name, attribute, at = self.alternative(index), self.attribute(index), self.field(index)
         if name is None:
             return attribute or _HEADINGS[at][0]
         each = self.setup.alternatives[name]

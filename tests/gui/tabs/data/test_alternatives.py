@@ -1,6 +1,6 @@
 from PySide6.QtCore import Qt
 
-from core.spec import Model, Nest, Parameter
+from core.spec import Alternative, Model, Nest, Parameter
 
 
 def test_renames_carry_into_every_model(opened):
@@ -46,6 +46,28 @@ def test_a_new_attribute_and_availability(opened):
     opened.choose(opened.dialog().builder.lines[0].form, "is at most")
     opened.click(opened.ok)
     assert opened.setup.alternatives["car"].available == "owner <= 1"
+
+
+def test_alternatives_that_do_not_fit_go_on_below_and_are_edited_there(opened, qtbot):
+    more = {f"shop {at}": Alternative(code=at) for at in range(21)}
+    opened.document.edit_setup("add", opened.setup.but(alternatives=opened.setup.alternatives | more))
+    opened.turn_to("Alternatives")
+    view, grid = opened.tab.alternatives.view, opened.tab.alternatives.grid
+    for width in (1366, 960):
+        opened.tab.resize(width, 620)
+        opened.settle()
+        rows = [at for at in range(grid.rowCount()) if grid.index(at, 0).data() == "Alternative"]
+        shown = [grid.index(at, place).data() for at in rows for place in range(1, grid.columnCount())]
+        assert list(filter(None, shown)) == list(opened.setup.alternatives)
+        assert view.horizontalScrollBar().maximum() == 0 and view.columnWidth(1) > 130
+    last = grid.name_cell("shop 20")
+    assert not last.siblingAtColumn(last.column() + 1).flags()
+    view.edit(time := last.siblingAtRow(grid.rowCount() - 1))
+    opened.choose(view.indexWidget(time), "fare")
+    assert opened.setup.alternatives["shop 20"].attributes == {"time": "fare"}
+    opened.click("Add alternative")
+    opened.enter(view.indexWidget(view.currentIndex()), "market")
+    assert list(opened.setup.alternatives)[-2:] == ["shop 20", "market"]
 
 
 def test_enter_opens_a_cell_and_escape_leaves_the_arrow_keys_to_the_grid(opened, qtbot):
