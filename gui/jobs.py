@@ -21,7 +21,7 @@ class Job:
     """It has exactly one outcome: done, failed or cancelled."""
 
     key: str
-    title: str  # shown in the status bar; a job without one is silent
+    title: str  # shown in the status bar; a job without one shows only if it lasts, and has no Cancel
     done: Callable[[Any], None]
     failed: Callable[[tuple[Problem, ...]], None] | None
     stepped: Callable[[Step], None] | None

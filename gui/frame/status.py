@@ -8,6 +8,7 @@ from gui.views.busy import Bar
 from gui.views.widgets import button, label, row, tip
 
 _MESSAGE_MS = 15_000
+_UNNOTICED_MS = 400  # a job without a title is shown once it has taken longer
 
 
 class Status(QStatusBar):
@@ -30,6 +31,9 @@ class Status(QStatusBar):
         self.addWidget(self.message, 1)
         self.addPermanentWidget(self._busy)
         self.setFixedHeight(self.fontMetrics().height() + 14)
+        self._patience = QTimer(self, singleShot=True, interval=_UNNOTICED_MS)
+        self._patience.timeout.connect(self._show_waiting)
+        self._is_waiting = False
         jobs.changed.connect(self._refresh)
         jobs.stepped.connect(self._refresh)
         self._refresh()
@@ -48,11 +52,20 @@ class Status(QStatusBar):
     def _latest(self) -> Job | None:
         return next((job for job in reversed(self._jobs.running.values()) if job.title), None)
 
+    def _show_waiting(self) -> None:
+        self._is_waiting = True
+        self._refresh()
+
     def _refresh(self) -> None:
+        if not self._jobs.running:
+            self._is_waiting = False
+            self._patience.stop()
+        elif not self._is_waiting and not self._patience.isActive():
+            self._patience.start()
         job = self._latest()
-        self._busy.setVisible(job is not None)
+        self._busy.setVisible(job is not None or self._is_waiting)
+        self.cancel.setVisible(job is not None)  # a page needs what its own jobs find
         self.busy.emit(job is not None)
-        if job:
-            text = ": ".join(filter(None, dict.fromkeys([job.title, job.step.message])))
-            self.task.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 520))
-            self._bar.show_fraction(job.step.fraction)
+        text = ": ".join(filter(None, dict.fromkeys([job.title, job.step.message]))) if job else "Working…"
+        self.task.setText(self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, 520))
+        self._bar.show_fraction(job.step.fraction if job else None)
