@@ -20,11 +20,13 @@ from core.models.utility.offsets import with_offsets
 from core.models.utility.separation import Separation, separation
 from core.models.utility.structure.formulas import Formulas
 from core.models.utility.structure.structure import Structure
+from core.models.utility.structure.utilities import layers_of
 from core.results import Problem, Progress
 from core.spec import Code, Spec
 from core.spec.model import MOST_DRAWS
 
 PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
+_TANGLED = 20  # the effort of working out a formula for every cell and draw, beside that of the kernel
 _HELD_AT_ONCE = 1 << 23  # probabilities
 _NEAR = 1e-3  # a scaled gradient from which one more step reaches the top
 _OFF_SADDLE = 1e-7  # at a spread of 0 the slope is near 0 on any data, even where the top is elsewhere
@@ -84,10 +86,11 @@ class UtilityModel:
     def restated(self, spec: Spec, **facts: Any) -> Self:
         return replace(self, spec=spec, _facts=replace(self._facts, **facts), _structures={})
 
-    @property
+    @cached_property
     def effort(self) -> float:
         structure = self.structure()
         per_class = 1.0 + 2 * bool(self.spec.model.nests) + 2 * structure.is_probit * len(self.codes)
+        per_class += _TANGLED * bool(layers_of(structure.groups, structure.draws, structure.names)[1])
         return len(structure.segments) * per_class * (PREDICTION_DRAWS / 8 if structure.draw_shapes else 1)
 
     def structure(self, data: ChoiceData | None = None) -> Structure:

@@ -41,6 +41,7 @@ class Link(NamedTuple):
     @classmethod
     def of(cls, graph: Graph, basis: Array, first: int, number: int, classes: int) -> "Link":
         """From a `basis` of (terms, draws), whose first row is 1."""
+        basis = basis[:, np.abs(basis).max(axis=0).argsort()]  # one extreme draw sends its whole batch the slow way
         steepest, rules = np.array([np.inf]), [rule(basis[1:])]
         if len(basis) == 2:
             steepest = reaches(basis[1:]) * graph.lambdas.min()

@@ -17,11 +17,13 @@ from core.analyses.explain.shap.zones import Zones
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import Anchored, FittedModel
+from core.models.learned.plan import batches
 from core.models.learned.scores import shares, with_mean
 from core.models.utility.separation import Separation
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
+_UNBROKEN = 1 << 24  # work, while Cancel waits
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,10 @@ class Game:
 
     def outputs(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
         """(explained alternatives, layers, mixtures): the model's, and then each member's. 0 if unavailable."""
+        pieces = batches(len(situations), self.width * self.model.effort, _UNBROKEN)
+        return np.concatenate([self._outputs(rows, values[:, some], situations[some]) for some in pieces], axis=2)
+
+    def _outputs(self, rows: ChoiceData, values: Array, situations: Array) -> Array:
         self.progress.check()
         among = slice(None) if self.inputs.complete else self.inputs.among
         if self.zones:

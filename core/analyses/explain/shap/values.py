@@ -15,6 +15,7 @@ from core.analyses.explain.inputs import Inputs, of_mixtures
 from core.analyses.explain.shap.game import Route
 from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
@@ -23,6 +24,9 @@ from core.results.words import count
 
 _LANES = 256  # background rows at a time
 _BATCH, _GLANCE = 1.5e8, 1.5e7  # work: between reports, and for a first chart
+# The work of one row with one part of the background. Cancel waits for all of it in `Separable`'s kernel; sampled
+# orders depend on how the background is cut.
+_PART = {Separable: _BATCH / 5, SampledOrders: np.inf}
 _KEPT = 4  # results, for each model
 
 
@@ -125,12 +129,17 @@ def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
     scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / route.work / size), 1)
-    lanes = [Background(*(each[..., at : at + _LANES] for each in background)) for at in range(0, size, _LANES)]
+    most = int(np.clip(_PART.get(type(route), _BATCH) / route.work, 1, _LANES))
+    lanes = [Background(*(each[..., at : at + most] for each in background)) for at in range(0, size, most)]
     sums, variances = [], []
     for first in range(0, len(rows), step):
-        game.progress.report("Working out SHAP values", first / len(rows))
-        some = rows.take(slice(first, first + step))
-        found, variance = _summed(route, some, lanes)
+        some, parts = rows.take(slice(first, first + step)), []
+        for number, part in enumerate(lanes):  # against a large background, even one row is a long wait
+            game.progress.report("Working out SHAP values", (first + len(some) * number / len(lanes)) / len(rows))
+            with np.errstate(all="ignore"):
+                parts.append(route.explain(some, part))
+        found, variance = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
+        found = of_mixtures(found, "SHAP")
         found[np.abs(found) < views.NOTHING] = 0  # as for an input that a row lacks, or that never varies
         sums.append(found)
         variances += [variance] if np.ndim(variance) else []
@@ -138,11 +147,3 @@ def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator
         yield Attribution(
             game.inputs, done, scale, size, np.concatenate(sums), np.vstack(variances) if variances else None
         )
-
-
-def _summed(route: Route, rows: ChoiceData, lanes: list[Background]) -> tuple[Array, Array]:
-    with np.errstate(all="ignore"):
-        found, variance = (
-            np.sum(parts, axis=0) for parts in zip(*(route.explain(rows, x) for x in lanes), strict=True)
-        )
-    return of_mixtures(found, "SHAP"), variance

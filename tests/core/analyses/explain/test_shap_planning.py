@@ -10,10 +10,11 @@ from core.analyses.explain.shap.exhaustive import Corners, Kernel
 from core.analyses.explain.shap.game import Game
 from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
+from core.analyses.explain.shap.separable import Separable
 from core.analyses.explain.shap.values import attribute
-from core.results import InputError, Progress
+from core.results import Cancelled, InputError, Progress
 from tests.core import kit
-from tests.core.analyses.explain.kit import TRAITS, assert_adds_up, exact_route, fitted, frame_of
+from tests.core.analyses.explain.kit import TRAITS, assert_adds_up, assert_matches_shap, exact_route, fitted, frame_of
 from tests.core.analyses.kit import run
 
 
@@ -92,6 +93,50 @@ def test_so_are_those_of_fewer_that_all_interact(survey):
     tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 1\nmembers = 1'
     with pytest.raises(InputError, match="these 16 have too many"):
         run("shap_row", fitted(survey.assign(**traits), f"traits = {list(traits)}", tables=tables), precision="exact")
+
+
+def test_one_row_against_a_large_background_shows_its_progress(logit):
+    """Exact values add up over the background, however it is cut."""
+    steps, whole = [], exact_route(logit)
+    route = Separable(replace(whole.game, progress=Progress(steps.append)), whole.game.separation)
+    route.work, background = 1e9, whole.game.inputs.background(200)
+    found, expected = (attribute(each, logit.choices().take(slice(1)), background) for each in (route, whole))
+    assert [step.fraction for step in steps] == pytest.approx(np.arange(200) / 200)
+    assert found.sums == pytest.approx(expected.sums, abs=1e-14)
+
+
+def test_a_slow_model_hears_cancel_between_small_predictions(survey, monkeypatch):
+    study = fitted(survey, tables='[model]\nfamily = "probit"\ndraws = 16')
+    model, progress, sizes = study.choice_model("m"), Progress(), []
+    route = Kernel(Game(model, inputs_of(study, "m"), False, progress))
+
+    def predict(_, data):
+        progress.cancel()
+        sizes.append(data.available.size)
+        return data.available / 3
+
+    monkeypatch.setattr(type(model), "probabilities", predict)
+    with pytest.raises(Cancelled):
+        attribute(route, study.choices(), route.game.inputs.background(200))
+    assert len(sizes) == 1 and sizes[0] * model.effort < 2e7
+
+
+def test_a_random_parameter_inside_a_function_counts_as_slow(survey):
+    """Its formula is worked out for every cell and draw."""
+    settings = {"tables": "[model]\ndraws = 16", "p": 'distribution = "normal", fixed = 1', "p_sd": "fixed = 0.2"}
+    plain, tangled = (
+        fitted(survey, term=f"b_time * time {op} p + b_cost * cost", **settings).choice_model("m") for op in ("*", "**")
+    )
+    assert tangled.effort > 10 * plain.effort
+
+
+def test_a_wide_lognormal_keeps_its_extreme_draws_to_a_few_batches(survey):
+    """One in 50 is over e⁶, so in any order half the batches of 32 would have to take the slow way."""
+    settings = {"b_time": 'distribution = "negative_lognormal", fixed = 0', "b_time_sd": "fixed = 2.9"}
+    study = fitted(survey, tables="[model]\ndraws = 16", **settings)
+    (link,) = exact_route(study).game.separation.links
+    assert (np.abs(link.basis[link.rules[-2] :]).max(axis=(1, 2)) > np.exp(6)).sum() == 1
+    assert_matches_shap(study)
 
 
 def test_a_step_that_changes_nothing_is_not_predicted(logit, monkeypatch):
