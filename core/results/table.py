@@ -26,7 +26,7 @@ class Column:
             return "–"
         match self.style:
             case "count":
-                return f"{value:,.0f}"
+                return f"{value:z,.0f}"
             case "fixed":
                 return f"{value:z,.2f}"
             case "percent":
