@@ -4,7 +4,7 @@ Such a cell is a placeholder, like that of an unavailable alternative. It is kno
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,12 +12,13 @@ from core.analyses.variables import Variable
 from core.data.choices import ChoiceData
 from core.data.review.flags import flags
 from core.data.review.usage import Term, Usage
-from core.formula import ONE, ZERO, Array, Call, Name, Node, Number, Text, addends, names, to_text
+from core.formula import ONE, ZERO, Array, Call, Name, Node, Number, Text, addends, names
 from core.models.contract import FittedModel
 from core.models.learned.fitted import LearnedModel
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
 from core.spec import Setup
+from core.spec.terms.wording import spoken
 
 _ORDINARY = (0.05, 0.95)  # quantiles
 _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -27,6 +28,7 @@ _OPPOSITES = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"
 class Regime:
     test: Node  # of other columns
     typical: float = 0  # its usual value there, if the model reads it all the same
+    words: str = ""  # the test, in the labels of the set-up
 
     def holds(self, data: ChoiceData, source: Variable) -> Array:
         found = data.evaluator(np.array(source.readers)).numbers(self.test) == 1
@@ -40,7 +42,7 @@ def regimes(model: FittedModel, data: ChoiceData, setup: Setup, amounts: Sequenc
     switches, switched = set[str](), set[str]()
     for source, regime in (*_unread(data, terms, amounts), *_flagged(model, data, setup, terms, amounts)):
         if source.key not in found and source.column not in switches and switched.isdisjoint(names(regime.test)):
-            found[source.key] = regime
+            found[source.key] = replace(regime, words=spoken(regime.test, setup))
             switches, switched = switches | names(regime.test), switched | {source.column}
     return found
 
@@ -49,7 +51,7 @@ def in_words(switched: Iterable[tuple[str, Regime]], consequence: str) -> str:
     """A sentence for each test, from the label of each amount with its regime."""
     labels: dict[str, list[str]] = {}
     for label, regime in switched:
-        labels.setdefault(to_text(regime.test), []).append(label)
+        labels.setdefault(regime.words, []).append(label)
     return "".join(
         f" Where {test}, the cells of {listing(some, 4)} hold something else, such as the price of a pass: "
         f"{consequence}."

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from core.data.choices import ChoiceData
-from core.formula import quantities
+from core.formula import Call, quantities
 from core.models.learned.cells import unreadable
 from core.models.learned.coding import Amount, Category, category_of
 from core.models.learned.giveaways import given_away
@@ -86,9 +86,15 @@ def _missing_inputs(spec: Spec, data: ChoiceData, sources: list[Input]) -> Itera
 def _theory_problems(spec: Spec, sources: list[Input]) -> Iterator[Problem]:
     for marked in (source for source in sources if source.less_is_better and spec.model.settings.monotone):
         amounts = {name for group in marked.groups for name in quantities(group.formula)}
-        if others := [each.name for each in sources if not each.less_is_better and each.columns & amounts]:
-            cause = f"Less {marked.name} is better, but its columns also enter through {listing(others)}."
+        routes = (each for each in sources if not each.less_is_better and not _marks_blanks(each))
+        if others := listing([spec.setup.label(each.name) for each in routes if each.columns & amounts]):
+            cause = f"Less {spec.setup.label(marked.name)} is better, but its columns also enter through {others}."
             yield Problem(cause, "More of such a column may still raise a utility by that route.", "advice")
+
+
+def _marks_blanks(source: Input) -> bool:
+    """More of an amount never changes such a mark."""
+    return all(isinstance(group.formula, Call) and group.formula.op == "missing" for group in source.groups)
 
 
 def _input_problems(spec: Spec, data: ChoiceData, source: Input) -> Iterator[Problem]:

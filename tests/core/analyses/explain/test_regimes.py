@@ -54,7 +54,7 @@ def table(finding, name):
 def test_what_the_unread_cells_hold_changes_nothing(name, settings):
     high, zero, blank = (run(name, logit(price), **settings) for price in (3000, 0, np.nan))
     assert repr(high.tables) == repr(zero.tables) == repr(blank.tables)
-    assert "Where ticket != 0, the cells of cost (a)" in high.method and not high.problems
+    assert "Where ticket is not 0, the cells of cost (a)" in high.method and not high.problems
 
 
 def test_the_ticket_is_worth_the_fare_that_it_saves():

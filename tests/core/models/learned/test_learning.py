@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from core.data.prepare import for_prediction
+from core.results import Progress
+from core.study.doctor import diagnose
 from tests.core import kit
 from tests.core.models.families import LEARNED, learned_text
 
@@ -83,6 +85,14 @@ def test_less_is_better_holds_even_where_the_data_says_otherwise(learning):
 
     assert rises("") <= 1e-12
     assert rises("monotone = false") > 0.05
+
+
+@pytest.mark.parametrize(("formula", "warned"), [("time_a > 2", True), ("missing(time_a)", False)])
+def test_a_mark_of_blanks_is_no_second_route_for_an_amount(formula, warned):
+    tables = f'[variables]\nmark = "{formula}"\n[columns.time]\nlabel = "Journey time"\n[model]\nfamily = "asu_dnn"'
+    study = kit.study_of(FRAME, kit.model_text(MARKED.replace("female", "mark"), tables=tables))
+    causes = [each.cause for each in diagnose(study, "m", Progress())]
+    assert ("Less Journey time is better, but its columns also enter through mark." in causes) == warned
 
 
 def test_less_is_better_still_learns():
