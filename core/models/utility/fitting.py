@@ -14,7 +14,7 @@ from core.models.utility.diagnosis.identification import check_optimum, wrong_si
 from core.models.utility.diagnosis.outcome import outcome_problems, passed_over
 from core.models.utility.fitted import UtilityModel
 from core.models.utility.random_starts import best_of_many
-from core.models.utility.search import Found, Search
+from core.models.utility.search import SAME_OPTIMUM, Found, Search
 from core.models.utility.simpler import without_draws
 from core.models.utility.starts import Starts
 from core.models.utility.structure.structure import Structure
@@ -80,13 +80,15 @@ def _optimum(
         known = {name: each for name, each in starts.spread_out(structure, known).items() if name in structure.unknowns}
         return (search.simulated if structure.draw_shapes else search.closed_form)(known)
 
-    if not spec.model.classes:
+    if not spec.model.classes or starts.differ_only_in_draws(structure):
         return finish(starts.inherited(structure)), None
     certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
     apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
     search.ordinary = starts.spread_out(structure, apart)
     best, *ordinary = best_of_many(certain, data, starts, progress)
     highest = finish(best.values)
+    for found in map(finish, starts.relabelled(structure, best.values)):
+        highest = found if found.summit.value > highest.summit.value + SAME_OPTIMUM else highest
     for other in () if highest.summit.converged else ordinary:
         if (found := finish(other.values)).summit.converged:
             exam.problems.append(passed_over(highest.summit))

@@ -1,7 +1,7 @@
 """Where the search for a richer model starts, given the estimates of a simpler one."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from core.models.utility.structure.structure import Structure
 _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
 _STRONG = 3.0  # one that all but decides them
+_WIDER = 4  # times the first class's spread, from one class to the next
 
 
 class Starts:
     def __init__(self, estimates: Mapping[str, float], sizes: Mapping[str, float], linear: set[str]) -> None:
         """`sizes` are the changes in each parameter that move utility differences by about 1."""
         self._estimates, self._sizes, self._linear = estimates, sizes, linear
+        self._loadings = estimates.keys() - sizes.keys()  # they only scale draws
 
     def inherited(self, structure: Structure) -> dict[str, float]:
         known = {}
@@ -55,8 +57,8 @@ class Starts:
         known = dict(certain)
         for name, unknown in structure.unknowns.items():
             settings = structure.spec.model.parameters.get(unknown.origin)
-            if unknown.role == "coefficient" and unknown.origin in self._estimates.keys() - self._sizes.keys():
-                known[name] = known.get(name) or 0.5  # it only scales draws, and at 0 it would have no slope
+            if unknown.role == "coefficient" and unknown.origin in self._loadings:
+                known[name] = known.get(name) or 0.5  # at 0 it would have no slope
             if not settings or not settings.distribution or unknown.role not in ("location", "spread"):
                 continue
             law, sign = LAWS[settings.distribution], sign_of(settings)
@@ -71,4 +73,33 @@ class Starts:
                 known[name] = math.log(abs(value))
             else:
                 known[name] = value - spread * math.sqrt(math.pi / 2) * (law.shape == "rayleigh")
+        if self.differ_only_in_draws(structure):  # classes that start nearly alike merge, and a share runs away
+            for number, segment in enumerate(structure.segments):
+                for name in known.keys() & self._spreads_of(structure, segment.name):
+                    known[name] *= 1 + _WIDER * number
         return known
+
+    def differ_only_in_draws(self, structure: Structure) -> bool:
+        """Whether the classes are all one model once the draws are left out."""
+        own = {name: each for name, each in structure.spec.model.parameters.items() if each.by_class}
+        centred = {name for name, each in own.items() if each.distribution and each.fixed is not None}
+        return bool(own) and own.keys() <= centred | self._loadings
+
+    def relabelled(self, structure: Structure, known: Mapping[str, float]) -> Iterator[dict[str, float]]:
+        """Where a class has its own settings for a spread, each of the other classes' coefficients in its place.
+
+        A search without draws can't see those settings, and names the classes by chance.
+        """
+        model, classes = structure.spec.model, list(structure.spec.model.classes)
+        is_set_apart = any(model.parameters.keys() & self._spreads_of(structure, each) for each in classes)
+        shares = {name for name, unknown in structure.unknowns.items() if unknown.role == "membership"}
+        kept = {name: value for name, value in known.items() if name not in shares}
+        for turn in range(1, len(classes) * is_set_apart):
+            pairs = list(zip(classes, classes[turn:] + classes[:turn], strict=True))
+            moves = {f"{name}_{old}": f"{name}_{new}" for name in model.parameters for old, new in pairs}
+            yield kept | {moves[name]: value for name, value in kept.items() if moves.get(name) in kept}
+
+    def _spreads_of(self, structure: Structure, class_name: str) -> set[str]:
+        """The names of a class's own spreads and loadings."""
+        random = structure.spec.model.random
+        return {f"{name}_{class_name}_sd" for name in random} | {f"{name}_{class_name}" for name in self._loadings}

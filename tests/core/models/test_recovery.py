@@ -146,6 +146,28 @@ def test_a_loading_on_an_error_component_that_differs_by_class(held, truth):
     kit.assert_recovers(model, truth | {"b_time": -1, "b_cost_y": -1.5, "asc_b": 0.5})
 
 
+@pytest.mark.parametrize(("in_x", "in_y"), [(-1.5, -0.3), (-0.3, -1.5)])
+def test_the_class_that_is_declared_to_lack_an_error_component_is_the_one_that_does(in_x, in_y):
+    """Without draws the two labellings are equally good, so one of these cases starts the wrong way round."""
+
+    def tastes(random, income):
+        is_x = (random.random(PEOPLE) < 0.5) == (in_x < in_y)
+        return {"b_cost": np.where(is_x, in_x, in_y), "asc_b": random.normal(0.5, np.where(is_x, 0, 2.5))}
+
+    settings = BY_CLASS | {"e": f"{NORMAL}, fixed = 0, by_class = true", "e_x_sd": "fixed = 0"}
+    model = kit.fit(simulated(tastes), text(extra={"b": "+ e"}, tables=CLASSES + DRAWS, **settings))
+    kit.assert_recovers(model, {"b_cost_x": in_x, "b_cost_y": in_y, "e_y_sd": 2.5})
+
+
+def test_classes_that_differ_only_in_a_loading():
+    def tastes(random, income):
+        return {"asc_b": random.normal(0.5, np.where(random.logistic(-3 + income) > 0, 1, 4))}
+
+    settings = {"delta": "", "g": "", "e": f"{NORMAL}, fixed = 0", "e_sd": "fixed = 1", "k": "by_class = true"}
+    model = kit.fit(simulated(tastes), text(extra={"b": "+ k * e"}, tables=CLASSES + MANY_DRAWS, **settings))
+    kit.assert_recovers(model, kit.TRUTH | {"k_x": 1, "k_y": 4, "g": 1})
+
+
 @pytest.mark.parametrize("held", [0, -1])
 def test_a_lognormal_scale_that_one_class_fixes_is_fixed_as_a_logarithm(held):
     def tastes(random, income):
