@@ -48,14 +48,13 @@ class Block:
 
 @kernel
 def _sums(rows: Array, starts: Array) -> Array:
-    out, running = np.empty((len(rows), len(starts) - 1)), np.empty(len(rows))
-    for unit in range(len(starts) - 1):
-        running[:] = 0
-        for t in range(starts[unit], starts[unit + 1]):
-            for row in range(len(rows)):
-                running[row] += rows[row, t]
-        for row in range(len(rows)):
-            out[row, unit] = running[row]
+    out = np.empty((len(rows), len(starts) - 1))
+    for row in range(len(rows)):
+        for unit in range(len(starts) - 1):
+            total = 0.0
+            for t in range(starts[unit], starts[unit + 1]):
+                total += rows[row, np.uint64(t)]
+            out[row, unit] = total
     return out
 
 

@@ -11,7 +11,7 @@ from core.estimation.blocks import Block
 from core.estimation.compiled import inner, kernel
 from core.formula import Array
 from core.models.utility.kernels.design import Design, Plan, Terms, scores_of, utilities_of
-from core.models.utility.kernels.logit import ABSENT, mask, softmax
+from core.models.utility.kernels.logit import ABSENT, mask, softmax_in
 from core.models.utility.structure.nests import Graph, Network
 
 
@@ -35,7 +35,7 @@ def workspace(graph: Graph, alternatives: int, lanes: int) -> Workspace:
     return Workspace(nodes[0], nodes[1], nodes[2], nodes[3], shares[0], shares[1], np.empty((nests + edges, lanes)))
 
 
-@kernel
+@inner
 def _rise(graph: Graph, work: Workspace, with_choice: np.bool_) -> None:
     first_nest, lanes = len(work.worth) - len(graph.lambdas), work.worth.shape[1]
     for nest in range(len(graph.lambdas)):
@@ -49,9 +49,9 @@ def _rise(graph: Graph, work: Workspace, with_choice: np.bool_) -> None:
                 for i in range(lanes):
                     joint[i] = share[i] + onward[i]
         worth, reach = work.worth[first_nest + nest], work.reach[first_nest + nest]
-        softmax(work.share[low:high], worth)
+        softmax_in(work.share[low:high], worth, work.flow[0])  # the flows are filled later
         if with_choice:
-            softmax(work.share_given_choice[low:high], reach)
+            softmax_in(work.share_given_choice[low:high], reach, work.flow[0])
             for i in range(lanes):
                 reach[i] -= worth[i]
         for i in range(lanes):
@@ -77,7 +77,7 @@ def _descend(graph: Graph, shares: Array, flow: Array) -> None:
                 onward[i] += through[i] * share[i]
 
 
-@kernel
+@inner
 def gev_choice(graph: Graph, work: Workspace) -> None:
     """Leaves the choice's log-probability in the root's `reach`, and fills the slopes."""
     _rise(graph, work, np.bool_(True))

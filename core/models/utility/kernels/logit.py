@@ -3,7 +3,7 @@
 import numpy as np
 
 from core.estimation.blocks import Block
-from core.estimation.compiled import exp, kernel, log
+from core.estimation.compiled import exp, inner, kernel, log
 from core.estimation.likelihood import Evaluation, Likelihood, Part
 from core.formula import Array
 from core.models.utility.kernels.design import Design, Plan, Terms, moments_of, scores_of, utilities_of
@@ -47,9 +47,15 @@ class LogitLikelihood(Likelihood):
 @kernel
 def softmax(utilities: Array, logsums: Array) -> None:
     """Turns (alternatives, lanes) utilities into probabilities, and fills in their logsums."""
+    softmax_in(utilities, logsums, np.empty(len(logsums)))
+
+
+@inner
+def softmax_in(utilities: Array, logsums: Array, total: Array) -> None:
+    """The same, given a spare row to work in."""
     alternatives, lanes = utilities.shape
-    total = np.zeros(lanes)
-    logsums[:] = -np.inf
+    for i in range(lanes):
+        logsums[i], total[i] = -np.inf, 0.0
     for j in range(alternatives):
         row = utilities[j]
         for i in range(lanes):

@@ -186,7 +186,7 @@ def _exponentiate(available: Array, choice: int, cells: Array, total: Array) -> 
                 total[r] += row[r]
 
 
-@kernel
+@inner
 def _nested_choice(
     given: Inputs, t: int, graph: Graph, work: Workspace, cells: Array, logs: Array, sums: Array
 ) -> None:
@@ -199,7 +199,8 @@ def _nested_choice(
     _copy_rows(work.slope[:alternatives], cells)
     cells[choice] = repeats
     add_multiple(logs, repeats, work.reach[-1])
-    add_multiple(sums.ravel(), repeats, work.nest_slopes.ravel())
+    for row in range(len(sums)):
+        add_multiple(sums[row], repeats, work.nest_slopes[row])
 
 
 @inner
