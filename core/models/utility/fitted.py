@@ -26,7 +26,7 @@ from core.spec import Code, Spec
 from core.spec.model import MOST_DRAWS
 
 PREDICTION_DRAWS, _PROBIT_PREDICTION_DRAWS = 1024, 256
-_TANGLED = 20  # the effort of working out a formula for every cell and draw, beside that of the kernel
+_TANGLED = 10  # the effort of working out a formula for every cell and draw, beside that of the kernel
 _HELD_AT_ONCE = 1 << 23  # probabilities
 _NEAR = 1e-3  # a scaled gradient from which one more step reaches the top
 _OFF_SADDLE = 1e-7  # at a spread of 0 the slope is near 0 on any data, even where the top is elsewhere
