@@ -1,7 +1,8 @@
 """Sorts the columns of a wide table by alternative: TRAIN_TT, price.beach, tt1, dur_pt_access."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 
 import numpy as np
 
@@ -19,7 +20,8 @@ from core.data.guess.words import (
     words,
 )
 
-_LONGEST_KEY = 3
+_LONGEST_KEY = 3  # words, unless the file itself sets them apart
+_BREAK = re.compile(r"\s[-–—|]\s|:\s")  # as in "Large plug-in hybrid: price"
 _FILLERS = {"alt", "alternative", "opt", "option", "route", "mode"}  # as in alt1_time
 Families = dict[Words, dict[Words, str]]  # what is left of the name: the alternative's key: the column
 Grouping = dict[Words, dict[str, str]]  # the alternative's key: the attribute: the column
@@ -38,11 +40,11 @@ def cut(name: str, labels: Sequence[Words]) -> Words:
     return pieces
 
 
-def _spans(pieces: Words) -> Iterator[tuple[int, int]]:
+def _spans(pieces: Words, phrases: Container[Words]) -> Iterator[tuple[int, int]]:
     """Where in a name an alternative may be named: earlier places first, and longer ones."""
     for start in range(len(pieces)):
-        for end in range(min(start + _LONGEST_KEY, len(pieces)), start, -1):
-            if end - start < len(pieces):
+        for end in range(len(pieces), start, -1):
+            if end - start < len(pieces) and (end - start <= _LONGEST_KEY or pieces[start:end] in phrases):
                 yield start, end
 
 
@@ -55,9 +57,11 @@ class Grouper:
         known += [] if labels else map(words, _shared_ends(columns))
         self._names = {name: cut(name, known) for name in columns}
         self._labels = [words(label) for label in labels]
+        phrases = {*self._labels, *(words(part) for name in columns for part in _BREAK.split(name))}
+        self._spans = {name: list(_spans(pieces, phrases)) for name, pieces in self._names.items()}
         families: Families = defaultdict(dict)
         for name, pieces in self._names.items():
-            for start, end in _spans(pieces):
+            for start, end in self._spans[name]:
                 families[(*pieces[:start], "*", *pieces[end:])][pieces[start:end]] = name
         self._families = {stem: each for stem, each in families.items() if self._is_family(stem, each)}
         self._merits = {keys: self._merit(keys) for keys in dict.fromkeys(self._key_sets())}
@@ -120,7 +124,7 @@ class Grouper:
         for name, pieces in self._names.items():
             spots = {
                 (*pieces[:start], "*", *pieces[end:]): key
-                for start, end in _spans(pieces)
+                for start, end in self._spans[name]
                 if (key := known.get(pieces[start:end], known.get(canonical(pieces[start:end]))))
             }
             if spots:  # in x1_2, either number could be the alternative's
@@ -172,7 +176,8 @@ def _offers(stem: Words) -> bool:
 
 
 def _attribute(stem: Words, column: str, taken: dict[str, str]) -> str:
-    name = "_".join([word for word in stem if word not in _FILLERS] or stem)
+    idle = _FILLERS | {"0"} if "000" in column else _FILLERS  # all that is left of "(£000)"
+    name = "_".join([word for word in stem if word not in idle] or stem)
     spelled = "_".join(SPELLED_OUT.get(word, word) for word in name.split("_"))
     return next((each for each in (spelled, name) if each not in taken), column)
 

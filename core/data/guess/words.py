@@ -47,7 +47,7 @@ _COST = _vocabulary(
 _LETTERS: dict[Words, Literal["time", "cost"]] = {("t",): "time", ("c",): "cost"}  # in time_c, c is an option
 _UNITS = {  # none that could be an alternative's letter, as in "time (h)"
     "time": _vocabulary("secs? seconds mins? minutes hrs? hours"),
-    "cost": _vocabulary(r"[£$€¥₹₩] eur euros? gbp usd aud cad chf sek nok dkk pence cents"),
+    "cost": _vocabulary(r"[£$€¥₹₩]* (eur|euros?|gbp|usd|aud|cad|chf|sek|nok|dkk|pence|cents)(/*)? (p|c|ct)/*"),
 }
 _NO_AMOUNT = _vocabulary("start departure depart arrival day percent share n")
 _MODES = {
@@ -86,7 +86,7 @@ def kind_of(name: str) -> Literal["time", "cost"] | None:
 
 
 def unit_of(name: str, kind: Literal["time", "cost"]) -> str:
-    """As in "Bus time (min)" or "Fare [EUR]"."""
+    """As in "Bus time (min)", "Fare [EUR]" or "Fuel cost (p/mile)"."""
     bracketed = re.findall(r"[(\[]\s*(\S+?)\s*[)\]]", name)
     return next((each for each in bracketed if _UNITS[kind].fullmatch(each.casefold())), "")
 

@@ -287,3 +287,21 @@ def test_a_repeated_choice_may_say_none(trips):
 def test_the_c_of_an_option_is_no_cost():
     kinds = {"time_c": "time", "c_time": "time", "seats_c": None, "c": "cost", "t1": "time"}
     assert {name: kind_of(name) for name in kinds} == kinds
+
+
+VEHICLES = ("Small petrol car", "Small battery electric hatchback", "Large plug-in hybrid SUV (7 seats)")
+
+
+@pytest.mark.parametrize(("joint", "is_named"), [(" ", True), (" - ", True), (": ", False)])
+def test_alternatives_may_have_names_of_many_words(trips, joint, is_named):
+    choice = trips.named(VEHICLES) if is_named else trips.chosen + 1
+    survey, setup, _ = trips.settle(trips.wide(f"{{}}{joint}wait", f"{{}}{joint}price", VEHICLES, choice=choice))
+    assert len(setup.alternatives) == 3 and list(setup.attribute_names) == ["wait", "price"]
+    assert_recovered(trips, survey, setup)
+
+
+def test_costs_in_thousands_and_by_the_mile_keep_their_own_units(trips):
+    frame = trips.wide("{} price (£000)", "{} fuel cost (p/mile)", choice=trips.named())
+    setup = guess_setup(trips.survey(frame))
+    units = {name: setup.note(name).unit for name in setup.attribute_names}
+    assert units == {"price": "£000", "fuel_cost_p_mile": "p/mile"}
