@@ -18,6 +18,7 @@ from core.spec.terms.term import Level, Shape, Term
 
 MOST_CATEGORIES = 50
 _MOST_CELLS = 200_000  # of the sample in which terms are compared
+_FEW_BLANKS = 0.05  # of the situations. The doctor offers repairs for those, and a model without its price misleads
 
 
 class Choices(Protocol):
@@ -39,7 +40,8 @@ def first_model(
     """Constants for all but a base, and a shared coefficient on each attribute.
 
     Options that are not labelled (route 1, route 2), and zones, get one utility and no constants.
-    Given the file's `columns` and the `data`, it holds only what can be estimated. That reads whole columns.
+    Given the file's `columns` and the `data`, it holds only what can be estimated once any few blanks are dealt with.
+    That reads whole columns.
     """
     words = Vocabulary(setup, tuple(alternatives), columns)
     attributes = setup.attribute_names or setup.data.less_is_better
@@ -111,7 +113,7 @@ class _Sample:
         return Term(Name(name), Shape("categories", levels=tuple(sorted(list(levels)[1:], key=str))))
 
     def accepts(self, values: Sequence[Node], alternatives: Collection[str]) -> bool:
-        """Whether each value is never blank, and adds something to the terms before it."""
+        """Whether each value is seldom blank, and adds something to the terms before it."""
         basis = list(self._basis)
         for value in values:
             cells = self._cells(value, alternatives)
@@ -153,15 +155,17 @@ class _Sample:
         return [name for name in attributes if name not in parts]
 
     def _cells(self, value: Node, alternatives: Collection[str]) -> Array | None:
-        cells = np.zeros(self._available.shape)
+        cells, blank = np.zeros(self._available.shape), np.zeros(len(self._data.chosen), dtype=bool)
         for j, name in enumerate(self._words.alternatives):
             if name in alternatives:
                 read = self._read(value, j)
                 numbers = read.numbers if isinstance(read, Labels) else read
                 row = np.where(self._data.available[j], numbers, 0)
-                if not np.isfinite(row).all():
-                    return None
+                blank |= ~np.isfinite(row)
                 cells[j] = row[self._rows]
+        if blank.mean() > _FEW_BLANKS:
+            return None
+        cells[:, blank[self._rows]] = 0
         return cells
 
     def _read(self, value: Node, j: int) -> Array | Labels:

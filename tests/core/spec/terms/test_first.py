@@ -6,7 +6,7 @@ from core.data.files import load_survey
 from core.data.guess import guess_setup
 from core.data.prepare import prepared
 from core.data.survey import Survey
-from core.results import Progress
+from core.results import InputError, Progress
 from core.spec import Alternative, Data, Setup
 from core.spec.file import read_spec
 from core.spec.terms import first_model
@@ -50,7 +50,7 @@ def test_what_cannot_be_estimated_is_left_out():
     columns = {"choice": random.choice([0, 1], 200, p=[0.3, 0.7]), "distance": random.random(200)}
     for at, mode in enumerate(modes):
         ride = random.random(200)
-        blank = np.where(np.arange(200) == 7, np.nan, random.random(200))
+        blank = np.where(np.arange(200) % 10 == 7, np.nan, random.random(200))
         own = {"ride": ride, "twice": 2 * ride, "fixed": np.full(200, at), "blank": blank}
         own["seat"] = random.choice([1, 2, 3], 200, p=[0.2, 0.6, 0.2])
         columns |= {f"{name}_{mode}": values for name, values in own.items()}
@@ -61,6 +61,21 @@ def test_what_cannot_be_estimated_is_left_out():
     setup = Setup(data=Data(choice="choice", categorical=("seat",)), alternatives=alternatives)
     model = first_for(Survey(pd.DataFrame(columns)), setup)
     assert [name for name in model.parameters if "fixed" not in name] == ["asc_car", "b_ride", "b_seat_1", "b_seat_3"]
+
+
+def test_a_price_with_one_blank_stays_and_the_doctor_offers_repairs():
+    random = np.random.default_rng(1)
+    frame = pd.DataFrame({"choice": random.choice([0.0, 1.0], 200), "a": random.random(200), "b": random.random(200)})
+    frame.loc[7, "a"] = np.nan
+    alternatives = {
+        name: Alternative(code=at, attributes={"price": "ab"[at]}) for at, name in enumerate(("car", "bus"))
+    }
+    survey, setup = Survey(frame), Setup(data=Data(choice="choice"), alternatives=alternatives)
+    model = first_for(survey, setup)
+    assert "b_price" in model.parameters
+    with pytest.raises(InputError, match="a is blank in") as refusal:
+        estimate(Study(survey, setup, {"first": model}), "first", Progress())
+    assert refusal.value.problems[0].repairs
 
 
 def test_zones_and_unlabelled_options_get_one_utility():
