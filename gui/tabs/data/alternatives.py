@@ -1,5 +1,6 @@
 """The page on which alternatives and their attributes are edited."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QAbstractItemModel, QSize, Qt, QTimer
@@ -32,6 +33,7 @@ from gui.views.widgets import MARGIN, button, column, row
 
 _CONDITION = 0  # in the menu of availability columns, whose other values are names
 _NARROWEST = 140  # of a column
+_ARROW, _INDENT = 24, 8  # the room that they take in a cell
 
 
 class Alternatives(QWidget):
@@ -71,7 +73,14 @@ class Alternatives(QWidget):
         layout.addWidget(self.view)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.grid.fit(max((self.width() - 2 * MARGIN) // _NARROWEST - 1, 1))
+        most_across = max((self.width() - 2 * MARGIN) // _NARROWEST - 1, 1)
+        if self.grid.is_reshaped_by(most_across) and self.view.state() == QAbstractItemView.State.EditingState:
+            self.view.setFocus()  # takes in what is typed, which new bands would drop
+        current = self.view.currentIndex()
+        name, field = self.grid.alternative(current), self.grid.field(current)
+        self.grid.fit(most_across)
+        if name:
+            self.view.setCurrentIndex(self.grid.cell(name, field))
         self._enable()
 
     def show_study(self, study: Study) -> None:
@@ -159,7 +168,7 @@ class Alternatives(QWidget):
 
     def _add_alternative(self) -> None:
         self._editor.change("add an alternative", lambda setup: edits.with_new_alternative(setup, self._codes))
-        self._start_naming(self.grid.name_cell(self.grid.names[-1]))
+        self._start_naming(self.grid.cell(self.grid.names[-1], NAME))
 
     def _add_attribute(self) -> None:
         self._empty.append(unused("attribute", [*self.grid.attributes, *self._editor.columns]))
@@ -184,12 +193,21 @@ class _Cells(QStyledItemDelegate):
         super().__init__(page)
         self._page = page
 
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        """A long text stops short of the arrow, and first loses the alternative's name, which stands above it."""
+        super().initStyleOption(option, index)
+        room, metrics = option.rect.width() - _ARROW - _INDENT, option.fontMetrics
+        if self._page.has_menu(index) and metrics.horizontalAdvance(option.text) > room:
+            name = self._page.grid.alternative(index) or ""
+            text = option.text if option.text == name else re.sub(rf"\b{re.escape(name)}(?!\w)", "…", option.text)
+            option.text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, room)
+
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if index.row() and self._page.grid.field(index) == NAME:  # a new band
             painter.fillRect(option.rect.adjusted(0, 0, 1, 2 - option.rect.height()), theme.colour("muted"))
         if self._page.has_menu(index):
-            arrow = option.rect.adjusted(option.rect.width() - 24, 0, -8, 0)
+            arrow = option.rect.adjusted(option.rect.width() - _ARROW, 0, -_INDENT, 0)
             theme.icon("mdi6.chevron-down", "disabled").paint(painter, arrow)
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:

@@ -46,8 +46,11 @@ class Grid(QAbstractTableModel):
             self.endResetModel()
         self._redraw()
 
+    def is_reshaped_by(self, most_across: int) -> bool:
+        return self._bands(most_across) != self._bands(self._most_across)
+
     def fit(self, most_across: int) -> None:
-        reshaped = self._bands(most_across) != self._bands(self._most_across)
+        reshaped = self.is_reshaped_by(most_across)
         if reshaped:
             self.beginResetModel()
         self._most_across = most_across
@@ -86,9 +89,9 @@ class Grid(QAbstractTableModel):
         at = index.row() // self._depth * self._across + index.column() - 1
         return self.names[at] if index.column() > 0 and at < len(self.names) else None
 
-    def name_cell(self, alternative: str) -> QModelIndex:
+    def cell(self, alternative: str, field: int) -> QModelIndex:
         band, at = divmod(self.names.index(alternative), self._across)
-        return self.index(band * self._depth + NAME, at + 1)
+        return self.index(band * self._depth + field, at + 1)
 
     @property
     def always(self) -> str:

@@ -19,7 +19,7 @@ from gui.views.chart import ChartView
 from gui.views.problems import ProblemList
 from gui.views.widgets import GAP, Card, Page, button, column, label, row
 
-_MOST_ATTRIBUTES = 6  # that get a line each
+_MOST_ATTRIBUTES = _MOST_ALTERNATIVES = 6  # for which each attribute's columns are listed
 _UNITS = "Such as min or EUR. With units, a value of time is given in money per hour, and charts name them."
 
 
@@ -102,7 +102,7 @@ class Overview(Page):
 
 def _attributes(setup: Setup) -> str:
     names = setup.attribute_names
-    if setup.data.is_long or len(names) > _MOST_ATTRIBUTES:
+    if setup.data.is_long or len(names) > _MOST_ATTRIBUTES or len(setup.alternatives) > _MOST_ALTERNATIVES:
         return f"Described by {listing(names, most=15)}." if names else ""
     columns = {
         name: [each.attributes[name] for each in setup.alternatives.values() if name in each.attributes]

@@ -1,6 +1,8 @@
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStyleOptionViewItem
 
 from core.spec import Alternative, Model, Nest, Parameter
+from gui.tabs.data.alternatives_grid import FIRST_ATTRIBUTE, NAME
 
 
 def test_renames_carry_into_every_model(opened):
@@ -48,11 +50,16 @@ def test_a_new_attribute_and_availability(opened):
     assert opened.setup.alternatives["car"].available == "owner <= 1"
 
 
-def test_alternatives_that_do_not_fit_go_on_below_and_are_edited_there(opened, qtbot):
-    more = {f"shop {at}": Alternative(code=at) for at in range(21)}
+def with_shops(opened, name="shop {}"):
+    names = [name.format(at) for at in range(21)]
+    more = {each: Alternative(code=at, attributes={"time": f"{each} - time"}) for at, each in enumerate(names)}
     opened.document.edit_setup("add", opened.setup.but(alternatives=opened.setup.alternatives | more))
     opened.turn_to("Alternatives")
-    view, grid = opened.tab.alternatives.view, opened.tab.alternatives.grid
+    return opened.tab.alternatives.view, opened.tab.alternatives.grid
+
+
+def test_alternatives_that_do_not_fit_go_on_below_and_are_edited_there(opened, qtbot):
+    view, grid = with_shops(opened)
     for width in (1366, 960):
         opened.tab.resize(width, 620)
         opened.settle()
@@ -60,7 +67,7 @@ def test_alternatives_that_do_not_fit_go_on_below_and_are_edited_there(opened, q
         shown = [grid.index(at, place).data() for at in rows for place in range(1, grid.columnCount())]
         assert list(filter(None, shown)) == list(opened.setup.alternatives)
         assert view.horizontalScrollBar().maximum() == 0 and view.columnWidth(1) > 130
-    last = grid.name_cell("shop 20")
+    last = grid.cell("shop 20", NAME)
     assert not last.siblingAtColumn(last.column() + 1).flags()
     view.edit(time := last.siblingAtRow(grid.rowCount() - 1))
     opened.choose(view.indexWidget(time), "fare")
@@ -68,6 +75,30 @@ def test_alternatives_that_do_not_fit_go_on_below_and_are_edited_there(opened, q
     opened.click("Add alternative")
     opened.enter(view.indexWidget(view.currentIndex()), "market")
     assert list(opened.setup.alternatives)[-2:] == ["shop 20", "market"]
+
+
+def test_new_bands_keep_the_name_being_typed_and_the_current_cell(opened, qtbot):
+    view, grid = with_shops(opened)
+    opened.tab.activateWindow()
+    qtbot.waitUntil(opened.tab.isActiveWindow)
+    view.setCurrentIndex(cell := grid.cell("shop 9", NAME))
+    view.edit(cell)
+    qtbot.keyClicks(view.indexWidget(cell), "mar")
+    opened.tab.resize(1366, 500)
+    qtbot.keyClicks(view.indexWidget(cell), "ket")
+    opened.tab.resize(960, 620)
+    opened.settle()
+    assert "market" in opened.setup.alternatives
+    assert view.currentIndex().data() == "market" and view.hasFocus()
+
+
+def test_a_long_column_name_shows_the_part_that_is_not_the_alternative(opened):
+    view, grid = with_shops(opened, "Large plug-in hybrid SUV ({} seats)")
+    cell, option = grid.cell(grid.names[-1], FIRST_ATTRIBUTE), QStyleOptionViewItem()
+    option.rect = view.visualRect(cell)
+    view.itemDelegate().initStyleOption(option, cell)
+    assert option.text == "… - time"
+    assert opened.tab.overview.attributes.text() == "Described by time."
 
 
 def test_enter_opens_a_cell_and_escape_leaves_the_arrow_keys_to_the_grid(opened, qtbot):
