@@ -9,9 +9,11 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from gui import theme
 
 _ANGLE = 55  # degrees
-_LONGEST = 130  # of a slanted name
+_RISE = math.sin(math.radians(_ANGLE))
+_SHORTEST, _LONGEST = 50, 130  # of a slanted name
 _ROOMY = 90  # a column this wide tells a name from its neighbours, even cut short
 _PADDING = 8
+_AT_THE_FOOT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class GridHeader(QHeaderView):
@@ -23,18 +25,34 @@ class GridHeader(QHeaderView):
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # alternative 1, alternative 2
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
-    def set_widths(self, first: int, each: int) -> None:
-        longest = max(
-            (self.fontMetrics().horizontalAdvance(self._name(at)) for at in range(1, self.count())), default=0
-        )
-        self.slanted = min(longest + 1, _LONGEST) if each < min(longest + 2 * _PADDING, _ROOMY) else 0
+    def set_sizes(self, first: int, each: int, tallest: int) -> None:
+        metrics, names = self.fontMetrics(), [self._name(at) for at in range(1, self.count())]
+        longest = max(map(metrics.horizontalAdvance, names), default=0)
+        room = min(max(int((tallest - self._margin) / _RISE), _SHORTEST), _LONGEST)
+        self.slanted = min(longest + 1, room) if each < min(longest + 2 * _PADDING, _ROOMY) else 0
         self.setDefaultSectionSize(each)
         self.resizeSection(0, first)
         self.geometriesChanged.emit()
 
+    @property
+    def _margin(self) -> int:
+        return self.fontMetrics().height() + _PADDING
+
     def sizeHint(self) -> QSize:
-        rise = self.slanted * math.sin(math.radians(_ANGLE)) + self.fontMetrics().height() + _PADDING
-        return super().sizeHint().expandedTo(QSize(0, round(rise) if self.slanted else 0))
+        rise = round(self.slanted * _RISE) + self._margin
+        return super().sizeHint().expandedTo(QSize(0, rise if self.slanted else 0))
+
+    def lines_of(self, section: int) -> list[str]:
+        """A slanted name, on two lines if it needs them and the column has room."""
+        metrics, name = self.fontMetrics(), self._name(section)
+        ways = [[name]]
+        if (
+            metrics.horizontalAdvance(name) >= self.slanted
+            and self.sectionSize(section) * _RISE > 2.3 * metrics.height()
+        ):
+            ways += [[name[:at], name[at + 1 :]] for at, letter in enumerate(name) if letter == " "]
+        lines = min(ways, key=lambda way: max(map(metrics.horizontalAdvance, way)))
+        return [metrics.elidedText(line, self.textElideMode(), self.slanted) for line in lines]
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.slanted:
@@ -47,14 +65,14 @@ class GridHeader(QHeaderView):
             painter.setPen(theme.colour("muted"))
             painter.drawText(self.sectionViewportPosition(0) + _PADDING, area.bottom() - _PADDING, self._name(0))
             for at in range(1, self.count()):
+                lines = self.lines_of(at)
+                foot = area.bottom() - _PADDING - (len(lines) - 1) * line // 4
                 painter.resetTransform()
-                painter.translate(self.sectionViewportPosition(at) + self.sectionSize(at) / 2, area.bottom() - _PADDING)
+                painter.translate(self.sectionViewportPosition(at) + self.sectionSize(at) / 2, foot)
                 painter.rotate(_ANGLE)
                 painter.setPen(theme.colour("accent" if at == self._view.currentIndex().column() else "text"))
-                name = self.fontMetrics().elidedText(self._name(at), self.textElideMode(), self.slanted)
-                painter.drawText(
-                    QRect(-self.slanted, -line // 2, self.slanted, line), Qt.AlignmentFlag.AlignRight, name
-                )
+                place = QRect(-self.slanted, -line, self.slanted, 2 * line)
+                painter.drawText(place, _AT_THE_FOOT, "\n".join(lines))
 
     def _name(self, section: int) -> str:
         return str(self.model().headerData(section, Qt.Orientation.Horizontal))

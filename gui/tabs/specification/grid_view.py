@@ -202,4 +202,5 @@ class GridView(Sheet):
         count, width = max(len(self._table.keys), 1), self.viewport().width()
         first = min(max(width - count * 110, _TERM_WIDTHS[0]), _TERM_WIDTHS[1])
         each = max((width - first) // count, _NARROWEST)
-        self.header.set_widths(max(first, width - each * count), each)
+        spare = self.contentsRect().height() - self.horizontalScrollBar().sizeHint().height() - _ROW_HEIGHT
+        self.header.set_sizes(max(first, width - each * count), each, tallest=spare)

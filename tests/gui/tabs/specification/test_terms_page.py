@@ -22,15 +22,26 @@ def test_each_click_is_one_labelled_step_and_shows_in_the_equations(traveller, d
     assert document.model is before
 
 
-def test_thirty_destinations_are_in_view_with_their_whole_names(user, document):
-    places = [f"Centre {number} North" for number in range(30)]
+def open_destinations(user, places):
     utilities = dict.fromkeys(places, "b_time * time") | {places[0]: "0"}
     model = Model(utilities=utilities, parameters={"b_time": Parameter()})
     setup = Setup(
         data=Data(choice="choice"), alternatives={name: Alternative(code=at) for at, name in enumerate(places)}
     )
     user.open(Study(Survey(pd.DataFrame({"choice": np.arange(30.0), "time": np.arange(30.0)})), setup, {"m": model}))
-    view, header = user.terms.view, user.terms.view.header
+    return user.terms.view, user.terms.view.header
+
+
+def test_long_names_take_two_lines_and_leave_room_for_a_row(user):
+    view, header = open_destinations(user, [f"Large plug-in hybrid SUV ({seats} seats)" for seats in range(12)])
+    assert header.slanted and " ".join(header.lines_of(8)) == "Large plug-in hybrid SUV (7 seats)"
+    view.setFixedHeight(145)
+    assert view.viewport().height() >= view.rowHeight(0)
+
+
+def test_thirty_destinations_are_in_view_with_their_whole_names(user, document):
+    places = [f"Centre {number} North" for number in range(30)]
+    view, header = open_destinations(user, places)
     assert header.count() == 31 and view.horizontalScrollBar().maximum() == 0
     assert header.height() > header.slanted * 0.8 and header.slanted > header.fontMetrics().horizontalAdvance(
         places[-1]
