@@ -27,6 +27,7 @@ class Job:
     stepped: Callable[[Step], None] | None
     cancelled: Callable[[], None] | None
     progress: Progress
+    awaited: bool  # or else the user did not ask for it, and it is never shown
     step: Step = field(default_factory=partial(Step, ""))  # the latest
 
 
@@ -62,11 +63,12 @@ class Jobs(QObject):
         stepped: Callable[[Step], None] | None = None,
         cancelled: Callable[[], None] | None = None,
         alone: bool = False,
+        awaited: bool = True,
     ) -> None:
         """Run `work` on a thread, cancelling any job with the same key. Later ones wait if it is `alone`."""
         self.cancel(key)
         progress = Progress(lambda step: self._arrived.emit(job, step))
-        job = self.running[key] = Job(key, title, done, failed, stepped, cancelled, progress)
+        job = self.running[key] = Job(key, title, done, failed, stepped, cancelled, progress, awaited)
         self._threads = [thread for thread in self._threads if thread.is_alive()]
         thread = threading.Thread(target=self._run, args=(job, work, self._alone), name=f"job: {key}")
         self._threads.append(thread)

@@ -89,7 +89,7 @@ class Autosave(QObject):
             failed((Problem(f"{error.strerror}."),))
             return
         self._written = study
-        self._jobs.start(_JOB, work, lambda _: None, failed=failed, cancelled=self._forget_written)
+        self._jobs.start(_JOB, work, lambda _: None, failed=failed, cancelled=self._forget_written, awaited=False)
 
     def _forget_written(self) -> None:
         self._written = None

@@ -28,6 +28,7 @@ class Status(QStatusBar):
         self.cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or the Space that starts a job could also stop it
         self._busy = QWidget()
         self._busy.setLayout(row(self.task, self._bar, self.cancel, spacing=10))
+        self._busy.setContentsMargins(0, 0, 12, 0)
         self.addWidget(self.message, 1)
         self.addPermanentWidget(self._busy)
         self.setFixedHeight(self.fontMetrics().height() + 14)
@@ -56,14 +57,22 @@ class Status(QStatusBar):
         self._is_waiting = True
         self._refresh()
 
-    def _refresh(self) -> None:
-        if not self._jobs.running:
+    def _stop_waiting(self) -> None:
+        if self._is_idle():
             self._is_waiting = False
             self._patience.stop()
+
+    def _is_idle(self) -> bool:
+        return not any(job.awaited for job in self._jobs.running.values())
+
+    def _refresh(self) -> None:
+        is_idle = self._is_idle()
+        if is_idle:
+            QTimer.singleShot(0, self, self._stop_waiting)  # not at once: a newer job may be about to take over
         elif not self._is_waiting and not self._patience.isActive():
             self._patience.start()
         job = self._latest()
-        self._busy.setVisible(job is not None or self._is_waiting)
+        self._busy.setVisible(job is not None or (self._is_waiting and not is_idle))
         self.cancel.setVisible(job is not None)  # a page needs what its own jobs find
         self.busy.emit(job is not None)
         text = ": ".join(filter(None, dict.fromkeys([job.title, job.step.message]))) if job else "Working…"

@@ -27,3 +27,26 @@ def test_a_job_without_a_title_is_shown_once_it_lasts(qtbot, window, jobs, settl
     release.set()
     settle()
     assert not status.task.isVisible()
+
+
+def test_the_sign_stays_while_a_newer_job_takes_over(qtbot, window, jobs, settle):
+    settle()
+    release = threading.Event()
+    jobs.start("a", lambda _: release.wait(PATIENCE), id)
+    qtbot.waitUntil(window.status.task.isVisible)
+    jobs.start("a", lambda _: release.wait(PATIENCE), id)
+    is_shown = window.status.task.isVisible()
+    release.set()
+    assert is_shown
+
+
+def test_a_slow_autosave_is_not_shown(qtbot, window, document, example, settle, monkeypatch):
+    release = threading.Event()
+    monkeypatch.setattr("core.project.save_project", lambda *_: release.wait(PATIENCE))
+    document.open(example.without("travel-mode"))
+    settle()
+    window.files.autosave.write()
+    qtbot.wait(600)
+    is_shown = window.status.task.isVisible()
+    release.set()
+    assert not is_shown
