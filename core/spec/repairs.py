@@ -15,11 +15,6 @@ def apply_repair(spec: Spec, repair: Repair) -> Spec:
     return _ACTIONS[repair.action](spec, **repair.arguments)
 
 
-def filling(column: str, typical: float) -> Repair:
-    value = float(f"{typical:.4g}")
-    return Repair(f"Fill with {value:g} and add {column}_unknown", "fill", {"column": column, "value": value})
-
-
 def _action(function: Callable[..., Spec]) -> Callable[..., Spec]:
     _ACTIONS[function.__name__] = function
     return function

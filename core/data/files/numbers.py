@@ -127,7 +127,7 @@ def plain_numbers(cells: pa.ChunkedArray, mark: str) -> Array | None:
     if numbers is None:
         return None
     zero_first = pc.starts_with(cells, "0").fill_null(False).to_numpy()
-    maybe_ids = (zero_first & (numbers >= 1)) | (numbers >= 1e15)
+    maybe_ids = (zero_first & (numbers >= 1)) | (np.abs(numbers) >= 1e15)
     return None if maybe_ids.any() else numbers
 
 

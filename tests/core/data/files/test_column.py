@@ -77,6 +77,11 @@ def test_labels_take_their_usual_spelling(column):
     assert cells == [*["Car"] * 6, "vélo", "vélo", "on foot", None]
 
 
+def test_negative_long_ids_keep_every_digit(column):
+    ids = [f"-20240101000000000{last}" for last in "678"]
+    assert column(*ids) == ids
+
+
 def test_case_counts_in_ids(column):
     ids = [f"R_{letter}{n}" for n in range(150) for letter in "aA"]
     assert column(*ids) == ids
