@@ -9,6 +9,7 @@ from core.results import Finding, Repair
 from core.spec import Model, Setup
 from core.study.study import JointFinding, Result, Study
 from gui.findings import is_same_work, is_slow, reworded, with_finding
+from gui.model_names import following_families
 
 _UNDO_STEPS = 200
 
@@ -29,6 +30,11 @@ class _State:
         return {
             name: self.identities.get(name) or renamed.pop(id(model), object()) for name, model in study.models.items()
         }
+
+    def renamed(self, study: Study) -> "_State":
+        """`study` is this state's, with some models under new names."""
+        state = replace(self, study=study, identities=self.identities_in(study))
+        return replace(state, selected=state.name_of(self.identities.get(self.selected)))
 
 
 def _first_in(study: Study, *wanted: str) -> str:
@@ -116,6 +122,7 @@ class Document(QObject):
             study = replace(study, results=results)
         selected = _first_in(study, self.selected, select)
         state = _State(label, study, selected, self._history[self._at].identities_in(study))
+        state = state.renamed(following_families(self.study, study))
         self._history = [*self._history[: self._at + 1][-_UNDO_STEPS:], state]
         self._at = len(self._history) - 1
         if select and select != selected:
