@@ -1,5 +1,6 @@
 """The model families that a user can pick from, and how each learned one is trained by default."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
@@ -161,7 +162,11 @@ FAMILIES: dict[FamilyName, Family] = {
 }
 
 
-def can_take(name: FamilyName, alternatives: int) -> bool:
+def most_alternatives(name: FamilyName) -> float:
     if name == "probit":
-        return alternatives <= MOST_PROBIT_ALTERNATIVES
-    return alternatives <= MOST_DISTINCT or FAMILIES[name].takes_zones or not FAMILIES[name].learned
+        return MOST_PROBIT_ALTERNATIVES
+    return MOST_DISTINCT if FAMILIES[name].learned and not FAMILIES[name].takes_zones else math.inf
+
+
+def can_take(name: FamilyName, alternatives: int) -> bool:
+    return alternatives <= most_alternatives(name)
