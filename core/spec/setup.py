@@ -76,6 +76,11 @@ class Note(Frozen):
     missing: Annotated[tuple[float | str, ...], ONE_OR_MORE] | None = None
 
 
+def _after(alternative: str, label: str) -> str:
+    rest = label[len(alternative) + 1 :]
+    return rest[:1].upper() + rest[1:] if label.lower().startswith(f"{alternative.lower()} ") else label
+
+
 class Setup(Frozen):
     data: Data = Data()
     variables: dict[str, Formula] = {}  # in order; one with a column's name takes that column's place
@@ -99,7 +104,15 @@ class Setup(Frozen):
         return self.columns.get(name, Note())
 
     def label(self, name: str) -> str:
-        return self.note(name).label or name
+        return self.note(name).label or self._implied_label(name) or name
+
+    def _implied_label(self, name: str) -> str:
+        """A mark of filled blanks is called after its column. An attribute is "Time" for "Car time" and "Bus time"."""
+        held = {owner: each.attributes[name] for owner, each in self.alternatives.items() if name in each.attributes}
+        if name.endswith("_unknown") and (held or name in self.variables):
+            return f"{self.label(name.removesuffix('_unknown'))} unknown"
+        labels = {_after(owner, self.note(column).label) for owner, column in held.items()}
+        return labels.pop() if len(labels) == 1 else ""
 
     def alternative(self, name: str) -> Alternative:
         return self.alternatives.get(name) or self.alternatives.get(EVERY_OTHER, Alternative())

@@ -1,9 +1,13 @@
 """The grid's rows in words, with the labels and units of the set-up."""
 
+from collections.abc import Iterable
+
 from core.formula import ONE, Call, Name, Node, Number, Text, literal, names, spelled, to_text
-from core.results.words import count
+from core.formula.tree import TESTS
+from core.results.words import count, listing
 from core.spec.setup import EVERY_OTHER, Setup
 from core.spec.terms.grid import Grid
+from core.spec.terms.parameters import parsed
 from core.spec.terms.sharing import stem
 from core.spec.terms.term import Term
 from core.spec.terms.thresholds import Threshold
@@ -27,9 +31,29 @@ def spoken(node: Node, setup: Setup) -> str:
         case Call("in", (Name(name), *options)) if not any(map(names, options)):
             levels = (spelled(each.value) if isinstance(each, Number | Text) else to_text(each) for each in options)
             return f"{setup.label(name)} is {' or '.join(levels)}"
+        case Call("missing", (Name(name),)):
+            return f"{setup.label(name)} is blank"
+        case Call("not", (Call("missing", (Name(name),)),)):
+            return f"{setup.label(name)} is not blank"
+        case Call("not", (test,)):
+            return f"not ({spoken(test, setup)})"
+        case Call("and" | "or" as op, tests):
+            joined = (isinstance(each, Call) and each.op in ("and", "or") for each in tests)
+            words = zip((spoken(each, setup) for each in tests), joined, strict=True)
+            return f" {op} ".join(f"({text})" if is_joined else text for text, is_joined in words)
     if (threshold := Threshold.of(node)) and isinstance(threshold.variable, Name):
         return f"{threshold_lead(threshold, setup)} {literal(threshold.at)}"
     return to_text(node)
+
+
+def said(text: str, setup: Setup) -> str:
+    """A formula, or a column's name without backticks."""
+    node = None if text in setup.columns else parsed(text)
+    return spoken(node, setup) if node else setup.label(text)
+
+
+def listed(columns: Iterable[str], setup: Setup) -> str:
+    return listing([setup.label(name) for name in columns])
 
 
 def threshold_lead(threshold: Threshold, setup: Setup) -> str:
@@ -70,7 +94,7 @@ def details(grid: Grid, term: Term) -> str:
 
 
 def interaction_text(node: Node, setup: Setup) -> str:
-    is_test = isinstance(node, Call) and node.op in (*COMPARISONS, "in")
+    is_test = isinstance(node, Call) and node.op in TESTS
     return f"{'when' if is_test else '×'} {spoken(node, setup)}"
 
 
