@@ -15,7 +15,9 @@ from core.models.utility.sparse.path import Path
 from core.results import Axis, Cell, Chart, Column, Finding, Line, Progress, Rule, Strands, Table, floats
 from core.results.chart import Mark
 from core.results.words import count, listing
+from core.spec import Setup
 from core.spec.sparsity import KINDS
+from core.spec.terms.wording import listed
 from core.study.study import Study
 
 _MOST_NAMED = 10  # lines in the chart
@@ -52,7 +54,7 @@ def _selection(study: Study, name: str, options: common.NoOptions, progress: Pro
         parts += [_path_chart(path, kept, labels), *_validation_chart(path)]
     parts += [_selection_table(model, order, entries, texts), _steps_table(path)]
     summary = "\n".join(_summary(model, kept, labels))
-    return Finding("Selection of terms", summary, tuple(parts), " ".join(_method(model)))
+    return Finding("Selection of terms", summary, tuple(parts), " ".join(_method(model, study.setup)))
 
 
 def _summary(model: SparseModel, kept: Array, labels: list[str]) -> Iterator[str]:
@@ -115,15 +117,15 @@ def _steps_table(path: Path) -> Table:
     return Table("path", "Steps of the path", _STEPS, tuple(rows))
 
 
-def _method(model: SparseModel) -> Iterator[str]:
+def _method(model: SparseModel, setup: Setup) -> Iterator[str]:
     spec = model.spec
-    settings, data = spec.model.lasso, spec.setup.data
+    settings = spec.model.lasso
     share = f" with a lasso share of {settings.mix:g}" * (settings.kind == "elastic_net")
     yield f"{KINDS[settings.kind]}{share} on standardised variables, at {count(len(model.path.penalties), 'step')}."
     if spec.model.family_name != "Multinomial logit":
         yield "Terms are selected in the plain logit, and then refitted in the whole model."
     if not settings.penalty:
-        unit = listing(data.clustered_by) or "situation"
+        unit = listed(setup.data.clustered_by, setup) or "situation"
         yield f"{settings.folds}-fold cross-validation by {unit} (seed {spec.model.options.seed})."
         yield "Each fold follows its own path, and is scored by the unpenalised refit of what it keeps."
 

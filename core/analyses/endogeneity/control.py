@@ -13,8 +13,8 @@ from core.models.utility.endogenous.stages import WEAK, Regression, Stage
 from core.models.utility.fitted import UtilityModel
 from core.results import Axis, Chart, Column, Finding, Points, Progress, Rule, Table, floats
 from core.results.numbers import significant
-from core.results.words import listing
 from core.spec.terms import Grid, Vocabulary
+from core.spec.terms.wording import listed
 from core.study.study import Study
 
 _FOR = Column("alternatives", "For", "text", "The alternatives in this regression: those that share a utility.")
@@ -64,10 +64,9 @@ def _control(study: Study, name: str, options: common.NoOptions, progress: Progr
         before, after = (significant(_estimate(weighing, each)[0]) for each in (plain, model))
         lines[0] += f" Without the correction {weighing} is {before}, and with it {after}."
         parts = (_chart(weighing, (plain, model)), *parts)
-    setup = study.setup.data
     method = (
         "The first stage is weighted least squares over the available alternatives, with errors and F clustered by "
-        f"{listing(setup.clustered_by) or 'situation'}. {model.method}"
+        f"{listed(study.setup.data.clustered_by, study.setup) or 'situation'}. {model.method}"
     )
     return Finding("Control function", "\n".join(lines), parts, method, model.fit.problems)
 

@@ -13,7 +13,8 @@ from core.models.utility.fitted import UtilityModel
 from core.models.utility.implied import implied_estimates
 from core.results import Chart, Finding, Progress, Table
 from core.results.words import count, listing
-from core.spec import Model
+from core.spec import Model, Setup
+from core.spec.terms.wording import listed
 from core.study.doctor import review_columns
 from core.study.study import Study
 
@@ -35,7 +36,7 @@ def maximum_overview(study: Study, name: str, progress: Progress) -> Finding:
     if fit.converged:
         lines += effect_sentences(model, shown, roles, meant)
     lines += _selection(model)
-    method = [*_method(model), over]
+    method = [*_method(model, study.setup), over]
     problems = (*fit.problems, *review_columns(study, name))
     return Finding(_title(model.spec.model), "\n".join(filter(None, lines)), tuple(parts), " ".join(method), problems)
 
@@ -79,8 +80,8 @@ def _selection(model: UtilityModel) -> Iterator[str]:
         )
 
 
-def _method(model: UtilityModel) -> Iterator[str]:
-    fit, clusters, options = model.fit, model.spec.setup.data.clustered_by, model.spec.model.options
+def _method(model: UtilityModel, setup: Setup) -> Iterator[str]:
+    fit, clusters, options = model.fit, setup.data.clustered_by, model.spec.model.options
     if fit.draws:
         kind = options.draw_kind.title()
         yield f"Maximum simulated likelihood with {fit.draws:,} {kind} draws (seed {options.seed})."
@@ -97,5 +98,5 @@ def _method(model: UtilityModel) -> Iterator[str]:
     if fit.panel:
         yield "The likelihood is of each person's whole sequence of choices."
     if clusters and not isinstance(model, Anchored):
-        yield f"Robust errors are clustered by {listing(clusters)}."
-    yield from write_up.sample_sentences(model)
+        yield f"Robust errors are clustered by {listed(clusters, setup)}."
+    yield from write_up.sample_sentences(fit, setup)

@@ -15,6 +15,8 @@ from core.formula import Array
 from core.models.contract import FittedModel
 from core.results import Axis, Chart, Column, Points, Progress, Rule, Table, floats
 from core.results.words import tally
+from core.spec import Setup
+from core.spec.terms.wording import said
 from core.study.predicting import predicted
 
 UNCONVERGED = "The fit did not converge. These values are only where the search stopped: do not report them."
@@ -84,13 +86,17 @@ def predicted_shares(model: FittedModel, data: ChoiceData, progress: Progress) -
     return parts, f"Predicted shares are over {common.rows_used(sample, data)}."
 
 
-def sample_sentences(model: FittedModel) -> Iterator[str]:
-    data = model.spec.setup.data
-    if data.weight:
-        yield f"Weighted by {data.weight}, as {'counts' if data.weight_kind == 'count' else 'a survey weight'}."
-    yield from left_out(model.fit)
+def sample_sentences(fit: Fit, setup: Setup) -> Iterator[str]:
+    if weight := setup.data.weight:
+        kind = "counts" if setup.data.weight_kind == "count" else "a survey weight"
+        yield f"Weighted by {said(weight, setup)}, as {kind}."
+    yield from left_out(fit.left_out, setup)
 
 
-def left_out(fit: Fit) -> Iterator[str]:
-    if fit.left_out:
-        yield f"Left out: {tally(fit.left_out)}."
+def left_out(numbers: Mapping[str, int], setup: Setup) -> Iterator[str]:
+    """A reason that ends in one of the user's formulas has it in words."""
+    keep = setup.data.keep or ""
+    words = {f"situations where {text}": f"situations where {said(text, setup)}" for text in setup.data.leave_out}
+    words[f"rows that fail the filter {keep}"] = f"rows that fail the filter “{said(keep, setup)}”"
+    if numbers:
+        yield f"Left out: {tally({words.get(why, why): number for why, number in numbers.items()})}."

@@ -69,7 +69,7 @@ class _Curve:
 
     @property
     def unit(self) -> str:
-        return self.amount.unit or f"units of {self.amount.name}"
+        return self.amount.unit or f"units of {self.amount.label}"
 
 
 def _curve(study: Study, name: str, options: Options, today: Future, progress: Progress) -> _Curve:

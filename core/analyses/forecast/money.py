@@ -92,7 +92,7 @@ class Money:
 
     @property
     def unit(self) -> str:
-        return next((each.unit for each in self.costs if each.unit), f"units of {self.costs[0].name}")
+        return next((each.unit for each in self.costs if each.unit), f"units of {self.costs[0].label}")
 
     @property
     def guess(self) -> str:

@@ -70,7 +70,8 @@ class Surplus:
             reading = {j for lever in world.levers(name, step.positions) for j in readers(world, lever)}
             kind = note_of(world, setup, name, world.data.alternatives[step.positions[0]]).kind or kind_of(name)
             if reading and is_personal(world, setup, name, sorted(reading), kind):
-                raise InputError.of(f"It changes {name}, which describes people, and logsums can't value that.")
+                cause = f"It changes {setup.label(name)}, which describes people, and logsums can't value that."
+                raise InputError.of(cause)
         self.future, self._progress = future, progress
         self._worlds = future.before, future.after
         # The costs are taken from today's alternatives, which a scenario may withdraw.

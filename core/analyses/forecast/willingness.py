@@ -68,7 +68,7 @@ def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress
         progress.report(f"Valuing {label}")
         names = list(dict.fromkeys(data.alternatives[j] for _, j in own))
         hourly = units_per_hour(amount.unit or (options.time_unit or "") * (amount.kind == "time"))
-        per = "hour" if hourly else amount.unit or f"unit of {amount.name}"
+        per = "hour" if hourly else amount.unit or f"unit of {amount.label}"
         whose = "all" if len(names) == len(shown) else listing(names, 3)
         if ratios := list(valuer.ratios(own, np.ones(len(data), dtype=bool))):
             yield Worth(

@@ -40,11 +40,9 @@ def _kind(source: Input, spec: Spec, data: ChoiceData) -> str:
 
 
 def _source(source: Input, data: ChoiceData) -> str:
-    first, *others = source.groups
-    if not others and len(first.positions) == len(data.codes):
-        return to_text(first.formula)
     parts = []
     for group in source.groups:
-        owners = listing([data.alternatives[j] for j in group.positions], 3)
-        parts.append(f"{owners}: {', '.join(sorted(names(group.formula))) or to_text(group.formula)}")
+        owners = f"{listing([data.alternatives[j] for j in group.positions], 3)}: "
+        columns = ", ".join(sorted(names(group.formula))) or to_text(group.formula)
+        parts.append(owners * (len(group.positions) < len(data.codes)) + columns)
     return "; ".join(parts)

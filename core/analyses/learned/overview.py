@@ -13,8 +13,10 @@ from core.estimation.estimates import Estimates, Training
 from core.models.contract import Learned
 from core.results import Axis, Chart, Finding, Line, Mark, Progress, Rule, Table, floats
 from core.results.chart import Floats
-from core.results.words import count, listing
+from core.results.words import count
+from core.spec import Setup
 from core.spec.families import MOST_DISTINCT
+from core.spec.terms.wording import listed
 from core.study.doctor import review_columns
 from core.study.study import Study
 
@@ -32,8 +34,9 @@ def overview(study: Study, name: str, model: Learned, progress: Progress) -> Fin
         parts.append(_loss_chart(training))
     parts += [_training_table(model, training, data)]
     parts += goodness.shares(data, sample.shares(model.probabilities(sample)))
-    parts += [inputs] if (inputs := inputs_table(model.spec, data)).rows else []
-    method = " ".join([*_method(model, training), f"Predicted shares are over {common.rows_used(sample, data)}."])
+    parts += [inputs] if (inputs := inputs_table(study.spec(name), data)).rows else []
+    over = f"Predicted shares are over {common.rows_used(sample, data)}."
+    method = " ".join([*_method(model, training, study.setup), over])
     problems = tuple(dict.fromkeys([*model.fit.problems, *review_columns(study, name)]))
     return Finding(model.spec.model.family_name, "\n".join([*lines, *sentences]), tuple(parts), method, problems)
 
@@ -104,16 +107,14 @@ def _training_table(model: Learned, training: Training, data: ChoiceData) -> Tab
     return goodness.measures(row for row in rows if row[1])
 
 
-def _method(model: Learned, training: Training) -> Iterator[str]:
-    spec, data = model.spec.model, model.spec.setup.data
+def _method(model: Learned, training: Training, setup: Setup) -> Iterator[str]:
+    spec, data = model.spec.model, setup.data
     preset = spec.family.presets.get(spec.learning.preset or "")
     yield f"{count(training.members, 'model')} trained on the {training.device.upper()} (seed {spec.options.seed})."
     if preset:
         yield f"{preset.title}."
     if training.held_out is not None and (unit := data.clustered_by):
-        yield f"Choices were held out by {listing(unit)}."
+        yield f"Choices were held out by {listed(unit, setup)}."
     if spec.settings.monotone and data.less_is_better:
-        yield f"More {listing(data.less_is_better)} never raises an alternative's utility."
-    if data.weight:
-        yield f"Weighted by {data.weight}."
-    yield from write_up.left_out(model.fit)
+        yield f"More {listed(data.less_is_better, setup)} never raises an alternative's utility."
+    yield from write_up.sample_sentences(model.fit, setup)

@@ -80,7 +80,8 @@ def _kind(setup: Setup, name: str) -> str:
 
 
 def _unit(setup: Setup, time: str, cost: str) -> tuple[str, float]:
-    money, period = setup.note(cost).unit or f"units of {cost}", setup.note(time).unit or f"unit of {time}"
+    money = setup.note(cost).unit or f"units of {setup.label(cost)}"
+    period = setup.note(time).unit or f"unit of {setup.label(time)}"
     return (f"{money} per hour", hourly) if (hourly := units_per_hour(period)) else (f"{money} per {period}", 1.0)
 
 

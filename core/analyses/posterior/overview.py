@@ -56,7 +56,7 @@ def posterior_overview(study: Study, name: str, model: BayesianModel, progress: 
         lines = [headline, *effect_sentences(model, shown, roles, meant)]
     shares, over = write_up.predicted_shares(model, data, progress)
     parts += [_fit_table(model, data), *shares]
-    method = " ".join([*_method(model), *write_up.sample_sentences(model), over])
+    method = " ".join([*_method(model), *write_up.sample_sentences(fit, study.setup), over])
     problems = (*fit.problems, *review_columns(study, name))
     return Finding(f"{model.spec.model.family_name}, Bayesian", "\n".join(lines), tuple(parts), method, problems)
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.data.guess.facts import columns_in
-from core.formula import names, parse
+from core.formula import Call, Name, Number, literal, names, parse
 from core.results import Column, Finding, Progress, Table
 from core.results.words import listing
 from core.spec import EVERY_OTHER, Model, Setup
+from core.spec.terms.wording import listed, spoken
 from core.study.study import Study
 
 Rows = Iterator[tuple[str, str]]
@@ -32,7 +33,7 @@ def _equations(study: Study, name: str, options: common.NoOptions, progress: Pro
     tables = (
         _table("utilities", "Utilities", "Alternative", "Utility", utilities),
         _table("definitions", "What the variables stand for", "Variable", "Definition", _definitions(model, setup)),
-        _table("structure", "Further assumptions", "Part", "Assumption", _structure(model)),
+        _table("structure", "Further assumptions", "Part", "Assumption", _structure(model, setup)),
     )
     return Finding("Equations", summary, tuple(table for table in tables if table.rows))
 
@@ -70,16 +71,26 @@ def _definitions(model: Model, setup: Setup) -> Rows:
             del sources[attribute]
     for variable, formula in reversed(setup.variables.items()):  # each may use those before it
         if variable in used:
-            sources[variable] = [_typeset(formula)]
+            sources[variable] = [_derived(formula, setup)]
             used |= columns_in(formula, setup.variables) & setup.variables.keys()
     for name in sorted(used, key=lambda each: (each.casefold(), each)):
-        note = setup.note(name)
-        meaning = f"{note.label} {f'({note.unit})' * bool(note.unit)}".strip()
+        label, unit = setup.label(name), setup.note(name).unit
+        meaning = f"{label * (label != name)} {f'({unit})' * bool(unit)}".strip()
         if text := ": ".join(filter(None, [meaning, listing(sources.get(name, []), 12)])):
             yield name, text
 
 
-def _structure(model: Model) -> Rows:
+def _derived(formula: str, setup: Setup) -> str:
+    """The two that filling blanks makes are put in words."""
+    match parse(formula):
+        case Call("missing", (Name(),)) as test:
+            return f"1 where {spoken(test, setup)}"
+        case Call("where", (Call("missing", (Name(name),)), Number(value), Name(kept))) if kept == name:
+            return f"{name}, or {literal(value)} where that is blank"
+    return _typeset(formula)
+
+
+def _structure(model: Model, setup: Setup) -> Rows:
     for name, nest in model.nests.items():
         members = [member + f" (share {share})" * (share != "1") for member, share in nest.members.items()]
         yield f"Nest {name}", f"{listing(members, 12)}, with λ = {_typeset(nest.lambda_)}"
@@ -88,13 +99,11 @@ def _structure(model: Model) -> Rows:
     if model.influence:
         yield (
             "Social influence",
-            f"Utility also has the expected share among those alike in {listing(model.influence.group)}",
+            f"Utility also has the expected share among those alike in {listed(model.influence.group, setup)}",
         )
     if model.control:
-        yield (
-            "Control function",
-            f"Utility also has the residual of {model.control.attribute} on {listing(model.control.instruments)}",
-        )
+        attribute, instruments = setup.label(model.control.attribute), listed(model.control.instruments, setup)
+        yield "Control function", f"Utility also has the residual of {attribute} on {instruments}"
     if shares := model.calibration:
         yield "Calibration", f"Constants are added that give {listing([f'{n} {s:.1%}' for n, s in shares.items()], 12)}"
     for name, parameter in model.parameters.items():

@@ -6,12 +6,14 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
+from core.analyses.fit.write_up import left_out
 from core.analyses.groups import SMALL, quantiles
 from core.analyses.reporting.privacy import file_name
 from core.analyses.variables import Variable, variables
 from core.data.choices import ChoiceData
 from core.results import Axis, Bars, Cell, Chart, Column, Finding, Progress, Table, floats
-from core.results.words import count, tally
+from core.results.words import count
+from core.spec.terms.wording import said
 from core.study.routes import route_data
 from core.study.study import Study
 
@@ -63,10 +65,9 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
         f"{count(len(data.codes), 'alternative')}. The most chosen is {data.alternatives[int(shares.argmax())]}, "
         f"with {shares.max():.1%}."
     )
-    if data.left_out:
-        summary += f"\nLeft out: {tally(data.left_out)}."
     weight = study.setup.data.weight
-    return Finding("The data", summary, tuple(parts), f"Shares and averages are weighted by {weight}." * bool(weight))
+    method = f"Shares and averages are weighted by {said(weight, study.setup)}." if weight else ""
+    return Finding("The data", "\n".join([summary, *left_out(data.left_out, study.setup)]), tuple(parts), method)
 
 
 def _of_routes(study: Study) -> Finding:

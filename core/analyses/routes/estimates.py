@@ -103,4 +103,4 @@ def _method(model: RouteModel) -> Iterator[str]:
     yield f"Robust errors are clustered by {network.columns.person or 'trip'}."
     if network.columns.count:
         yield f"Each path stands for as many trips as {network.columns.count} says."
-    yield from write_up.left_out(model.fit)
+    yield from write_up.left_out(model.fit.left_out, model.spec.setup)

@@ -11,6 +11,7 @@ from core.results.numbers import brief, quantity
 from core.results.words import count, listing
 from core.spec import Setup
 from core.spec.forecast import Change
+from core.spec.terms.wording import listed, said
 from core.study.scenarios.amounts import amounts, felt, mean, note_of
 from core.study.scenarios.changes import Step, readers
 from core.study.scenarios.extrapolation import excursions
@@ -48,7 +49,7 @@ def in_words(change: Change, setup: Setup, unit: str = "") -> str:
         words = f"{subject} {'falls' if value < 1 else 'rises'} by {brief(abs(value - 1) * 100)}%"
     else:
         words = f"{subject} {'falls' if value < 0 else 'rises'} by {quantity(abs(value), unit)}"
-    return words + f", where {change.where}" * bool(change.where)
+    return f"{words}, where {said(change.where, setup)}" if change.where else words
 
 
 def effect_of(step: Step, today: World, setup: Setup) -> Effect:
@@ -61,20 +62,20 @@ def effect_of(step: Step, today: World, setup: Setup) -> Effect:
     name, levers = change.attribute, world.levers(change.attribute, step.positions)
     reading = {j for lever in levers for j in readers(world, lever)}
     positions = [j for j in step.positions if j in reading] or step.positions
-    cells = step.cells & felt(step.before, name, positions)
+    cells, label = step.cells & felt(step.before, name, positions), setup.label(name)
     if not reading and decided_by(world, change):
         pass  # it acts through availability, of which `overall_advice` tells
     elif not reading or (change.alternatives and reading.isdisjoint(step.positions) and setup.data.is_long):
         whose = f" for {listing(change.alternatives)}" * bool(reading)
-        advice.append(_advice(f"The model never reads {name}{whose}, so no utility changes.", "Add it to the model."))
+        advice.append(_advice(f"The model never reads {label}{whose}, so no utility changes.", "Add it to the model."))
     elif reading.isdisjoint(step.positions):
-        cause = f"The model never reads {name} for {listing(change.alternatives)}."
+        cause = f"The model never reads {label} for {listing(change.alternatives)}."
         advice.append(
             _advice(cause, f"It reads it for {listing([world.data.alternatives[j] for j in sorted(reading)])}.")
         )
     else:
         advice += [each.advice for each in excursions(today, world, setup, name, positions, cells)]
-        advice += _bypassed(step.before, name, positions)
+        advice += _bypassed(step.before, setup, name, positions)
     unit = note_of(step.before, setup, name, world.data.alternatives[positions[0]]).unit
     before, after = (mean(each.values(name, positions), cells, world.data.weight) for each in (step.before, world))
     return Effect(in_words(change, setup, unit), unit, positions, cells, before, after, tuple(advice))
@@ -101,7 +102,7 @@ def _assumed(step: Step, today: World) -> Iterator[Problem]:
             yield _advice(f"The model never saw a choice without {listing(always)}.", "Check it against a logit.")
 
 
-def _bypassed(world: World, name: str, positions: list[int]) -> Iterator[Problem]:
+def _bypassed(world: World, setup: Setup, name: str, positions: list[int]) -> Iterator[Problem]:
     """Where the model also reads a formula's ingredients by another way, which a change to the formula misses."""
     for lever, among in world.levers(name, positions).items():
         if lever.kind != "column":
@@ -110,9 +111,9 @@ def _bypassed(world: World, name: str, positions: list[int]) -> Iterator[Problem
             terms = [names(term) for owners, term in usage.terms if not set(among).isdisjoint(owners)]
             direct = frozenset().union(*(read for read in terms if lever.handle not in read))
             ingredients = frozenset().union(*map(names, gripped.formulas(name, among))) - set(world.setup.data.traits)
-            if missed := sorted(direct & ingredients & usage.amounts.keys()):
-                cause = f"The model also reads {listing(missed)} other than through {name}, and that does not change."
-                yield _advice(cause, f"To change both, change {listing(missed)}.")
+            if missed := listed(sorted(direct & ingredients & usage.amounts.keys()), setup):
+                cause = f"The model also reads {missed} other than through {setup.label(name)}"
+                yield _advice(f"{cause}, and that does not change.", f"To change both, change {missed}.")
 
 
 def overall_advice(future: Future, today: World, setup: Setup) -> Iterator[Problem]:

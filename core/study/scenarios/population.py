@@ -13,6 +13,7 @@ from core.results.problem import Problems
 from core.results.words import count
 from core.spec.forecast import Scenario
 from core.spec.scope import Scope
+from core.spec.terms.wording import said
 from core.study.study import Study
 from core.study.usage import usage_in
 
@@ -32,8 +33,8 @@ def surveyed(study: Study) -> People:
     if forecast.population:
         source = f"Totals are for a population of {count(forecast.population, 'choice')}."
         return People(study.survey, data, _scaled(data, forecast.population), False, source)
-    if data.counts or (forecast.expansion and study.setup.data.weight):
-        source = f"Totals use the {'counts' if data.counts else 'expansion weights'}, {study.setup.data.weight}."
+    if (weight := study.setup.data.weight) and (data.counts or forecast.expansion):
+        source = f"Totals use the {'counts' if data.counts else 'expansion weights'}, {said(weight, study.setup)}."
         return People(study.survey, data, data.weight, False, source)
     source = f"Totals are for the sample only: {count(len(data), 'choice')}."
     return People(study.survey, data, _scaled(data, len(data)), True, source)
