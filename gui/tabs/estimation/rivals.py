@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from core.results import Progress
 from core.spec import Model
-from core.spec.families import FAMILIES, FamilyName, can_take
+from core.spec.families import FAMILIES, FamilyName, can_take, most_alternatives
 from core.spec.terms import Grid, Vocabulary
 from core.spec.terms.family import as_rival
 from gui import theme
@@ -36,8 +36,12 @@ class RivalButton(QPushButton):
         fitted = (study.choice_model(each).codes for each in study.results if study.is_current(each))
         alternatives = len(next(fitted, study.setup.alternatives))  # only a fit knows how many "*" stands for
         for name, family in FAMILIES.items():
-            if not family.advanced and name != own and can_take(name, alternatives):
-                self.families.addAction(family.title, partial(self._add, name)).setToolTip(tip(family.good_for))
+            if not family.advanced and name != own:
+                fits = can_take(name, alternatives)
+                limit = "" if fits else f" · at most {most_alternatives(name)} alternatives"
+                entry = self.families.addAction(family.title + limit, partial(self._add, name))
+                entry.setToolTip(tip(family.good_for))
+                entry.setEnabled(fits)
 
     def _add(self, family: FamilyName) -> None:
         document, study, model = self._document, self._document.study, self._document.model

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QRadioButton, QWidget
 
-from core.spec.families import FAMILIES, Family, FamilyName
+from core.spec.families import FAMILIES, Family, FamilyName, can_take, most_alternatives
 from gui.tabs.specification.fields import Fold, section
 from gui.views.widgets import Card, button, label, row, tip
 
@@ -33,6 +33,7 @@ class FamilyList(Card):
         for name, each in self.buttons.items():
             each.setAutoExclusive(False)  # so that arrow keys move through the list without changing the model
             each.clicked.connect(lambda checked=False, name=name: picked(name))
+        self.notes = {name: label("", "muted", wrap=True) for name in FAMILIES}
         self._picked = picked
         self.body.setSpacing(4)
         self.body.setContentsMargins(16, 6, 16, 8)
@@ -45,9 +46,13 @@ class FamilyList(Card):
         self.body.addWidget(self.advanced)
         self.body.addStretch(1)
 
-    def show_family(self, chosen: FamilyName) -> None:
+    def show_family(self, chosen: FamilyName, alternatives: int) -> None:
         for name, each in self.buttons.items():
+            fits = can_take(name, alternatives)
+            limit = f"Takes at most {most_alternatives(name)} alternatives, and there are {alternatives:,}."
             each.setChecked(name == chosen)
+            each.setEnabled(fits)
+            self.notes[name].setText(FAMILIES[name].good_for if fits else limit)
         if FAMILIES[chosen].advanced:
             self.advanced.switch.setChecked(True)
 
@@ -67,8 +72,7 @@ class FamilyList(Card):
         grid.setColumnMinimumWidth(0, max(each.sizeHint().width() for each in self.buttons.values()) + 12)
         grid.setColumnStretch(1, 1)
         for at, name in enumerate(name for name, family in FAMILIES.items() if _group(family) == group):
-            good_for = FAMILIES[name].good_for
-            self.buttons[name].setToolTip(tip(good_for))
+            self.buttons[name].setToolTip(tip(FAMILIES[name].good_for))
             grid.addWidget(self.buttons[name], at, 0)
-            grid.addWidget(label(good_for, "muted", wrap=True), at, 1)
+            grid.addWidget(self.notes[name], at, 1)
         return rows

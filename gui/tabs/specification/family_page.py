@@ -66,7 +66,7 @@ class FamilyPage(SubPage):
     def load(self) -> None:
         grid = self.bench.grid
         family = grid.model.family
-        self.families.show_family(grid.model.options.family)
+        self._show_family()
         self._simulation.setVisible(grid.model.options.family == "probit")
         self._units.setVisible(not family.learned)
         self.equations.setVisible(family.uses_utilities)
@@ -86,7 +86,10 @@ class FamilyPage(SubPage):
 
     def _pick(self, name: FamilyName) -> None:
         self.bench.edit(f"change to {FAMILIES[name].title}", lambda: as_family(self.bench.grid, name))
-        self.families.show_family(self.bench.model.options.family)  # a second click must not untick it
+        self._show_family()  # a second click must not untick it
+
+    def _show_family(self) -> None:
+        self.families.show_family(self.bench.model.options.family, len(self.bench.words.alternatives))
 
     def _switch_money(self, on: bool) -> None:
         self._price(switches.money_terms(self.bench.grid)[0].coefficients[0] if on else "")

@@ -58,7 +58,9 @@ def test_only_families_that_take_so_many_alternatives_are_offered(window, docume
     menu = open_comparison(window).rival.families
     menu.aboutToShow.emit()
     titles = ["Alternative-specific network (ASU-DNN)", "Learning logit (L-MNL)", "TasteNet", "Gaussian process"]
-    assert [each.text() for each in menu.actions()] == titles
+    assert [each.text() for each in menu.actions() if each.isEnabled()] == titles
+    greyed = [each.text() for each in menu.actions() if not each.isEnabled()]
+    assert {"Probit · at most 12 alternatives", "Boosted trees · at most 20 alternatives"} < set(greyed)
 
 
 def test_split_by_row_is_offered_only_where_there_is_another_way_to_split(window, document, example):

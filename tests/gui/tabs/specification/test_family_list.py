@@ -3,6 +3,7 @@ import math
 import pytest
 
 from core.spec import Model, Nest
+from tests.core import kit
 from tests.gui.kit import titles
 
 
@@ -28,6 +29,14 @@ def test_a_logit_survives_a_tour_of_the_learned_families(user, document, family)
         user.click(family.families.buttons["logit"])
     assert [name for name, each in family.families.buttons.items() if each.isChecked()] == ["logit"]
     assert (document.model, titles(user.tab.bar)) == (before, all_pages)
+
+
+def test_a_family_that_takes_fewer_alternatives_is_greyed_and_says_why(user):
+    modes = ("c", *(f"z{number}" for number in range(14)))
+    user.open(kit.study_of(kit.logit_survey(60, modes=modes), kit.model_text(modes=modes)))
+    families = user.tab.show_page("Family").families
+    assert [name for name, each in families.buttons.items() if not each.isEnabled()] == ["probit"]
+    assert families.notes["probit"].text() == "Takes at most 12 alternatives, and there are 15."
 
 
 def test_a_logits_pages_have_room_when_the_tab_first_showed_a_learned_model(window, document, example, settle):
