@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 
 import numpy as np
 
@@ -30,14 +31,17 @@ def choice_candidates(facts: Facts) -> list[Candidate]:
         return [Candidate(_one_hot_formula(marks), 5)]
     grouper, found = Grouper(facts, facts.names), []
     headings = " ".join("".join(words(name)) for name in facts.names)
+    groupers = cache(partial(Grouper, facts, facts.names))  # a questionnaire has hundreds of columns with one scale
     for name in facts.names:
         fact, named = facts[name], hints(name, CHOICE)
         score = 3.0 * named or 2.0 * hints(name, ALTERNATIVE)
         if not fact.whole or not 2 <= len(fact.seen) <= (_MOST_CODES if score else MOST_WEIGHED):
             continue
         labelled = fact.labels is not None or name in facts.survey.value_labels
-        if labelled and (score or _is_echoed(_names(facts, name).values(), headings)):
+        if labelled and score:
             grouping = _grouping(facts, name)
+        elif labelled and _is_echoed(labels := tuple(filter(None, _names(facts, name).values())), headings):
+            grouping = groupers(labels).best(_codes(facts, name))
         else:
             grouping = grouper.best([*map(spelled, fact.counts if labelled else fact.seen.tolist())])
         if grouping and any(name in each.values() for each in grouping.values()) and not named:
@@ -89,7 +93,12 @@ def _grouping(facts: Facts, choice: str) -> Grouping | None:
     taken = {choice, *one_hot_choice(facts).values()}
     columns = [name for name in facts.names if name not in taken]
     grouper = Grouper(facts, columns, [name for name in names.values() if name])
-    return grouper.best([names[code] or spelled(code) for code in _regular(facts, choice, names)])
+    return grouper.best(_codes(facts, choice))
+
+
+def _codes(facts: Facts, choice: str) -> list[str]:
+    names = _names(facts, choice)
+    return [names[code] or spelled(code) for code in _regular(facts, choice, names)]
 
 
 def _regular(facts: Facts, choice: str, codes: Iterable[Value]) -> list[Value]:

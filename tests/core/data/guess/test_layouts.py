@@ -1,8 +1,11 @@
+from unittest.mock import Mock
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from core.data.guess import guess_setup, open_questions, with_new_columns
+from core.data.guess.grouping import Grouper
 from core.data.guess.setup import with_choice, with_layout
 from core.data.guess.words import kind_of
 from core.data.prepare import prepared
@@ -305,3 +308,12 @@ def test_costs_in_thousands_and_by_the_mile_keep_their_own_units(trips):
     setup = guess_setup(trips.survey(frame))
     units = {name: setup.note(name).unit for name in setup.attribute_names}
     assert units == {"price": "£000", "fuel_cost_p_mile": "p/mile"}
+
+
+def test_questions_on_one_scale_share_one_search(trips, monkeypatch):
+    answers = {f"Why not, {at} - other": trips.rng.choice(["Agree", "Disagree", "Other"], 600) for at in range(40)}
+    searches = Mock(wraps=Grouper)
+    monkeypatch.setattr("core.data.guess.wide.Grouper", searches)
+    setup = guess_setup(trips.survey(trips.wide(choice=trips.named(), **answers)))
+    assert (setup.data.choice, len(setup.alternatives)) == ("choice", 3)
+    assert searches.call_count < 10
