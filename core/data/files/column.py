@@ -11,7 +11,8 @@ from core.data.files.numbers import BLANKS, ERRORS, number_text, plain_numbers, 
 from core.formula import Array
 from core.formula.values import as_number
 
-_ID = r"^(?:0\d+|-?\d{16,})$"  # as a number it would lose its leading zeros or its last digits
+# As a number it would lose its leading zeros or its last digits. -9999999999999999 is a code for no answer.
+_ID = r"^(?:0\d+|\d{16,}|-\d{15,}[0-8])$"
 _FEW_WORDS = 20
 _FEW_LABELS = 100
 

@@ -82,6 +82,10 @@ def test_negative_long_ids_keep_every_digit(column):
     assert column(*ids) == ids
 
 
+def test_a_long_code_for_no_answer_leaves_numbers_as_they_are(column):
+    assert column("1.5", "-9999999999999999") == [1.5, -1e16]
+
+
 def test_case_counts_in_ids(column):
     ids = [f"R_{letter}{n}" for n in range(150) for letter in "aA"]
     assert column(*ids) == ids

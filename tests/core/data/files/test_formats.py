@@ -111,7 +111,7 @@ def test_parquet_types(tmp_path, plain):
     pq.write_table(pa.table(columns), tmp_path / "a.parquet")
     assert plain(read_survey(tmp_path / "a.parquet")) == {
         "long": [str(2**60), str(2**60 + 1)],
-        "low": [-(2**63), 1],
+        "low": [str(-(2**63)), "1"],
         "flag": [1, None],
         "price": [1.234, 2],
         "mode": ["Car", "bus"],
