@@ -103,6 +103,7 @@ class Picker(Form):
     def _add(self, parent: QTreeWidget | QTreeWidgetItem, name: str, text: str, note: str) -> None:
         self._items[name] = QTreeWidgetItem(parent, [text, note])
         self._items[name].setForeground(1, theme.colour("muted"))
+        self._items[name].setFirstColumnSpanned(not note)
 
     def _filter(self, text: str) -> None:
         wanted, items = text.strip().casefold(), self._items.values()

@@ -39,3 +39,13 @@ def test_select_all_does_not_take_codes_for_amounts(user):
     user.click(user.dialog().confirm)
     assert [term.variable.name for term in user.tab.bench.grid.terms[6:]] == ["zone_area", "age"]
     assert "wkzone (it looks like codes" in user.diagnosis()[0].cause
+
+
+def test_a_name_without_a_note_has_the_whole_row(user):
+    frame, _ = haystack(0, 300, 5)
+    name = "Small battery electric hatchback - Running cost (p/mile)"
+    user.open(kit.study_of(frame.rename(columns={"x1": name}), haystack_text(frame[["x0", "choice"]])))
+    user.click(user.terms.add)
+    user.qtbot.keyClicks((dialog := user.dialog()).search, "hatchback")
+    assert dialog.list.currentItem().text(0) == name and dialog.list.currentItem().isFirstColumnSpanned()
+    dialog.reject()
