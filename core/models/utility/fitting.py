@@ -1,6 +1,7 @@
 """Estimates a random-utility model."""
 
 import time
+from itertools import chain
 
 import numpy as np
 
@@ -13,8 +14,8 @@ from core.models.utility.diagnosis.examination import Examination, examine
 from core.models.utility.diagnosis.identification import check_optimum, wrong_sides
 from core.models.utility.diagnosis.outcome import outcome_problems, passed_over
 from core.models.utility.fitted import UtilityModel
-from core.models.utility.random_starts import best_of_many
-from core.models.utility.search import SAME_OPTIMUM, Found, Search
+from core.models.utility.random_starts import CLOSE, best_of_many
+from core.models.utility.search import Found, Search
 from core.models.utility.simpler import without_draws
 from core.models.utility.starts import Starts
 from core.models.utility.structure.structure import Structure
@@ -76,24 +77,28 @@ def _optimum(
     exam.problems += wrong_sides(spec.model, baseline.structure.named(plain.values))
     starts = starts_from(exam, baseline, plain.values)
 
-    def finish(known: dict[str, float]) -> Found:
-        known = {name: each for name, each in starts.spread_out(structure, known).items() if name in structure.unknowns}
+    def finish(certain: dict[str, float]) -> Found:
+        known = starts.spread_out(structure, certain)
         return (search.simulated if structure.draw_shapes else search.closed_form)(known)
 
-    if not spec.model.classes or starts.differ_only_in_draws(structure):
+    if not spec.model.classes:
         return finish(starts.inherited(structure)), None
+    if structure.draws and starts.differ_only_in_draws(structure):
+        search.ordinary = starts.widened(structure, spec.model.classes)
+        return search.bettered(search.simulated(search.ordinary), starts.rivals(structure, {})), None
     certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
     apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
     search.ordinary = starts.spread_out(structure, apart)
     best, *ordinary = best_of_many(certain, data, starts, progress)
-    highest = finish(best.values)
-    for found in map(finish, starts.relabelled(structure, best.values)):
-        highest = found if found.summit.value > highest.summit.value + SAME_OPTIMUM else highest
-    for other in () if highest.summit.converged else ordinary:
-        if (found := finish(other.values)).summit.converged:
+    first = finish(best.values)
+    highest = search.bettered(first, starts.rivals(structure, best.values)) if structure.draws else first
+    is_close = highest.summit.value < first.summit.value + CLOSE * len(structure.names)
+    others = chain([(first, best.starts)] * is_close, ((finish(each.values), each.starts) for each in ordinary))
+    for found, recurrences in () if highest.summit.converged else others:
+        if found.summit.converged:
             exam.problems.append(passed_over(highest.summit))
-            return found, other.starts
-    return highest, best.starts
+            return found, recurrences
+    return highest, best.starts if highest is first else None
 
 
 def starts_from(exam: Examination, baseline: Baseline, values: Array) -> Starts:

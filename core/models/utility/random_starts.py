@@ -21,7 +21,7 @@ _NEAR, _FAR = 0.5, 1.5  # how widely starts scatter
 _TOLERANCE = 1e-3
 _RUN_AWAY = 1e3  # in utility: so far that rounding swamps the other terms, and the likelihood means nothing
 _CERTAIN = 50  # in utility: so far that a class chooses without fail
-_CLOSE = 2  # in log-likelihood, for each parameter: a sharp rule can gain that much from a few lucky choices
+CLOSE = 2  # in log-likelihood, for each parameter: a sharp rule can gain that much from a few lucky choices
 _STRIDE = 10  # in utility: the longest step, since a class that explains nobody has no scores to hold it
 _CREEP, _FEW = 1.0, 0.1  # a gain in log-likelihood, and a share of the starts
 _MOST_SITUATIONS, _FINALISTS = 30_000, 5
@@ -64,7 +64,7 @@ def best_of_many(structure: Structure, data: ChoiceData, starts: Starts, progres
         winner = max(finals, key=lambda place: round(finals[place].at.value, 1))
         values = finals[winner].values
     yield optimum(winner, values)
-    is_close = peaks > peaks[winner] - _CLOSE * len(structure.names)
+    is_close = peaks > peaks[winner] - CLOSE * len(structure.names)
     ordinary = [at for at in ranked if is_close[at] and not is_certain[at] and same[at].sum() >= _RECURRENCES]
     if is_certain[winner]:
         yield from (optimum(at, climbs[at].values) for at in ordinary)

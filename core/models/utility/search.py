@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -63,8 +63,7 @@ class Search:
     def simulated(self, known: Mapping[str, float]) -> Found:
         """Most of the way on a few draws, and the rest on as many as were asked for or as it takes."""
         structure, asked = self._structure, self._structure.spec.model.options.draws
-        draws = asked or (_FIRST_PROBIT_DRAWS if structure.is_probit else _FIRST_DRAWS)
-        few = min(draws, max(2 ** round(math.log2(draws / 8)), _ROUGH_DRAWS))
+        few, draws = self._first_draws()
         reached = self._first_climb(self._likelihood(few), known, _ROUGH, f"Searching with {count(few, 'draw')}")
         while True:
             likelihood, report = self._likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
@@ -73,6 +72,23 @@ class Search:
             if asked or draws >= _MOST_DEFAULT_DRAWS or stability.is_stable or reached.gap > _ROUGH:
                 return Found(likelihood, self._confirmed(likelihood, reached, _SIMULATED), draws, stability)
             draws *= _MORE
+
+    def bettered(self, found: Found, rivals: Iterable[Mapping[str, float]]) -> Found:
+        """Each rival start climbs on a few draws, and the best goes on if it is higher already on them all."""
+        rough, bar, best = self._likelihood(self._first_draws()[0]), found.summit.value + SAME_OPTIMUM, None
+        for number, known in enumerate(rivals, 1):
+            report = self.reporter(f"Trying other start {number}")
+            reached = climb(rough, self._structure.start(known), self._structure.limits, _ROUGH, report=report)
+            if (at := found.likelihood(reached.values)).is_finite and at.value > bar:
+                bar, best = at.value, reached.values
+        other = found if best is None else self.simulated(self._structure.named(best))
+        return max(found, other, key=lambda each: each.summit.value)
+
+    def _first_draws(self) -> tuple[int, int]:
+        """For most of the way, and for the rest."""
+        usual = _FIRST_PROBIT_DRAWS if self._structure.is_probit else _FIRST_DRAWS
+        draws = self._structure.spec.model.options.draws or usual
+        return min(draws, max(2 ** round(math.log2(draws / 8)), _ROUGH_DRAWS)), draws
 
     def _likelihood(self, draws: int, fresh: bool = False) -> Likelihood:
         seed = self._structure.spec.model.options.seed + fresh

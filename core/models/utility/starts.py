@@ -1,7 +1,7 @@
 """Where the search for a richer model starts, given the estimates of a simpler one."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -13,6 +13,7 @@ _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
 _STRONG = 3.0  # one that all but decides them
 _WIDER = 4  # times the first class's spread, from one class to the next
+_RIVALS = 3  # random starts with draws
 
 
 class Starts:
@@ -45,7 +46,7 @@ class Starts:
         return {
             name: _STRONG * self._sizes[unknown.origin] * random.normal()
             for name, unknown in structure.unknowns.items()
-            if name == f"{unknown.origin}_{class_name}" and unknown.origin in self._linear & self._sizes.keys()
+            if name == f"{unknown.origin}_{class_name}" and unknown.origin in self._sizes
         }
 
     def sizes(self, structure: Structure) -> Array:
@@ -73,10 +74,14 @@ class Starts:
                 known[name] = math.log(abs(value))
             else:
                 known[name] = value - spread * math.sqrt(math.pi / 2) * (law.shape == "rayleigh")
-        if self.differ_only_in_draws(structure):  # classes that start nearly alike merge, and a share runs away
-            for number, segment in enumerate(structure.segments):
-                for name in known.keys() & self._spreads_of(structure, segment.name):
-                    known[name] *= 1 + _WIDER * number
+        return {name: value for name, value in known.items() if name in structure.unknowns}
+
+    def widened(self, structure: Structure, order: Iterable[str]) -> dict[str, float]:
+        """Classes that differ in their spreads alone, and widely: any that start nearly alike merge."""
+        known = self.spread_out(structure, self.inherited(structure))
+        for number, each in enumerate(order):
+            for name in known.keys() & self._spreads_of(structure, each):
+                known[name] *= 1 + _WIDER * number
         return known
 
     def differ_only_in_draws(self, structure: Structure) -> bool:
@@ -85,19 +90,28 @@ class Starts:
         centred = {name for name, each in own.items() if each.distribution and each.fixed is not None}
         return bool(own) and own.keys() <= centred | self._loadings
 
-    def relabelled(self, structure: Structure, known: Mapping[str, float]) -> Iterator[dict[str, float]]:
-        """Where a class has its own settings for a spread, each of the other classes' coefficients in its place.
+    def rivals(self, structure: Structure, certain: Mapping[str, float]) -> Iterator[dict[str, float]]:
+        """Other starts than the classes that a search without draws found, which are `certain`.
 
-        A search without draws can't see those settings, and names the classes by chance.
+        That search takes a wide spread for a difference between classes. Nor can it see a class's own settings
+        for a spread, so it names the classes by chance.
         """
         model, classes = structure.spec.model, list(structure.spec.model.classes)
-        is_set_apart = any(model.parameters.keys() & self._spreads_of(structure, each) for each in classes)
+        spreads = {name for each in classes for name in self._spreads_of(structure, each)}
+        turns = [(*way[turn:], *way[:turn]) for way in (classes, classes[::-1]) for turn in range(len(classes))]
+        orders = list(dict.fromkeys(turns if model.parameters.keys() & spreads else turns[:1]))
         shares = {name for name, unknown in structure.unknowns.items() if unknown.role == "membership"}
-        kept = {name: value for name, value in known.items() if name not in shares}
-        for turn in range(1, len(classes) * is_set_apart):
-            pairs = list(zip(classes, classes[turn:] + classes[:turn], strict=True))
+        kept = {name: value for name, value in certain.items() if name not in shares}
+        for order in orders[1:] if kept else ():
+            pairs = list(zip(classes, order, strict=True))
             moves = {f"{name}_{old}": f"{name}_{new}" for name in model.parameters for old, new in pairs}
-            yield kept | {moves[name]: value for name, value in kept.items() if moves.get(name) in kept}
+            moved = {moves[name]: value for name, value in kept.items() if moves.get(name) in kept}
+            yield self.spread_out(structure, kept | moved)
+        if spreads & structure.unknowns.keys():
+            yield from (self.widened(structure, order) for order in orders)
+        random = np.random.default_rng(model.options.seed)
+        for _ in range(_RIVALS if kept else 0):
+            yield self.spread_out(structure, self.scattered(structure, self.inherited(structure), 0.5, random))
 
     def _spreads_of(self, structure: Structure, class_name: str) -> set[str]:
         """The names of a class's own spreads and loadings."""

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import optimize, special
 
 from core.models.utility.baseline import Baseline
 from core.results import Progress
@@ -91,12 +92,26 @@ def test_a_blunt_peak_is_still_one():
 
 @pytest.mark.parametrize("seed", [1, 3])
 def test_a_small_class_that_is_unlike_the_whole_is_found_whatever_the_seed(shared, seed):
-    """Starts near the plain logit stop on a peak at −5,114.5."""
     study = open_model_file(shared / "reference" / "swissmetro-latent-class.toml")
     (model,) = study.models.values()
     study = Study(study.survey, study.setup.with_data(person=()), {"m": model.with_options(seed=seed)})
-    fit = estimate(study, "m", Progress()).model.fit
-    assert fit.log_likelihood > -5050 and not fit.converged and "Use fewer classes" in fit.problems[0].remedy
+    found = estimate(study, "m", Progress()).model
+    trips = pd.read_csv(shared / "data" / "swissmetro.dat", sep="\t").query("PURPOSE in (1, 3) and CHOICE != 0")
+    time, cost, offered = (trips[[f"TRAIN_{x}", f"SM_{x}", f"CAR_{x}"]].to_numpy() for x in ("TT", "CO", "AV"))
+    cost = cost * (1 - np.outer(trips.GA, [1, 1, 0]))
+
+    def log_likelihood(values):
+        within = []
+        for train, b_time, b_cost, car in np.reshape(values[1:], (4, 2)).T:
+            utilities = np.where(offered, [train, 0, car] + (b_time * time + b_cost * cost) / 100, -np.inf)
+            within.append(special.log_softmax(utilities, axis=1)[np.arange(len(trips)), trips.CHOICE - 1])
+        return np.sum(np.logaddexp(values[0] + within[0], within[1]) - np.logaddexp(values[0], 0))
+
+    start = [-2, 0, 0, 3, -2, 8, -2, 14, 0]  # near the best peak that scipy finds from random starts
+    theirs = -optimize.minimize(lambda values: -log_likelihood(values), start, tol=0.01).fun
+    assert log_likelihood(found.reported.values) == pytest.approx(found.fit.log_likelihood)
+    assert found.fit.log_likelihood > theirs + 1
+    assert not found.fit.converged and "Use fewer classes" in found.fit.problems[0].remedy
 
 
 def test_a_factor_that_one_class_fixes_gives_the_same_model_as_a_coefficient_for_each():
@@ -148,3 +163,14 @@ def test_one_odd_class_does_not_bend_a_plain_logit_that_is_identified_without_it
     study = kit.study_of(frame, text(term=term, tables=CLASSES, **declared))
     plain = Baseline(study.spec("m"), study.choices(), Progress()).solve(lambda _: None)
     assert plain.at.value == pytest.approx(kit.fit(frame, text(term=term)).fit.log_likelihood)
+
+
+def test_a_class_that_likes_a_higher_price_is_found_in_willingness_to_pay_space_too():
+    """From the others' side of 0, its cost coefficient stalls there and its value of time runs away."""
+    frame, random = kit.attributes(150, 8, 2, MODES)
+    scores = kit.utilities(frame, MODES, b_cost=np.where(frame.id % 2, 0.4, -1.2))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape), MODES)
+    declared = BY_CLASS | {"b_time": "by_class = true"}
+    priced = kit.fit(frame, text(term="b_cost * (cost + b_time * time)", tables=CLASSES, **declared)).fit
+    plain = kit.fit(frame, text(tables=CLASSES, **declared)).fit
+    assert priced.converged and priced.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-6)

@@ -168,6 +168,39 @@ def test_classes_that_differ_only_in_a_loading():
     kit.assert_recovers(model, kit.TRUTH | {"k_x": 1, "k_y": 4, "g": 1})
 
 
+@pytest.mark.parametrize(("held", "free"), [("x", "y"), ("y", "x")])
+@pytest.mark.parametrize(("fixed", "spread"), [(3, 1), (1, 4)])
+def test_classes_that_differ_only_in_a_spread_that_one_of_them_fixes(held, free, fixed, spread):
+    def tastes(random, income):
+        return {"asc_b": random.normal(0.5, np.where(random.logistic(-3 + income) > 0, fixed, spread))}
+
+    settings = {"delta": "", "g": "", "e": f"{NORMAL}, fixed = 0, by_class = true", f"e_{held}_sd": f"fixed = {fixed}"}
+    model = kit.fit(simulated(tastes), text(extra={"b": "+ e"}, tables=CLASSES + DRAWS, **settings))
+    kit.assert_recovers(model, kit.TRUTH | {f"e_{free}_sd": spread})
+
+
+def test_a_class_with_a_wide_spread_is_not_taken_for_one_with_another_mean():
+    def tastes(random, income):
+        return {"b_time": random.normal(-1, np.where(random.random(PEOPLE) < 0.55, 0.3, 2))}
+
+    settings = {"delta": "", "g": "fixed = 0", "b_time": f"{NORMAL}, by_class = true"}
+    model = kit.fit(simulated(tastes), text(tables=CLASSES + MANY_DRAWS, **settings))
+    narrow, wide = sorted(("b_time_x_sd", "b_time_y_sd"), key=kit.values(model).get)
+    kit.assert_recovers(model, {"b_time_x": -1, "b_time_y": -1, narrow: 0.3, wide: 2})
+
+
+@pytest.mark.parametrize(("without", "wide"), [("x", "y"), ("y", "x")])
+def test_three_classes_with_spreads_of_their_own_are_tried_in_both_orders(without, wide):
+    def tastes(random, income):
+        of = random.integers(0, 3, PEOPLE)
+        return {"b_cost": np.take([-2, 0.2, -0.9], of), "asc_b": random.normal(0.5, np.take([0, 3, 1.2], of))}
+
+    tables = '[classes.x]\nmembership = "delta"\n[classes.y]\nmembership = "g"\n[classes.z]\n' + DRAWS
+    held = {"e": f"{NORMAL}, fixed = 0, by_class = true", f"e_{without}_sd": "fixed = 0", f"e_{wide}_sd": "fixed = 3"}
+    model = kit.fit(simulated(tastes), text(extra={"b": "+ e"}, tables=tables, **BY_CLASS | held))
+    kit.assert_recovers(model, {f"b_cost_{without}": -2, f"b_cost_{wide}": 0.2, "b_cost_z": -0.9, "e_z_sd": 1.2})
+
+
 @pytest.mark.parametrize("held", [0, -1])
 def test_a_lognormal_scale_that_one_class_fixes_is_fixed_as_a_logarithm(held):
     def tastes(random, income):

@@ -52,8 +52,8 @@ def stopped_short(summit: Summit, remedy: str = "") -> Iterator[Problem]:
 
 def passed_over(highest: Summit) -> Problem:
     cause = (
-        "This is the best peak that recurred. Where one class chooses without fail the log-likelihood is higher, "
-        f"{highest.value:,.2f}, but it has no peak there."
+        "This is the best peak that recurred. Elsewhere, as where one class chooses without fail, the log-likelihood "
+        f"is higher, {highest.value:,.2f}, but it has no peak there."
     )
     return Problem(cause, f"The data hardly supports these classes. {_FEWER_CLASSES}", "advice")
 
