@@ -23,6 +23,7 @@ from core.results.words import count, listing, suggestion
 from core.spec import Model
 from core.spec.base import Frozen, Names
 from core.spec.terms.tastes import distributed
+from core.spec.terms.wording import listed
 from core.study.holdout import Split, losses
 from core.study.study import Study
 
@@ -148,7 +149,8 @@ def _summary(advice: Advice, path: list[_Scored], learned: float | None) -> Iter
     gain = first.loss - last.loss
     error = float(Averages(advice.held_out, np.ones(len(first.losses), bool)).error(first.losses - last.losses))
     text = f"{count(len(path) - 1, 'proposal')}, adding {count(last.step.added, 'parameter')}, "
-    text += f"{'take' if path[2:] else 'takes'} it to {last.loss:.4f}, a gain of {gain:z.4f} ± {common.Z * error:.4f}."
+    text += f"{'take' if path[2:] else 'takes'} it to {last.loss:.4f}, "
+    text += f"{'worse by' if gain < 0 else 'a gain of'} {abs(gain):.4f} ± {common.Z * error:.4f}."
     if gap > _LEAST_GAP and gain > 0:
         text += f" That closes {gain / gap:.0%} of the gap." if gain < gap else " That closes the whole gap."
     yield text
@@ -188,10 +190,11 @@ def _cautions(advice: Advice, study: Study) -> Iterator[Problem]:
 
 def _method(advice: Advice, study: Study, options: AdviceOptions) -> str:
     training, held = advice.start.stage.data, advice.held_out
+    unit = listed(study.setup.data.clustered_by, study.setup) or "situation"
     learned = f" The learned model ({advice.learned.family}) had the same training side." if advice.learned else ""
     return (
         f"Terms were chosen on {count(training.observations, 'choice')} and scored on {held.observations:,.0f} others, "
-        f"split by {listing(study.setup.data.clustered_by) or 'situation'} (seed {options.seed}).{learned} "
+        f"split by {unit} (seed {options.seed}).{learned} "
         f"{count(advice.candidates, 'candidate')} had score tests with clustered errors. If the model is already "
         f"right, the chance of any advice is at most {search.FIRST_LEVEL + tastes.LEVEL:.1%}. "
         "Every model on the way was refitted on everyone, and checked for times and costs that attract."

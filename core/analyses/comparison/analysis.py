@@ -16,6 +16,7 @@ from core.results import Chart, Finding, InputError, Problem, Progress, Table
 from core.results.problem import Problems
 from core.results.words import count, listing
 from core.spec.base import Frozen
+from core.spec.terms.wording import listed, said
 from core.study.holdout import LEAST_PROBABILITY, Split, Trial, trial
 from core.study.study import Study
 
@@ -129,7 +130,7 @@ def _warnings(trials: list[Trial], test: ChoiceData, split: Split) -> Iterator[P
 
 def _method(study: Study, split: Split, data: ChoiceData, test: ChoiceData) -> Iterator[str]:
     settings = study.setup.data
-    unit = listing(settings.clustered_by)
+    unit = listed(settings.clustered_by, study.setup)
     how = f"by {unit}" if unit and not split.by_row else "by row" + ", since no column identifies people" * (not unit)
     if split.folds:
         yield f"All {count(data.observations, 'choice')} were split {how} into {split.folds} folds (seed {split.seed})."
@@ -142,7 +143,7 @@ def _method(study: Study, split: Split, data: ChoiceData, test: ChoiceData) -> I
     yield f"Intervals are from {ranking.RESAMPLES:,} resamples of the held-out data by {unit or 'row'},"
     yield "and leave out how a fit varies with its training data."
     if settings.weight:
-        yield f"Weighted by {settings.weight}."
+        yield f"Weighted by {said(settings.weight, study.setup)}."
 
 
 COMPARISON = Analysis(

@@ -12,6 +12,7 @@ from core.models.contract import Bayesian, FittedModel
 from core.results import Column, Finding, InputError, Problem, Progress, Table, floats
 from core.results.words import count, listing
 from core.spec.base import Frozen
+from core.spec.terms.wording import listed
 from core.study.study import Study
 
 _APART = 1.3
@@ -50,7 +51,7 @@ def _bootstrap(study: Study, name: str, options: Options, progress: Progress) ->
         summary = f"The bootstrap and the robust errors differ by over 30% for {apart}: prefer the bootstrap's."
     if model.spec.model.options.method == "lasso":
         summary += " Each resample keeps the lasso's terms, so neither error allows for their selection."
-    unit = listing(model.spec.setup.data.clustered_by) or "situation"
+    unit = listed(study.setup.data.clustered_by, study.setup) or "situation"
     seed = model.spec.model.options.seed
     method = f"{len(refits)} refits on resamples by {unit} (seed {seed}); percentile intervals of the raw parameters."
     if source.steps:

@@ -98,5 +98,5 @@ def left_out(numbers: Mapping[str, int], setup: Setup) -> Iterator[str]:
     keep = setup.data.keep or ""
     words = {f"situations where {text}": f"situations where {said(text, setup)}" for text in setup.data.leave_out}
     words[f"rows that fail the filter {keep}"] = f"rows that fail the filter “{said(keep, setup)}”"
-    if numbers:
-        yield f"Left out: {tally({words.get(why, why): number for why, number in numbers.items()})}."
+    if numbers:  # one at a time, since two columns may share a label
+        yield f"Left out: {'; '.join(tally({words.get(why, why): number}) for why, number in numbers.items())}."

@@ -81,9 +81,9 @@ class Money:
         costs = [each for each in found if (each.name == chosen if chosen else each.kind == "cost")]
         if not costs:
             cause = "The model reads nothing that is marked as a cost, so it has no measure of money."
-            raise InputError.of(cause, f"If it does read one, choose it as the cost. Or {MARK[0].lower()}{MARK[1:]}")
+            raise InputError.of(cause, f"If it reads one, choose it under “Money is”. Or {MARK[0].lower()}{MARK[1:]}")
         if len(units := list(dict.fromkeys(each.unit for each in costs if each.unit))) > 1:
-            raise InputError.of(f"The costs have different units: {listing(units)}.", "Choose one as the cost.")
+            raise InputError.of(f"The costs have different units: {listing(units)}.", "Choose one under “Money is”.")
         return cls(costs, bool(chosen))
 
     @property

@@ -25,6 +25,7 @@ from core.study.study import Study
 _MOST_AMOUNTS, _MOST_IN_WORDS = 40, 4
 _ATTRIBUTE = (Column("attribute", "Attribute", "text"), Column("alternatives", "For", "text"))
 _UNIT = Column("unit", "Unit", "text")
+_SIGN = "What people would pay for one unit less; if it is negative, for one unit more."
 
 
 class Options(BySegment):
@@ -79,7 +80,8 @@ def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress
 def _willingness(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     world = World.of(study, name)
     money = Money.of(world, study.setup, options.cost)
-    valued = [each for each in amounts(world, study.setup) if each not in money.costs and each.kind != "cost"]
+    others = [each for each in amounts(world, study.setup) if each not in money.costs]
+    valued = [each for each in others if each.kind != "cost" or each.unit not in ("", money.unit)]  # such as p/mile
     valued = sorted(valued, key=lambda each: each.kind != "time")[:_MOST_AMOUNTS]
     valuer = Valuer(Slopes(world, money, valued), progress)
     if not (worths := list(_worths(study, valuer, len(valued), options, progress))):
@@ -139,8 +141,7 @@ def _looks_like_hours(worth: Worth, slopes: Slopes) -> bool:
 
 def _figures(valuer: Valuer) -> dict[int, Column]:
     """By their place among a worth's figures."""
-    tip = "What people would pay for one unit less; if it is negative, for one unit more."
-    found = {0: Column("value", "Value", tip=tip)}
+    found = {0: Column("value", "Value", tip=_SIGN)}
     if valuer.intervals.is_posterior:
         return found | {4: common.LOW, 5: common.HIGH}
     tip = "The interval from drawing the parameters many times (Krinsky and Robb), which allows for skew."
@@ -164,6 +165,7 @@ def _table(worths: list[Worth], valuer: Valuer) -> Table:
     medians = any(ratio.is_median and ratio.spread is not None for each in worths for ratio in each.ratios)
     note = "Where people differ, the value is their " + ("median." if medians else "weighted mean.")
     note *= any(ratio.spread is not None for each in worths for ratio in each.ratios)
+    note = f"{_SIGN} {note}".strip() if any(ratio.value < 0 for each in worths for ratio in each.ratios) else note
     return Table("values", "Willingness to pay", (*_ATTRIBUTE, _UNIT, *columns.values()), rows, note)
 
 

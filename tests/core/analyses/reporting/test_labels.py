@@ -42,6 +42,26 @@ def test_the_sample_is_described_in_labels(family):
     assert LEFT_OUT in sample.summary and sample.method.endswith("weighted by Weight.")
 
 
+def test_filters_on_columns_with_one_label_are_each_counted():
+    study = kit.study_of(kit.logit_survey(50), kit.model_text('leave_out = ["id == 1", "task == 1"]'))
+    study = kit.estimated(study.with_setup(study.setup.with_note("id", "task", label="Number")))
+    assert "2 situations where Number is 1; 49 situations where Number is 1." in run("sample", study).summary
+
+
+def test_refits_name_the_person_column_by_its_label():
+    study = kit.fitted(kit.logit_survey(50), kit.model_text('person = "id"', tables='[columns.id]\nlabel = "Person"'))
+    for analysis in ("bootstrap", "comparison", "advice"):
+        assert " by Person (seed" in run(analysis, study).method
+
+
+def test_a_value_below_0_is_explained_under_its_table():
+    study = kit.fitted(
+        kit.logit_survey(100), kit.model_text(b_time="fixed = 0.1")
+    )
+    assert "for one unit more" in run("value_of_time", study).tables["values"].note
+    assert not run("value_of_time", labelled("logit")).tables["values"].note
+
+
 def test_a_filled_column_and_its_mark_are_put_in_words():
     assert column(run("estimates", labelled("logit")), "parameters", "term")[-1] == "Income unknown (b)"
     definitions = rows(run("equations", labelled("logit")), "definitions", "variable")
