@@ -76,9 +76,7 @@ def _fairness(study: Study, name: str, options: Options, progress: Progress) -> 
     if options.held_out:
         source = f"They are from {unseen.who(data)}; the model was fitted again on the rest."
     elif model.fit.training:
-        text += (
-            "\nThe model was trained on these people, which flatters it. “Held-out people only” avoids that."
-        )
+        text += "\nThe model was trained on these people, which flatters it. “Held-out people only” avoids that."
     summary = f"{finding.summary}\n{text.strip()}".strip()
     return replace(finding, summary=summary, parts=(*finding.parts, *parts), method=f"{finding.method} {source}")
 

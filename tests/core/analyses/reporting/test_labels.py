@@ -55,9 +55,7 @@ def test_refits_name_the_person_column_by_its_label():
 
 
 def test_a_value_below_0_is_explained_under_its_table():
-    study = kit.fitted(
-        kit.logit_survey(100), kit.model_text(b_time="fixed = 0.1")
-    )
+    study = kit.fitted(kit.logit_survey(100), kit.model_text(b_time="fixed = 0.1"))
     assert "for one unit more" in run("value_of_time", study).tables["values"].note
     assert not run("value_of_time", labelled("logit")).tables["values"].note
 
