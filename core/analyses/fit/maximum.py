@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.fit import goodness, write_up
-from core.analyses.fit.meanings import Meaning, effect_sentences, meanings, t_ratios
+from core.analyses.fit.meanings import Meaning, base_notes, effect_sentences, meanings, t_ratios
 from core.estimation.estimates import Estimates
 from core.models.contract import Anchored, Selective
 from core.models.utility.fitted import UtilityModel
@@ -61,6 +61,7 @@ def _table(model: UtilityModel, shown: Estimates, roles: dict[str, str], meant: 
     dropped = model.dropped if isinstance(model, Selective) else ()
     marks = dict.fromkeys(model.spec.model.selected, " (selected on this data)") | dict.fromkeys(dropped, " (dropped)")
     terms, notes = [meant[name].text + marks.get(name, "") for name in shown.names], list(_selection(model))
+    notes += base_notes(meant)
     notes += ["Each λ is tested against 1, which means no nesting."] * ("lambda" in roles.values())
     if implied := [name for name in shown.names if roles[name] == "implied"]:
         notes.append(f"{listing(implied)} describe the coefficient as it enters utility, not its raw parameters.")

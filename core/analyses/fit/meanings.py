@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.analyses import common
+from core.analyses.fit.categories import base_of
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
 from core.formula import ONE, Array, Name, Node, names, quantities, to_text
@@ -34,12 +35,13 @@ class Meaning:
     owners: tuple[str, ...] = ()  # the alternatives that it enters; empty for all
     is_constant: bool = False
     is_partial: bool = False  # it is named as a whole variable, whose effect another term shares
+    against: str = ""  # for a category: its variable and the base, as "purpose: work"
 
 
 def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[str, str]) -> dict[str, Meaning]:
     """For each row of the parameter table, read from the grid of the Specification tab."""
     grid = Grid.read(model.spec.model, Vocabulary(setup, data.alternatives, data.columns))
-    declared = {name: meaning for term in grid.terms for name, meaning in _of_term(grid, term)}
+    declared = {name: meaning for term in grid.terms for name, meaning in _of_term(grid, term, data)}
     if isinstance(model, Anchored):
         declared |= {name: Meaning(title) for name, title in model.titles.items()}
     reported, found = model.structure().reported, {}
@@ -54,7 +56,8 @@ def meanings(model: UtilityModel, data: ChoiceData, setup: Setup, roles: dict[st
         elif unknown.role == "spread":
             meaning = Meaning(_SPREAD + (meaning.text or unknown.origin) + in_class)
         elif in_class:
-            meaning = Meaning((meaning.text or unknown.origin) + in_class, is_constant=meaning.is_constant)
+            text = (meaning.text or unknown.origin) + in_class
+            meaning = Meaning(text, is_constant=meaning.is_constant, against=meaning.against)
         found[name] = meaning
     return found
 
@@ -63,7 +66,7 @@ def _raw(name: str) -> str:
     return name.removesuffix(" (mean)").replace(" (s.d.)", "_sd")
 
 
-def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
+def _of_term(grid: Grid, term: Term, data: ChoiceData) -> Iterator[tuple[str, Meaning]]:
     title = wording.title(grid, term)
     if isinstance(term.shape.power, Name):
         yield term.shape.power.name, Meaning(f"Box-Cox power of {title}")
@@ -78,13 +81,15 @@ def _of_term(grid: Grid, term: Term) -> Iterator[tuple[str, Meaning]]:
     setup, shape = grid.words.setup, term.shape
     details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
     details += [f"÷ {wording.spoken(shape.divisor, setup)}"] * (shape.divisor != ONE) + ["in money"] * bool(shape.money)
+    is_categories = shape.transform == "categories" and alone and not (shared or shape.money)
+    against = f"{title}: {base}" if is_categories and (base := base_of(grid, term, data)) else ""
     for name in term.coefficients:
         cells = {column: cell for column, cell in term.cells.items() if name in cell.coefficients}
         part = term.shape.parts[next(iter(cells.values())).coefficients.index(name)]
         owners = () if len(cells) == len(grid.columns) else tuple(wording.column_title(grid, each) for each in cells)
         text = " ".join(filter(None, [title + ":" * bool(part), part, *details, _in(owners)]))
         is_whole = all(isinstance(cell.variable, Name) for cell in cells.values()) and not (part or any(details))
-        yield name, Meaning(text, title * is_plain, owners, term.is_constant, shared and is_whole)
+        yield name, Meaning(text, title * is_plain, owners, term.is_constant, shared and is_whole, against)
 
 
 def _overlap(grid: Grid, term: Term, other: Term) -> bool:
@@ -114,6 +119,9 @@ def effect_sentences(
     for sign, verb in ((-1, "less"), (1, "more")):
         if amounts := _amounts([meant[name] for name in clearest if np.sign(t[name]) == sign], len(model.codes)):
             yield f"An alternative is clearly {verb} likely with a rise in {listing(amounts, 5)}."
+        if found := [meant[name] for name in clearest if np.sign(t[name]) == sign and meant[name].against][:3]:
+            levels, bases = (f"“{each.text}”" for each in found), dict.fromkeys(f"“{each.against}”" for each in found)
+            yield f"An alternative is clearly {verb} likely with {listing([*levels])} than with {listing([*bases])}."
     unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
     if doubtful := [
         meant[name].text or name for name in unclear if not (meant[name].is_constant or meant[name].is_partial)
@@ -134,6 +142,11 @@ def effect_sentences(
         yield "The control function's residual clearly matters, so the plain model's coefficient would be biased."
     if classes := model.spec.model.classes:
         yield f"People fall into {len(classes)} classes with their own tastes; Classes shows who is in each."
+
+
+def base_notes(meant: dict[str, Meaning]) -> Iterator[str]:
+    if bases := list(dict.fromkeys(f"“{each.against}”" for each in meant.values() if each.against)):
+        yield f"Categories are measured against {listing(bases, len(bases))}."
 
 
 def t_ratios(table: Estimates, roles: dict[str, str]) -> Array:

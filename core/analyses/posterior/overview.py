@@ -8,7 +8,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.fit import goodness, write_up
-from core.analyses.fit.meanings import Meaning, effect_sentences, meanings
+from core.analyses.fit.meanings import Meaning, base_notes, effect_sentences, meanings
 from core.analyses.posterior import words
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
@@ -114,7 +114,7 @@ def _table(model: BayesianModel, rows: dict[str, _Row], roles: dict[str, str], m
         notes.append("A parameter that is fixed has no interval.")
     if model.spec.model.selected:
         notes.append("The advisor's terms were selected on this data, so their intervals overstate the evidence.")
-    return Table("parameters", "Parameters", _COLUMNS, cells, " ".join(notes))
+    return Table("parameters", "Parameters", _COLUMNS, cells, " ".join([*notes, *base_notes(meant)]))
 
 
 def _design(model: BayesianModel) -> str:

@@ -42,6 +42,20 @@ def test_a_variable_that_matters_only_beyond_a_threshold_is_not_said_to_have_no_
     assert "no clear effect" not in finding.summary
 
 
+@pytest.mark.parametrize(
+    ("levels", "base"), [(("late", "full", "fine"), "fine"), ((3, 2, 1), "1"), ((5, 4, 3, 2, 1, 0), "all other values")]
+)
+def test_categories_are_told_with_their_base(levels, base):
+    frame = kit.logit_survey(3000, 1).assign(bus=np.resize(levels, 3000))
+    scores = kit.utilities(frame) - np.outer([1, 0, 0], frame.bus == levels[0])
+    scores += np.random.default_rng(1).gumbel(size=scores.shape)
+    terms = f"+ b_late * (bus == {levels[0]!r}) + b_full * (bus == {levels[1]!r})".replace("'", '"')
+    text = kit.model_text(extra={"a": terms}, b_late="", b_full="")
+    finding = run("estimates", kit.fitted(kit.with_choices(frame, scores), text))
+    assert f"clearly less likely with “bus: {levels[0]} (a)” than with “bus: {base}”." in finding.summary
+    assert f"Categories are measured against “bus: {base}”." in finding.tables["parameters"].note
+
+
 def test_constants_only_respects_availability_and_weights():
     frame, study = weighted_by_income()
     constants = kit.fit(frame, kit.model_text('weight = "income"', "0", b_time=None, b_cost=None))
