@@ -36,8 +36,8 @@ def lumped(values: Array, top: list[int], rest: list[int]) -> Array:
     return np.concatenate([values[..., top], *[values[..., rest].sum(axis=-1, keepdims=True)] * bool(rest)], axis=-1)
 
 
-def with_other(names: Sequence[str], top: list[int], rest: list[int]) -> tuple[str, ...]:
-    return (*(names[number] for number in top), *[f"{len(rest)} other"] * bool(rest))
+def with_other(names: Sequence[str], top: list[int], rest: list[int], other: str = "other") -> tuple[str, ...]:
+    return (*(names[number] for number in top), *[f"{len(rest)} {other}"] * bool(rest))
 
 
 def signed_bars(sizes: Array, starts: Array | None = None, texts: Sequence[str] = ()) -> Iterator[Bars]:

@@ -19,6 +19,7 @@ from core.spec.base import Frozen
 from core.study.fitting import fit_choices
 from core.study.study import Study
 
+_EACH = "other, on average"
 _MOST_DOTS = 500  # for one input
 _MEAN = "The average size of the input's contribution, whichever way it points."
 
@@ -88,18 +89,24 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
     return Finding("SHAP importance", summary, parts, found.method())
 
 
+def _typical(mass: Array, top: list[int], rest: list[int]) -> Array:
+    """With the mean of the rest, since the sum of many small sizes would dwarf the largest."""
+    return views.lumped(mass, top, rest) / np.array([1] * len(top) + [len(rest)] * bool(rest))
+
+
 def _stacked(found: Attribution, top: list[int], rest: list[int], varied: Array, kind: str) -> Chart:
     data, labels = found.inputs.training, [each.label for each in found.inputs]
     shown = focus.explained(data)
-    sizes = views.lumped(found.mass[0, shown], top, rest)
+    sizes = _typical(found.mass[0, shown], top, rest)
     places, starts = floats(range(sizes.shape[1])), sizes.cumsum(axis=0) - sizes
     marks: list[Bars | Points] = [
         Bars(places, floats(size), horizontal=True, starts=floats(start), name=data.alternatives[j], colour=j)
         for j, size, start in zip(shown, sizes, starts, strict=True)
     ]
-    marks += views.ranges(views.lumped(varied, top, rest), kind)
+    marks += views.ranges(_typical(varied, top, rest), kind)
     axis = Axis(f"Mean |SHAP| on {found.scale}, summed over alternatives", percent=found.on_probability)
-    return Chart("What moves the predictions", axis, Axis("", views.with_other(labels, top, rest)), tuple(marks))
+    inputs = Axis("", views.with_other(labels, top, rest, _EACH))
+    return Chart("What moves the predictions", axis, inputs, tuple(marks))
 
 
 def _by_alternative(found: Attribution) -> Chart:
@@ -107,7 +114,7 @@ def _by_alternative(found: Attribution) -> Chart:
     shown = common.largest(data, 4)
     mass = found.mass[0, shown]
     top, rest = views.ranked(mass.sum(axis=0))
-    sizes, width = views.lumped(mass, top, rest), 0.8 / len(shown)
+    sizes, width = _typical(mass, top, rest), 0.8 / len(shown)
     places = range(sizes.shape[1])
     bars = (
         Bars(
@@ -118,7 +125,7 @@ def _by_alternative(found: Attribution) -> Chart:
     return Chart(
         "For each alternative" if len(shown) == len(data.codes) else f"For the {len(shown)} most chosen alternatives",
         Axis(f"Mean |SHAP| on {found.scale}", percent=found.on_probability),
-        Axis("", views.with_other([each.label for each in found.inputs], top, rest)),
+        Axis("", views.with_other([each.label for each in found.inputs], top, rest, _EACH)),
         tuple(bars),
     )
 

@@ -98,7 +98,11 @@ def test_many_alternatives_are_sampled_and_add_up(zones, explained):
     values = frame_of(finding, "values")
     assert (values.alternative.nunique(), values.variable.nunique()) == (explained, 2 * explained)
     assert values.std_err.max() > 0 and "standard error" in finding.method
-    assert finding.charts[0].y.categories[-1] == "9 other" or zones == 24
+    if zones == 12:
+        ranked = values.assign(size=values.value.abs()).groupby("variable")["size"].sum().nlargest(24).to_numpy()
+        bars = sum(np.array(each.values) for each in finding.charts[0].marks)
+        assert finding.charts[0].y.categories[-1] == "9 other, on average"
+        assert bars[-1] / bars[0] == pytest.approx(ranked[15:].mean() / ranked[0])
     assert_adds_up(finding)
     assert run("shap_row", study, background=10).charts and run("theory", study, rows=5, background=10).charts
 
