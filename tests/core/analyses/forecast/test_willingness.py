@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core.results import InputError
 from tests.core import kit
 from tests.core.analyses.kit import UNITS, column, run, zones
 from tests.core.forecasts import PANEL as FRAME
@@ -64,6 +65,18 @@ def test_people_would_pay_for_more_of_a_good_attribute():
     finding, worth = run("value_of_time", study), estimates(study)["b_room"] / -estimates(study)["b_cost"]
     assert column(finding, "values", "value") == pytest.approx([-worth])
     assert f"more of it is worth {worth:.3f}" in finding.summary
+    assert "if it is negative, for one unit more" in finding.tables["values"].note
+
+
+def test_a_cost_in_another_unit_is_valued_in_the_chosen_one():
+    tables = UNITS + 'fuel_b = { unit = "p/mile", kind = "cost" }'
+    text = kit.model_text(tables=tables, extra={"b": "+ b_fuel * fuel_b"}, b_fuel="")
+    study = fitted(FRAME.assign(fuel_b=FRAME.task), text)
+    with pytest.raises(InputError, match="Money is"):
+        run("value_of_time", study)
+    finding, values = run("value_of_time", study, cost="cost"), estimates(study)
+    assert column(finding, "values", "unit")[-1] == "CHF per p/mile"
+    assert column(finding, "values", "value")[-1] == pytest.approx(values["b_fuel"] / values["b_cost"])
 
 
 def test_a_cost_worked_out_from_distance_is_still_the_money():
