@@ -13,6 +13,7 @@ _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
 _STRONG = 3.0  # one that all but decides them
 _WIDER = 4  # times the first class's spread, from one class to the next
+_LEAST_LAMBDA = 0.1
 _RIVALS = 3  # random starts with draws
 
 
@@ -43,11 +44,13 @@ class Starts:
 
     def afresh(self, structure: Structure, class_name: str, random: np.random.Generator) -> dict[str, float]:
         """One class's own coefficients, large and of either sign: a small class may be quite unlike the whole."""
-        return {
-            name: _STRONG * self._sizes[unknown.origin] * random.normal()
-            for name, unknown in structure.unknowns.items()
-            if name == f"{unknown.origin}_{class_name}" and unknown.origin in self._sizes
-        }
+        known = {}
+        for name, unknown in structure.unknowns.items():
+            if name == f"{unknown.origin}_{class_name}" and unknown.origin in self._sizes:
+                known[name] = _STRONG * self._sizes[unknown.origin] * random.normal()
+            elif name == f"{unknown.origin}_{class_name}" and unknown.role == "lambda":
+                known[name] = random.uniform(_LEAST_LAMBDA, 1)
+        return known
 
     def sizes(self, structure: Structure) -> Array:
         """Of each parameter; infinite where it is not a coefficient of the simpler model."""

@@ -247,3 +247,12 @@ def test_families_collapse_into_the_logit(collapsed):
     assert model.fit.log_likelihood == pytest.approx(plain.fit.log_likelihood, abs=1e-8)
     for table in (kit.values, kit.errors):
         assert {name: table(model)[name] for name in kit.values(plain)} == pytest.approx(table(plain), rel=1e-4)
+
+
+def test_classes_that_differ_only_in_their_nests():
+    frame, random = kit.attributes(PEOPLE, TASKS, 1, MODES)
+    scale = np.where(random.logistic(-3 + frame.income[::TASKS]) > 0, 0.9, 0.2).repeat(TASKS)
+    frame = from_probabilities(frame, random, lambda a, b, c, d: a + nest(scale, b, c) + d)
+    model = kit.fit(frame, text(tables=CLASSES + NEST, delta="", g="", l="by_class = true"))
+    low, high = sorted(("l_x", "l_y"), key=kit.values(model).get)
+    kit.assert_recovers(model, kit.TRUTH | {low: 0.2, high: 0.9})
