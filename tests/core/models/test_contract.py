@@ -116,7 +116,7 @@ def test_a_membership_that_has_run_away_leaves_the_likelihood_of_one_class():
 
 def trained(family):
     text = EXTENDED.get(family) or learned_text(family, learning="epochs = 10\nmembers = 2", modes=MODES)
-    study = kit.estimated(kit.study_of(FRAME, text))
+    study = kit.fitted(FRAME, text)
     return study.results["m"].model, study.choices()
 
 

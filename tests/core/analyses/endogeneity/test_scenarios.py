@@ -15,7 +15,7 @@ TWIN = '[forecast.scenarios.s]\nchanges = [{ action = "introduce", alternatives 
 
 
 def scenario(frame, text):
-    study = kit.estimated(kit.study_of(frame, text))
+    study = kit.fitted(frame, text)
     future = future_of(study, "m", study.setup.forecast.scenarios["s"], "s", Progress())
     return study.results["m"].model, study.choices(), future.after.probabilities(Progress())
 
@@ -47,6 +47,6 @@ def test_a_scenario_holds_the_residual(cost):
 
 @pytest.mark.parametrize(("frame", "text"), [(ZONED, endogenous.influence_text), (PRICED, endogenous.control_text)])
 def test_a_calibrated_model_predicts_its_targets(frame, text):
-    study = kit.estimated(kit.study_of(frame, text(tables="[calibration]\na = 0.5\nb = 0.3\nc = 0.2")))
+    study = kit.fitted(frame, text(tables="[calibration]\na = 0.5\nb = 0.3\nc = 0.2"))
     data = study.choices()
     assert data.shares(study.results["m"].model.probabilities(data)) == pytest.approx([0.5, 0.3, 0.2])

@@ -19,7 +19,7 @@ def frame_of(finding, table):
 
 
 def fitted(frame, *arguments, **keywords):
-    return kit.estimated(kit.study_of(frame, kit.model_text(*arguments, **keywords)))
+    return kit.fitted(frame, kit.model_text(*arguments, **keywords))
 
 
 def learned(frame, family, learning="members = 2"):

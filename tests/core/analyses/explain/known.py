@@ -31,7 +31,7 @@ def text(data="", **more):
 @cache
 def fitted(weighted=True, placeholder=0):
     frame = survey(placeholder=placeholder)
-    study = kit.estimated(kit.study_of(frame, text('weight = "w"' * weighted)))
+    study = kit.fitted(frame, text('weight = "w"' * weighted))
     return frame, study, kit.values(study.results["m"].model)
 
 

@@ -75,7 +75,7 @@ def test_local_effects_follow_the_conditional_slope_where_inputs_are_correlated(
     frame.loc[:299, "time_b"] += 0.3 * random.normal(size=300)
     frame = kit.with_choices(frame, kit.utilities(frame) + random.gumbel(size=(3, len(frame))))
     fixed = {"b_time": "fixed = -1", "b_cost": "fixed = 0"}
-    study = kit.estimated(kit.study_of(frame, kit.model_text(modes=("a", "b"), **fixed)))
+    study = kit.fitted(frame, kit.model_text(modes=("a", "b"), **fixed))
     found, share = run("ale", study, input="time_a"), (frame.choice == "a").mean()
     x, y = (column(found, "ale", key) for key in ("value", "curve_a"))
     # The times move together, so the probability, and with it the slope b P (1 - P), is the same all along.
@@ -87,7 +87,7 @@ def test_a_local_effect_of_over_100_points_is_given_as_a_rate():
     frame = kit.attributes(3000, 1)[0].assign(time_b=lambda rows: rows.time_a, av_c=0)
     frame["choice"] = ["a", "b"] * 1500
     fixed = {"b_time": "fixed = -2", "b_cost": "fixed = 0"}
-    study = kit.estimated(kit.study_of(frame, kit.model_text(modes=("a", "b"), **fixed)))
+    study = kit.fitted(frame, kit.model_text(modes=("a", "b"), **fixed))
     points = re.search(r"falls by ([\d.]+) points for each 0.4 more", run("ale", study, input="time_a").summary)
     assert float(points[1]) == pytest.approx(100 * 2 * 0.5 * 0.5 * 0.4, abs=0.5)
 
@@ -147,7 +147,7 @@ def test_permutation_importance_is_that_of_scikit_learn_on_held_out_people(error
 
 def test_correlated_inputs_are_shuffled_together_on_request():
     frame = survey().assign(cost_a=lambda f: f.time_a + 0.3 * f.cost_a)
-    study = kit.estimated(kit.study_of(frame, text()))
+    study = kit.fitted(frame, text())
     names = column(run("permutation", study, correlated=True, together="income,area"), "permutation", "input")
     assert sorted(sorted(name.split(" and ")) for name in names if " and " in name) == [
         ["area", "income"],
@@ -173,7 +173,7 @@ def test_long_data_gives_the_same(name):
 
 @cache
 def as_long():
-    return kit.estimated(kit.study_of(kit.as_long(survey()), text('weight = "w"', long=True)))
+    return kit.fitted(kit.as_long(survey()), text('weight = "w"', long=True))
 
 
 def test_surrogate_rules_hold_in_the_users_units_and_fidelity_is_on_unseen_rows():
@@ -183,10 +183,8 @@ def test_surrogate_rules_hold_in_the_users_units_and_fidelity_is_on_unseen_rows(
     frame = kit.with_choices(frame, np.array([0 * rich, 3.0 * rich, 2.0 * town]) + random.gumbel(size=(3, 1500)))
     steps = {"b": "+ b_time * (income > 3)", "c": '+ b_cost * (area == "town")'}
     notes = '[columns]\nincome = { label = "Pay", unit = "k" }'
-    study = kit.estimated(
-        kit.study_of(
-            frame, kit.model_text(DATA, "0", steps, notes).replace("(income > 3)", "(income > 3) + 0 * income")
-        )
+    study = kit.fitted(
+        frame, kit.model_text(DATA, "0", steps, notes).replace("(income > 3)", "(income > 3) + 0 * income")
     )
     found = run("surrogate", study, rules=4)
     rules = {row["rule"]: row for row in found.tables["rules"].records()}
@@ -223,7 +221,7 @@ def test_a_mixture_of_linear_logits_has_no_change_points():
     utilities = kit.utilities(frame, b_time=random.normal(-2, 3, 300).repeat(6))
     frame = kit.with_choices(frame, utilities + random.gumbel(size=utilities.shape))
     text = kit.model_text('person = "id"', tables="[model]\ndraws = 64", b_time='distribution = "normal"')
-    assert marked(kit.estimated(kit.study_of(frame, text)), input="time_a") == []
+    assert marked(kit.fitted(frame, text), input="time_a") == []
 
 
 def test_change_points_tell_bends_from_steps():
@@ -236,14 +234,14 @@ def test_change_points_tell_bends_from_steps():
 
 
 def test_a_date_and_time_serves_as_a_seed():
-    study = kit.estimated(kit.study_of(survey(100), text(tables="[model]\nseed = 20270102123456")))
+    study = kit.fitted(survey(100), text(tables="[model]\nseed = 20270102123456"))
     assert "rules capture" in run("surrogate", study).summary
 
 
 @pytest.mark.parametrize("family", ["f_dnn", "tree"])
 def test_learned_models_show_a_rough_finding_and_the_range_of_their_members(family):
     tables = f'[model]\nfamily = "{family}"\n[learning]\nepochs = 3\nmembers = 2\nwidth = 8'
-    study, steps = kit.estimated(kit.study_of(survey(200), text(tables=tables))), []
+    study, steps = kit.fitted(survey(200), text(tables=tables)), []
     for name in METHODS:
         assert BY_NAME[name].obstacle(study.results["m"].model) or run(name, study).charts
     row = BY_NAME["permutation"].run(study, "m", None, Progress(steps.append)).tables["permutation"].records()[0]
@@ -254,9 +252,7 @@ def test_learned_models_show_a_rough_finding_and_the_range_of_their_members(fami
 def test_many_zones_keep_to_the_largest():
     zones = tuple(f"z{number}" for number in range(25))
     frame = kit.as_long(kit.logit_survey(400, 1, modes=zones), zones)
-    study = kit.estimated(
-        kit.study_of(frame, kit.model_text(modes=("z0",), long=True).replace("alternatives.z0", 'alternatives."*"'))
-    )
+    study = kit.fitted(frame, kit.model_text(modes=("z0",), long=True).replace("alternatives.z0", 'alternatives."*"'))
     found = {name: run(name, study) for name in METHODS}
     assert list(column(found["permutation"], "permutation", "input")) == ["time", "cost"]
     assert len(found["dependence"].tables["dependence"].columns) <= 9

@@ -15,7 +15,7 @@ def test_fairness_finds_a_planted_bias_and_respects_people():
     frame = kit.with_choices(frame, scores)
 
     def gap(frame):
-        study = kit.estimated(kit.study_of(frame, kit.model_text('person = "id"')))
+        study = kit.fitted(frame, kit.model_text('person = "id"'))
         found = run("fairness", study, group="group")
         return (
             study,
@@ -36,7 +36,7 @@ def test_fairness_finds_a_planted_bias_and_respects_people():
 
 def test_fairness_seldom_raises_a_false_alarm():
     text = kit.model_text('person = "id"')
-    studies = (kit.estimated(kit.study_of(kit.logit_survey(600, 4, seed), text)) for seed in range(40))
+    studies = (kit.fitted(kit.logit_survey(600, 4, seed), text) for seed in range(40))
     alarms = sum("In no group" not in run("fairness", each, group="income", held_out=True).summary for each in studies)
     assert alarms <= 5  # at a rate of 5%, more has a chance of 1.4%
 
@@ -44,7 +44,7 @@ def test_fairness_seldom_raises_a_false_alarm():
 def test_held_out_counts_keep_their_groups():
     """These counts add up to the number of rows, so the split repeats rows and yet is as long as the data."""
     frame = kit.logit_survey().assign(w=[0, 2] * 300, took=lambda f: f.choice)
-    study = kit.estimated(kit.study_of(frame, kit.model_text('weight = "w"\nweight_kind = "count"')))
+    study = kit.fitted(frame, kit.model_text('weight = "w"\nweight_kind = "count"'))
     rows = run("fairness", study, group="took", held_out=True).tables["shares"].records()
     assert [row["observed"] for row in rows if row["group"] == row["alternative"]] == pytest.approx([1, 1, 1])
 

@@ -29,7 +29,7 @@ def study_of(family, long=False, placeholder=0):
             kit.as_long(frame),
             text.replace("utility =", 'attributes = { t = "time", c = "cost" }\nutility ='),
         )
-    return kit.estimated(kit.study_of(frame, text))
+    return kit.fitted(frame, text)
 
 
 def traced(study, method, steps=1):
@@ -76,7 +76,7 @@ def test_each_input_gets_its_own_integral():
     """With the standard transform the network's path is straight in an attribute too, so it can be summed outside."""
     text = kit.model_text(tables='[model]\nfamily = "f_dnn"\n[learning]\nepochs = 6\ntransform = "standard"\nwidth = 8')
     model, inputs, rows, background, values = traced(
-        kit.estimated(kit.study_of(kit.logit_survey(100, 2), text)), "integrated_gradients", 32
+        kit.fitted(kit.logit_survey(100, 2), text), "integrated_gradients", 32
     )
     end, expected = inputs.values(rows), np.zeros(values.shape[1:])
     copies, along = np.tile(np.arange(len(rows)), 200), np.repeat((np.arange(200) + 0.5) / 200, len(rows))
@@ -130,7 +130,7 @@ def test_activation_maps_follow_from_finite_differences_on_the_last_filters():
 
 
 def test_a_method_that_cannot_apply_says_why():
-    logit = kit.estimated(kit.study_of(kit.logit_survey(100, 2), kit.model_text()))
+    logit = kit.fitted(kit.logit_survey(100, 2), kit.model_text())
     for study, name, reason in ((logit, "deeplift", "neural network"), (study_of("f_dnn"), "cam", "convolutions")):
         with pytest.raises(InputError, match=reason):
             run(name, study)
@@ -142,7 +142,7 @@ def test_of_many_zones_the_few_that_are_traced_add_up(cost):
     tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 6\nwidth = 4\nmembers = 2\n[alternatives."*"]\n'
     tables += f'attributes = {{ time = "time", cost = "{cost}" }}'
     text = kit.model_text('traits = ["income"]', tables=tables, modes=(), long=True, b_time=None, b_cost=None)
-    study = kit.estimated(kit.study_of(kit.as_long(kit.logit_survey(60, modes=modes), modes), text))
+    study = kit.fitted(kit.as_long(kit.logit_survey(60, modes=modes), modes), text)
     model, inputs, rows, background, values = traced(study, "deeplift")
     baselines = [layers(model, inputs.build(rows, np.tile(each[:, None], len(rows)))) for each in background.values.T]
     change = layers(model, rows) - np.average(baselines, axis=0, weights=background.weights)

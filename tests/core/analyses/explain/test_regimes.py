@@ -31,7 +31,7 @@ def survey(price=None):
 @cache
 def logit(price, fare="cost_a * (ticket == 0)"):
     text = kit.model_text('person = "id"', **TRUTH).replace('cost = "cost_a"', f'cost = "{fare}"')
-    return kit.estimated(kit.study_of(survey(price), text))
+    return kit.fitted(survey(price), text)
 
 
 def table(finding, name):
@@ -91,7 +91,7 @@ def test_an_ordinary_interaction_and_a_threshold_are_left_alone():
 def test_a_network_sees_a_pass_price_only_with_the_pass(traits, preset):
     frame = survey(3000 + 10 * (np.arange(2000) % 7))
     text = kit.model_text(f'person = "id"\ntraits = [{traits}]', tables=NETWORK + preset)
-    study = kit.estimated(kit.study_of(frame, text))
+    study = kit.fitted(frame, text)
     model, inputs, data = study.results["m"].model, inputs_of(study, "m"), study.choices()
     mixed = inputs.build(data, inputs.values(data)[:, ::-1]).columns
     assert ((mixed["cost_a"] > 4) == (mixed["ticket"] == 1)).all()
@@ -109,7 +109,7 @@ def test_a_network_sees_a_pass_price_only_with_the_pass(traits, preset):
 
 def test_a_fare_rise_spares_pass_holders_but_in_the_table_of_elasticities():
     frame = survey(3000 + 10 * (np.arange(2000) % 7))
-    study = kit.estimated(kit.study_of(frame, kit.model_text('traits = ["ticket"]', tables=NETWORK)))
+    study = kit.fitted(frame, kit.model_text('traits = ["ticket"]', tables=NETWORK))
     model, data, pays = study.results["m"].model, study.choices(), frame.ticket.to_numpy() == 0
 
     def share(change):
@@ -130,7 +130,7 @@ def test_a_fare_rise_spares_pass_holders_but_in_the_table_of_elasticities():
 def test_a_flag_for_long_trips_is_no_pass():
     frame = survey()
     frame.loc[frame.ticket == 1, ["time_a", "cost_a"]] *= 30
-    assert not inputs_of(kit.estimated(kit.study_of(frame, kit.model_text(tables=NETWORK))), "m").remark
+    assert not inputs_of(kit.fitted(frame, kit.model_text(tables=NETWORK)), "m").remark
 
 
 @pytest.mark.parametrize(
@@ -157,7 +157,7 @@ def test_long_data_with_the_pass_in_words(family):
     term = 'b_time * time + b_cost * where(ticket == "annual" and mode == "a", 0, cost)'
     text = kit.model_text(term=term, tables=f'[model]\nfamily = "{family}"\n[learning]\nepochs = 5', long=True)
     text = text.replace("utility =", 'attributes = { time = "time", cost = "cost" }\nutility =')
-    study = kit.estimated(kit.study_of(frame, text))
+    study = kit.fitted(frame, text)
     assert [each.key for each in inputs_of(study, "m") if each.regime] == ["cost[a]"]
     finding = run("shap", study, rows=10, background=5)
     totals, sums = table(finding, "totals"), table(finding, "values").groupby(["row", "alternative"]).value.sum()

@@ -106,7 +106,7 @@ def test_five_alternatives_in_any_nests_match_the_general_route(nests):
 def test_a_model_with_a_term_of_its_own_takes_the_fast_route(family):
     frame = kit.logit_survey(100, modes=MODES)
     frame = frame.assign(cost_a=frame.cost_a + frame.income, time_b=frame.time_b.round(), cost_b=frame.cost_b.round())
-    study = kit.estimated(kit.study_of(frame, EXTENDED[family]))
+    study = kit.fitted(frame, EXTENDED[family])
     model, inputs = study.results["m"].model, inputs_of(study, "m")
     route, rows = exact_route(study), study.choices().take(slice(12))
     fast, general = (attribute(each, rows, inputs.background(3)).sums for each in (route, Kernel(route.game)))
@@ -184,7 +184,7 @@ def test_zones_that_are_not_explained_count_through_their_logsum(family, scale):
     tables += "\n[learning]\nepochs = 2\nwidth = 4\nmembers = 2"
     text = kit.model_text('traits = ["income"]', tables=tables, modes=("z3",), long=True, asc_c="")
     text = text.replace("utility =", 'attributes = { time = "time", cost = "cost" }\nutility =')
-    study = kit.estimated(kit.study_of(kit.as_long(kit.logit_survey(60, modes=modes), modes), text))
+    study = kit.fitted(kit.as_long(kit.logit_survey(60, modes=modes), modes), text)
     inputs, rows = inputs_of(study, "m", [0, 5, 9, 23]), study.choices().take(slice(8))
     quick, whole = (Game(study.results["m"].model, inputs, scale == "utility", Progress()) for _ in range(2))
     vars(whole)["zones"] = None

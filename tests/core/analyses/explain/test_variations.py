@@ -13,7 +13,7 @@ def test_working_out_only_the_utilities_that_move_gives_the_whole_models_probabi
     tables = f'[model]\nfamily = "{family}"\n[learning]\nepochs = 2\nwidth = 4\nmembers = 2\n[alternatives."*"]\n'
     tables += 'utility = "b_time * time"\nattributes = { time = "time", cost = "cost" }'
     text = kit.model_text('traits = ["income"]', tables=tables, modes=(), long=True, b_cost=None)
-    study = kit.estimated(kit.study_of(kit.as_long(kit.logit_survey(60, modes=modes), modes), text))
+    study = kit.fitted(kit.as_long(kit.logit_survey(60, modes=modes), modes), text)
     model, data, inputs = study.results["m"].model, study.choices(), inputs_of(study, "m", [0, 2])
     model, copies = model.restated(model.spec, offsets={"z1": 0.5}), np.arange(3000) % len(data)
     for number in range(len(inputs)):

@@ -39,7 +39,7 @@ def test_cells_of_unavailable_alternatives_are_never_read(family):
 @pytest.mark.parametrize("family", ["asu_dnn", "f_dnn", "attention", "cnn", "tree", "gaussian_process"])
 def test_alternatives_may_have_different_attributes(family):
     text = learned_text(family, learning=QUICK).replace(', cost = "cost_a"', ', effort = "time_a ** 2"')
-    study = kit.estimated(kit.study_of(FRAME, text.replace('time = "time_c", cost = "cost_c"', "")))
+    study = kit.fitted(FRAME, text.replace('time = "time_c", cost = "cost_c"', ""))
     traits = {"income": True, "female": True}
     expected = [{"time_a": True} | traits, {"time_b": True, "cost_b": True} | traits, traits]
     assert study.results["m"].model.inputs(study.choices()) == expected

@@ -13,7 +13,7 @@ from tests.core import kit
 
 def trained(family, learning=""):
     tables = f'[model]\nfamily = "{family}"\n[learning]\nepochs = 2\nmembers = 3\nwidth = 7\n{learning}'
-    study = kit.estimated(kit.study_of(kit.logit_survey(150), kit.model_text('traits = ["income"]', tables=tables)))
+    study = kit.fitted(kit.logit_survey(150), kit.model_text('traits = ["income"]', tables=tables))
     return study.results["m"].model, study.choices()
 
 
@@ -75,11 +75,9 @@ def test_a_network_gives_repeated_situations_the_scores_that_each_has_alone(zone
     )
     tables = '[model]\nfamily = "asu_dnn"\n[learning]\nepochs = 2\nwidth = 6\nmembers = 3\n[alternatives."*"]\n'
     tables += 'attributes = { time = "time", cost = "cost / income", seat = "seat" }'
-    study = kit.estimated(
-        kit.study_of(
-            frame,
-            kit.model_text('traits = ["income", "job"]', tables=tables, modes=(), long=True, b_time=None, b_cost=None),
-        )
+    study = kit.fitted(
+        frame,
+        kit.model_text('traits = ["income", "job"]', tables=tables, modes=(), long=True, b_time=None, b_cost=None),
     )
     model, data = study.results["m"].model, study.choices()
     copies = np.random.default_rng(0).integers(len(data), size=3000)

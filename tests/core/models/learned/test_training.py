@@ -90,7 +90,7 @@ def test_saved_boosted_trees_predict_as_scikit_learn_does(modes, data, monkeypat
     expected, grow = [], Grower.fit
     monkeypatch.setattr(Grower, "fit", lambda self, x, *rest: expected.append(grow(self, x, *rest).predict_proba(x)))
     text = learned_text("boosted_trees", data, "members = 1\nepochs = 20\nearly_stopping = false", modes=modes)
-    study = kit.estimated(kit.study_of(kit.logit_survey(modes=modes), text))
+    study = kit.fitted(kit.logit_survey(modes=modes), text)
     np.testing.assert_allclose(study.results["m"].model.probabilities(study.choices()).T, expected[0], rtol=1e-9)
 
 

@@ -3,14 +3,13 @@ import json
 import numpy as np
 import pytest
 
-from core.analyses import BY_NAME
-from core.commands.cli import run
+from core.commands import cli
 from core.project import open_project, save_project
 from core.results import Progress
 from core.spec.file import parse_spec, spec_text
 from core.study.doctor import diagnose
 from tests.core import kit
-from tests.core.analyses.kit import column
+from tests.core.analyses.kit import column, run
 from tests.core.models import families
 from tests.core.models.sparse.surveys import haystack, haystack_text
 
@@ -26,16 +25,12 @@ def text(data='person = "id"', lasso="", extra=NOISE, **declared):
     return kit.model_text(data, extra=extra, tables=tables, **noise | declared)
 
 
-def finding(study, name):
-    return BY_NAME[name].run(study, "m", None, Progress())
-
-
 @pytest.mark.parametrize(("seed", "alternatives"), [(0, 2), (2, 3)])
 def test_it_finds_5_true_variables_among_1000_in_300_rows(seed, alternatives):
     frame, true = haystack(seed, alternatives=alternatives)
     study = kit.study_of(frame, haystack_text(frame))
     assert diagnose(study, "m", Progress()) == ()
-    rows = finding(kit.estimated(study), "estimates").tables["parameters"].records()
+    rows = run("estimates", kit.estimated(study)).tables["parameters"].records()
     assert len(rows) == 1001
     assert {row["parameter"] for row in rows if row["estimate"]} == {"asc", *true}
 
@@ -49,18 +44,18 @@ def test_maximum_likelihood_on_too_many_terms_is_one_problem_that_the_lasso_repa
 
 
 def test_what_remains_is_the_ordinary_fit_and_its_table_says_how_it_was_chosen():
-    study = kit.estimated(kit.study_of(FRAME, text()))
+    study = kit.fitted(FRAME, text())
     model, plain = study.results["m"].model, kit.fit(FRAME, kit.model_text('person = "id"'))
     assert kit.values(model) == pytest.approx(kit.values(plain) | {"inc_b": 0, "fem_c": 0})
     assert model.estimates.robust_covariance == pytest.approx(plain.estimates.robust_covariance)
     assert model.inputs(study.choices()) == plain.inputs(study.choices())
-    table = finding(study, "estimates").tables["parameters"]
+    table = run("estimates", study).tables["parameters"]
     assert "selected on this data" in table.note
     assert [row[1].endswith("(dropped)") for row in table.rows] == [False] * 4 + [True] * 2
-    outcomes = {row[0]: row[2] for row in finding(study, "selection").tables["selection"].rows}
+    outcomes = {row[0]: row[2] for row in run("selection", study).tables["selection"].rows}
     assert outcomes == {"b_time": "Kept", "b_cost": "Kept", "inc_b": "Dropped", "fem_c": "Dropped"}
-    other = kit.estimated(kit.study_of(FRAME, kit.model_text('person = "id"')))
-    ours, theirs = (column(finding(each, "elasticities"), "elasticities", "elasticity") for each in (study, other))
+    other = kit.fitted(FRAME, kit.model_text('person = "id"'))
+    ours, theirs = (column(run("elasticities", each), "elasticities", "elasticity") for each in (study, other))
     assert ours == pytest.approx(theirs)
 
 
@@ -91,13 +86,11 @@ def test_exempt_terms_stay_and_constants_can_be_penalised():
 
 
 def test_with_nothing_left_it_predicts_equal_shares():
-    study = kit.estimated(
-        kit.study_of(FRAME, text(lasso="penalty = 5", asc_b="exempt = false", asc_c="exempt = false"))
-    )
+    study = kit.fitted(FRAME, text(lasso="penalty = 5", asc_b="exempt = false", asc_c="exempt = false"))
     fit = study.results["m"].model.fit
     assert fit.log_likelihood == pytest.approx(fit.null_log_likelihood)
-    assert "kept none of the 6" in finding(study, "selection").summary
-    assert not any(row["estimate"] for row in finding(study, "estimates").tables["parameters"].records())
+    assert "kept none of the 6" in run("selection", study).summary
+    assert not any(row["estimate"] for row in run("estimates", study).tables["parameters"].records())
 
 
 def test_a_column_of_ones_for_one_alternative_is_a_constant():
@@ -165,13 +158,13 @@ def test_what_cannot_be_done_is_refused_in_words(frame, model, words):
 
 
 def test_a_project_keeps_the_path(tmp_path):
-    study = kit.estimated(kit.study_of(FRAME, text()))
+    study = kit.fitted(FRAME, text())
     save_project(study, tmp_path / "p.whichway")
     again = open_project(tmp_path / "p.whichway")
     before, after = (each.results["m"].model for each in (study, again))
     assert again.is_current("m") and kit.values(after) == kit.values(before)
     assert (after.probabilities(again.choices()) == before.probabilities(study.choices())).all()
-    assert finding(again, "selection").parts == finding(study, "selection").parts
+    assert run("selection", again).parts == run("selection", study).parts
 
 
 def test_predictions_need_no_dropped_column(tmp_path, capfd, monkeypatch):
@@ -179,13 +172,13 @@ def test_predictions_need_no_dropped_column(tmp_path, capfd, monkeypatch):
     FRAME.to_csv("survey.csv", index=False)
     FRAME.drop(columns=["income", "female"]).to_csv("new.csv", index=False)
     (tmp_path / "model.toml").write_text(text('file = "survey.csv"\nperson = "id"'))
-    assert run(["predict", "model.toml", "--on", "new.csv", "--json"]) == 0
+    assert cli.run(["predict", "model.toml", "--on", "new.csv", "--json"]) == 0
     shares = np.mean([list(row.values()) for row in json.loads(capfd.readouterr().out)["probabilities"]], axis=0)
     assert shares == pytest.approx(FRAME.choice.value_counts(normalize=True).sort_index().to_numpy(), abs=1e-6)
 
 
 def test_it_is_calibrated_like_any_logit():
-    study = kit.estimated(kit.study_of(FRAME, text(lasso="[calibration]\na = 0.5\nb = 0.3\nc = 0.2")))
+    study = kit.fitted(FRAME, text(lasso="[calibration]\na = 0.5\nb = 0.3\nc = 0.2"))
     model, data = study.results["m"].model, study.choices()
     assert data.shares(model.probabilities(data)) == pytest.approx([0.5, 0.3, 0.2], abs=1e-5)
     assert model.dropped == ("inc_b", "fem_c")

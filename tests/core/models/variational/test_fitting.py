@@ -135,7 +135,7 @@ def test_a_posterior_that_reaches_where_a_formula_fails_needs_a_bound():
 
 
 def test_it_saves_and_reopens(tmp_path):
-    study = kit.estimated(kit.study_of(FRAME, text(f'{PERSON}\nweight = "n"', b_time=LOGNORMAL, b_cost="upper = 0")))
+    study = kit.fitted(FRAME, text(f'{PERSON}\nweight = "n"', b_time=LOGNORMAL, b_cost="upper = 0"))
     save_project(study, tmp_path / "study.whichway")
     reopened = open_project(tmp_path / "study.whichway")
     before, after = study.results["m"].model, reopened.results["m"].model

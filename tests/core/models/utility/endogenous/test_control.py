@@ -51,7 +51,7 @@ def test_both_stages_equal_statsmodels_where_every_alternative_shares_a_utility(
 def test_the_errors_include_the_first_stages_own():
     """With a strong pull and a middling instrument, a second stage by itself is far too sure."""
     text = control_text().replace("resamples = 40", "resamples = 100")
-    study = kit.estimated(kit.study_of(priced(600, pull=2.5, instrument=0.5), text))
+    study = kit.fitted(priced(600, pull=2.5, instrument=0.5), text)
     model = study.results["m"].model
     at = model.estimates.names.index("b_cost")
     likelihood = model.assembly(study.choices()).likelihood(Progress())
@@ -84,7 +84,7 @@ def test_counts_give_what_repeated_rows_do():
 
 
 def test_the_residual_stays_when_the_price_is_changed_and_follows_a_new_file():
-    study = kit.estimated(kit.study_of(SMALL, control_text()))
+    study = kit.fitted(SMALL, control_text())
     model, data = study.results["m"].model, study.choices()
     before = model.probabilities(data)[:, ::2]
     after = model.probabilities(data.with_column("cost_a", data.columns["cost_a"] + 1).take(slice(0, None, 2)))

@@ -107,7 +107,7 @@ def test_a_blank_group_is_no_group():
 
 @pytest.mark.parametrize("person", ["", PERSON])
 def test_a_prediction_needs_neither_choices_nor_the_other_rows(person):
-    study = kit.estimated(kit.study_of(zoned(100, 2, tasks=2 if person else 1), influence_text(person)))
+    study = kit.fitted(zoned(100, 2, tasks=2 if person else 1), influence_text(person))
     model, data, frame = study.results["m"].model, study.choices(), study.survey.frame
     chances = model.probabilities(data)
     assert np.log(chances[data.chosen, np.arange(len(data))]).sum() == pytest.approx(model.fit.log_likelihood)
@@ -118,7 +118,7 @@ def test_a_prediction_needs_neither_choices_nor_the_other_rows(person):
 
 
 def test_a_newcomer_expects_what_the_whole_group_does_and_a_stranger_what_everyone_does():
-    study = kit.estimated(kit.study_of(PANEL, influence_text(PERSON)))
+    study = kit.fitted(PANEL, influence_text(PERSON))
     model, chances = study.results["m"].model, study.results["m"].model.probabilities(study.choices())
     new = for_prediction(kit.survey_of(PANEL[:3].assign(id=-1, zone=[2, 999, np.nan])), study.setup, model.codes)
     expected = chances[:, PANEL.zone == 2].mean(axis=1), chances.mean(axis=1), np.zeros(3)
@@ -141,7 +141,7 @@ def test_held_out_choices_play_no_part():
 
 
 def test_a_change_settles_where_the_simulation_does_at_any_parameters():
-    study = kit.estimated(kit.study_of(SMALL, influence_text()))
+    study = kit.fitted(SMALL, influence_text())
     model, today = study.results["m"].model, study.choices()
     assert isinstance(model, Interacting)
     changed = today.with_column("cost_a", today.columns["cost_a"] - 1)
@@ -157,7 +157,7 @@ def test_a_change_settles_where_the_simulation_does_at_any_parameters():
     ("tables", "declared"), [(NEST, {"l": ""}), (DRAWS, {"b_time": NORMAL}), (DRAWS + 'family = "probit"', {})]
 )
 def test_richer_families_reach_a_fixed_point(tables, declared):
-    study = kit.estimated(kit.study_of(PANEL, influence_text(PERSON, tables, **declared)))
+    study = kit.fitted(PANEL, influence_text(PERSON, tables, **declared))
     model, data = study.results["m"].model, study.choices()
     assert model.fit.converged and kit.errors(model)["b_influence"] > 0
     np.testing.assert_allclose(model.added(data), endogenous.averaging(PANEL)(model.probabilities(data)), atol=1e-7)

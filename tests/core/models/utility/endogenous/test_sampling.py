@@ -34,7 +34,7 @@ def everyone():
 
 @pytest.fixture(scope="module")
 def study(everyone):
-    return kit.estimated(kit.study_of(sample_of(everyone, 10), sampled(tables=SCENARIOS)))
+    return kit.fitted(sample_of(everyone, 10), sampled(tables=SCENARIOS))
 
 
 def after(study, scenario):
@@ -92,7 +92,7 @@ def test_a_newcomer_expects_something_nearer_the_truth_than_the_samples_mean(eve
 
 def test_a_newcomer_to_a_small_sample_expects_what_its_members_do_whatever_their_weights():
     frame = sample_of(SMALL, 3).assign(w=lambda each: 1 + 20 * (each["id"] % 3 == 0))
-    study = kit.estimated(kit.study_of(frame, influence_text(f'{PERSON}\nweight = "w"', surveyed=0.001)))
+    study = kit.fitted(frame, influence_text(f'{PERSON}\nweight = "w"', surveyed=0.001))
     model, new = study.results["m"].model, kit.survey_of(frame.assign(id=-1 - frame["id"]))
     expected = model.added(for_prediction(new, study.setup, model.codes))
     np.testing.assert_allclose(expected, model.added(study.choices()), atol=2e-3)
@@ -111,7 +111,7 @@ def test_a_newcomer_to_a_small_sample_expects_what_its_members_do_whatever_their
     ids=["plain", "counts", "long", "calibrated", "nested", "mixed"],
 )
 def test_a_saved_fit_is_the_equilibrium_of_a_scenario_that_changes_nothing(frame, text, tmp_path):
-    study = kit.estimated(kit.study_of(frame, text))
+    study = kit.fitted(frame, text)
     save_project(study, tmp_path / "saved.whichway")
     model, again = study.results["m"].model, open_project(tmp_path / "saved.whichway")
     assert model.fit.converged and again.is_current("m")
@@ -138,7 +138,7 @@ def test_nearly_everyone_gives_nearly_what_everyone_does():
 
 
 def test_someone_alone_in_the_sample_has_peers_and_someone_in_no_group_has_none():
-    study = kit.estimated(kit.study_of(SMALL.assign(zone=[99, np.nan, np.nan, *SMALL.zone[3:]]), sampled()))
+    study = kit.fitted(SMALL.assign(zone=[99, np.nan, np.nan, *SMALL.zone[3:]]), sampled())
     model = study.results["m"].model
     assert model.added(study.choices())[:, :3].sum(axis=0) == pytest.approx([1, 0, 0], abs=0.02)
     assert "nobody else" not in " ".join(problem.cause for problem in model.fit.problems)
