@@ -174,3 +174,11 @@ def test_a_class_that_likes_a_higher_price_is_found_in_willingness_to_pay_space_
     priced = kit.fit(frame, text(term="b_cost * (cost + b_time * time)", tables=CLASSES, **declared)).fit
     plain = kit.fit(frame, text(tables=CLASSES, **declared)).fit
     assert priced.converged and priced.log_likelihood == pytest.approx(plain.log_likelihood, abs=1e-6)
+
+
+def test_a_start_with_draws_that_ends_a_little_higher_without_a_peak_is_told_of_and_passed_over():
+    frame, random = kit.attributes(100, 6, 9, MODES)
+    scores = kit.utilities(frame, MODES, b_time=random.normal(-1, 0.6, 100).repeat(6))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape), MODES)
+    fit = kit.fit(frame, FAMILIES["mixed classes"]).fit
+    assert fit.converged and any("best peak that recurred" in each.cause for each in fit.problems)
