@@ -78,7 +78,8 @@ class Note(Frozen):
 
 def _after(alternative: str, label: str) -> str:
     rest = label[len(alternative) + 1 :]
-    return rest[:1].upper() + rest[1:] if label.lower().startswith(f"{alternative.lower()} ") else label
+    is_named = label.lower().startswith(f"{alternative.lower()} ") and rest[:1].isalpha()  # not as in "Car (min)"
+    return rest[:1].upper() + rest[1:] if is_named else label
 
 
 class Setup(Frozen):
@@ -108,9 +109,16 @@ class Setup(Frozen):
 
     def _implied_label(self, name: str) -> str:
         """A mark of filled blanks is called after its column. An attribute is "Time" for "Car time" and "Bus time"."""
-        held = {owner: each.attributes[name] for owner, each in self.alternatives.items() if name in each.attributes}
-        if name.endswith("_unknown") and (held or name in self.variables):
+        if name.endswith("_unknown") and (name in self.variables or name in self.attribute_names):
             return f"{self.label(name.removesuffix('_unknown'))} unknown"
+        if not (label := self._agreed_label(name)):
+            return ""
+        others = {*self.attribute_names, *self.data.traits} - {name}
+        taken = (self.note(each).label or self._agreed_label(each) or each for each in others)
+        return "" if label.casefold() in map(str.casefold, taken) else label
+
+    def _agreed_label(self, name: str) -> str:
+        held = {owner: each.attributes[name] for owner, each in self.alternatives.items() if name in each.attributes}
         labels = {_after(owner, self.note(column).label) for owner, column in held.items()}
         return labels.pop() if len(labels) == 1 else ""
 

@@ -29,12 +29,24 @@ def test_a_name_or_a_condition_is_said_with_labels(text, expected):
         ("Time", "Time", "Time"),
         ("Driving time", "Bus time", "time_min"),
         ("Car time", "", "time_min"),
+        ("Car (min)", "Bus (min)", "time_min"),
     ],
 )
 def test_an_attribute_has_the_label_that_its_columns_agree_on(car, bus, expected):
     setup = WIDE.with_note("car_t", label=car).with_note("bus_t", label=bus)
     assert setup.label("time_min") == expected
     assert setup.with_note("time_min", label="Its own").label("time_min") == "Its own"
+
+
+def test_an_attribute_takes_no_label_that_would_confuse_it_with_another_variable():
+    aged = WIDE.with_note("car_t", label="Car age").with_note("bus_t", label="Bus age")
+    assert aged.with_data(traits=("age",)).label("time_min") == "time_min"
+    walk = {"walk": Alternative(attributes={"on_foot": "walk_t"})}
+    setup = WIDE.but(alternatives=WIDE.alternatives | walk).with_note("car_t", "bus_t", label="Time")
+    assert [setup.with_note("walk_t", label="Walk time").label(x) for x in ("time_min", "on_foot")] == [
+        "time_min",
+        "on_foot",
+    ]
 
 
 def test_the_mark_of_filled_blanks_is_called_after_its_column():
