@@ -81,7 +81,7 @@ def _of_term(grid: Grid, term: Term, data: ChoiceData) -> Iterator[tuple[str, Me
     setup, shape = grid.words.setup, term.shape
     details = [_FORMS.get(shape.transform, ""), *(wording.interaction_text(each, setup) for each in term.interactions)]
     details += [f"÷ {wording.spoken(shape.divisor, setup)}"] * (shape.divisor != ONE) + ["in money"] * bool(shape.money)
-    is_categories = shape.transform == "categories" and alone and not (shared or shape.money)
+    is_categories = shape.transform == "categories" and alone and not (shared or any(details))
     against = f"{title}: {base}" if is_categories and (base := base_of(grid, term, data)) else ""
     for name in term.coefficients:
         cells = {column: cell for column, cell in term.cells.items() if name in cell.coefficients}

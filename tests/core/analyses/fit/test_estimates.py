@@ -7,6 +7,14 @@ from tests.core import kit
 from tests.core.analyses.kit import rows, run, weighted_by_income
 
 
+def test_a_category_that_is_subtracted_is_not_given_the_direction_of_its_coefficient():
+    frame, random = kit.attributes(900)
+    frame["job"] = np.resize(["x", "y", "z"], len(frame))
+    scores = kit.utilities(frame) + np.outer([0, 1, 0], frame.job == "y") + random.gumbel(size=(3, len(frame)))
+    text = kit.model_text(extra={"b": '- y * (job == "y")'}, y="")
+    assert "less likely with “job" not in run("estimates", kit.fitted(kit.with_choices(frame, scores), text)).summary
+
+
 def test_the_main_finding_equals_statsmodels():
     frame = kit.logit_survey(400, 1, modes=("a", "b"))
     x = np.column_stack([np.ones(400), frame.time_b - frame.time_a, frame.cost_b - frame.cost_a])
