@@ -23,7 +23,7 @@ from core.models.utility.separation import Separation
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
-_UNBROKEN = 1 << 24  # work, while Cancel waits
+_UNBROKEN = 1 << 25  # work, while Cancel waits; with less, a probit would use one core
 
 
 @dataclass(frozen=True)
