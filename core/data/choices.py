@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from core.formula import Array, Evaluator, Labels, Value
+from core.formula import Array, Evaluator, Labels, Node, Value
 from core.results import Problem
 from core.results.words import count, listing
 from core.spec import Code
@@ -158,6 +158,11 @@ class ChoiceData:
             return find
 
         return Evaluator(lookup(self.columns), lookup(self.held) if self.held else None, remember=spare_axis)
+
+    def offered(self, node: Node, j: int) -> Array | Labels:
+        """A resolved formula's values for one alternative, wherever that is available."""
+        value = self.evaluator(j).value(node)
+        return (value if isinstance(value, Labels) else np.broadcast_to(value, len(self)))[self.available[j]]
 
     def where(self, mask: Array) -> str:
         """Names the table's rows for a mask of situations or of cells, as "2 rows (7 and 12)"."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.data.guess.words import CATEGORY, IDENTIFIER, hints, words
-from core.formula import Labels, Node, is_missing, names, numeric, to_text
+from core.formula import Node, is_missing, names, numeric, to_text
 from core.results import InputError, Progress
 from core.spec.scope import Scope
 from core.spec.terms import Grid
@@ -71,8 +71,7 @@ def facts_about(study: Study, variables: Mapping[str, Node], progress: Progress)
         if name not in nodes:
             continue
         varies |= any(data.columns[column].ndim == 2 for column in names(nodes[name]))
-        value = data.evaluator(j).value(nodes[name])
-        values = (value if isinstance(value, Labels) else np.broadcast_to(value, len(data)))[data.available[j]]
+        values = data.offered(nodes[name], j)
         has_blanks |= bool(is_missing(values).any())
         numbers = numeric(values)[:: len(data) * len(nodes) // _SAMPLE | 1]
         sample.append(numbers[np.isfinite(numbers)])
