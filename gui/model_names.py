@@ -17,8 +17,11 @@ def family_names(model: Model) -> list[str]:
 
 def following_families(before: Study, study: Study) -> Study:
     for name, model in study.models.items():
-        for old, new in zip(family_names(before.models.get(name, model)), family_names(model), strict=True):
-            if old not in family_names(model) and (match := re.fullmatch(re.escape(old) + _ADDED, name)):
+        if (earlier := before.models.get(name, model)) is model:
+            continue
+        names = family_names(model)
+        for old, new in zip(family_names(earlier), names, strict=True):
+            if old not in names and (match := re.fullmatch(re.escape(old) + _ADDED, name)):
                 study = study.renamed(name, free_name(new + match[1], study.models))
                 break
     return study
