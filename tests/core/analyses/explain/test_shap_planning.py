@@ -7,7 +7,7 @@ import pytest
 
 from core.analyses.explain.focus import inputs_of
 from core.analyses.explain.shap.exhaustive import Corners, Kernel
-from core.analyses.explain.shap.game import _UNBROKEN, Game
+from core.analyses.explain.shap.game import Game
 from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
 from core.analyses.explain.shap.separable import Separable
@@ -118,7 +118,7 @@ def test_a_slow_model_hears_cancel_between_small_predictions(survey, monkeypatch
     monkeypatch.setattr(type(model), "probabilities", predict)
     with pytest.raises(Cancelled):
         attribute(route, study.choices(), route.game.inputs.background(200))
-    assert len(sizes) == 1 and sizes[0] * model.effort <= _UNBROKEN
+    assert len(sizes) == 1 and sizes[0] * model.effort < 3.4e7
 
 
 def test_a_random_parameter_inside_a_function_counts_as_slow(survey):
