@@ -15,7 +15,7 @@ def _vocabulary(text: str) -> re.Pattern[str]:
 
 
 CHOICE = _vocabulary(
-    "*choice* chose* choose* chc select* pick* decision response answer depvar y wahl* gewählt choix choisi*"
+    "*choice* chose* choose* chc select* pick(?!up)* decision response answer depvar y wahl* gewählt choix choisi*"
     " elecci* elegid* escolh* scelta keuze gekozen val valg выбор* *選択* *选择* 선택*"
 )
 ALTERNATIVE = _vocabulary(
@@ -76,7 +76,8 @@ def words(name: str) -> Words:
 
 
 def hints(name: str, vocabulary: re.Pattern[str]) -> bool:
-    return any(vocabulary.fullmatch(word) for word in words(name))
+    spaced = " ".join(words(name)).replace("pick up", "pickup")  # a vehicle or a meeting, and nothing picked
+    return any(map(vocabulary.fullmatch, spaced.split()))
 
 
 def kind_of(name: str) -> Literal["time", "cost"] | None:

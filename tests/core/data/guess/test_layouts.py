@@ -317,3 +317,10 @@ def test_questions_on_one_scale_share_one_search(trips, monkeypatch):
     setup = guess_setup(trips.survey(trips.wide(choice=trips.named(), **answers)))
     assert (setup.data.choice, len(setup.alternatives)) == ("choice", 3)
     assert searches.call_count < 10
+
+
+@pytest.mark.parametrize("name", ["Pick-up wait", "pickup_wait", "PickUpWait"])
+def test_a_pick_up_is_not_what_was_picked(trips, name):
+    others = {f"{name} {at}": trips.rng.integers(1, 4, 600) for at in range(6)}
+    frame = trips.wide("time_{}", "cost_{}", ("1", "2", "3"), **others, vehicle=trips.chosen + 1)
+    assert guess_setup(trips.survey(frame)).data.choice == "vehicle"
