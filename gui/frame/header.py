@@ -11,7 +11,8 @@ from gui.frame.tabs import TABS, Entry
 from gui.views.inputs import Menu
 from gui.views.widgets import button, icon_button, label, row, set_tone, tip
 
-_WITH_ICONS, _WITH_TOOLS = 1330, 1170  # the least widths, in pixels
+_FOR_THE_NAME = 36  # pixels, that the model's menu should have beyond its least width
+_CLOSE_TABS = "QTabBar::tab { margin: 0 6px; }"
 _Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
 _NEW = ("Not estimated", "", "circle-outline", "This model has no result yet.")
 _STALE = ("Out of date", "advice", "history", "The data or the model has changed since it was estimated.")
@@ -57,7 +58,7 @@ class Header(QFrame):
         about = "Fit the selected model to the data. (F5)"
         self.estimate = button("Estimate", estimate.trigger, icon="mdi6.play", role="primary", tooltip=about)
 
-        layout = row(self.tabs, None, spacing=2)
+        self._layout = layout = row(self.tabs, None, spacing=2)
         layout.setContentsMargins(8, 0, 16, 0)
         for action in tools:
             tool = icon_button("mdi6.circle", action.iconText())
@@ -83,11 +84,19 @@ class Header(QFrame):
         self._colour_icons()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """A narrow window does without the tabs' icons, and then a caption and the tools that menus have too."""
-        self._roomy = self.width() >= _WITH_ICONS
-        self._colour_icons()
-        for each in self._extras:
-            each.setVisible(self.width() >= _WITH_TOOLS)
+        self._fit()
+
+    def _fit(self) -> None:
+        """Until all fits, drop the tabs' icons, then a caption and the tools that menus have too, then spacing."""
+        for dropped in range(4):
+            self._roomy = dropped < 1
+            for each in self._extras:
+                each.setVisible(dropped < 2)
+            self.tabs.setStyleSheet("" if dropped < 3 else _CLOSE_TABS)
+            self._colour_icons()
+            self._layout.activate()
+            if self.minimumSizeHint().width() + _FOR_THE_NAME <= self.width():
+                break
 
     def _colour_icons(self) -> None:
         for number, entry in enumerate(self._entries):
@@ -109,3 +118,4 @@ class Header(QFrame):
                 self.badge.setToolTip(tip(why))
                 set_tone(self.badge, tone)
         self.badge.setFixedWidth(self.badge.fontMetrics().horizontalAdvance(_NEW[0]) + 26)  # nothing shifts
+        self._fit()

@@ -1,16 +1,25 @@
+import os
 import threading
 from functools import partial
 
 import platformdirs
 import pytest
 from PySide6.QtCore import QSettings
+from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QFileDialog
 
 from gui import theme
 from gui.document import Document
 from gui.jobs import Jobs
 from resources import FOLDER
-from tests.gui.kit import PATIENCE
+from tests.gui.kit import PATIENCE, SHOOTING
+
+
+@pytest.fixture(scope="session", autouse=True)
+def wide_font(qapp):
+    """What fits must not depend on the fonts that a machine has, so tests take the widest that desktops use."""
+    if SHOOTING not in os.environ:
+        qapp.setFont(QFont("DejaVu Sans", 10))
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QDialog, QMenu
 
 PATIENCE = 120  # seconds: only a test that fails waits so long
+SHOOTING = "WHICHWAY_SCREENSHOTS"  # set while the screenshots of the manual are taken
 
 
 def shown(qtbot, widget, width=700, height=500):

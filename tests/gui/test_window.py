@@ -37,7 +37,7 @@ def test_every_tab_fits_a_small_screen(window, estimated, settle):
         settle()
     assert window.minimumSizeHint().width() <= 1366
     assert window.minimumSizeHint().height() <= 700
-    for width in (1366, 1330, 1280, 1170, window.minimumWidth()):
+    for width in range(window.minimumWidth(), 1367, 29):
         window.resize(width, 700)
         settle()
         assert window.header.minimumSizeHint().width() <= width

@@ -43,6 +43,7 @@ class Builder(QWidget):
         self.live.arrived.connect(self._describe)
         self.file = FileCard(document, jobs)
         self.menu = Menu("Scenario", characters=18)
+        self.menu.setMinimumWidth(120)
         self.menu.setMaximumWidth(300)
         self.menu.picked.connect(self._choose)
         self.new = button("New", self._new, icon="mdi6.plus", tooltip="Start another scenario.")

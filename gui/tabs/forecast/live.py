@@ -42,27 +42,28 @@ class ShareBars(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, metrics, width = theme.colours(), self.fontMetrics(), self.width()
-        line, change_width = metrics.height(), metrics.horizontalAdvance("  +0.005")
+        line, track = metrics.height(), width - metrics.horizontalAdvance("  +0.005")
         # It grows in steps, so that a bar moves against a steady scale.
         full = next((end for end in (0.02, 0.1, 0.25, 0.5) if all(max(r[2:]) <= end for r in self.rows)), 1)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for at, (name, colour, today, share) in enumerate(self.rows):
                 top, figures = at * (line + 3 + _BAR + _SPACE), f"{percent(today)} → {percent(share)}"
-                room = width - change_width - metrics.horizontalAdvance(figures) - 8
+                room = width - metrics.horizontalAdvance(figures) - 8
                 painter.setPen(QColor(colours.text))
                 painter.drawText(
                     QRectF(0, top, room, line), metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room)
                 )
-                painter.drawText(QRectF(0, top, width - change_width, line), Qt.AlignmentFlag.AlignRight, figures)
+                painter.drawText(QRectF(0, top, width, line), Qt.AlignmentFlag.AlignRight, figures)
                 painter.setPen(QColor(colours.muted))
-                painter.drawText(QRectF(0, top, width, line), Qt.AlignmentFlag.AlignRight, points(share - today))
+                beside_bar = QRectF(0, top + line + 3 + (_BAR - line) / 2, width, line)
+                painter.drawText(beside_bar, Qt.AlignmentFlag.AlignRight, points(share - today))
                 painter.setPen(Qt.PenStyle.NoPen)
                 fill = colours.muted if colour is None else colours.of_series(colour)
-                for length, brush in ((width, colours.hover), (width * share / full, fill)):
+                for length, brush in ((track, colours.hover), (track * share / full, fill)):
                     painter.setBrush(QColor(brush))
                     painter.drawRoundedRect(QRectF(0, top + line + 3, length, _BAR), 3, 3)
-                painter.fillRect(QRectF((width - 2) * today / full, top + line, 2, _BAR + 6), QColor(colours.text))
+                painter.fillRect(QRectF((track - 2) * today / full, top + line, 2, _BAR + 6), QColor(colours.text))
 
 
 class LiveShares(Card):

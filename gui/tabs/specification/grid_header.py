@@ -10,7 +10,7 @@ from gui import theme
 
 _ANGLE = 55  # degrees
 _RISE = math.sin(math.radians(_ANGLE))
-_SHORTEST, _LONGEST = 50, 130  # of a slanted name
+_SHORTEST, _LONGEST = 50, 18  # of a slanted name: in pixels, and in letters
 _ROOMY = 90  # a column this wide tells a name from its neighbours, even cut short
 _PADDING = 8
 _AT_THE_FOOT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -28,7 +28,7 @@ class GridHeader(QHeaderView):
     def set_sizes(self, first: int, each: int, tallest: int) -> None:
         metrics, names = self.fontMetrics(), [self._name(at) for at in range(1, self.count())]
         longest = max(map(metrics.horizontalAdvance, names), default=0)
-        room = min(max(int((tallest - self._margin) / _RISE), _SHORTEST), _LONGEST)
+        room = min(max(int((tallest - self._margin) / _RISE), _SHORTEST), metrics.horizontalAdvance("n" * _LONGEST))
         self.slanted = min(longest + 1, room) if each < min(longest + 2 * _PADDING, _ROOMY) else 0
         self.setDefaultSectionSize(each)
         self.resizeSection(0, first)

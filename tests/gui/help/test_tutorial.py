@@ -9,10 +9,9 @@ import pytest
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QLabel, QLineEdit, QTabBar
 
-from tests.gui.kit import button, click, titles, trigger, turn_to, visible
+from tests.gui.kit import SHOOTING, button, click, titles, trigger, turn_to, visible
 
 DOCS = Path(__file__).parents[3] / "docs"
-_SHOOTING = "WHICHWAY_SCREENSHOTS"
 
 
 class Reader:
@@ -41,7 +40,7 @@ class Reader:
 
     def shoot(self, name):
         assert f"(images/{name}.png)" in self.tutorial
-        if _SHOOTING in os.environ:
+        if SHOOTING in os.environ:
             self.window.status.say("")
             self.qtbot.wait(1000)  # for the doctor and the preview
             self.settle()
@@ -101,5 +100,5 @@ def test_the_tutorial_leads_from_a_survey_to_a_report(qtbot, window, document, s
 
 
 if __name__ == "__main__":
-    os.environ[_SHOOTING] = "1"
+    os.environ[SHOOTING] = "1"
     sys.exit(pytest.main([__file__]))
