@@ -23,6 +23,7 @@ from core.models.utility.separation import Separation
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
+AT_A_TIME = 1.5e8  # work, between reports of progress
 _UNBROKEN = 1 << 25  # work, while Cancel waits; with less, a probit would use one core
 
 
@@ -102,6 +103,7 @@ class Game:
 class Route(Protocol):
     game: Game
     work: float  # for one row and one background row, in logit probabilities
+    most_at_once: float  # work, for one row and one part of the background
 
     def explain(self, rows: ChoiceData, background: Background) -> tuple[Array, Array | float]:
         """(rows, layers, explained alternatives, inputs and then the base), and the first layer's sampling variance.

@@ -20,6 +20,8 @@ class SampledOrders:
     samplers don't serve here: see docs/shap.md.
     """
 
+    most_at_once = np.inf  # the orders depend on how the background is cut
+
     def __init__(self, game: Game, rounds: int) -> None:
         self.game, self.rounds, self.work = game, rounds, game.work(2 * rounds * (len(game.inputs) + 1))
 

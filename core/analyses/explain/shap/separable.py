@@ -14,14 +14,15 @@ from core.analyses import common
 from core.analyses.explain.background import Background
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.crossing import crossed
-from core.analyses.explain.shap.game import AT_ONCE, Game, shapley_shares, subsets
+from core.analyses.explain.shap.game import AT_A_TIME, AT_ONCE, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.estimation.pool import each
 from core.formula import Array, names
 from core.models.learned.plan import batches
 from core.models.learned.scores import with_mean
-from core.models.utility.kernels.coalitions import Lookup, Tables, shapley_sums
+from core.models.utility.kernels.coalitions import Tables, shapley_sums
+from core.models.utility.kernels.worths import Lookup
 from core.models.utility.separation import Link, Separation
 
 _PIECE = 1 << 18  # the work that is handed to a thread, in logit probabilities
@@ -29,6 +30,8 @@ Part = dict[int, int]  # each input's number, and its switch
 
 
 class Separable:
+    most_at_once = AT_A_TIME / 5  # Cancel waits for the kernel
+
     def __init__(self, game: Game, separation: Separation) -> None:
         self.game, self._separation, inputs = game, separation, game.inputs
         self._links = separation.links or (Link.logit(len(inputs.training.codes)),)

@@ -12,10 +12,9 @@ from core.analyses import common
 from core.analyses.explain import views
 from core.analyses.explain.background import Background
 from core.analyses.explain.inputs import Inputs, of_mixtures
-from core.analyses.explain.shap.game import Route
+from core.analyses.explain.shap.game import AT_A_TIME, Route
 from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
-from core.analyses.explain.shap.separable import Separable
 from core.data.choices import ChoiceData
 from core.formula import Array
 from core.models.contract import FittedModel
@@ -23,10 +22,7 @@ from core.results import Finding, Progress
 from core.results.words import count
 
 _LANES = 256  # background rows at a time
-_BATCH, _GLANCE = 1.5e8, 1.5e7  # work: between reports, and for a first chart
-# The work of one row with one part of the background. Cancel waits for all of it in `Separable`'s kernel; sampled
-# orders depend on how the background is cut.
-_PART = {Separable: _BATCH / 5, SampledOrders: np.inf}
+_GLANCE = 1.5e7  # work, for a first chart
 _KEPT = 4  # results, for each model
 
 
@@ -128,8 +124,8 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
 def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
-    scale, step = "utility" if game.on_utility else "probability", max(int(_BATCH / route.work / size), 1)
-    most = int(np.clip(_PART.get(type(route), _BATCH) / route.work, 1, _LANES))
+    scale, step = "utility" if game.on_utility else "probability", max(int(AT_A_TIME / route.work / size), 1)
+    most = int(np.clip(route.most_at_once / route.work, 1, _LANES))
     lanes = [Background(*(each[..., at : at + most] for each in background)) for at in range(0, size, most)]
     sums, variances = [], []
     for first in range(0, len(rows), step):
