@@ -37,6 +37,11 @@ def units_per_hour(unit: str) -> float | None:
     return None
 
 
+def one_of(unit: str) -> str:
+    """What follows "per": week for weeks, but still 10 miles. A plural that is not a plain s stays."""
+    return re.sub(r"^([a-z]{3,})(?<![isu])(?<![hisx]e)s$", r"\1", unit)
+
+
 def in_money(value: float, unit: str, padded: bool = False) -> str:
     """£3.20, 70.74 CHF, or 626 cents (6.26 dollars or euros). If `padded`, it has the decimals of `between`."""
     whole = next((name for words, name in _HUNDREDTHS.items() if re.fullmatch(words, unit.casefold())), "")

@@ -10,7 +10,8 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.forecast.futures import BySegment, segment_menu
-from core.analyses.forecast.money import Money, between, cost_menu, in_money, short, units_per_hour
+from core.analyses.forecast.levels import with_levels
+from core.analyses.forecast.money import Money, between, cost_menu, in_money, one_of, short, units_per_hour
 from core.analyses.forecast.ratios import LEVELS, SIMULATED, Ratio, Valuer, load_draws
 from core.analyses.forecast.slopes import Member, Slopes, without_money
 from core.analyses.groups import Groups, grouped
@@ -18,7 +19,7 @@ from core.analyses.tastes.spread import histogram
 from core.results import Axis, Cell, Chart, Column, Finding, InputError, Points, Problem, Progress, Rule, Table, floats
 from core.results.numbers import brief, quantity
 from core.results.words import listing
-from core.study.scenarios.amounts import amounts, mean
+from core.study.scenarios.amounts import Amount, amounts, mean
 from core.study.scenarios.world import World
 from core.study.study import Study
 
@@ -26,6 +27,7 @@ _MOST_AMOUNTS, _MOST_IN_WORDS = 40, 4
 _ATTRIBUTE = (Column("attribute", "Attribute", "text"), Column("alternatives", "For", "text"))
 _UNIT = Column("unit", "Unit", "text")
 _SIGN = "What people would pay for one unit less; if it is negative, for one unit more."
+_OF_CATEGORY = "For a category, what they would pay to have it; if it is negative, to avoid it."
 
 
 class Options(BySegment):
@@ -40,15 +42,16 @@ class Worth:
     label: str
     whose: str
     money: str
-    per: str
+    per: str  # as "per hour", or for a category "in place of" its base
     factor: float  # from the data's unit to `per`
     is_time: bool
+    is_category: bool
     members: list[Member]
     ratios: list[Ratio]  # for everyone, and then for each class
 
     @property
     def unit(self) -> str:
-        return f"{self.money} per {self.per}"
+        return f"{self.money} {self.per}"
 
     def named(self, ratio: Ratio) -> tuple[str, str]:
         return self.label, self.whose + f", class {ratio.group}" * bool(ratio.group)
@@ -59,9 +62,9 @@ class Worth:
         return floats(self.factor * each for each in found)
 
 
-def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress: Progress) -> Iterator[Worth]:
+def _worths(valuer: Valuer, bases: dict[Amount, str], options: Options, progress: Progress) -> Iterator[Worth]:
     slopes, data = valuer.slopes, valuer.slopes.world.data
-    shown = common.largest(data, 20)
+    shown, count = common.largest(data, 20), len(slopes.amounts) - len(slopes.money.costs)
     members = [(n, j) for n in range(count) for j in slopes.amounts[n].positions if j in shown]
     for own in valuer.alike(members):
         found = list(dict.fromkeys(slopes.amounts[n] for n, _ in own))
@@ -69,12 +72,12 @@ def _worths(study: Study, valuer: Valuer, count: int, options: Options, progress
         progress.report(f"Valuing {label}")
         names = list(dict.fromkeys(data.alternatives[j] for _, j in own))
         hourly = units_per_hour(amount.unit or (options.time_unit or "") * (amount.kind == "time"))
-        per = "hour" if hourly else amount.unit or f"unit of {amount.label}"
+        per = "hour" if hourly else one_of(amount.unit) or f"unit of {amount.label}"
+        per = f"in place of {bases[amount]}" if amount in bases else f"per {per}"
         whose = "all" if len(names) == len(shown) else listing(names, 3)
         if ratios := list(valuer.ratios(own, np.ones(len(data), dtype=bool))):
-            yield Worth(
-                label, whose, slopes.money.unit, per, hourly or 1, amount.kind == "time" or bool(hourly), own, ratios
-            )
+            is_time = amount.kind == "time" or bool(hourly)
+            yield Worth(label, whose, slopes.money.unit, per, hourly or 1, is_time, amount in bases, own, ratios)
 
 
 def _willingness(study: Study, name: str, options: Options, progress: Progress) -> Finding:
@@ -82,9 +85,10 @@ def _willingness(study: Study, name: str, options: Options, progress: Progress) 
     money = Money.of(world, study.setup, options.cost)
     others = [each for each in amounts(world, study.setup) if each not in money.costs]
     valued = [each for each in others if each.kind != "cost" or each.unit not in ("", money.unit)]  # such as p/mile
-    valued = sorted(valued, key=lambda each: each.kind != "time")[:_MOST_AMOUNTS]
+    world, bases = with_levels(world, study.setup)
+    valued = sorted([*valued, *bases], key=lambda each: each.kind != "time")[:_MOST_AMOUNTS]
     valuer = Valuer(Slopes(world, money, valued), progress)
-    if not (worths := list(_worths(study, valuer, len(valued), options, progress))):
+    if not (worths := list(_worths(valuer, bases, options, progress))):
         raise InputError.of("The model reads no attribute besides cost.", "Add a time, or another, to a utility.")
     refusals = dict.fromkeys(each.ratios[0].refusal for each in worths if each.ratios[0].refusal)
     remedy = "A ratio to it would mean nothing. Check the cost's data and its term, or choose another cost."
@@ -96,7 +100,7 @@ def _willingness(study: Study, name: str, options: Options, progress: Progress) 
     main = [each for each in given if each.is_time] or given
     sentences = [_sentence(each, valuer) for each in main[:_MOST_IN_WORDS]]
     sentences = sentences or ["There is a figure only for some classes, and so none for everyone."]
-    if bare := list(dict.fromkeys(each.label for each in main if each.is_time and each.per.startswith("unit of"))):
+    if bare := list(dict.fromkeys(each.label for each in main if each.is_time and each.per.startswith("per unit of"))):
         remedy = "Choose one under “Time is in”, or give it in the Data tab."
         sentences.append(f"No unit is declared for {listing(bare)}. {remedy}")
     guessed = list(dict.fromkeys(each.name for each in valued if each.is_guess))
@@ -118,17 +122,18 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     low, high = simulated if valuer.intervals.is_posterior else (low, high)
     average = "" if ratio.spread is None else " to the median person" if ratio.is_median else " on average"
     subject = worth.label + f" ({worth.whose})" * (worth.whose != "all")
-    sign = 1 if worth.is_time or value > 0 else -1
-    text = f"{subject}: {'saving it' if worth.is_time else 'less of it' if sign > 0 else 'more of it'} is worth "
+    sign = 1 if worth.is_time or worth.is_category or value > 0 else -1
+    change = "saving it" if worth.is_time else "less of it" if sign > 0 else "more of it"
+    text = f"“{subject}” is worth " if worth.is_category else f"{subject}: {change} is worth "
     low, high = sorted((sign * low, sign * high))
-    text += f"{in_money(sign * value, worth.money, padded=True)} per {worth.per}{average}"
+    text += f"{in_money(sign * value, worth.money, padded=True)} {worth.per}{average}"
     text += f"{between(sign * value, low, high, worth.money, valuer.intervals.name)}."
     if ratio.spread is not None:
         ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
         least, most = short(ends[0], worth.money), quantity(ends[1], worth.money)
-        text += f" Nine in ten lie between {least} and {most} per {worth.per}."
+        text += f" Nine in ten lie between {least} and {most} {worth.per}."
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
-    if worth.is_time and worth.per.startswith("unit of"):
+    if worth.is_time and worth.per.startswith("per unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)
         text += f" If that time is in {unit}, the value is {brief(factor * value)} per hour."
     return text
@@ -141,7 +146,7 @@ def _looks_like_hours(worth: Worth, slopes: Slopes) -> bool:
 
 def _figures(valuer: Valuer) -> dict[int, Column]:
     """By their place among a worth's figures."""
-    found = {0: Column("value", "Value", tip=_SIGN)}
+    found = {0: Column("value", "Value", tip=f"{_SIGN} {_OF_CATEGORY}")}
     if valuer.intervals.is_posterior:
         return found | {4: common.LOW, 5: common.HIGH}
     tip = "The interval from drawing the parameters many times (Krinsky and Robb), which allows for skew."
@@ -165,7 +170,9 @@ def _table(worths: list[Worth], valuer: Valuer) -> Table:
     medians = any(ratio.is_median and ratio.spread is not None for each in worths for ratio in each.ratios)
     note = "Where people differ, the value is their " + ("median." if medians else "weighted mean.")
     note *= any(ratio.spread is not None for each in worths for ratio in each.ratios)
-    note = f"{_SIGN} {note}".strip() if any(ratio.value < 0 for each in worths for ratio in each.ratios) else note
+    has_negative = any(ratio.value < 0 for each in worths for ratio in each.ratios if not each.is_category)
+    notes = _SIGN * has_negative, _OF_CATEGORY * any(each.is_category for each in worths), note
+    note = " ".join(filter(None, notes))
     return Table("values", "Willingness to pay", (*_ATTRIBUTE, _UNIT, *columns.values()), rows, note)
 
 
@@ -179,7 +186,12 @@ def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
     columns = (
         *(Column(f"p{100 * at:.0f}", f"{at:.0%}", tip=f"{at:.0%} of people lie below it.") for at in LEVELS),
         Column("mean", "Mean", tip="There is none where the effect of cost can come near zero."),
-        Column("negative", "Negative", "percent", "The share of people who would pay for more of it."),
+        Column(
+            "negative",
+            "Negative",
+            "percent",
+            "The share of people who would pay for more of it, or to avoid a category.",
+        ),
     )
     if rows:
         yield Table("quantiles", "How it differs between people", (*_ATTRIBUTE, *columns), rows)

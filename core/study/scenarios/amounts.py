@@ -41,7 +41,7 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
     twins = {name: setup.alternative(like) for name, like in world.like.items()}
     setup = setup.but(alternatives=setup.alternatives | twins)
     for entry, positions in world.entries.items():
-        written = list(setup.alternative(entry).attributes) * model.family.learned
+        written = _learned_from(world, setup, entry) if model.family.learned else []
         for text in dict.fromkeys(model.utility(world.data.alternatives[j]) for j in positions):
             written += quantities(parse(text or "0")) if model.family.uses_utilities else ()
         own: dict[Lever, Amount] = {}
@@ -53,6 +53,13 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
             found.setdefault(amount, []).extend(positions)
     listed = (replace(amount, positions=tuple(sorted(positions))) for amount, positions in found.items())
     return [each for each in listed if not is_personal(world, setup, each.name, each.positions, each.kind)]
+
+
+def _learned_from(world: World, setup: Setup, entry: str) -> list[str]:
+    """An alternative's attributes, but for columns that the model takes for categories or does not read."""
+    read = world.model.inputs(world.data)[world.entries[entry][0]]
+    sources = {name: world.aliases(name, entry)[-1] for name in setup.alternative(entry).attributes}
+    return [name for name, lever in sources.items() if lever.kind != "column" or read.get(lever.name)]
 
 
 def _described(world: World, setup: Setup, name: str, entry: str) -> Amount:
