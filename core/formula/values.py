@@ -1,6 +1,8 @@
 """What a formula works on: numbers, arrays of numbers, and arrays of text."""
 
 import math
+import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -11,6 +13,11 @@ from numpy.typing import NDArray
 Array = NDArray[Any]
 EXACT = 2**53  # a larger whole number, such as a long id, would lose digits
 _TRUTHS = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+_DURATION = re.compile(
+    r"(?:(\d+(?:\.\d\d?)?) ?(?:h|hrs?|hours?|std|stunden?|heures?|horas?)\.?)? ?"
+    r"(?:(\d+(?:\.\d\d?)?) ?(?:(?:mins?|minut(?:es?|en|os?|i))\.?|(?(1)m?|分)))?"
+)
+_CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
 
 
 def as_number(text: str) -> float:
@@ -19,6 +26,25 @@ def as_number(text: str) -> float:
         return math.nan if "_" in text else float(text)  # to Python, the age band 18_24 is 1824
     except ValueError:
         return _TRUTHS.get(text.strip().casefold(), math.nan)
+
+
+def as_minutes(text: str) -> float:
+    """25 min, 1 h 10, 1,5 hours, 1:05 or 01:05:30; or NaN."""
+    found = _CLOCK.fullmatch(text) or _DURATION.fullmatch(text.casefold().replace(",", "."))
+    if not found or not any(found.groups()):
+        return math.nan
+    return sum(float(part) * size for part, size in zip(found.groups("0"), (60, 1, 1 / 60), strict=False))
+
+
+def as_price(text: str) -> float:
+    """Free, or pence in pounds; or NaN."""
+    if text.casefold() in ("free", "gratis", "gratuit", "kostenlos"):
+        return 0.0
+    return int(text[:-1]) / 100 if re.fullmatch(r"\d{1,3}p", text) else math.nan
+
+
+def reader_of(text: str) -> Callable[[str], float]:
+    return next((read for read in (as_minutes, as_price) if not math.isnan(read(text))), as_number)
 
 
 def identity(value: float | str) -> float | str:
@@ -58,7 +84,9 @@ Value = float | str | Array | Labels
 def numeric(value: Value) -> Any:
     if isinstance(value, Labels):
         return value.numbers
-    return as_number(value) if isinstance(value, str) else value
+    if isinstance(value, str):  # so that `time == "25 min"` holds for a column that was read as minutes
+        return reader_of(value)(value)
+    return value
 
 
 def is_missing(value: Value) -> Any:

@@ -7,9 +7,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from core.data.files.numbers import BLANKS, ERRORS, number_text, plain_numbers, written_numbers
+from core.data.files.numbers import BLANKS, ERRORS, number_text, plain_numbers, worded_numbers, written_numbers
 from core.formula import Array
-from core.formula.values import as_number
 
 # As a number it would lose its leading zeros or its last digits. -9999999999999999 is a code for no answer.
 _ID = r"^(?:0\d+|\d{16,}|-\d{15,}[0-8])$"
@@ -17,26 +16,25 @@ _FEW_WORDS = 20
 _FEW_LABELS = 100
 
 
-def tidy_column(cells: pa.ChunkedArray, mark: str) -> Array | pd.Categorical:
+def tidy_column(cells: pa.ChunkedArray, mark: str) -> tuple[Array | pd.Categorical, str]:
+    """With the unit that its cells give, if any."""
     if not pa.types.is_string(cells.type):
-        return cells.to_numpy()
+        return cells.to_numpy(), ""
     numbers = plain_numbers(cells, mark)
     if numbers is not None:
-        return numbers
+        return numbers, ""
     encoded = cells.fill_null("").dictionary_encode().combine_chunks()
     codes, labels = encoded.indices.to_numpy(), trimmed(encoded.dictionary)
     rows = np.bincount(codes, minlength=len(labels))
     folded = pc.utf8_normalize(labels, "NFKC")  # full-width digits and letters become plain ones
-    numbers = written_numbers(folded, mark)
+    numbers, unit = written_numbers(folded, mark)
     blank = _among(folded, BLANKS)
     words = np.flatnonzero(np.isnan(numbers) & ~blank)
-    if len(words) <= _FEW_WORDS:  # yes and no, TRUE and FALSE
-        spelt = np.array([as_number(word) for word in folded.take(words).to_pylist()])
-        if not np.isnan(spelt).any():
-            numbers[words], words = spelt, words[:0]
+    if len(words) and (spelt := worded_numbers(folded.take(words), numbers[~np.isnan(numbers)], unit)):
+        (numbers[words], unit), words = spelt, words[:0]
     are_ids = pc.any(pc.match_substring_regex(labels, _ID)).as_py()
     if not len(words) and not are_ids:
-        return numbers[codes]
+        return numbers[codes], unit
     is_number = ~np.isnan(numbers)
     few_words = len(words) <= max(_FEW_WORDS, is_number.sum() / 20)
     if few_words and not are_ids:  # so that formulas read the numbers, and a stray word matters only where used
@@ -45,7 +43,7 @@ def tidy_column(cells: pa.ChunkedArray, mark: str) -> Array | pd.Categorical:
     labels = _usual_spelling(labels, rows)
     if not few_words or rows[words].sum() > rows[is_number].sum():
         blank = _among(labels, ("", *ERRORS)) | _among(folded, ("",))
-    return _categories(pc.if_else(pa.array(blank), None, labels), codes)
+    return _categories(pc.if_else(pa.array(blank), None, labels), codes), unit * (few_words and not are_ids)
 
 
 def trimmed(texts: pa.Array) -> pa.Array:

@@ -1,8 +1,9 @@
 """Finds the column names below a file's titles."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import pairwise, zip_longest
 
 from core.data.files.grid import Unclear
 from core.data.files.numbers import is_number, is_word
@@ -34,17 +35,16 @@ def find_header(name: str, top: Sequence[Row], row: int | None) -> Header:
     elif not 0 < row <= len(top):
         raise Unclear.of(f"{name} has no row {row} to take names from.", "Choose another header row.")
     names, above, below = list(top[row - 1]), top[: row - 1], top[row:]
-    notes = []
+    notes, labels = [], dict[int, str]()
     if titles := sum(map(any, above)):
         notes.append(f"Left out {count(titles, 'row')} above the column names.")
-        names = _with_groups(names, above[-1])
+        names, labels = _with_groups(names, above[-1])
     units = next((n for n in range(_LABEL_ROWS) if not _describes(below[n:])), _LABEL_ROWS)
-    labels = {}
     if units:
         notes.append(f"Read {count(units, 'row')} below the column names as labels.")
         # A short text is a unit, which is no label without the name.
-        labels = {
-            at: text if len(text) > 12 else f"{each} ({text.strip('()[]')})"
+        labels |= {
+            at: text if len(text) > 12 else f"{labels.get(at, each)} ({text.strip('()[]')})"
             for at, (each, text) in enumerate(zip(names, below[0], strict=False))
             if text.strip("-=_") and text != each
         }
@@ -68,26 +68,42 @@ def _names_row(name: str, top: Sequence[Row]) -> int:
             "Choose the header row, or 0 if there are no names.",
             "header_row = 0",
         )
+    if _describes(top[at + 1 :]):  # headings that span several columns have the names below them
+        below = top[at + 1]
+        spans = any(cell and not name for cell, name in zip_longest(below, top[at]))
+        return at + (spans and len(set(filter(None, below))) < sum(map(bool, below)))
     return at
 
 
-def _with_groups(names: list[str], above: Row) -> list[str]:
-    """Repeated names are told apart by a heading over each group of columns: Car time, Bus time."""
-    if sum(map(bool, above)) < 2:
-        return names
-    groups: Iterator[str] = accumulate([*above, *[""] * len(names)], lambda last, cell: cell or last)
-    return [
-        f"{group} {name}".strip() if name and names.count(name) > 1 else name
-        for name, group in zip(names, groups, strict=False)
-    ]
+def _with_groups(names: list[str], above: Row) -> tuple[list[str], dict[int, str]]:
+    """Repeated names are told apart by a heading over each group of columns: Car time, Bus time.
+
+    The other columns of such a group have the heading in their label.
+    """
+    starts = [at for at, cell in enumerate(above) if cell]
+    repeated = {name for name, times in Counter(names).items() if name and times > 1}
+    if len(starts) < 2 or not repeated:
+        return names, {}
+    names = names + [""] * (starts[-1] + 1 - len(names))
+    named, labels = list(names), {}
+    widest = max(end - start for start, end in pairwise(starts))  # nothing else shows where the last group ends
+    for start, end in pairwise([*starts, len(names)]):
+        named[start] = names[start] or above[start]  # a cell merged over both rows
+        for at in range(start, end):
+            if names[at] in repeated:
+                named[at] = f"{above[start]} {names[at]}"
+            elif names[at] and at < start + widest and repeated.intersection(names[start:end]):
+                labels[at] = f"{above[start]} {names[at]}"
+    return named, labels
 
 
 def _describes(rows: Sequence[Row]) -> bool:
-    """Whether the first row has no number, and has words over most columns that hold numbers."""
+    """Whether the first row has no number, and its words are mostly over numbers, or over all of them."""
     if len(rows) < 2 or any(map(is_number, rows[0])):
         return False
     first, rest = rows[0], rows[1:30]
     below = [[cells[at] for cells in rest if at < len(cells)] for at in range(len(first))]
     words = [at for at, cell in enumerate(first) if is_word(cell)]
-    over_numbers = [at for at in words if 2 * sum(map(is_number, below[at])) > len(rest)]
-    return 2 * len(over_numbers) > len(words) and not any(first[at] in below[at] for at in words)
+    numeric = {at for at, cells in enumerate(below) if 2 * sum(map(is_number, cells)) > len(rest)}
+    over = len(numeric.intersection(words))
+    return (2 * over > len(words) or over == len(numeric) > 1) and not any(first[at] in below[at] for at in words)

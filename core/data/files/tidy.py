@@ -50,21 +50,26 @@ def tidy(name: str, grid: Grid, progress: Progress) -> Imported:
     _drop(grid, _footer(grid), "a total or a note below the table")
     marks = decimal_marks(name, grid)
 
-    def convert(at: int) -> Array | pd.Categorical:
+    def convert(at: int) -> tuple[Array | pd.Categorical, str]:
         progress.check()
         cells, grid.columns[at] = grid.columns[at], None
         return tidy_column(cells, marks[at])
 
     with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:
         columns = list(pool.map(convert, range(len(marks))))
-    kept = [at for at, column in enumerate(columns) if grid.names[at] or not pd.isna(column).all()]
+    kept = [at for at, (column, _) in enumerate(columns) if grid.names[at] or not pd.isna(column).all()]
     if not kept or not len(grid.lines):
         raise Unclear.of(f"{name} has no rows of data.", "Check the header row, or export the file again.")
     names = _distinct_names(grid, kept)
+    labels = {names[at]: text for at, text in grid.column_labels.items() if at in names}
+    for at, heading in names.items():
+        label, unit = labels.get(heading, heading), columns[at][1]
+        if unit and not re.search(rf"[(\[]{re.escape(unit)}", label):  # as a row of units would give it
+            labels[heading] = f"{label} ({unit})"
     survey = Survey(
-        pd.DataFrame({names[at]: columns[at] for at in kept}, copy=False),
+        pd.DataFrame({names[at]: columns[at][0] for at in kept}, copy=False),
         name,
-        {names[at]: text for at, text in grid.column_labels.items() if at in names},
+        labels,
         {names[at]: texts for at, texts in grid.value_labels.items() if at in names},
     )
     pa.default_memory_pool().release_unused()

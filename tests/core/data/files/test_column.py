@@ -3,6 +3,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.data.files import Unclear
+from core.data.table import TableReader
+from core.spec import Setup
 
 
 @pytest.fixture
@@ -29,6 +31,9 @@ def column(read):
         (["１２", "1e3", ".5"], [12, 1000, 0.5]),
         (["1", "NA", "", ".", "-", "#DIV/0!", " n/a "], [1, *[None] * 6]),
         (["yes", "No", "TRUE", "false", "", "NA", "1"], [1, 0, 1, 0, None, None, 1]),
+        (["25 min", "1 h 10", "1hr 5m", "1,5 hours", "2 Std.", "0", "-"], [25, 70, 65, 90, 120, 0, None]),
+        (["0:25", "1:05", "01:05:30"], [25, 65, 65.5]),
+        (["£2.50", "80p", "Free"], [2.5, 0.8, 0]),
     ],
 )
 def test_numbers(column, cells, values):
@@ -44,6 +49,11 @@ def test_numbers(column, cells, values):
         ["yes", "no", "maybe"],
         ["$5", "€5"],
         ["08:30", "17:05"],
+        ["15", "1 h"],
+        ["5 m", "10 m"],
+        ["10 min", "over 30 min"],
+        ["2.5", "80p"],
+        ["Free", "No"],
         ["31.01.2024", "01.02.2024"],
         ["1-2", "3-5", "6+"],
         ["=1+1", "<b>x</b>", "a&b"],
@@ -52,6 +62,16 @@ def test_numbers(column, cells, values):
 )
 def test_what_stays_text(column, cells):
     assert column(*cells) == cells
+
+
+def test_a_unit_in_the_cells_goes_into_the_label(imported):
+    survey = imported("a;b (€);c;d;e\n£2.50;3 €;25 min;1:05;5%\n£3;4 €;1 h;0:40;6%\n").survey
+    assert survey.column_labels == {"a": "a (£)", "c": "c (min)"}
+
+
+def test_a_formula_may_quote_the_cell_that_became_a_number(imported):
+    survey = imported("time;cost\n25 min;Free\n1 h;£2\n").survey
+    assert TableReader(survey, Setup()).formula('time == "25 min" and cost == "free"').tolist() == [1, 0]
 
 
 def test_bands_written_with_an_underscore_are_not_numbers(column):

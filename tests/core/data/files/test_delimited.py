@@ -148,6 +148,25 @@ def test_headings_over_groups_tell_names_apart(read):
     assert list(table) == ["id", "Car time", "Car cost", "Bus time", "Bus cost"]
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        "id,Car,,Bus,,choice\n,time,fuel,time,fare,\n",
+        "id,Car,,Bus,,choice\n,time,fuel,time,fare\n",
+        ",Car,,Bus,,\nid,time,fuel,time,fare,choice\n",
+    ],
+)
+def test_merged_headings(imported, header):
+    survey = imported(header + "1,2,3,4,5,car\n2,3,4,5,6,bus\n").survey
+    assert survey.columns == ("id", "Car time", "fuel", "Bus time", "fare", "choice")
+    assert survey.column_labels == {"fuel": "Car fuel", "fare": "Bus fare"}
+
+
+def test_rows_of_questions_over_columns_that_are_mostly_text(read):
+    top = "Status,Q1,Q2,Q3,Q4\nType,Your sex,Your mode,Your age,Your fare\n{s},{QID1},{QID2},{QID3},{QID4}\n"
+    assert read(top + "IP,Male,Bus,30,2\nIP,Female,Car,41,3\nIP,Male,Car,52,4\n")["Q3"] == [30, 41, 52]
+
+
 def test_empty_and_repeated_names(read):
     assert list(read(",a,a,a_2,b\n1,2,3,4,\n")) == ["column_1", "a", "a_3", "a_2", "b"]
 
