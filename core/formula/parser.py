@@ -1,6 +1,7 @@
 """Text to a tree. A mistake is reported with its position, so an editor can underline it."""
 
 import functools
+import itertools
 import math
 
 import lark
@@ -45,7 +46,7 @@ _AND.2: /and\b/
 _NOT.2: /not\b/
 _IN.2: /in\b/
 COMPARE: /[=!<>]=|[<>]/
-SIGN: /[-+−]/
+SIGN: /[-+−–]/
 TIMES: /\*(?!\*)|[\/×÷]/
 NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?/
 STRING: /"([^"]|"")*"|'([^']|'')*'/
@@ -59,6 +60,8 @@ _HINTS = {
     "&": "Write and.",
     "|": "Write or.",
     "!": "Write not, or != for “differs from”.",
+    ">": "Write != for “differs from”, or add what is missing before it.",
+    **{word.upper(): f"Write {word} in small letters." for word in KEYWORDS},
     ",": "Decimals are written with a point.",
     ".": "Put a name that has a dot between backticks, as in `cost.bus`.",
     ")": "Remove it, or add what is missing before it.",
@@ -113,6 +116,10 @@ class _Builder(lark.Transformer):
         if not fewest <= len(args) <= most:
             raise FormulaError(f"{token} has the wrong number of values. Write {usage}.", _span(token))
         if token in ("min", "max"):
+            bare = [isinstance(each, Number) for each in args]
+            if not all(bare) and any(map(all, itertools.pairwise(bare))):
+                remedy = "Write decimals with a point, and thousands with no comma."
+                raise FormulaError(f"{token} has a comma between two numbers. {remedy}", _span(token))
             return functools.reduce(lambda a, b: Call(str(token), a, b), args)
         return Call(str(token), *args)
 

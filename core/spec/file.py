@@ -1,6 +1,7 @@
 """The model file: a `Spec` as TOML."""
 
 import os
+import re
 import tomllib
 import unicodedata
 from collections.abc import Callable
@@ -20,6 +21,16 @@ from core.spec.network_file import NetworkTable, packed, unpacked
 from core.spec.setup import EVERY_OTHER, Alternative, Data, Note, Setup
 from core.spec.sparsity import Sparsity
 from core.spec.spec import Spec
+
+# By the reader's message and the line at fault. The first that fits is given.
+_REMEDIES = {
+    r"twice|overwrite|Duplicate": "A table or a key may be given only once.",
+    r"Illegal character '\\n'": 'Close the quotes. A formula of several lines goes between """ and """.',
+    r"\n\[": 'A name with spaces or signs goes in quotes: [alternatives."city bus"].',
+    r"\n.*\\": "Write / between folders.",
+    r"= *([-+]?\d+,\d|-?\.\d|[−–])": "Write numbers as in -0.5 and 1000.",
+    "": "Write key = value, with text in straight double quotes and any text within it in single ones.",
+}
 
 
 class _AlternativeTable(Alternative):
@@ -54,7 +65,7 @@ def read_spec(path: Path) -> Spec:
         raise InputError.of(f"{path} can't be opened: {error.strerror}.", "Check its name.") from error
     except UnicodeDecodeError as error:
         raise InputError.of(f"{path.name} is not UTF-8 text.", "Save it again as UTF-8.") from error
-    return _with_paths(parse_spec(text), lambda file: os.path.normpath(_folder(path) / file))
+    return _with_paths(parse_spec(text), lambda file: os.path.normpath(_folder(path) / file.replace("\\", "/")))
 
 
 def write_spec(spec: Spec, path: Path) -> None:
@@ -76,8 +87,11 @@ def parse_spec(text: str) -> Spec:
     try:
         file = _File.model_validate(tomllib.loads(text))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        remedy = "Correct that line: text goes in straight double quotes, and paths use / between folders."
-        raise InputError.of(f"The model file is not valid TOML: {error}.", remedy) from error
+        found = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1].strip()[:200] if found else ""
+        remedy = next(each for pattern, each in _REMEDIES.items() if re.search(pattern, f"{error}\n{line}"))
+        quote = f" That line is: {line}" * bool(line)
+        raise InputError.of(f"The model file is not valid TOML: {error}. {remedy}{quote}") from error
     except ValidationError as error:
         raise InputError(*explain(error, _File)) from error
     tables = file.alternatives

@@ -1,5 +1,6 @@
 """What is wrong with a model file's keys and values, in plain words."""
 
+import re
 import types
 import typing
 from collections.abc import Iterator, Mapping
@@ -48,6 +49,8 @@ def _remedy(failures: list[ErrorDetails]) -> str:
         return f"It is a table of settings: write {example}."
     if kinds := [_KINDS[kind] for each in failures if (kind := each["type"].split("_")[0]) in _KINDS]:
         return f"It should be {', or '.join(kinds)}."
+    if first["loc"] == ("model", "family") and re.search("(?i)mix|nest|latent|^mnl|multinom", str(first["input"])):
+        return "Leave it out: distributions, [nests] and [classes] decide the kind of logit."
     allowed = str(first.get("ctx", {}).get("expected", "")).split("'")[1::2]
     return f"{first['msg'].replace('Input', 'It')}. {suggestion(str(first['input']), allowed)}".strip()
 

@@ -73,8 +73,9 @@ class Scope:
                 meanings[name] = self._variable(name)
             elif name not in self._columns:
                 known = [*attributes, *list(self._positions)[:before], *self._columns, *parameters]
-                messages = dict.fromkeys(map(str, _unknown(node, known, bool(parameters))))
-                raise InputError(*(Problem(f"In {place}: {message}") for message in messages))
+                messages = dict.fromkeys(map(str, _unknown(node, known, parameters != ())))
+                remedy = "In a model file, a new parameter goes under [parameters]." * (parameters != ())
+                raise InputError(*(Problem(f"In {place}: {message}", remedy) for message in messages))
         node = substitute(node, meanings)
         if isinstance(node, Call) and (node.depth > MOST_DEPTH or node.size > MOST_PIECES):
             cause = f"With its derived columns written out, {place} is too deep or too long."

@@ -30,7 +30,8 @@ def flags(usage: Usage) -> Iterator[tuple[str, float | str, dict[tuple[str, int]
         if len(positions) == 1 or sample.columns[name].ndim == 2:  # not a trait
             attributes += [(name, position, cells[position]) for position in positions]
     amounts = np.array([cells for _, _, cells in attributes])
-    counted, logs = (amounts > 0) * 1.0, np.log(np.where(amounts > 0, amounts, 1))
+    known = np.isfinite(amounts) & (amounts > 0)
+    counted, logs = known * 1.0, np.log(np.where(known, amounts, 1))
     for flag in sample.columns if attributes else ():
         if sample.columns[flag].ndim == 2:
             continue

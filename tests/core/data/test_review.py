@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 
 from core.data.review import text_problems
 from core.data.survey import Survey
@@ -14,3 +15,18 @@ def test_text_that_is_compared_with_numbers_is_named():
     assert (labelled.severity, unknown.severity) == ("error", "advice")
     assert labelled.remedy.endswith("write its code, 2.")
     assert unknown.cause == "purpose is never “school”: it holds numbers."
+
+
+@pytest.mark.parametrize(
+    ("text", "errors"),
+    [
+        ("x == 1 or 3", 1),
+        ("x != 1 and 3", 1),
+        ("x not in (1-3)", 1),
+        ("x == 1 or x in (-3, 2)", 0),
+        ('x == "5 min"', 0),
+    ],
+)
+def test_a_test_that_is_written_as_it_is_spoken(text, errors):
+    found = text_problems(TableReader(Survey(pd.DataFrame({"x": [1.0, 3, 5]})), Setup()), [parse(text)])
+    assert [each.severity for each in found] == ["error"] * errors

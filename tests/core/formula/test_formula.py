@@ -100,6 +100,8 @@ def test_a_long_id_is_not_taken_for_its_neighbours(sign):
         ("(a + b", "b", "Close the bracket"),
         ("cost.bus", ".", "backticks"),
         ("0,5 * x", ",", "point"),
+        ("min(x, 2,5)", "min", "with a point"),
+        ("a AND b", "AND", "small letters"),
         ("__import__('os')", "__import__", "not a function"),
     ],
 )

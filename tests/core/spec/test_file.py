@@ -81,6 +81,11 @@ def test_a_numbered_alternative_needs_no_quotes(zone):
     assert (change.alternatives, change.like) == (("7",), "3")
 
 
+def test_a_path_from_windows_is_read_anywhere(tmp_path):
+    (tmp_path / "m.toml").write_text("[data]\nfile = 'data\\trips.csv'")
+    assert read_spec(tmp_path / "m.toml").setup.data.file == str(tmp_path.resolve() / "data" / "trips.csv")
+
+
 def test_a_file_from_notepad_is_read(tmp_path):
     (tmp_path / "m.toml").write_bytes('\ufeff[data]\r\nchoice = "手段"\r\n'.encode())
     assert read_spec(tmp_path / "m.toml").setup.data.choice == "手段"
@@ -98,6 +103,12 @@ def test_a_file_from_notepad_is_read(tmp_path):
         ("[parameters]\nb = { fixed = true }", "parameters.b.fixed can't be True"),
         ("[model]\ndraws = 0", "model.draws can't be 0"),
         ("[data]\nchoice = x", "line 2"),
+        ("[parameters]\nb = { start = 0,5 }", "as in -0.5 and 1000. That line is: b = { start = 0,5 }"),
+        ('[data]\nfile = "C:\\Users\\me.csv"', "Write / between folders"),
+        ('[data]\nkeep = "a\n + b"', "several lines"),
+        ("[data]\n[data]", "only once"),
+        ("[alternatives.city bus]", "goes in quotes"),
+        ('[model]\nfamily = "nested_logit"', "[nests]"),
     ],
 )
 def test_a_mistake_names_its_place_and_the_nearest_key(text, words):
