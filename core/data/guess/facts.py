@@ -1,5 +1,6 @@
 """Quick facts about columns, from a sample wherever a sample is enough."""
 
+import math
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -7,9 +8,11 @@ from functools import cached_property
 import numpy as np
 
 from core.data.keys import group_numbers
+from core.data.no_answer import says_no_answer
 from core.data.survey import Survey
 from core.data.table import TableReader
 from core.formula import ZERO, Array, Labels, names
+from core.formula.values import as_number
 from core.results import InputError
 from core.spec import Setup
 from core.spec.terms.parameters import parsed
@@ -81,8 +84,12 @@ class Fact:
 
     @cached_property
     def is_amount(self) -> bool:
-        """Numbers, perhaps with a few stray words."""
-        return self.labels is None or bool(np.isfinite(self.numbers).mean() > 0.5)
+        """Numbers, perhaps with a few stray words. No, Slow and Fast are categories, though No counts as 0."""
+        if self.labels is None:
+            return True
+        has_figures = any(map(str.isdigit, "".join(self.labels[:_GROUP_SAMPLE])))
+        fits = has_figures or all(says_no_answer(each) or math.isfinite(as_number(each)) for each in self.labels)
+        return fits and bool(np.isfinite(self.numbers).mean() > 0.5)
 
     @cached_property
     def size(self) -> float:

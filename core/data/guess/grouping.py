@@ -8,6 +8,7 @@ import numpy as np
 
 from core.data.guess.facts import Facts
 from core.data.guess.words import (
+    ALTERNATIVE,
     AVAILABLE,
     CHOICE,
     MODE,
@@ -127,6 +128,8 @@ class Grouper:
                 for start, end in self._spans[name]
                 if (key := known.get(pieces[start:end], known.get(canonical(pieces[start:end]))))
             }
+            if not spots and (label := words(self._facts.survey.column_labels.get(name, ""))):  # Fuel, headed Car
+                spots = {("*", *pieces): key for key in keys if label[: len(key) + len(pieces)] == (*key, *pieces)}
             if spots:  # in x1_2, either number could be the alternative's
                 stem = max(spots, key=lambda stem: support.get(stem, 0))
                 places[name] = spots[stem], tuple(word for word in stem if word != "*"), stem[0] == "*"
@@ -147,7 +150,7 @@ class Grouper:
             return False
         if kind_of(" ".join(stem)) or any(set(stem) & set(other) for other, _ in shared):
             return True
-        if name.isascii() and len(words(name)) == 1:  # business has nothing to do with the bus
+        if name.isascii() and len(words(name)) == 1 and stem != words(name):  # business has nothing to do with the bus
             return False
         is_word = len("".join(key)) > 1 and not key[0].isdecimal()
         return is_word and (leads in {each for _, each in shared} or not self._facts[name].is_flag)
@@ -192,8 +195,11 @@ def _aligned(attributes: dict[str, str], common: set[str]) -> dict[str, str]:
 
 
 def one_hot_choice(facts: Facts) -> dict[str, str]:
-    """Columns such as choice_car and choice_bus, of which one is 1 in each row: label to column."""
-    names = [name for name in facts.names if hints(name, CHOICE) and facts[name].is_flag]
+    """Columns such as choice_car and choice_bus, or car and bus, of which one is 1 in each row: label to column."""
+    names = [name for name in facts.names if hints(name, CHOICE)]
+    if not names and not any(hints(name, ALTERNATIVE) for name in facts.names):
+        names = [name for name in facts.names if name.casefold() in MODE]
+    names = [name for name in names if facts[name].is_flag]
     if len(names) < 2 or np.mean(np.nansum([facts[name].numbers for name in names], axis=0) == 1) < 0.9:
         return {}
     common = set.intersection(*(set(words(name)) for name in names))

@@ -9,7 +9,7 @@ from core.data.guess.facts import Fact, Facts, Value, columns_in, groups_of, pla
 from core.data.guess.wide import MOST_LISTED, listed
 from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, IDENTIFIER, PERSON, SITUATION, hints, words
 from core.data.table import TableReader
-from core.formula import Array, Evaluator, Number, Text, literal, parse, quoted, walk
+from core.formula import Array, Evaluator, Number, Text, is_missing, literal, parse, quoted, walk
 from core.spec import Setup
 from core.spec.families import MOST_DISTINCT
 
@@ -208,7 +208,13 @@ def with_long_alternatives(facts: Facts, setup: Setup) -> Setup:
         data.alternative or "option", names, {name: name for name in attributes if name not in offers[:1]}
     )
     available = offers[0] if offers else None
-    return setup.but(alternatives={name: each.but(available=available) for name, each in alternatives.items()})
+    blanks = {name: is_missing(facts[name].values) for name in attributes if np.isnan(facts[name].sample).any()}
+    for key, each in alternatives.items():
+        own = naming.holds(each.code) if blanks and each.code is not None else slice(None)
+        # Blank in all of its rows, as the time of "neither" is, an attribute does not apply.
+        read = {name: "0" if name in blanks and blanks[name][own].all() else name for name in each.attributes}
+        alternatives[key] = each.but(available=available, attributes=read)
+    return setup.but(alternatives=alternatives)
 
 
 def _describes(facts: Facts, setup: Setup, name: str, naming: Fact, rows: Array, groups: Array) -> bool:

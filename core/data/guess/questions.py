@@ -1,5 +1,6 @@
 """The questions that are open about a set-up. They follow from it and the table, and are kept nowhere."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
@@ -84,6 +85,8 @@ def _choice(facts: Facts, setup: Setup) -> Question:
     else:
         holds = (f"{name} holds {listing([*map(spelled, facts[name].counts)], most=5)}" for name in columns)
         evidence = f"{'; '.join(holds)}."
+        if columns[1:] and len({re.sub(r"\d+", "", name) for name in columns}) == 1:
+            evidence += " If a row holds several choices, stack them in the file first: each needs a row of its own."
     return Question(
         "Which column records the choice?",
         f"{evidence} If it is another column, pick it under Structure.",

@@ -68,13 +68,14 @@ def with_roles(facts: Facts, setup: Setup, names: Iterable[str]) -> Setup:
     coded = [
         name for name in names if (name in traits or name in attributes) and _is_coded(facts, name, name in traits)
     ]
-    data, fresh = setup.data, set(names)
+    data, fresh, labels = setup.data, set(names), facts.survey.column_labels
     costly = [name for name in data.less_is_better if name in setup.attribute_names or name in known - fresh]
     for column in (name for name in names if name in attributes):
         name = attributes[column]
-        kind = kind_of(name) or kind_of(facts.survey.column_labels.get(column, ""))
+        kind = kind_of(name) or kind_of(labels.get(column, ""))
         if kind and facts[column].is_amount and not facts[column].is_flag and name not in costly:
-            units = {unit_of(each, kind) for each, attribute in attributes.items() if attribute == name}
+            own = (each for each, attribute in attributes.items() if attribute == name and facts[each].seen.any())
+            units = {unit_of(f"{each} {labels.get(each, '')}", kind) for each in own}
             agreed = units.pop() if len(units) == 1 else ""
             setup = setup.with_note(name, kind=kind, unit=setup.note(name).unit or agreed)
             costly.append(name)

@@ -77,9 +77,9 @@ def with_situation(survey: Survey, setup: Setup, situation: tuple[str, ...]) -> 
     if changed.data.alternative in (None, *situation):
         column = alternative_column(facts, (*setup.data.person, *situation), setup.data.choice)
         return _rearranged(facts, setup, changed.with_data(alternative=column))
-    fresh = next(iter(with_long_alternatives(facts, changed).alternatives.values()), None)
-    if fresh:  # which columns vary has changed; the alternatives' names have not
-        each = {name: old.but(attributes=fresh.attributes) for name, old in setup.alternatives.items()}
+    if fresh := {each.code: each.attributes for each in with_long_alternatives(facts, changed).alternatives.values()}:
+        usual = next(iter(fresh.values()))  # which columns vary has changed; the alternatives' names have not
+        each = {name: old.but(attributes=fresh.get(old.code, usual)) for name, old in setup.alternatives.items()}
         changed = changed.but(alternatives=each)
     return with_structure(survey, setup, changed)
 
@@ -151,10 +151,13 @@ def _as_wide(facts: Facts, setup: Setup, candidates: list[Candidate]) -> Setup:
     if not candidates:
         return setup.with_data(choice="")
     best, *rest = candidates
-    if best.score >= _CONVINCING and all(each.score <= best.score - 1 for each in rest):
+    rivals = sorted((each for each in rest if each.rivals(best)), key=lambda each: not hints(each.choice, CHOICE))
+    if best.score >= _CONVINCING and not rivals and all(each.score <= best.score - 1 for each in rest):
         return setup.with_data(choice=best.choice)
-    offered = [each.choice for each in candidates[:_OFFERED] if each.score >= best.score - 2]
-    return with_doubt(setup.with_data(choice=best.choice), "choice", *offered)
+    near = [each for each in candidates if each.score >= best.score - 2]
+    ranked = [best, *rivals] if hints(best.choice, CHOICE) else [*rivals[:1], best, *rivals]
+    offered = list(dict.fromkeys(each.choice for each in (*ranked, *near)))[:_OFFERED]
+    return with_doubt(setup.with_data(choice=offered[0]), "choice", *offered)
 
 
 def _with_alternatives(facts: Facts, setup: Setup) -> Setup:

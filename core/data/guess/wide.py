@@ -8,9 +8,10 @@ import numpy as np
 
 from core.data.guess.codes import MOST_WEIGHED, is_stray, named_codes, weigh_codes
 from core.data.guess.doubts import with_doubt
-from core.data.guess.facts import Facts, Value
+from core.data.guess.facts import Fact, Facts, Value
 from core.data.guess.grouping import Grouper, Grouping, one_hot_choice
 from core.data.guess.words import ALTERNATIVE, AVAILABLE, CHOICE, Words, hints, kind_of, unused, words
+from core.data.no_answer import says_no_answer
 from core.formula import quoted, spelled
 from core.spec import EVERY_OTHER, Alternative, Setup
 
@@ -23,6 +24,13 @@ _MOST_COMPARED = 6  # attributes, times and costs first
 class Candidate:
     choice: str
     score: float
+    response: float = 0  # from 0 to 1: how much it follows the attributes
+
+    def rivals(self, best: "Candidate") -> bool:
+        """A person's usual mode may spell out the alternatives better than the choice does, but follows them less."""
+        if hints(self.choice, CHOICE) and not hints(best.choice, CHOICE):
+            return self.response > best.response
+        return self.score > 1.3 and self.response > 2.5 * best.response
 
 
 def choice_candidates(facts: Facts) -> list[Candidate]:
@@ -46,13 +54,13 @@ def choice_candidates(facts: Facts) -> list[Candidate]:
             grouping = grouper.best([*map(spelled, fact.counts if labelled else fact.seen.tolist())])
         if grouping and any(name in each.values() for each in grouping.values()) and not named:
             score -= 1
+        response = _response(facts, name, grouping) if grouping else 0.0
         if grouping:
             keys = list(grouping)
             score += 1.0 if len(keys) == len(fact.seen) else 0.5 * (len(keys) == len(fact.seen) - 1)
             if labelled:
                 score += 4 * len(named_codes(facts, name, keys)) / len(keys)
-            score += 0.9 * _response(facts, name, grouping)
-        found.append(Candidate(name, score + (words(name) in (("choice",), ("chosen",)))))
+        found.append(Candidate(name, score + 0.9 * response + (words(name) in (("choice",), ("chosen",))), response))
     return sorted(found, key=lambda each: -each.score)
 
 
@@ -153,11 +161,16 @@ def _name(key: Words) -> str:
     return f"option {key[0].upper()}" if _is_numbering(key) else " ".join(key)
 
 
+def _is_void(fact: Fact) -> bool:
+    """Blank or "not applicable" throughout, as the fare of a walk is."""
+    return len(fact.seen) < 2 and all(isinstance(each, str) and says_no_answer(each) for each in fact.counts)
+
+
 def _alternative(facts: Facts, columns: dict[str, str], code: Value | None) -> Alternative:
     offers = [name for name in columns if hints(name, AVAILABLE) and len(facts[columns[name]].seen) <= 12]
     attributes = {
         name if name == column else unused(name, facts.names): column
         for name, column in columns.items()
-        if name not in offers[:1]
+        if name not in offers[:1] and not _is_void(facts[column])
     }
     return Alternative(code=code, available=columns[offers[0]] if offers else None, attributes=attributes)

@@ -47,7 +47,10 @@ _COST = _vocabulary(
 _LETTERS: dict[Words, Literal["time", "cost"]] = {("t",): "time", ("c",): "cost"}  # in time_c, c is an option
 _UNITS = {  # none that could be an alternative's letter, as in "time (h)"
     "time": _vocabulary("secs? seconds mins? minutes hrs? hours"),
-    "cost": _vocabulary(r"[£$€¥₹₩]* (eur|euros?|gbp|usd|aud|cad|chf|sek|nok|dkk|pence|cents)(/*)? (p|c|ct)/*"),
+    "cost": _vocabulary(
+        r"([a-z]{0,2}\$|[£€¥₹₩₽₺₪฿円元])* (p|c|ct)/*"
+        r" (eur|euros?|gbp|usd|aud|cad|chf|jpy|sek|nok|dkk|kr\.?|fr\.|zł|kč|pence|cents)(/*)?"
+    ),
 }
 _NO_AMOUNT = _vocabulary("start departure depart arrival day percent share n")
 _MODES = {
@@ -77,6 +80,7 @@ def words(name: str) -> Words:
 
 def hints(name: str, vocabulary: re.Pattern[str]) -> bool:
     spaced = " ".join(words(name)).replace("pick up", "pickup")  # a vehicle or a meeting, and nothing picked
+    spaced = spaced.replace("response id", "respondent id")  # as online survey tools call a person
     return any(map(vocabulary.fullmatch, spaced.split()))
 
 

@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from core.formula import ONE, Array, Evaluator, Labels, Name, Node, to_text
+from core.formula import ONE, Array, Evaluator, Labels, Name, Node, identity, to_text
 from core.results import InputError
 from core.spec.model import Model
 from core.spec.setup import EVERY_OTHER, Setup
@@ -18,7 +18,8 @@ from core.spec.terms.term import Level, Shape, Term
 
 MOST_CATEGORIES = 50
 _MOST_CELLS = 200_000  # of the sample in which terms are compared
-_FEW_BLANKS = 0.05  # of the situations. The doctor offers repairs for those, and a model without its price misleads
+_FEW_BLANKS = 0.05  # of the situations; the doctor offers repairs for those
+_NUMBERING = re.compile(r"\d+$|(^|(?<=[\W_]))[a-z]$")
 
 
 class Choices(Protocol):
@@ -41,7 +42,7 @@ def first_model(
 
     Options that are not labelled (route 1, route 2), and zones, get one utility and no constants.
     Given the file's `columns` and the `data`, it holds only what can be estimated once any few blanks are dealt with.
-    That reads whole columns.
+    A time or a cost stays whatever it lacks, since a model without its price misleads. That reads whole columns.
     """
     words = Vocabulary(setup, tuple(alternatives), columns)
     attributes = setup.attribute_names or setup.data.less_is_better
@@ -55,7 +56,7 @@ def first_model(
         if term is None:
             continue
         served = [each for key, some in grid.columns.items() if can_enter(grid, term, key) for each in some]
-        if served and (not sample or sample.accepts(term.shape.values(Name(name)), served)):
+        if served and (not sample or sample.accepts(term.shape.values(Name(name)), served, name)):
             grid = Grid.read(added(grid, term), words)
     return grid.model
 
@@ -72,9 +73,10 @@ def _is_labelled(words: Vocabulary, attributes: Sequence[str], sample: "_Sample 
     """Route 1 and route 2 are not. Modes that are still known only by their codes are."""
     if len(words.alternatives) > MOST_LABELLED:
         return False
-    stems = {re.sub(r"\d+$|(^|(?<=[\W_]))[a-z]$", "", name.lower()) for name in words.alternatives}
+    codes = [code for name in words.alternatives if isinstance(code := words.setup.alternative(name).code, str)]
+    differ = any(len({_NUMBERING.sub("", each.lower()) for each in names}) > 1 for names in (words.alternatives, codes))
     offered = {frozenset(words.setup.alternative(name).attributes) for name in words.alternatives}
-    if len(stems) > 1 or len(offered) > 1 or not attributes:
+    if differ or len(offered) > 1 or not attributes:
         return True
     return sample is not None and any(map(sample.tells_apart, attributes))
 
@@ -88,6 +90,7 @@ class _Sample:
         self._rows = slice(None, None, data.available.size // _MOST_CELLS | 1)
         self._available = data.available[:, self._rows]
         self._basis: list[Array] = []
+        self._needed = set(words.setup.data.less_is_better)  # whatever they lack: the doctor will say what
 
     def with_constants(self) -> list[str]:
         """The base is the alternative chosen most. One that nobody chose can have no constant."""
@@ -99,26 +102,33 @@ class _Sample:
 
     def term(self, name: str) -> Term | None:
         setup, alternatives = self._words.setup, self._words.alternatives
-        levels: dict[Level, None] = {}
+        found: dict[float | str, Level] = {}  # one alternative's Yes is another's 1
+        is_amount = False
         for j, alternative in enumerate(alternatives[:MOST_LABELLED]):
             value = self._read(Name(name), j)
             source = setup.alternative(alternative).attributes.get(name)
             coded = isinstance(value, Labels) and np.isnan(value.numbers).all()
             if value.ndim and (coded or {name, source} & set(setup.data.categorical)):
-                levels |= dict.fromkeys(levels_of(value[self._data.available[j]]))
-        if not levels:
+                found |= {identity(level): level for level in levels_of(value[self._data.available[j]])}
+            elif value.ndim and name in setup.data.less_is_better:
+                is_amount = True
+        levels = list(found.values())
+        if len(levels) > MOST_CATEGORIES and all(isinstance(each, str) and each[:1].isdigit() for each in levels):
+            self._needed.add(name)  # amounts that could not be read, such as 12 km
+            is_amount = True
+        if is_amount or not levels:
             return Term(Name(name))
         if not 1 < len(levels) <= MOST_CATEGORIES:
             return None
-        return Term(Name(name), Shape("categories", levels=tuple(sorted(list(levels)[1:], key=str))))
+        return Term(Name(name), Shape("categories", levels=tuple(sorted(levels[1:], key=str))))
 
-    def accepts(self, values: Sequence[Node], alternatives: Collection[str]) -> bool:
-        """Whether each value is seldom blank, and adds something to the terms before it."""
+    def accepts(self, values: Sequence[Node], alternatives: Collection[str], attribute: str = "") -> bool:
+        """Whether each value adds something to the terms before it, and is seldom blank."""
         basis = list(self._basis)
         for value in values:
             cells = self._cells(value, alternatives)
             if cells is None:
-                return False
+                return attribute in self._needed
             size = np.linalg.norm(cells)
             means = cells.sum(axis=0) / np.maximum(self._available.sum(axis=0), 1)
             rest = (cells - means)[self._available]
