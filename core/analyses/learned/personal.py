@@ -6,7 +6,7 @@ import numpy as np
 
 from core.analyses import common
 from core.analyses.analysis import Analysis
-from core.analyses.forecast.money import units_per_hour
+from core.analyses.forecast.money import one_of, units_per_hour
 from core.analyses.tastes.people import named_by
 from core.analyses.tastes.spread import SPREAD, histogram
 from core.data.choices import ChoiceData
@@ -82,7 +82,8 @@ def _kind(setup: Setup, name: str) -> str:
 def _unit(setup: Setup, time: str, cost: str) -> tuple[str, float]:
     money = setup.note(cost).unit or f"units of {setup.label(cost)}"
     period = setup.note(time).unit or f"unit of {setup.label(time)}"
-    return (f"{money} per hour", hourly) if (hourly := units_per_hour(period)) else (f"{money} per {period}", 1.0)
+    hourly = units_per_hour(period)
+    return f"{money} per {'hour' if hourly else one_of(period)}", hourly or 1.0
 
 
 def _personal(study: Study, name: str, options: common.NoOptions, progress: Progress) -> Finding:

@@ -1,11 +1,12 @@
 import pytest
 
-from core.analyses.forecast.money import between, in_money, units_per_hour
+from core.analyses.forecast.money import between, in_money, one_of, units_per_hour
 
 
 def test_units_of_time_are_read_and_sums_of_money_worded():
     assert [*map(units_per_hour, ("Minutes", "h", "10 min", "秒", "km"))] == [60, 1, 6, 3600, None]
     assert (in_money(-3.2, "£"), in_money(250, "pence")) == ("−£3.20", "250 pence (2.50 pounds)")
+    assert [*map(one_of, ("weeks", "10 miles", "km", "bus", "inches"))] == ["week", "10 miles", "km", "bus", "inches"]
     assert in_money(35, "$1,000") == "$35,000"
 
 
