@@ -33,7 +33,7 @@ _NOTE = "Terms were selected on the training people. Each is scored on the held-
 _COLUMNS = (
     Column("rank", "Rank", "count", "Its place in the order in which terms were added."),
     Column("proposal", "Proposal", "text"),
-    Column("parameters", "Added", "count", "The parameters added by this proposal and all before it."),
+    Column("parameters", "Added so far", "count", "The parameters added by this proposal and all before it."),
     Column("p", "p", "p", "How likely so strong a sign would be, on the training people, if this one term were idle."),
     Column("gain", "Gain", "fixed", "The rise in the log-likelihood of people who played no part in choosing it."),
     common.CROSS_ENTROPY,

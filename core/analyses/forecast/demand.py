@@ -23,7 +23,7 @@ from core.results.words import listing
 from core.spec.base import Frozen
 from core.spec.forecast import Change, Scenario
 from core.study.predicting import repredicted
-from core.study.scenarios.amounts import Amount, amounts, faced, felt, mean
+from core.study.scenarios.amounts import Amount, amounts, bearers, faced, felt, mean
 from core.study.scenarios.extrapolation import excursions
 from core.study.scenarios.future import TODAY, Future, future_of
 from core.study.scenarios.world import World
@@ -42,8 +42,8 @@ def _prices(study: Study, world: World) -> dict[str, tuple[Amount, str]]:
     """Each with the alternative that it is paid for."""
     data, found = world.data, {}
     shown = {*common.largest(study.choices(), 20), *range(len(study.choices().codes), len(data.codes))}
-    for each in amounts(world, study.setup):
-        for name in (data.alternatives[j] for j in each.positions if j in shown and each.kind == "cost"):
+    for each in (each for each in amounts(world, study.setup) if each.kind == "cost"):
+        for name in (data.alternatives[j] for j in bearers(world, each) if j in shown):
             found[f"{each.name}[{name}]" if len(each.positions) > 1 else each.name] = each, name
     return found
 

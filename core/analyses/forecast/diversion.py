@@ -86,7 +86,7 @@ def _moves(future: Future, progress: Progress) -> tuple[str, list[Flow]]:
     gains, losses = found.sum(axis=0), found.sum(axis=1)
     lead = int(np.argmax(np.maximum(gains, losses)))
     others, verb = (found[:, lead], "gains from") if gains[lead] >= losses[lead] else (found[lead], "loses to")
-    parts = [f"{names[j]} ({others[j] / others.sum():.0%})" for j in np.argsort(-others)[:3] if others[j] > 0]
+    parts = [f"{names[j]} ({others[j] / total:.0%})" for j in np.argsort(-others)[:3] if others[j] > 0]
     moved = f"{count(round(total), 'choice')} ({percent(total / everyone)})"
     sentence = f"{future.name}: {moved} would change; {names[lead]} {verb} {listing(parts)}."
     return sentence, [row for row in rows if row[4] > 1e-6]

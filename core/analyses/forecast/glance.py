@@ -12,7 +12,7 @@ from core.models.calibration import shares_today
 from core.models.contract import FittedModel
 from core.results import Problem, Progress
 from core.spec.forecast import Change, Scenario
-from core.study.scenarios.amounts import amounts
+from core.study.scenarios.amounts import amounts, bearers
 from core.study.scenarios.changes import cannot_introduce
 from core.study.scenarios.effects import Effect, effect_of, overall_advice
 from core.study.scenarios.future import future_of
@@ -55,8 +55,9 @@ def catalogue(study: Study, name: str) -> Catalogue:
         if isinstance(values, Labels) and len(values.labels) <= _MOST_CATEGORIES and np.isnan(values.numbers).all()
     }
     suggested = Change(action="scale", attribute=next(iter(labels), ""), value=0.8)
-    if found := sorted(amounts(world, setup), key=lambda each: each.kind != "cost"):
-        suggested = suggested.but(attribute=found[0].name, alternatives=data.alternatives[found[0].positions[0]])
+    found = sorted(amounts(world, setup), key=lambda each: each.kind != "cost")
+    if first := next(((each.name, data.alternatives[j]) for each in found for j in bearers(world, each)), None):
+        suggested = suggested.but(attribute=first[0], alternatives=first[1])
     return Catalogue(data.alternatives, labels, owners, categories, suggested, cannot_introduce(world))
 
 

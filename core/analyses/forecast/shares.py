@@ -65,7 +65,7 @@ def _sentence(found: Enumeration, number: int) -> str:
 
 
 def _chart(found: Enumeration) -> Chart:
-    shown = found.moved_most(max(36 // len(found.futures), 3))[: common.MOST_SHOWN]
+    shown = found.moved_most(min(max(36 // len(found.futures), 3), common.MOST_SHOWN))
     series = [(each.name, shares[:, 0, shown]) for each, shares in zip(found.futures, found.shares, strict=True)]
     title = "Predicted shares" + " of the alternatives that move most" * (len(shown) < len(found.names))
     return shares_chart(title, [found.names[j] for j in shown], series)

@@ -50,14 +50,16 @@ def _sample(study: Study, name: str, options: common.NoOptions, progress: Progre
         Axis(categories=tuple(data.alternatives[j] for j in drawn)),
         tuple(Bars((float(at),), (float(shares[j]),), 0.7, True, colour=j) for at, j in enumerate(drawn)),
     )
+    few = common.in_view(data)
     amounts = {
         variable.key: variable
         for each in filter(study.is_current, study.models)
-        for variable in variables(study.choice_model(each), data, study.setup, common.largest(data, 6))
+        for variable in variables(study.choice_model(each), data, study.setup, few)
     }
     parts: list[Table | Chart] = [Table("alternatives", "Alternatives", _ALTERNATIVES, rows, note), chart]
     if described := tuple(row for variable in amounts.values() for row in _described(variable, data)):
         note = "An alternative's own variable is taken over the choices in which that alternative was on offer."
+        note += f" Those of the {len(few)} most chosen are listed." * (len(few) < len(data.codes))
         parts.append(Table("amounts", "Variables in the models", _AMOUNTS, described, note))
     by = "" if data.person is None else f" by {count(len(np.unique(data.person)), 'person', 'people')}"
     summary = (

@@ -99,6 +99,12 @@ def _sources(world: World, setup: Setup, amount: Amount, entry: str) -> Iterator
             yield from _sources(world, setup, replace(each, is_guess=is_guess, via=via), entry)
 
 
+def bearers(world: World, amount: Amount) -> list[int]:
+    """The alternatives for which it is ever other than 0. A bicycle has no fare to cut."""
+    values = np.nan_to_num(world.values(amount.name, amount.positions))
+    return np.flatnonzero((values * world.data.available).any(axis=1)).tolist()
+
+
 def faced(world: World, setup: Setup, amount: Amount) -> Array:
     """(alternatives, situations): its value where it is felt and else 0, with any change to a formula of it."""
     positions, data = amount.positions, world.data
