@@ -19,6 +19,8 @@ class NetworkSlopes:
         self._model, self._name, self._handles = world.model, name, handles
         values = world.values(name, list(handles))
         self._seen = {j: values[j][felt[j]] for j in handles}
+        varies = [j in handles and (self._seen[j] != self._seen[j][:1]).any() for j in range(len(felt))]
+        self.measurable = felt & np.array(varies)[:, None]  # of a flat fare, or none, it has learned no slope
         self._data: ChoiceData | None = None
         self._known: dict[int, Array] = {}  # for that data
 

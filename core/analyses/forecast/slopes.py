@@ -47,13 +47,14 @@ class Slopes:
         self.amounts, self.money = [*amounts, *money.costs], money
         masks = [felt(world, each.name, each.positions) for each in self.amounts]
         world, self.handles = gripping(world, self.amounts)
+        self.preferences = Preferences(world.model, world.data) if has_preferences(world.model) else None
+        sources = () if self.preferences else zip(self.amounts, self.handles, masks, strict=True)
+        self._networks = [NetworkSlopes(world, amount.name, handles, mask) for amount, handles, mask in sources]
+        masks = [each.measurable for each in self._networks] or masks
         first = {j: number for number in reversed(range(len(amounts), len(masks))) for j in self.handles[number]}
         self.price = {j: first[j] for j in sorted(first)}  # the number of each priced alternative's main cost
         pays = np.array([masks[first[j]][j] if j in first else masks[0][j] & False for j in range(len(masks[0]))])
         self.world = world.with_columns({_mask(_PAYS): pays, **{_mask(n): each for n, each in enumerate(masks)}})
-        self.preferences = Preferences(world.model, world.data) if has_preferences(world.model) else None
-        sources = () if self.preferences else zip(self.amounts, self.handles, masks, strict=True)
-        self._networks = [NetworkSlopes(world, amount.name, handles, mask) for amount, handles, mask in sources]
         shown = sorted(first, key=lambda j: -pays[j].sum())[:_MOST_ALTERNATIVES]
         self._priced = sorted(shown)
         self.pays = pays[self._priced].any(axis=0)

@@ -87,8 +87,8 @@ def _finding(
 
     table = _table(data, amounts, shown, values, errors)
     top = [j for j in common.largest(data, 6 if len(shown) > common.MOST_SHOWN else len(shown)) if j in shown]
-    drawn = [n for n, each in enumerate(amounts) if not is_flag(each, data) and set(each.readers) & set(top)]
-    drawn = drawn or list(range(len(amounts)))
+    rising = [number for number, each in enumerate(amounts) if not is_flag(each, data)] or list(range(len(amounts)))
+    drawn = [number for number in rising if set(amounts[number].readers) & set(top)] or rising
     chart = Chart(
         "% change in share for a 1% rise",
         Axis("Share of", tuple(data.alternatives[j] for j in top)),
@@ -99,7 +99,7 @@ def _finding(
     method += " Any interval allows for the error of that sample." * (len(sample) < len(data))
     method += f" {intervals.method(data)}"
     summary = _summary(
-        data, [(amounts[number], values[number], errors[number]) for number in drawn], shown, intervals.name
+        data, [(amounts[number], values[number], errors[number]) for number in rising], shown, intervals.name
     )
     summary += f" Only the {len(shown)} most chosen alternatives are listed." * (len(shown) < len(data.codes))
     if model.spec.model.influence:

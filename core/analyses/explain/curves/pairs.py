@@ -28,7 +28,7 @@ class Options(sweeps.InputOptions):
 def _pairs(study: Study, name: str, options: Options, progress: Progress) -> Finding:
     probe = Probe(study, name)
     first = probe.number(options.input)
-    second = probe.number(options.second) if options.second else (first + 1) % len(probe.inputs)
+    second = probe.number(options.second) if options.second else _partner(probe, first)
     if first == second:
         raise InputError.of("A map needs two different inputs.", "Choose another second input.")
     among = probe.in_use(first, second)
@@ -63,6 +63,14 @@ def _pairs(study: Study, name: str, options: Options, progress: Progress) -> Fin
         return Finding("Two-way dependence", _summary(across, up, surface, alternative), parts, method)
 
     return probe.refined(settings.shape[1], len(among), options.rows, progress, work)
+
+
+def _partner(probe: Probe, first: int) -> int:
+    """The next input that varies: a bicycle's cost does not."""
+    for number in (*range(first + 1, len(probe.inputs)), *range(first)):
+        if len(probe.grid(number, _STEPS).points) > 1:
+            return number
+    return first
 
 
 def _chart(probe: Probe, across: Grid, up: Grid, surface: Array, alternative: str, among: Array) -> Chart:

@@ -21,6 +21,12 @@ class Feature:
     absent: str = ""  # what NaN means
     unit: str = ""
     answers: tuple[str, ...] = ()  # for 0 and for 1, if it is not an amount
+    offer: "Feature | None" = None  # its alternative's availability, if nothing else makes it absent
+
+    def parted(self, cut: float, absent_left: bool) -> tuple["Answer", "Answer"]:
+        if self.offer and cut == np.inf:  # the question is then not about this feature at all
+            return Answer(self.offer, low=0.5), Answer(self.offer, high=0.5)
+        return Answer(self, high=cut, or_absent=absent_left), Answer(self, low=cut, or_absent=not absent_left)
 
     def threshold(self, found: float) -> float:
         """A number that people can read, which parts the rows almost exactly as `found` does."""
@@ -38,9 +44,12 @@ class Feature:
 
 
 def features(probe: Probe, data: ChoiceData) -> Iterator[Feature]:
-    for j in probe.shown:
-        if not data.available[j].all():
-            yield Feature(data.alternatives[j], 1.0 * data.available[j], answers=("unavailable", "available"))
+    offers = {
+        j: Feature(name, data.available[j], answers=("unavailable", "available"))
+        for j, name in enumerate(data.alternatives)
+        if not data.available[j].all()
+    }
+    yield from (offers[j] for j in probe.shown if j in offers)
     for source in probe.inputs:
         used, values = source.situations(data), source.values(data)
         owners = listing([data.alternatives[j] for j in source.readers], 2)
@@ -48,7 +57,8 @@ def features(probe: Probe, data: ChoiceData) -> Iterator[Feature]:
         reasons = [f"no {owners}"] * (not offered.all()) + ["not applicable"] * bool((offered & ~used).any())
         reasons += ["blank"] * bool(np.isnan(values[used]).any())
         values = np.where(used, values, np.nan)
-        feature = Feature(source.label, values, " or ".join(reasons), source.unit)
+        offer = offers.get(source.readers[0]) if len(source.readers) == len(reasons) == 1 else None
+        feature = Feature(source.label, values, " or ".join(reasons), source.unit, offer=offer)
         levels, sizes = np.unique(values[np.isfinite(values)], return_counts=True)
         if not source.categorical and len(levels) > 2:
             yield feature

@@ -81,7 +81,7 @@ def _surrogate(study: Study, name: str, options: Options, progress: Progress) ->
         asked, seed = list(features(probe, data)), probe.seed % 2**32
         root, imitated = _grown(asked, given, data.weight[: len(seen)], options.rules, seed)
         fidelity = [
-            (title, len(data.weight[rows]), *_fidelity(given[rows], imitated[rows], data.weight[rows]))
+            (title, len(data.weight[rows]), *_fidelity(given[rows], imitated[rows], data.weight[rows], shown))
             for title, rows in (
                 ("Rows that the tree did not see", slice(len(seen), None)),
                 ("Rows that it grew on", slice(len(seen))),
@@ -96,7 +96,8 @@ def _surrogate(study: Study, name: str, options: Options, progress: Progress) ->
             f"A weighted regression tree on the model's probabilities, from {common.rows_used(data, whole)}. It "
             f"grew on {len(seen):,} and was judged on {len(new):,}, from {unseen.who(whole)}."
         )
-        return Finding("Surrogate tree", _summary(root, *fidelity[0][2:]), parts, method)
+        likeliest = f"of the {len(shown)} most chosen" if len(shown) < len(data.codes) else "alternative"
+        return Finding("Surrogate tree", _summary(root, *fidelity[0][2:], likeliest), parts, method)
 
     return probe.refined(1 + len(probe.inputs) // 2, total, options.rows, progress, work)
 
@@ -119,20 +120,21 @@ def _grown(found: list[Feature], given: Array, weight: Array, leaves: int, seed:
             feature, absent_left = found[tree.feature[at]], bool(tree.missing_go_to_left[at])
             cut = feature.threshold(tree.threshold[at])
             tree.threshold[at] = np.float32(cut)  # so that fidelity is that of the rules as they are printed
-            children = (
-                node(tree.children_left[at], (*path, Answer(feature, high=cut, or_absent=absent_left))),
-                node(tree.children_right[at], (*path, Answer(feature, low=cut, or_absent=not absent_left))),
-            )
+            left, right = feature.parted(cut, absent_left)
+            children = node(tree.children_left[at], (*path, left)), node(tree.children_right[at], (*path, right))
         return _Node(path, tree.weighted_n_node_samples[at] / weight.sum(), tree.value[at, :, 0].copy(), children)
 
     return node(0, ()), grower.predict(table).reshape(given.shape)
 
 
-def _fidelity(given: Array, imitated: Array, weight: Array) -> tuple[float, float]:
+def _fidelity(given: Array, imitated: Array, weight: Array, shown: list[int]) -> tuple[float, float]:
+    """All the others together are no alternative, and would be the likeliest nearly always."""
     missed, spread = (
         weight @ ((given - guess) ** 2).sum(axis=1) for guess in (imitated, weight @ given / weight.sum())
     )
-    agreement = weight @ (given.argmax(axis=1) == imitated.argmax(axis=1)) / weight.sum()
+    agreement = (
+        weight @ (given[:, : len(shown)].argmax(axis=1) == imitated[:, : len(shown)].argmax(axis=1)) / weight.sum()
+    )
     return float(1 - missed / spread) if spread > 1e-20 else np.nan, float(agreement)
 
 
@@ -180,14 +182,14 @@ def _rules(root: _Node, data: ChoiceData, shown: list[int]) -> Table:
     return Table("rules", "Rules", columns, rows)
 
 
-def _summary(root: _Node, captured: float, agreement: float) -> str:
+def _summary(root: _Node, captured: float, agreement: float, likeliest: str) -> str:
     if not root.children or np.isnan(captured):
         return "No rule parts the situations: the model predicts much the same for them all."
     rules = count(sum(not each.children for each in root.walk()), "rule")
     return (
         f"The first thing to ask about is {root.children[0].path[-1].feature.label}. On rows that the tree did not "
         f"see, its {rules} capture {max(captured, 0):.0%} of the variation in the model's probabilities, and agree "
-        f"on the likeliest alternative {agreement:.0%} of the time."
+        f"on the likeliest {likeliest} {agreement:.0%} of the time."
         + "\nThat is only a sketch of the model: do not quote the rules as what it does."
         * (captured < _FAITHFUL)
     )
