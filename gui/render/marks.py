@@ -17,7 +17,7 @@ _MANY_POINTS = 200
 
 def line_pen(sheet: Sheet, mark: Line | Strands | Segments) -> QPen:
     """Past six colours, hue alone no longer tells lines apart."""
-    is_late = isinstance(mark.colour, int) and mark.colour % 12 >= 6
+    is_late = isinstance(mark.colour, int) and mark.colour % len(sheet.colours.series) >= 6
     stroke = pen(sheet.colour(mark.colour), 2, dashed=is_late and not sheet.is_grey)
     if dashes := greys.dashes(sheet.pattern(mark.colour)):
         stroke.setDashPattern(dashes)

@@ -33,6 +33,8 @@ class Colours:
 
 # Okabe and Ito's colour-blind-safe set, continued from Paul Tol's muted one.
 _SERIES = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00")
+# No such set is longer than twelve. These are far from those, and from each other, for full colour vision.
+_FURTHER = ("#96604f", "#a64dd6", "#5cc93b", "#e8384f", "#f2a68c", "#3a7a1f", "#ff5fd2", "#4a5cff")
 
 LIGHT = Colours(
     window="#f3f5f8",
@@ -54,7 +56,7 @@ LIGHT = Colours(
     advice_soft="#fef6e0",
     success="#17754a",
     success_soft="#e6f5ed",
-    series=(*_SERIES, "#332288", "#999933", "#882255", "#44aa99", "#555555", "#ddcc77"),
+    series=(*_SERIES, "#332288", "#999933", "#882255", "#44aa99", "#555555", "#ddcc77", *_FURTHER),
 )
 
 DARK = Colours(
@@ -77,5 +79,5 @@ DARK = Colours(
     advice_soft="#383020",
     success="#62cf9a",
     success_soft="#1d352b",
-    series=("#2b8fd0", *_SERIES[1:], "#8f80e8", "#999933", "#c2457f", "#44aa99", "#bbbbbb", "#ddcc77"),
+    series=("#2b8fd0", *_SERIES[1:], "#8f80e8", "#999933", "#c2457f", "#44aa99", "#bbbbbb", "#ddcc77", *_FURTHER),
 )

@@ -1,4 +1,5 @@
 import itertools
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -39,7 +40,14 @@ def test_two_of_many_zones_in_one_legend_do_not_share_a_colour():
         bars = (Bars((float(at),), (1.0,), name=f"Zone {at}", colour=each) for at, each in enumerate(colours))
         return Picture(Chart("", Axis(), Axis(), tuple(bars))).image()
 
-    assert drawn(3, 27, 12, 15) == drawn(3, 2, 0, 1) != drawn(3, 3, 0, 3)
+    assert drawn(3, 43, 20, 23) == drawn(3, 2, 0, 1) != drawn(3, 3, 0, 3)
+
+
+def test_twenty_alternatives_have_twenty_colours():
+    bars = (Bars((float(at),), (1.0,), name=f"Mode {at}", colour=at) for at in range(20))
+    picture = Picture(Chart("", Axis(), Axis(), tuple(bars))).image()
+    across = Counter(picture.pixel(x, picture.height() * 2 // 3) for x in range(picture.width()))
+    assert sum(width > picture.width() / 60 for width in across.values()) == 1 + 20  # with the background
 
 
 def test_every_category_of_a_tall_chart_has_its_own_row():
