@@ -71,7 +71,7 @@ class ImportDialog(Form):
         self.table.setTabKeyNavigation(False)
         self.table.setAlternatingRowColors(True)
         self.table.verticalHeader().setDefaultSectionSize(24)
-        self.table.horizontalHeader().setDefaultSectionSize(116)
+        self.table.horizontalHeader().setMaximumSectionSize(260)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.lines = QPlainTextEdit(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.lines.setFont(theme.mono_font())
@@ -182,3 +182,4 @@ class ImportDialog(Form):
             self.table.setHorizontalHeaderItem(at, items[0])
             for line, item in enumerate(items[1:]):
                 self.table.setItem(line, at, item)
+        self.table.resizeColumnsToContents()

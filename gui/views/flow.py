@@ -1,17 +1,21 @@
 """A row of widgets that wraps like words."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QPoint, QRect, QSize
-from PySide6.QtWidgets import QLayout, QLayoutItem
+from PySide6.QtWidgets import QLayout, QLayoutItem, QWidget
 
 _BETWEEN_LINES = 8
 
 
 class Flow(QLayout):
-    def __init__(self, spacing: int = 8) -> None:
+    def __init__(self, spacing: int = 8, widgets: Iterable[QWidget] = ()) -> None:
         super().__init__()
         self._items: list[QLayoutItem] = []
         self.setContentsMargins(0, 0, 0, 0)
         self.setSpacing(spacing)
+        for widget in widgets:
+            self.addWidget(widget)
 
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)

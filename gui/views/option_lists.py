@@ -35,6 +35,9 @@ class ListOption(QPushButton):
     def editors(self) -> QLayout:
         raise NotImplementedError
 
+    def add_footer(self, body: QLayout) -> None:
+        """What stays in sight while the entries scroll."""
+
     def entered(self) -> Any:
         raise NotImplementedError
 
@@ -45,6 +48,7 @@ class ListOption(QPushButton):
         page.body.addStretch()
         dialog.body.addWidget(label(self._description, "muted", wrap=True))
         dialog.body.addWidget(page)
+        self.add_footer(dialog.body)
         if first := next(tab_stops(page), None):
             first.setFocus(Qt.FocusReason.TabFocusReason)  # which selects a number, so that typing replaces it
         dialog.accepted.connect(self._accept)
@@ -76,15 +80,21 @@ class Shares(ListOption):
     def editors(self) -> QLayout:
         layout, shares = QFormLayout(), dict(self.value)
         self.boxes = {key: QDoubleSpinBox(suffix=" %", decimals=2, maximum=100) for key in self.entries}
-        total = label("", "strong")
         for key, box in self.boxes.items():
-            box.valueChanged.connect(lambda: total.setText(f"{sum(self.entered().values()):.1%}"))
             box.setValue(100 * shares.get(key, 0))
             box.setAccessibleName(self.entries[key])
             layout.addRow(name := label(self.entries[key], wrap=True), box)
             name.setMinimumWidth(260)
-        layout.addRow(label("Total", "strong"), total)
         return layout
+
+    def add_footer(self, body: QLayout) -> None:
+        def add_up() -> None:
+            total.setText(f"Total: {sum(self.entered().values()):.1%}")
+
+        body.addWidget(total := label("", "strong"))
+        for box in self.boxes.values():
+            box.valueChanged.connect(add_up)
+        add_up()
 
     def entered(self) -> dict[str, float]:
         shares = {key: round(box.value() / 100, 4) for key, box in self.boxes.items()}

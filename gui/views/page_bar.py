@@ -1,5 +1,6 @@
 """The row of a tab's pages."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -34,8 +35,14 @@ class Aside(QLabel):
         super().__init__(text, textFormat=Qt.TextFormat.PlainText)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
+    def shown(self) -> str:
+        """Its first part alone is better than half a number."""
+        text, metrics = self.text(), self.fontMetrics()
+        if metrics.horizontalAdvance(text) > self.width():
+            text = re.split(r" +· |(?<=\.) ", text)[0]
+        return metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
+
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.setPen(theme.colour("muted"))
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, text)
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, self.shown())

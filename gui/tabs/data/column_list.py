@@ -13,7 +13,7 @@ from gui.tabs.data.column_edits import readers
 from gui.views.sheet import Index, Role
 from gui.views.widgets import tip
 
-_HEADINGS = ("Column", "Role", "Label", "Unit", "Mark")
+HEADINGS = ("Column", "Role", "Label", "Unit", "Mark")
 _INKS = {"unused": "muted", "trait": "text", "category": "text", "attribute": "success"}
 
 
@@ -56,7 +56,7 @@ class ColumnList(QAbstractTableModel):
         """The selection survives where the same columns are listed."""
         if shown and [each.name for each in shown] == [each.name for each in self.entries]:
             self.entries = shown
-            self.dataChanged.emit(self.index(0, 0), self.index(len(shown) - 1, len(_HEADINGS) - 1))
+            self.dataChanged.emit(self.index(0, 0), self.index(len(shown) - 1, len(HEADINGS) - 1))
         else:
             self.beginResetModel()
             self.entries = shown
@@ -66,10 +66,10 @@ class ColumnList(QAbstractTableModel):
         return len(self.entries)
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return len(_HEADINGS)
+        return len(HEADINGS)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        return _HEADINGS[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
+        return HEADINGS[section] if role == Role.DisplayRole and orientation == Qt.Orientation.Horizontal else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         entry = self.entries[index.row()]

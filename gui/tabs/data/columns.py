@@ -10,7 +10,7 @@ from core.results import Problem
 from core.results.words import count
 from core.study.study import Study
 from gui.tabs.data.column_form import ColumnForm
-from gui.tabs.data.column_list import ColumnList, Entry, entries
+from gui.tabs.data.column_list import HEADINGS, ColumnList, Entry, entries
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.review import Review
 from gui.views.chart import ChartView
@@ -37,9 +37,6 @@ class Columns(QWidget):
         self.view.verticalHeader().setDefaultSectionSize(28)
         header = self.view.horizontalHeader()
         header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setDefaultSectionSize(64)
-        for section in range(3):
-            header.setSectionResizeMode(section, QHeaderView.ResizeMode.Stretch)
         self.view.selectionModel().selectionChanged.connect(self._select)
         self.form, self.chart, self._about = ColumnForm(editor), ChartView(150, editor.jobs), Card("Column")
         self._about.title.setWordWrap(True)
@@ -75,7 +72,16 @@ class Columns(QWidget):
 
     def show_study(self, study: Study) -> None:
         self._all = entries(study)
+        self._share_width()
         self._list()
+
+    def _share_width(self) -> None:
+        """Short or empty columns take what they need, and leave the rest to names and other long texts."""
+        header, modes = self.view.horizontalHeader(), QHeaderView.ResizeMode
+        for section, texts in enumerate(zip(HEADINGS, *(each.texts for each in self._all), strict=True)):
+            longest = max(texts, key=len)
+            header.setSectionResizeMode(section, modes.Fixed if section and len(longest) <= 12 else modes.Stretch)
+            header.resizeSection(section, self.fontMetrics().horizontalAdvance(longest) + 24)
 
     def show_review(self, review: Review) -> None:
         self._review = review

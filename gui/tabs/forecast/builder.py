@@ -51,6 +51,7 @@ class Builder(QWidget):
         self.rename = icon_button("mdi6.pencil-outline", "Rename this scenario", self._rename)
         self.delete = icon_button("mdi6.trash-can-outline", "Delete this scenario", self._delete)
         self.export = button("Export probabilities…", self._export, icon="mdi6.table-arrow-down", tooltip=_EXPORT)
+        self.waiting = label("Its changes are kept. Estimate the model again to see them.", "muted", wrap=True)
         self.add = button("Add a change", icon="mdi6.plus")
         self.add.setMenu(self._changes_menu())
         self._lay_out()
@@ -68,6 +69,7 @@ class Builder(QWidget):
     def _lay_out(self) -> None:
         left, right, self._cards, self.editing = Page(0), Page(0), column(), QWidget()
         left.body.addWidget(self.file)
+        left.body.addWidget(self.waiting)
         left.body.addLayout(self._cards)
         left.body.addLayout(row(self.add, None))
         left.body.addStretch(1)
@@ -86,7 +88,7 @@ class Builder(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """In a narrow window the shares give way to the changes."""
         line = self.fontMetrics().height()
-        self._shares.setFixedWidth(min(max(self.width() - 33 * line, 15 * line), 23 * line))
+        self._shares.setFixedWidth(min(max(self.width() - 33 * line, 19 * line), 23 * line))
 
     @property
     def _scenarios(self) -> dict[str, Scenario]:
@@ -111,6 +113,7 @@ class Builder(QWidget):
         self.start.setEnabled(ready)
         self.editing.setEnabled(current)
         self._stack.setCurrentWidget(self.editing if self._scenarios else self.empty)
+        self.waiting.setVisible(not current and not self.cards)
         self.live.setVisible(ready)
         if ready and self._scenarios:
             self.live.ask(self._title, self.scenario)

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from core.analyses.forecast.glance import Catalogue
@@ -16,12 +17,15 @@ from gui.tabs.data.dialogs import ask_condition
 from gui.tabs.data.editor import Editor
 from gui.tabs.data.recipes import in_words
 from gui.tabs.forecast.amount import AmountField
+from gui.views.flow import Flow
 from gui.views.inputs import Menu
 from gui.views.option_lists import Ticks
 from gui.views.widgets import Card, Notice, button, icon_button, label, literal, row, tip
 
 _ACTIONS = {"scale": "Scale", "add": "Add to", "set": "Set"}
 _FILTER = "Make the change only for some people or trips, judged on the data before any change."
+_WIDEST = 280  # pixels, for a field of the first line
+_AROUND_THE_FILTER = 90  # pixels, of margins and its icon
 _DIFFER = "It starts as an exact copy. Add a change for each thing that sets it apart, such as its time or fare."
 
 
@@ -32,7 +36,8 @@ class Alternatives(Ticks):
 
     def show_entries(self, menu: dict[str, str], value: object) -> None:  # type: ignore[override]
         super().show_entries(menu, value)
-        self.setText(literal(_shortened(listing(self.value, 3) or "all alternatives", 26)))
+        names = listing(self.value, 3) or "all alternatives"
+        self.setText(literal(self.fontMetrics().elidedText(names, Qt.TextElideMode.ElideRight, _WIDEST - 60)))
 
 
 def introduced(changes: Sequence[Change]) -> dict[str, str]:
@@ -44,10 +49,6 @@ def new_name(like: str, taken: Collection[str]) -> str:
     return unused(f"new {like}", taken)
 
 
-def _shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[: most - 1]}…"
-
-
 class ChangeCard(Card):
     edited = Signal(object)  # the change as it now is
     moved = Signal(object)  # the same, while the slider is held
@@ -55,7 +56,7 @@ class ChangeCard(Card):
 
     def __init__(self, editor: Editor) -> None:
         super().__init__()
-        self._editor, self._usual = editor, 0.0
+        self._editor, self._usual, self._whom = editor, 0.0, ""
         self.change: Change
         self._catalogue: Catalogue
         self._introduced: dict[str, str] = {}
@@ -73,15 +74,20 @@ class ChangeCard(Card):
         self.remove = icon_button("mdi6.close", "Remove this change")
         self.means, self.advice = label("", "muted", wrap=True), Notice(tone="advice")
         self.advice.hide()
-        top = row(self.verb, self.action, self.attribute, self._of, self.alternatives, self.name, self._modelled)
-        top.addWidget(self.like)
-        top.addStretch(0)
-        top.addWidget(self.remove)
+        words = self.verb, self.action, self.attribute, self._of, self.alternatives, self.name, self._modelled
+        for each in (*words, self.like):
+            each.setMinimumHeight(self.action.sizeHint().height())  # so that they stand on one line
+            each.setMaximumWidth(_WIDEST)
+        for menu in (self.attribute, self.like):
+            menu.setSizeAdjustPolicy(Menu.SizeAdjustPolicy.AdjustToContents)
+        top = row(Flow(widgets=(*words, self.like)))
+        top.setStretch(0, 1)
+        top.addWidget(self.remove, alignment=Qt.AlignmentFlag.AlignTop)
         self.body.addLayout(top)
         self.body.addWidget(self.amount)
         self.body.addWidget(self.category)
         self.body.addWidget(self.means)
-        self.body.addLayout(row(self.differ, self.filter, self.everyone, None))
+        self.body.addLayout(Flow(widgets=(self.differ, self.filter, self.everyone)))
         self.body.addWidget(self.advice)
 
         self.action.picked.connect(self._set_action)
@@ -107,9 +113,9 @@ class ChangeCard(Card):
         self.category.offer({each: each for each in catalogue.categories.get(change.attribute, ())}, change.value)
         if change.is_of_attribute and not isinstance(change.value, str):
             self.amount.load(change.action, change.value or 0.0)
-        whom = f"Only where {in_words(change.where)}" if change.where else "For everyone. Add a filter…"
-        self.filter.setText(literal(_shortened(whom, 56)))
-        self.filter.setToolTip(tip(whom if change.where else _FILTER))
+        self._whom = f"Only where {in_words(change.where)}" if change.where else "For everyone. Add a filter…"
+        self._fit_filter()
+        self.filter.setToolTip(tip(self._whom if change.where else _FILTER))
         shown = {
             (self.action, self.attribute, self._of): change.is_of_attribute,
             (self.verb,): not change.is_of_attribute,
@@ -122,6 +128,13 @@ class ChangeCard(Card):
         for widgets, is_shown in shown.items():
             for widget in widgets:
                 widget.setVisible(is_shown)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_filter()
+
+    def _fit_filter(self) -> None:
+        room = self.width() - _AROUND_THE_FILTER
+        self.filter.setText(literal(self.fontMetrics().elidedText(self._whom, Qt.TextElideMode.ElideRight, room)))
 
     def describe(self, effect: Effect | None) -> None:
         text = ""

@@ -107,7 +107,8 @@ class LiveShares(Card):
         if found:
             self.bars.show_glance(found)
             rough = " These are from a sample, until you let go." * found.is_rough
-            self.caption.setText(f"The mark is today's share, and the change is in percentage points.{rough}")
+            few = f"These are {_MOST_SHOWN} of {len(found.shares):,} alternatives. " * (len(found.shares) > _MOST_SHOWN)
+            self.caption.setText(f"{few}The mark is today's share, and the change is in percentage points.{rough}")
         self.bars.setVisible(bool(found))
         self.caption.setVisible(bool(found))
         self.problems.show_problems(problems)

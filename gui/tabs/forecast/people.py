@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFormLayout
 
 from core.data.files import Imported
 from core.data.files.joining import with_joins
@@ -67,7 +68,9 @@ class FileCard(Card):
         self.population.setSpecialValueText("Automatic")
         self.body.addWidget(self.description)
         population = label("Population", "muted", tooltip=f"{_POPULATION} By default, its weights' sum or today's.")
-        self.body.addLayout(row(label("Weight", "muted"), self.weight, population, self.population))
+        self.body.addLayout(fields := QFormLayout())
+        fields.addRow(label("Weight", "muted"), self.weight)
+        fields.addRow(population, self.population)
         self.weight.picked.connect(lambda name: self._set("set the weight", weight=name or None))
         self.population.valueChanged.connect(lambda value: self._set("set the population", population=value or None))
         self.hide()

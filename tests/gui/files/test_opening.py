@@ -69,6 +69,17 @@ def test_the_preview_settles_an_unclear_number(files, document, user, tmp_path, 
     assert document.study.setup.data.read.decimal == ","
 
 
+def test_the_preview_shows_long_names_whole(files, user, tmp_path, settle):
+    (tmp_path / "a.csv").write_text("mode;in_vehicle_time_minutes\ncar;1.250\nbus;980\n")
+    files.open_path(tmp_path / "a.csv")
+    settle()
+    dialog = user.dialog(ImportDialog)
+    dialog.boxes["decimal"].setCurrentText("Comma: 1.234,5")
+    settle()
+    assert dialog.table.columnWidth(1) > dialog.fontMetrics().horizontalAdvance("in_vehicle_time_minutes")
+    dialog.reject()
+
+
 def test_the_preview_picks_a_sheet(files, document, user, tmp_path, settle):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         for name in "2023", "2024":

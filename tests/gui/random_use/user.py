@@ -99,7 +99,7 @@ class User:
         tab = self.window.show_tab(self.home)
         for bar in tab.findChildren(QTabBar):
             for at in range(bar.count()):
-                if bar.tabText(at) == self.page:
+                if bar.tabText(at) == self.page and not bar.isHidden():
                     bar.setCurrentIndex(at)
         for button, _ in controls(tab, QAbstractButton) if self.page else ():
             if button.accessibleName() == self.page:

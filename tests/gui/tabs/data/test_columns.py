@@ -85,3 +85,8 @@ def test_columns_are_searched_described_and_given_roles(opened):
     opened.choose(page.form.role, "category")
     opened.enter(page.form.missing, "3")
     assert (opened.setup.data.categorical, page.chart.chart.x.categories) == (("<b>a&b</b>",), ("1", "2"))
+
+
+def test_empty_columns_of_the_list_leave_their_room_to_the_names(user, page):
+    assert not any(each.texts[2] for each in page.list.entries)
+    assert page.view.columnWidth(2) < 70 < page.view.columnWidth(0) / 2

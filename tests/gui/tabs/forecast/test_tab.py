@@ -2,15 +2,17 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtWidgets import QDialog
+from PySide6.QtWidgets import QDialog, QLabel, QPushButton
 
 from core.analyses.forecast import FORECAST
 from core.project import open_project, save_project
+from core.spec import Model
 from core.spec.forecast import Change
 from gui.tabs.data.dialogs import FormulaDialog
 from gui.tabs.data.recipes import Piece
 from gui.views.inputs import NumberBox
 from gui.views.naming import NameDialog
+from gui.views.widgets import Page
 from tests.gui.kit import choose, enter, focus, visible
 
 TODAY = {"air": 58 / 210, "train": 63 / 210, "bus": 30 / 210, "car": 59 / 210}
@@ -259,3 +261,40 @@ def test_a_new_alternative_is_told_apart_from_the_one_it_copies(tab, document, s
     assert shares(tab)["new bus"] > shares(tab)["bus"]
     enter(new.name, "car")
     assert (new.name.text(), new.means.text()) == ("new bus", "There is already an alternative called car.")
+
+
+def test_nothing_of_a_full_scenario_is_cut_off_in_the_smallest_window(window, tab, document, settle, tmp_path, picked):
+    window.resize(960, 540)
+    builder = tab.builder
+    document.study.survey.frame.to_csv(tmp_path / "2035.csv", index=False)
+    picked(source=tmp_path / "2035.csv")
+    builder.file_action.trigger()
+    settle()
+    builder.introduce_action.trigger()
+    choose(builder.totals.kind, "a population")
+    for card, named in zip(builder.cards, ({"alternatives": ("air", "train", "bus")}, {}), strict=True):
+        card.edited.emit(card.change.but(where="hinc > 20 and psize < 3", **named))
+    settle()
+    assert all(page.widget().width() <= page.viewport().width() for page in visible(builder, Page))
+    worded = [*visible(builder, QPushButton), builder.cards[0].attribute]
+    assert [each.accessibleName() or each.text() for each in worded if each.width() < each.sizeHint().width()] == []
+
+
+def test_a_scenario_that_waits_for_a_fit_does_not_look_empty(window, estimated, document, settle):
+    document.edit("change the model", document.study.with_model(document.selected, Model()))
+    builder = window.show_tab("forecast").builder
+    settle()
+    assert builder.waiting.isVisible() and not builder.cards
+    document.undo()
+    settle()
+    assert builder.cards and not builder.waiting.isVisible()
+
+
+def test_the_total_of_target_shares_stays_in_sight(tab, settle):
+    tab.questions.choose("calibrate")
+    settle()
+    (field := tab.view.options.form.fields["targets"]).click()
+    field.boxes["air"].setValue(14)
+    field.boxes["bus"].setValue(9.5)
+    (dialog,) = visible(field, QDialog)
+    assert "Total: 23.5%" in [each.text() for each in visible(dialog, QLabel) if each.parent() is dialog]
