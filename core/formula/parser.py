@@ -3,6 +3,7 @@
 import functools
 import itertools
 import math
+from typing import Any
 
 import lark
 
@@ -30,10 +31,10 @@ PLAIN_NAME = r"[^\W\d][\w\u0300-\u036f\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a]*" 
 
 _GRAMMAR = rf"""
 ?start: either
-?either: both (_OR both)*
-?both: negation (_AND negation)*
+?either: both (OR both)*
+?both: negation (AND negation)*
 ?negation: _NOT negation -> denial | comparison
-?comparison: sum (COMPARE sum)* | sum _IN options -> among | sum _NOT _IN options -> not_among
+?comparison: sum (COMPARE sum)* | sum IN options -> among | sum _NOT IN options -> not_among
 options: "(" sum ("," sum)* ","? ")" | "[" sum ("," sum)* ","? "]"
 ?sum: product (SIGN product)*
 ?product: product TIMES signed | signed
@@ -41,10 +42,10 @@ options: "(" sum ("," sum)* ","? ")" | "[" sum ("," sum)* ","? "]"
 ?power: atom "**" signed | atom
 ?atom: NUMBER -> number | STRING -> text | NAME -> name | QUOTED -> name
      | NAME "(" either ("," either)* ")" -> function | "(" either ")"
-_OR.2: /or\b/
-_AND.2: /and\b/
+OR.2: /or\b/
+AND.2: /and\b/
 _NOT.2: /not\b/
-_IN.2: /in\b/
+IN.2: /in\b/
 COMPARE: /[=!<>]=|[<>]/
 SIGN: /[-+−–]/
 TIMES: /\*(?!\*)|[\/×÷]/
@@ -54,6 +55,7 @@ QUOTED: /`([^`]|``)+`/
 NAME: /{PLAIN_NAME}/
 %ignore /\s+/
 """
+_LIST = "List each value: x in (1, 2, 3), or x not in (1, 2, 3)."
 _HINTS = {
     "=": "Write == to compare.",
     "^": "Write ** for a power.",
@@ -144,20 +146,25 @@ class _Builder(lark.Transformer):
     def options(self, *nodes: Node) -> tuple[Node, ...]:
         return nodes
 
-    def among(self, node: Node, options: tuple[Node, ...]) -> Node:
+    def among(self, node: Node, token: lark.Token, options: tuple[Node, ...]) -> Node:
+        if any(isinstance(each, Call) and each.op == "+" and not each.names for each in options):
+            raise FormulaError(f"A minus sign subtracts, and makes no range. {_LIST}", _span(token))
         return _test("in", node, *options)
 
-    def not_among(self, node: Node, options: tuple[Node, ...]) -> Node:
-        return Call("not", self.among(node, options))
+    def not_among(self, node: Node, token: lark.Token, options: tuple[Node, ...]) -> Node:
+        return Call("not", self.among(node, token, options))
 
     def denial(self, node: Node) -> Node:
         return Call("not", node)
 
-    def both(self, *nodes: Node) -> Node:
-        return Call("and", *nodes)
+    def either(self, first: Node, *rest: Any) -> Node:
+        """`x == 1 or 2` would always be true. A bare 0 or 1 may be an attribute that was written out."""
+        for token, node in zip(rest[::2], rest[1::2], strict=True):
+            if isinstance(node, Number | Text) and node.value not in (0, 1):
+                raise FormulaError(f"After {token}, a value stands alone with no test. {_LIST}", _span(token))
+        return Call(str(rest[0]), first, *rest[1::2])
 
-    def either(self, *nodes: Node) -> Node:
-        return Call("or", *nodes)
+    both = either
 
 
 @functools.cache

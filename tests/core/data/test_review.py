@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 
 from core.data.review import text_problems
 from core.data.survey import Survey
@@ -17,16 +16,6 @@ def test_text_that_is_compared_with_numbers_is_named():
     assert unknown.cause == "purpose is never “school”: it holds numbers."
 
 
-@pytest.mark.parametrize(
-    ("text", "errors"),
-    [
-        ("x == 1 or 3", 1),
-        ("x != 1 and 3", 1),
-        ("x not in (1-3)", 1),
-        ("x == 1 or x in (-3, 2)", 0),
-        ('x == "5 min"', 0),
-    ],
-)
-def test_a_test_that_is_written_as_it_is_spoken(text, errors):
-    found = text_problems(TableReader(Survey(pd.DataFrame({"x": [1.0, 3, 5]})), Setup()), [parse(text)])
-    assert [each.severity for each in found] == ["error"] * errors
+def test_a_duration_may_be_compared_with_the_minutes_that_were_read():
+    reader = TableReader(Survey(pd.DataFrame({"x": [1.0, 3, 5]})), Setup())
+    assert not list(text_problems(reader, [parse('x == "5 min"')]))

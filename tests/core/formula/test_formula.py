@@ -101,6 +101,9 @@ def test_a_long_id_is_not_taken_for_its_neighbours(sign):
         ("cost.bus", ".", "backticks"),
         ("0,5 * x", ",", "point"),
         ("min(x, 2,5)", "min", "with a point"),
+        ("x == 1 or 2", "or", "List each value"),
+        ('x != "bus" and "car"', "and", "List each value"),
+        ("x not in (1-3)", "in", "no range"),
         ("a AND b", "AND", "small letters"),
         ("__import__('os')", "__import__", "not a function"),
     ],
@@ -162,7 +165,9 @@ POINT = {"a": 0.7, "b": -0.4, "x": np.array([0.6, 1.9]), "y": np.array([-1.1, 0.
 
 
 @seeded
-@given(formulas([*SMOOTH, "({} < {})", "({} and not {})", "({} or {})", "({} in ({}, 'é\"'))", "({} ** {})"]))
+@given(
+    formulas([*SMOOTH, "({} < {})", "({} and not {})", "({} or ({} or x))", "({} in (2 * {}, 'é\"'))", "({} ** {})"])
+)
 def test_printing_and_parsing_give_the_same_tree(text):
     assert parse(to_text(parse(text))) == parse(text)
 
