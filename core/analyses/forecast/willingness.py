@@ -121,10 +121,10 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
     value, _, low, high, *simulated = worth.figures(ratio)
     low, high = simulated if valuer.intervals.is_posterior else (low, high)
     average = "" if ratio.spread is None else " to the median person" if ratio.is_median else " on average"
-    subject = worth.label + f" ({worth.whose})" * (worth.whose != "all")
+    whose = f" ({worth.whose})" * (worth.whose != "all")
     sign = 1 if worth.is_time or worth.is_category or value > 0 else -1
     change = "saving it" if worth.is_time else "less of it" if sign > 0 else "more of it"
-    text = f"“{subject}” is worth " if worth.is_category else f"{subject}: {change} is worth "
+    text = f"“{worth.label}”{whose} is worth " if worth.is_category else f"{worth.label}{whose}: {change} is worth "
     low, high = sorted((sign * low, sign * high))
     text += f"{in_money(sign * value, worth.money, padded=True)} {worth.per}{average}"
     text += f"{between(sign * value, low, high, worth.money, valuer.intervals.name)}."

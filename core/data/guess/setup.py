@@ -10,7 +10,7 @@ from core.data.guess.missing import suspect_codes
 from core.data.guess.people import with_people, with_weight
 from core.data.guess.roles import attributes_by_column, structural, with_roles
 from core.data.guess.wide import Candidate, choice_candidates, with_wide_alternatives
-from core.data.guess.words import CHOICE, hints
+from core.data.guess.words import CHOICE, hints, unit_of
 from core.data.survey import Survey
 from core.formula import identity
 from core.spec import Alternative, Note, Setup
@@ -21,7 +21,7 @@ _OFFERED = 4
 
 def guess_setup(survey: Survey) -> Setup:
     """What the data can't settle is left in `data.unconfirmed`, for `open_questions` to ask."""
-    setup = Setup(columns={name: Note(label=text) for name, text in survey.column_labels.items() if text})
+    setup = Setup(columns={name: _note(name, text) for name, text in survey.column_labels.items() if text})
     if not len(survey):
         return setup
     facts = Facts(survey, setup)
@@ -145,6 +145,12 @@ def _as_long(facts: Facts, setup: Setup) -> Setup:
 
 def _laid_out(setup: Setup, layout: Long) -> Setup:
     return setup.with_data(choice=layout.choice, situation=layout.situation, alternative=layout.alternative)
+
+
+def _note(name: str, label: str) -> Note:
+    """A label that only adds a unit to the name would hide the attribute's better one."""
+    unit = unit_of(label, "time") or unit_of(label, "cost")
+    return Note(unit=unit) if label == f"{name} ({unit})" else Note(label=label)
 
 
 def _as_wide(facts: Facts, setup: Setup, candidates: list[Candidate]) -> Setup:

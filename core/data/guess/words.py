@@ -4,6 +4,7 @@ import functools
 import re
 import unicodedata
 from collections.abc import Container
+from itertools import pairwise
 from typing import Literal
 
 Words = tuple[str, ...]
@@ -87,6 +88,8 @@ def hints(name: str, vocabulary: re.Pattern[str]) -> bool:
 def kind_of(name: str) -> Literal["time", "cost"] | None:
     if hints(name, _NO_AMOUNT):
         return None
+    if any(first in ("charge", "toll") and _TIME.fullmatch(second) for first, second in pairwise(words(name))):
+        return "time"  # of an electric car, or on a toll road
     return "cost" if hints(name, _COST) else "time" if hints(name, _TIME) else _LETTERS.get(words(name)[:1])
 
 

@@ -292,6 +292,11 @@ def test_the_c_of_an_option_is_no_cost():
     assert {name: kind_of(name) for name in kinds} == kinds
 
 
+def test_the_time_to_charge_a_car_is_no_cost():
+    kinds = {"charge_time": "time", "TollTime": "time", "waiting charge": "cost", "time cost": "cost"}
+    assert {name: kind_of(name) for name in kinds} == kinds
+
+
 VEHICLES = ("Small petrol car", "Small battery electric hatchback", "Large plug-in hybrid SUV (7 seats)")
 
 

@@ -84,6 +84,7 @@ def test_labels_give_units_and_headings(trips):
     labels = {"fuel": "Car fuel (£)", "cost_bus": "cost_bus (£)", "cost_rail": "Fare [£]"}
     setup = guess_setup(trips.survey(frame, column_labels=labels))
     assert (setup.note("cost").unit, setup.alternatives["car"].attributes["fuel"]) == ("£", "fuel")
+    assert (setup.label("cost_bus"), setup.note("cost_bus").unit) == ("cost_bus", "£")
 
 
 def test_a_row_with_several_choices_is_explained(trips):
