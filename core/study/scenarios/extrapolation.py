@@ -29,8 +29,11 @@ def excursions(
     homes = {j: surveyed.index(parent) for j, parent in parents.items() if parent in surveyed}
     if not homes or not today.levers(name, list(homes.values())):
         return
-    known, values = today.values(name, list(homes.values())), world.values(name, positions)
-    seen = felt(today, name, list(homes.values())) & np.isfinite(known)
+    sources = list(homes.values())
+    if len(surveyed) > MOST_DISTINCT:  # zones are judged by the range of them all
+        sources = [j for among in today.levers(name, range(len(surveyed))).values() for j in among]
+    known, values = today.values(name, sources), world.values(name, positions)
+    seen = felt(today, name, sources) & np.isfinite(known)
     pooled = len(homes) < len(positions) or len(surveyed) > MOST_DISTINCT
     own = [homes.get(j, 0) for j in range(len(values))]
     for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):

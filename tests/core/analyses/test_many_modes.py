@@ -1,13 +1,14 @@
-"""More alternatives than a chart shows, the first of which is free."""
+"""More alternatives than a chart shows: modes of which the first is free, and zones."""
 
 import re
 
+import numpy as np
 import pytest
 
 from core.analyses.forecast.glance import catalogue
 from tests.core import kit
 from tests.core.analyses.kit import UNITS, column, run
-from tests.core.forecasts import change, with_scenario
+from tests.core.forecasts import change, estimates, with_scenario
 
 MODES = tuple("abdefghijklmnz")
 
@@ -71,3 +72,32 @@ def test_a_network_values_the_time_of_a_free_mode_in_anothers_fare():
     finding = run("value_of_time", kit.fitted(frame, kit.model_text(tables=tables)))
     assert column(finding, "values", "value", alternatives="a") == pytest.approx([60 / 0.6], rel=0.3)
     assert not finding.problems
+
+
+@pytest.fixture(scope="module")
+def zones():
+    """Their fees are the same for everyone."""
+    names = tuple(f"z{number}" for number in range(24))
+    frame, random = kit.attributes(600, 1, modes=names)
+    frame = frame.assign(**{f"cost_{name}": at / 3 for at, name in enumerate(names)})
+    frame = kit.with_choices(frame, kit.utilities(frame, names) + random.gumbel(size=(24, 600)), names)
+    text = """[data]\nsituation = ["id", "task"]\nalternative = "mode"\nchoice = "chosen"
+        [alternatives."*"]\nutility = "b_time * time + b_cost * cost"\n[parameters]\nb_time = {}\nb_cost = {}"""
+    return kit.fitted(kit.as_long(frame, names), text)
+
+
+def test_what_differs_only_between_zones_is_shuffled_among_them(zones):
+    data, values, random = zones.choices(), estimates(zones), np.random.default_rng(0)
+
+    def loss(cost):
+        shares = kit.logit(values["b_time"] * data.columns["time"] + values["b_cost"] * cost, data.available)
+        return -np.log(shares[data.chosen, np.arange(len(data))]).mean()
+
+    expected = loss(random.permuted(data.columns["cost"], axis=0)) / loss(data.columns["cost"])
+    (row,) = (row for row in run("permutation", zones).tables["permutation"].rows if row[0] == "cost")
+    assert 1 < row[2] < expected < row[3]
+
+
+def test_a_zones_fee_is_judged_by_the_range_of_all_zones(zones):
+    within, beyond = (run("shares", with_scenario(zones, change("scale", "cost", "z6", x))) for x in (0.5, 5))
+    assert not within.problems and "above the greatest seen, 7.667" in beyond.problems[0].cause

@@ -93,10 +93,14 @@ class Shuffler:
         used = np.flatnonzero(np.any([self._inputs[number].situations(self.data) for number in numbers], axis=0))
         random, errors = np.random.default_rng([self._inputs.seed, *numbers]), np.zeros(self._usual.shape)
         own = self._variations.values[numbers]
+        fixed = self._fixed(numbers)
         for _ in range(self.repeats):
             progress.check()
             shuffled = own.copy()
             shuffled[:, used] = own[:, self._lenders(used, random)]
+            seed = random.integers(1 << 32) if fixed else 0  # the same for each column, so that they move together
+            for cells in fixed:
+                shuffled[cells] = np.random.default_rng(seed).permuted(own[cells], axis=0)
             errors += self._errors(self._variations.probabilities(numbers, shuffled)) / self.repeats
         after, before = (each @ self.data.weight for each in (errors, self._usual))
         ratio, *members = after / np.where(before > 0, before, np.nan)
@@ -106,6 +110,14 @@ class Shuffler:
         ends = np.maximum([ratio, ratio - reach, ratio + reach, *([min(members), max(members)] if members else [])], 0)
         middle, low, high, *extremes = (ends**self._power).round(12).tolist()
         return Importance(label, middle, low, high, tuple(extremes))
+
+    def _fixed(self, numbers: list[int]) -> list[list[int]]:
+        """The cells of each column that differs only between alternatives, as zones' jobs do. They swap values."""
+        own, columns = self._variations.values[numbers], dict[str, list[int]]()
+        for at, number in enumerate(numbers):
+            if np.isfinite(own[at]).all():
+                columns.setdefault(self._inputs[number].column, []).append(at)
+        return [cells for cells in columns.values() if cells[1:] and not np.ptp(own[cells], axis=1).any()]
 
     def _lenders(self, used: Array, random: np.random.Generator) -> Array:
         """In proportion to weight; with equal weights, exactly a permutation."""
