@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QIcon, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QHBoxLayout, QLabel, QPushButton, QSizePolicy, QWidget
 
@@ -28,7 +28,7 @@ class Welcome(Page):
         examples.body.addLayout(grid := QGridLayout())
         for at, example in enumerate(EXAMPLES):
             opened = partial(files.open_path, example.path)
-            entry = Entry("mdi6.school-outline", example.title, example.description, opened, lines=3)
+            entry = Entry("mdi6.school-outline", example.title, example.description, opened, wraps=True)
             grid.addWidget(entry, *divmod(at, 2))
         lists = row(spacing=16)
         for card, share in ((recent, 3), (examples, 7)):
@@ -120,33 +120,46 @@ class _DropZone(QFrame):
 
 
 class Entry(QPushButton):
-    """Something to open: an icon, a name, and a description that wraps or is cut to fit."""
+    """Something to open: an icon, and a name and a description that wrap or are cut to fit."""
 
-    def __init__(self, icon: str, name: str, detail: str, clicked: Click, lines: int = 1) -> None:
+    def __init__(self, icon: str, name: str, detail: str, clicked: Click, wraps: bool = False) -> None:
         super().__init__()
-        self._icon, self.name, self._detail, self._lines = theme.icon(icon, "accent"), name, detail, lines
+        self._icon, self.name, self._detail, self._wraps = theme.icon(icon, "accent"), name, detail, wraps
         self.setProperty("role", "question")
         self.setAccessibleName(name)
         self.setToolTip(tip(f"{name}\n{detail}"))
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAutoDefault(True)  # so that Enter opens it
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.clicked.connect(lambda: clicked())
 
     def sizeHint(self) -> QSize:
-        return QSize(300, (1 + self._lines) * self.fontMetrics().height() + 14)
+        return QSize(300, 2 * self.fontMetrics().height() + 14)
+
+    def hasHeightForWidth(self) -> bool:
+        return self._wraps
+
+    def heightForWidth(self, width: int) -> int:
+        return self._lines(width)[-1][2].bottom() + 14
+
+    def _lines(self, width: int) -> list[tuple[str, QFont, QRect]]:
+        """The name and the description, each with its place."""
+        bold, room, top, lines = QFont(self.font()), width - 50, 6, []
+        bold.setWeight(QFont.Weight.DemiBold)
+        for text, font in ((self.name, bold), (self._detail, self.font())):
+            metrics = QFontMetrics(font)
+            shown = text if self._wraps else metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+            height = metrics.boundingRect(0, 0, room, 0, Qt.TextFlag.TextWordWrap, shown).height()
+            lines.append((shown, font, QRect(42, top, room, height)))
+            top += height + 1
+        return lines
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        area, bold, cut = self.rect().adjusted(42, 6, -8, -4), QFont(self.font()), Qt.TextElideMode.ElideMiddle
-        bold.setWeight(QFont.Weight.DemiBold)
-        detail = self._detail if self._lines > 1 else self.fontMetrics().elidedText(self._detail, cut, area.width())
         with QPainter(self) as painter:
             self._icon.paint(painter, 8, 12, 24, 24)
-            painter.setPen(theme.colour("muted"))
-            below = area.adjusted(0, self.fontMetrics().height() + 1, 0, 0)
-            painter.drawText(below, Qt.TextFlag.TextWordWrap, detail)
-            painter.setPen(theme.colour("text"))
-            painter.setFont(bold)
-            painter.drawText(area, 0, QFontMetrics(bold).elidedText(self.name, cut, area.width()))
+            for (text, font, place), ink in zip(self._lines(self.width()), ("text", "muted"), strict=True):
+                painter.setPen(theme.colour(ink))
+                painter.setFont(font)
+                painter.drawText(place, Qt.TextFlag.TextWordWrap, text)

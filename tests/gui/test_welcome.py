@@ -16,3 +16,11 @@ def test_the_welcome_page_opens_recent_files_and_examples(window, document, sett
     next(each for each in visible(window.welcome, Entry) if each.name == EXAMPLES[0].title).click()
     settle()
     assert document.selected == EXAMPLES[0].path.stem
+
+
+def test_the_examples_are_named_and_described_in_full_in_the_smallest_window(window, settle):
+    window.resize(960, 460)
+    settle()
+    for entry, example in zip(visible(window.welcome, Entry), EXAMPLES, strict=True):
+        (name, _, _), (description, _, place) = entry._lines(entry.width())
+        assert (name, description) == (example.title, example.description) and entry.rect().contains(place)
