@@ -19,6 +19,7 @@ from gui.views.part import PartView
 from gui.views.widgets import label
 
 _FORMATS = {"svg": "SVG drawing", "pdf": "PDF document", "png": "PNG image at 300 dpi"}
+_SCROLL_BAR = 12  # pixels, as in the style sheet
 
 
 class Canvas(QWidget):
@@ -47,7 +48,9 @@ class Canvas(QWidget):
         return QSize(320, self.height())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        if event.size().width() != event.oldSize().width():
+        """It forgoes the room that a scroll bar leaves. Were it shorter beside the bar than without it, Qt would
+        resize it to and fro until the stack overflowed."""
+        if self.figure and not 0 <= self.width() - self.figure.size.width() <= _SCROLL_BAR:
             self._lay_out()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:

@@ -3,11 +3,14 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QMenu
 
+from core.analyses.fit.nest_diagram import nest_diagram
+from core.spec import Model
 from core.study.report import Look
 from gui import theme
 from gui.files.dialogs import Message
-from gui.views.chart import ChartView
+from gui.views.chart import Canvas, ChartView
 from gui.views.look import saved_look
+from gui.views.widgets import Page
 from tests.gui.kit import shown
 from tests.gui.views.samples import CHART
 
@@ -53,3 +56,18 @@ def test_the_size_and_style_of_single_charts_is_ticked_and_remembered(chart):
     menu.aboutToShow.emit()
     assert saved_look() == Look("column", grey=True)
     assert [each for each in menu.actions() if each.isChecked()] == [column, grey]
+
+
+def test_a_chart_that_is_shorter_beside_a_scroll_bar_comes_to_rest(qtbot):
+    canvas, heights = shown(qtbot, Canvas()), {}
+    canvas.show_chart(nest_diagram(Model(), ["air", "train", "bus"]))
+    for width in range(600, 160, -6):
+        canvas.resize(width, canvas.height())
+        heights[width] = canvas.height()
+    width = next(each for each in heights if heights[each - 12] < heights[each])  # where the tree turns sideways
+    page = shown(qtbot, Page(0), 700, (heights[width - 12] + heights[width]) // 2)
+    page.body.addWidget(canvas)
+    qtbot.wait(10)
+    page.resize(width, page.height())
+    qtbot.wait(10)
+    assert page.widget().size() == page.viewport().size()
