@@ -61,7 +61,7 @@ class Inputs(Sequence[Input]):
     """Attributes of the alternatives `among` (by default all), by alternative, and then traits."""
 
     def __init__(self, model: FittedModel, training: ChoiceData, setup: Setup, among: Sequence[int] = ()) -> None:
-        self.training, self.seed = training, model.spec.model.options.seed
+        self.training, self.setup, self.seed = training, setup, model.spec.model.options.seed
         self._items = _with_regimes(model, training, setup, _found(model, training, setup, set(among)))
         # A model that reads a pass's price gets one wherever the pass is held, whatever the input is set to.
         self.priced = [(each, each.regime) for each in self._items if each.regime and each.regime.typical]

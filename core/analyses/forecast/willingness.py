@@ -24,6 +24,7 @@ from core.study.scenarios.world import World
 from core.study.study import Study
 
 _MOST_AMOUNTS, _MOST_IN_WORDS = 40, 4
+_MANY_NEGATIVE = 0.05  # of people
 _ATTRIBUTE = (Column("attribute", "Attribute", "text"), Column("alternatives", "For", "text"))
 _UNIT = Column("unit", "Unit", "text")
 _SIGN = "What people would pay for one unit less; if it is negative, for one unit more."
@@ -132,6 +133,8 @@ def _sentence(worth: Worth, valuer: Valuer) -> str:
         ends = sorted(sign * worth.factor * ratio.spread[[0, -1]])
         least, most = short(ends[0], worth.money), quantity(ends[1], worth.money)
         text += f" Nine in ten lie between {least} and {most} {worth.per}."
+    if worth.is_time and ratio.spread is not None and ratio.negative > _MANY_NEGATIVE:
+        text += f" It is negative for {ratio.negative:.0%} of people."
     text += f" That leaves out the {ratio.indifferent:.1%} who do not mind cost." * (ratio.indifferent > 0)
     if worth.is_time and worth.per.startswith("per unit of"):
         unit, factor = ("hours", 1) if _looks_like_hours(worth, valuer.slopes) else ("minutes", 60)

@@ -90,7 +90,7 @@ def _finding(
     rising = [number for number, each in enumerate(amounts) if not is_flag(each, data)] or list(range(len(amounts)))
     drawn = [number for number in rising if set(amounts[number].readers) & set(top)] or rising
     chart = Chart(
-        "% change in share for a 1% rise",
+        "% change in share for a 1% rise" + f": the {len(top)} most chosen" * (len(top) < len(data.codes)),
         Axis("Share of", tuple(data.alternatives[j] for j in top)),
         Axis("A 1% rise in", tuple(amounts[number].label for number in drawn)),
         (Cells(tuple(floats(values[number, top]) for number in drawn)),),

@@ -61,7 +61,7 @@ def test_a_surrogate_gets_no_credit_for_all_the_others_being_likeliest(study):
 def test_a_surrogate_asks_whether_a_mode_is_there_and_not_about_its_fare():
     frame = kit.logit_survey(200, modes=MODES).assign(av_z=lambda f: f.task).query("choice != 'z'")
     text = kit.model_text(modes=MODES, asc_z="fixed = 20", b_time="fixed = -0.1", b_cost="fixed = -0.1")
-    assert "to ask about is z." in run("surrogate", kit.fitted(frame, text)).summary
+    assert "to ask about is whether z is available." in run("surrogate", kit.fitted(frame, text)).summary
 
 
 def test_a_network_values_the_time_of_a_free_mode_in_anothers_fare():
@@ -101,3 +101,13 @@ def test_what_differs_only_between_zones_is_shuffled_among_them(zones):
 def test_a_zones_fee_is_judged_by_the_range_of_all_zones(zones):
     within, beyond = (run("shares", with_scenario(zones, change("scale", "cost", "z6", x))) for x in (0.5, 5))
     assert not within.problems and "above the greatest seen, 7.667" in beyond.problems[0].cause
+
+
+def test_shap_says_which_column_matters_most_as_a_whole():
+    frame = kit.as_long(kit.logit_survey(200, modes=MODES).assign(sex=lambda f: f.id % 2), MODES)
+    frame["sex"] = np.array(["female", "male"])[frame.sex]
+    extra = {"b": '+ g * (sex == "male")'}
+    text = kit.model_text(modes=MODES, long=True, extra=extra, g="fixed = 4", b_time="fixed = -1.2", b_cost="fixed = 0")
+    finding = run("shap", kit.fitted(frame, text), rows=50, alternative="b")
+    assert finding.summary.startswith("sex matters most") and "together, time matters most" in finding.summary
+    assert "sex (high: male)" in finding.charts[1].y.categories

@@ -11,6 +11,7 @@ from core.data.choices import ChoiceData
 from core.formula import Array
 from core.results.words import listing
 
+OFFERED = ("unavailable", "available")
 _MOST_LEVELS = 30
 
 
@@ -45,7 +46,7 @@ class Feature:
 
 def features(probe: Probe, data: ChoiceData) -> Iterator[Feature]:
     offers = {
-        j: Feature(name, data.available[j], answers=("unavailable", "available"))
+        j: Feature(name, data.available[j], answers=OFFERED)
         for j, name in enumerate(data.alternatives)
         if not data.available[j].all()
     }

@@ -11,7 +11,7 @@ from pydantic import Field
 from core.analyses import common
 from core.analyses.analysis import Analysis
 from core.analyses.explain import unseen
-from core.analyses.explain.importance.questions import Answer, Feature, features
+from core.analyses.explain.importance.questions import OFFERED, Answer, Feature, features
 from core.analyses.explain.probe import Probe, Rows
 from core.data.choices import ChoiceData
 from core.formula import Array
@@ -185,9 +185,11 @@ def _rules(root: _Node, data: ChoiceData, shown: list[int]) -> Table:
 def _summary(root: _Node, captured: float, agreement: float, likeliest: str) -> str:
     if not root.children or np.isnan(captured):
         return "No rule parts the situations: the model predicts much the same for them all."
+    first = root.children[0].path[-1].feature
+    subject = f"whether {first.label} is available" if first.answers == OFFERED else first.label
     rules = count(sum(not each.children for each in root.walk()), "rule")
     return (
-        f"The first thing to ask about is {root.children[0].path[-1].feature.label}. On rows that the tree did not "
+        f"The first thing to ask about is {subject}. On rows that the tree did not "
         f"see, its {rules} capture {max(captured, 0):.0%} of the variation in the model's probabilities, and agree "
         f"on the likeliest {likeliest} {agreement:.0%} of the time."
         + "\nThat is only a sketch of the model: do not quote the rules as what it does."

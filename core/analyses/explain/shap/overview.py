@@ -74,6 +74,7 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
         f"{found.amount(mass[moved, top[0]])}, up or down."
     )
     summary += f" Next: {listing([labels[number] for number in top[1:3]])}." * (len(top) > 1)
+    summary += _as_a_whole(found, top[0])
     if len(others):
         first = (ranks[:, top[0]] == 1).sum()
         summary += f"\nIt comes first in {first} of {count(len(others), kind)}, each from another start."
@@ -87,6 +88,19 @@ def _finding(model: FittedModel, found: Attribution, j: int, others: Array, kind
         *_every_row(model, found),
     )
     return Finding("SHAP importance", summary, parts, found.method())
+
+
+def _as_a_whole(found: Attribution, first: int) -> str:
+    """A long column is ranked once for each alternative, so a trait may come first and yet matter less."""
+    columns = np.array([each.column for each in found.inputs])
+    if len(set(columns)) == len(columns):
+        return ""
+    sizes = {
+        name: np.abs(found.values[..., columns == name].sum(axis=2)).sum(axis=1) @ found.rows.weight
+        for name in dict.fromkeys(columns.tolist())
+    }
+    most = max(sizes, key=sizes.__getitem__)
+    return f" Over all the alternatives together, {found.inputs.setup.label(most)} matters most." * (most != columns[first])
 
 
 def _typical(mass: Array, top: list[int], rest: list[int]) -> Array:
@@ -144,6 +158,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
             low, high = np.quantile(real, [0.05, 0.95])
             low, high = (low, high) if low < high else (real.min(), real.max())
             shades[place] = np.clip((own[number, drawn] - low) / (high - low or 1), 0, 1)
+    labels = [each.label + (f" (high: {each.labels[1]})" if len(each.labels) == 2 else "") for each in inputs]
     places, dots = np.nonzero(used)
     marks = Dots(
         floats(values[used].tolist()),
@@ -157,7 +172,7 @@ def _beeswarm(found: Attribution, j: int) -> Chart:
     return Chart(
         f"Choice by choice: {rows.alternatives[j]}",
         Axis(f"SHAP value on the {found.scale} of {rows.alternatives[j]}", percent=found.on_probability),
-        Axis("", views.with_other([each.label for each in inputs], top, rest)),
+        Axis("", views.with_other(labels, top, rest)),
         (Rule(0.0), marks),
         alternative=rows.alternatives[j],
     )

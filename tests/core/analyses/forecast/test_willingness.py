@@ -97,3 +97,8 @@ def test_the_time_that_lacks_a_unit_is_named():
 
 def test_a_network_for_zones_values_time_near_the_truth():
     assert column(run("value_of_time", zones()), "values", "value") == pytest.approx([60 / 0.6], rel=0.35)
+
+
+def test_it_says_for_how_many_time_has_a_negative_value():
+    random = {"b_time": 'distribution = "normal", fixed = -1', "b_time_sd": "fixed = 1"}
+    assert "It is negative for 16% of people." in run("value_of_time", study_with(FRAME[:400], **random)).summary
