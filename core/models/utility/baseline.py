@@ -9,7 +9,7 @@ from core.data.choices import ChoiceData
 from core.estimation.identification import dependent_sets
 from core.estimation.optimiser import Climb, Quadratic, climb
 from core.estimation.pool import each
-from core.formula import Array
+from core.formula import Array, derivative, names
 from core.models.utility.assembly import Assembly
 from core.models.utility.kernels.design import scores_of, utilities_of
 from core.models.utility.kernels.logit import LogitPart
@@ -19,7 +19,9 @@ from core.results import InputError, Progress
 from core.spec import Spec
 
 TOLERANCE = 1e-9
+_ROUGH = 1.0
 _OTHER_STARTS = (-0.1, 0.1, 1.0, -1.0)
+_MAGNITUDES = (0, 1, 1e2, 1e4, 1e-2, 1e-4, -1e-2, -1e-4)  # a rate or a range follows its column's units
 
 
 class Baseline:
@@ -59,6 +61,11 @@ class Baseline:
 
         return np.hstack(each(work, self.parts, self._progress))
 
+    def partners(self, name: str) -> set[str]:
+        """The parameters on which its effect depends."""
+        slopes = (derivative(group.formula, name) for group in self.structure.groups)
+        return {other for slope in slopes for other in names(slope)}.intersection(self.structure.names)
+
     def solve(self, report: Callable[[float], None]) -> Climb:
         best, limits = None, self.structure.limits.holding(self._scales())
         for start in self._starts():
@@ -92,10 +99,19 @@ class Baseline:
         if not self.curved:  # there is one optimum, so the start is ours to choose
             yield self._levelled(structure.start(dict.fromkeys(structure.names, 0.0)))
             return
-        yield structure.start({})
         unset = [name for name in self.curved if structure.unknowns[name].start is None]
+        if inner := [name for name in unset if name in self.partners(name)]:
+            yield max((self._held_at(inner, size) for size in _MAGNITUDES), key=lambda each: each.at.value).values
+        yield structure.start({})
         for value in _OTHER_STARTS:
             yield structure.start(dict.fromkeys(unset or self.curved, value))
+
+    def _held_at(self, inner: list[str], value: float) -> Climb:
+        """The best that the others can do, while those inside a power, an exponential or a divisor have this value."""
+        structure = self.structure
+        start = structure.start(dict.fromkeys(inner, value))
+        limits = structure.limits.holding({at: start[at] for at in map(structure.names.index, inner)})
+        return climb(self.likelihood, start, limits, _ROUGH)
 
     def _levelled(self, values: Array) -> Array:
         """Where utilities are as nearly equal as they can be, whatever fixed terms they have."""

@@ -1,6 +1,7 @@
 """Estimates a random-utility model."""
 
 import time
+from collections.abc import Mapping
 from itertools import chain
 
 import numpy as np
@@ -17,7 +18,7 @@ from core.models.utility.fitted import UtilityModel
 from core.models.utility.random_starts import CLOSE, best_of_many
 from core.models.utility.search import Found, Search
 from core.models.utility.simpler import without_draws
-from core.models.utility.starts import Starts
+from core.models.utility.starts import Starts, unseen_shifts
 from core.models.utility.structure.structure import Structure
 from core.results import Progress
 from core.spec import Spec
@@ -78,14 +79,19 @@ def _optimum(
     starts = starts_from(exam, baseline, plain.values)
 
     def finish(certain: dict[str, float]) -> Found:
-        known = starts.spread_out(structure, certain)
-        return (search.simulated if structure.draw_shapes else search.closed_form)(known)
+        return climbed(starts.spread_out(structure, certain))
+
+    def climbed(known: Mapping[str, float]) -> Found:
+        if not structure.draw_shapes:
+            return search.closed_form(known)
+        found = search.simulated(known)
+        return search.bettered(found, chain(search.other_nests(known, found.summit), starts.turned(structure, known)))
 
     if not spec.model.classes:
         return finish(starts.inherited(structure)), None
     if structure.draws and starts.differ_only_in_draws(structure):
         search.ordinary = starts.widened(structure, spec.model.classes)
-        return search.bettered(search.simulated(search.ordinary), starts.rivals(structure, {})), None
+        return search.bettered(climbed(search.ordinary), starts.rivals(structure, {})), None
     certain = Structure(spec.but(model=without_draws(spec.model)), data.columns, data.alternatives, exam.idle)
     apart = starts.scattered(certain, starts.inherited(certain), 1, np.random.default_rng(0))
     search.ordinary = starts.spread_out(structure, apart)
@@ -106,4 +112,6 @@ def starts_from(exam: Examination, baseline: Baseline, values: Array) -> Starts:
     estimates, total = baseline.structure.named(values), baseline.data.fit_weight.sum()
     variances = exam.component_variances | baseline.structure.named(np.diag(baseline.spread_at(values)[0]))
     sizes = {name: float(np.sqrt(total / variance)) for name, variance in variances.items() if variance > 0}
-    return Starts(estimates, sizes, estimates.keys() - set(baseline.curved))
+    assert exam.structure
+    shifts = dict(unseen_shifts(exam.structure.spec, baseline.data, sizes))
+    return Starts(estimates, sizes, estimates.keys() - set(baseline.curved), shifts)

@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -20,8 +20,10 @@ from core.results.words import count
 
 SAME_OPTIMUM = 0.02  # in log-likelihood
 _EXACT, _SIMULATED, _ROUGH = 1e-8, 1e-4, 1e-1  # tolerances on the scaled gradient
-_OTHER_LAMBDAS, _COLLAPSED = (0.5, 0.25, 0.95), 0.05
+_TIGHT = 0.2  # a λ
+_OTHER_LAMBDAS, _OTHER_SHARES = (0.5, 0.25, 0.95), 4  # starts for all λs alike, and a number of random ones
 _ROUGH_DRAWS, _FIRST_PROBIT_DRAWS, _FIRST_DRAWS, _MOST_DEFAULT_DRAWS = 64, 128, 512, 8192
+_ROUGH_LOSS = 5  # in log-likelihood: the most that an optimum on a few draws is credited with regaining
 _MORE = 4  # times the draws, for the check and for the next round
 
 
@@ -44,27 +46,32 @@ class Search:
         return lambda value: self._progress.report(message, value=value)
 
     def closed_form(self, known: Mapping[str, float]) -> Found:
-        """Where a nest collapses, the optimum may be a local one, so other λs are tried."""
-        structure, likelihood = self._structure, self._likelihood(0)
+        likelihood = self._likelihood(0)
 
-        def summit_from(start: Mapping[str, float]) -> Summit:
-            return self._confirmed(likelihood, self._first_climb(likelihood, start, _EXACT, "Searching"), _EXACT)
+        def summit_from(*starts: Mapping[str, float]) -> Summit:
+            return self._confirmed(likelihood, self._first_climb(likelihood, starts, _EXACT, "Searching"), _EXACT)
 
-        best = summit_from(known)
-        lambdas = [name for name, unknown in structure.unknowns.items() if unknown.role == "lambda"]
-        for start in _OTHER_LAMBDAS if lambdas else ():
-            reached = structure.named(best.values)
-            if best.converged and min(reached[name] for name in lambdas) > _COLLAPSED:
-                break
-            other = summit_from({**known, **dict.fromkeys(lambdas, start)})
-            best = max(best, other, key=lambda each: each.value + SAME_OPTIMUM * each.converged)
-        return Found(likelihood, best)
+        first = summit_from(*self._with_theirs(known))
+        summits = (first, *map(summit_from, self.other_nests(known, first)))
+        return Found(likelihood, max(summits, key=lambda each: each.value + SAME_OPTIMUM * each.converged))
+
+    def other_nests(self, known: Mapping[str, float], summit: Summit) -> Iterator[dict[str, float]]:
+        """Other starts, if this optimum may be a local one: a nest is very tight, or a member has left one."""
+        structure, random = self._structure, np.random.default_rng(0)
+        roles, names = np.array([each.role for each in structure.unknowns.values()], str), np.array(structure.names)
+        lambdas, shares = roles == "lambda", roles == "allocation"
+        is_tight, has_left = summit.values[lambdas] < _TIGHT, structure.limits.binding(summit.values)[:, shares]
+        if lambdas.any() and (is_tight.any() or has_left.any() or not summit.converged):
+            yield from ({**known, **dict.fromkeys(names[lambdas], start)} for start in _OTHER_LAMBDAS)
+            for _ in range(_OTHER_SHARES * shares.any()):
+                yield {**known, **{name: random.uniform(0.1, 0.9) for name in names[lambdas | shares]}}
 
     def simulated(self, known: Mapping[str, float]) -> Found:
         """Most of the way on a few draws, and the rest on as many as were asked for or as it takes."""
         structure, asked = self._structure, self._structure.spec.model.options.draws
         few, draws = self._first_draws()
-        reached = self._first_climb(self._likelihood(few), known, _ROUGH, f"Searching with {count(few, 'draw')}")
+        stage = f"Searching with {count(few, 'draw')}"
+        reached = self._first_climb(self._likelihood(few), self._with_theirs(known), _ROUGH, stage)
         while True:
             likelihood, report = self._likelihood(draws), self.reporter(f"Refining with {count(draws, 'draw')}")
             reached = climb(likelihood, reached.values, structure.limits, _SIMULATED, reached.curvature, report)
@@ -74,13 +81,18 @@ class Search:
             draws *= _MORE
 
     def bettered(self, found: Found, rivals: Iterable[Mapping[str, float]]) -> Found:
-        """Each rival start climbs on a few draws, and the best goes on if it is higher already on them all."""
+        """Each rival start climbs on a few draws, and the best goes on if it promises to be higher on them all."""
+        if not (rivals := list(rivals)):
+            return found
         rough, bar, best = self._likelihood(self._first_draws()[0]), found.summit.value + SAME_OPTIMUM, None
         for number, known in enumerate(rivals, 1):
             report = self.reporter(f"Trying other start {number}")
             reached = climb(rough, self._structure.start(known), self._structure.limits, _ROUGH, report=report)
-            if (at := found.likelihood(reached.values)).is_finite and at.value > bar:
-                bar, best = at.value, reached.values
+            if (at := found.likelihood(reached.values)).is_finite:
+                model = Quadratic(reached.curvature)
+                gain = model.gain(at.gradient, model.step(reached.values, at.gradient, self._structure.limits))
+                if (height := at.value + min(gain, _ROUGH_LOSS)) > bar:
+                    bar, best = height, reached.values
         other = found if best is None else self.simulated(self._structure.named(best))
         return max(found, other, key=lambda each: each.summit.value)
 
@@ -94,11 +106,17 @@ class Search:
         seed = self._structure.spec.model.options.seed + fresh
         return Assembly(self._structure, self._data, draws, seed).likelihood(self._progress)
 
-    def _first_climb(self, likelihood: Likelihood, known: Mapping[str, float], tolerance: float, stage: str) -> Climb:
-        """From our start, or from ours with the user's starts put in, whichever is likelier."""
+    def _with_theirs(self, known: Mapping[str, float]) -> list[Mapping[str, float]]:
+        """Our start, and ours with the user's starts put in."""
+        theirs = {name: value for name, value in known.items() if self._structure.unknowns[name].start is None}
+        return [known, theirs] if theirs != known else [known]
+
+    def _first_climb(
+        self, likelihood: Likelihood, starts: Iterable[Mapping[str, float]], tolerance: float, stage: str
+    ) -> Climb:
+        """From the likeliest of the starts."""
         structure = self._structure
-        theirs = {name: value for name, value in known.items() if structure.unknowns[name].start is None}
-        candidates = [structure.start(each) for each in ([known, theirs] if theirs != known else [known])]
+        candidates = [structure.start(each) for each in starts]
         if np.isnan(candidates[0]).any():
             cause = "No values meet all the bounds, given that a nest's λ stays under its parent's."
             raise InputError.of(cause, "Loosen the bounds on the nests' parameters.")

@@ -2,12 +2,17 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain, combinations, islice, product
 
 import numpy as np
 
-from core.formula import Array
+from core.data.choices import ChoiceData
+from core.formula import ZERO, Array, derivative, names
 from core.models.utility.structure.distributions import LAWS, sign_of
 from core.models.utility.structure.structure import Structure
+from core.models.utility.structure.tastes import draw_name
+from core.spec import Spec
+from core.spec.scope import Scope
 
 _PROBIT_SCALE = 0.6  # a probit's coefficients, as a share of a logit's
 _TELLING = 0.3  # a change in utility that shows in choices without swamping them
@@ -15,12 +20,31 @@ _STRONG = 3.0  # one that all but decides them
 _WIDER = 4  # times the first class's spread, from one class to the next
 _LEAST_LAMBDA = 0.1
 _RIVALS = 3  # random starts with draws
+_MOST_TURNS = 15  # every pattern of four signs
+
+
+def unseen_shifts(spec: Spec, data: ChoiceData, sizes: Mapping[str, float]) -> Iterator[tuple[str, float]]:
+    """The simpler model has no shift for a coefficient of one sign. These differ by class there, each with a size."""
+    declared, scope = spec.model.parameters, Scope(spec.setup, data.columns)
+    evaluator = data.evaluator(given=dict.fromkeys(declared, 1.0))
+    for name, settings in spec.model.random.items():
+        if settings.shift and sign_of(settings):
+            shift = scope.resolve(settings.shift, name, None, declared)
+            unit = sizes.get(name, 1) if settings.distribution == "truncated_normal" else 1
+            for own in sorted(each for each in names(shift) & declared.keys() if declared[each].by_class):
+                traits = np.nan_to_num(evaluator.numbers(derivative(shift, own)))
+                yield own, unit / (math.sqrt(np.mean(traits**2)) or 1)
 
 
 class Starts:
-    def __init__(self, estimates: Mapping[str, float], sizes: Mapping[str, float], linear: set[str]) -> None:
-        """`sizes` are the changes in each parameter that move utility differences by about 1."""
-        self._estimates, self._sizes, self._linear = estimates, sizes, linear
+    def __init__(
+        self, estimates: Mapping[str, float], sizes: Mapping[str, float], linear: set[str], shifts: Mapping[str, float]
+    ) -> None:
+        """`sizes` are the changes in each parameter that move utility differences by about 1.
+
+        `shifts` are the sizes of those that `unseen_shifts` names.
+        """
+        self._estimates, self._sizes, self._linear, self._shifts = estimates, sizes, linear, shifts
         self._loadings = estimates.keys() - sizes.keys()  # they only scale draws
 
     def inherited(self, structure: Structure) -> dict[str, float]:
@@ -79,9 +103,27 @@ class Starts:
                 known[name] = value - spread * math.sqrt(math.pi / 2) * (law.shape == "rayleigh")
         return {name: value for name, value in known.items() if name in structure.unknowns}
 
+    def turned(self, structure: Structure, known: Mapping[str, float]) -> Iterator[dict[str, float]]:
+        """With other signs for the loadings, since none can cross 0: the likelihood has a trough there."""
+        plain = {name: unknown.origin for name, unknown in structure.unknowns.items() if unknown.role == "coefficient"}
+        loadings = [name for name, origin in plain.items() if origin in self._loadings]
+        turnable: list[str] = []
+        for segment, (name, settings) in product(structure.segments, structure.spec.model.random.items()):
+            slopes = {derivative(group.formula, draw_name(name)) for group in segment.utilities} - {ZERO}
+            own = [loading for loading in loadings if any(loading in names(slope) for slope in slopes)]
+            assert settings.distribution
+            # To turn all that multiplies a symmetric draw changes nothing, so one keeps its sign.
+            is_mirrored = LAWS[settings.distribution].mean == "m" and all(names(each) & {*own} for each in slopes)
+            turnable += own[is_mirrored:]
+        turnable = list(dict.fromkeys(turnable))
+        choices = (combinations(turnable, size) for size in range(1, len(turnable) + 1))
+        for chosen in islice(chain.from_iterable(choices), _MOST_TURNS):
+            yield {**known, **{name: -known[name] for name in chosen}}
+
     def widened(self, structure: Structure, order: Iterable[str]) -> dict[str, float]:
-        """Classes that differ in their spreads alone, and widely: any that start nearly alike merge."""
+        """Classes that differ in their spreads and shifts alone, and widely: any that start nearly alike merge."""
         known = self.spread_out(structure, self.inherited(structure))
+        known |= self._shifted(structure, np.random.default_rng(0))
         for number, each in enumerate(order):
             for name in known.keys() & self._spreads_of(structure, each):
                 known[name] *= 1 + _WIDER * number
@@ -91,7 +133,7 @@ class Starts:
         """Whether the classes are all one model once the draws are left out."""
         own = {name: each for name, each in structure.spec.model.parameters.items() if each.by_class}
         centred = {name for name, each in own.items() if each.distribution and each.fixed is not None}
-        return bool(own) and own.keys() <= centred | self._loadings
+        return bool(own) and own.keys() <= centred | self._loadings | self._shifts.keys()
 
     def rivals(self, structure: Structure, certain: Mapping[str, float]) -> Iterator[dict[str, float]]:
         """Other starts than the classes that a search without draws found, which are `certain`.
@@ -113,8 +155,13 @@ class Starts:
         if spreads & structure.unknowns.keys():
             yield from (self.widened(structure, order) for order in orders)
         random = np.random.default_rng(model.options.seed)
-        for _ in range(_RIVALS if kept else 0):
-            yield self.spread_out(structure, self.scattered(structure, self.inherited(structure), 0.5, random))
+        for _ in range(_RIVALS * (bool(kept) + bool(self._shifts))):
+            around = self.scattered(structure, self.inherited(structure), 0.5, random)
+            yield self.spread_out(structure, around) | self._shifted(structure, random)
+
+    def _shifted(self, structure: Structure, random: np.random.Generator) -> dict[str, float]:
+        own = {name: each.origin for name, each in structure.unknowns.items() if each.origin in self._shifts}
+        return {name: self._shifts[origin] * random.normal(0, 0.5) for name, origin in own.items()}
 
     def _spreads_of(self, structure: Structure, class_name: str) -> set[str]:
         """The names of a class's own spreads and loadings."""

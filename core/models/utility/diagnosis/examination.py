@@ -22,6 +22,7 @@ from core.spec import Spec
 from core.spec.scope import Scope
 
 _FEW_PARAMETERS = 20  # up to here, it helps more to name those that can't be told apart
+_TRIAL = 1e-12  # not 0, which would hide a blank, and too small for any column to overflow an exponential
 
 
 @dataclass
@@ -47,7 +48,7 @@ def examine(spec: Spec, data: ChoiceData, progress: Progress) -> Examination:
 def _examine_on_data(exam: Examination, spec: Spec, data: ChoiceData, progress: Progress) -> None:
     exam.idle = idle_nests(spec.model, data)
     structure = exam.structure = Structure(spec, data.columns, data.alternatives, exam.idle)
-    trial = structure.start({name: u.default or 1e-3 for name, u in structure.unknowns.items() if u.start is None})
+    trial = structure.start({name: u.default or _TRIAL for name, u in structure.unknowns.items() if u.start is None})
     if blanks := cell_problems(structure, data, trial):
         exam.problems += blanks
         data = _where_known(structure, data, trial)

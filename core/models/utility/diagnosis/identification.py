@@ -42,7 +42,7 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
             rest.append(number)
     for members in dependent_sets(spread[0][np.ix_(rest, rest)]):
         dependent = [parameters[rest[member]] for member in members]
-        is_product = any(_partners(baseline, name).intersection(dependent) - {name} for name in dependent)
+        is_product = any(baseline.partners(name).intersection(dependent) - {name} for name in dependent)
         slopes = [name for name in dependent if not _is_constant(baseline, name)]
         if not is_product and len(slopes) == 1 and len(dependent) > 2:
             yield _like_constants(slopes[0])
@@ -59,7 +59,7 @@ def unidentified(baseline: Baseline, spread: tuple[Array, Array], among: Sequenc
             )
             remedy = "Remove one. A trait, or a set of categories, needs a base that goes without."
             remedy += _LIKE_A_YEAR * (slopes != dependent)
-        last = max(reversed(dependent), key=lambda name: is_product and len(_partners(baseline, name)))
+        last = max(reversed(dependent), key=lambda name: is_product and len(baseline.partners(name)))
         ends = dict.fromkeys([last, dependent[0]])
         yield Problem(cause, remedy, repairs=tuple(holding(name, float(is_product)) for name in ends))
 
@@ -73,7 +73,7 @@ def _like_constants(name: str) -> Problem:
 
 def unidentified_products(baseline: Baseline, structure: Structure) -> Iterator[Problem]:
     """Plain factors, like k and b in k * b * time, have the same rank almost everywhere, so no fit is needed."""
-    partners = {name: _partners(baseline, name) for name in baseline.curved}
+    partners = {name: baseline.partners(name) for name in baseline.curved}
     straight = {name for name, others in partners.items() if others and name not in others}
     factors = [name for name in partners if partners[name] | {name} <= straight]
     if not factors:
@@ -111,12 +111,6 @@ def _still_tied(structure: Structure, data: ChoiceData, factors: list[str]) -> l
     return [name for name in factors if name in tied]
 
 
-def _partners(baseline: Baseline, name: str) -> set[str]:
-    """The parameters on which its effect depends."""
-    slopes = (derivative(group.formula, name) for group in baseline.structure.groups)
-    return {other for slope in slopes for other in names(slope)}.intersection(baseline.structure.names)
-
-
 def no_effect(name: str, has_values: bool) -> Problem:
     if has_values:
         cause = (
@@ -138,7 +132,9 @@ def check_optimum(baseline: Baseline, reached: Climb, everything: bool) -> None:
     spread = baseline.spread_at(reached.values)
     if baseline.curved and (problems := list(unidentified(baseline, spread, baseline.structure.names))):
         if everything:
-            raise InputError(*problems)
+            inner = [name for name in baseline.curved if name in baseline.partners(name)]
+            hint = f" Or the search went astray: give {listing(inner)} a start that suits the units." if inner else ""
+            raise InputError(*(replace(problem, remedy=problem.remedy + hint) for problem in problems))
         return
     if separation := _separation(baseline, reached, spread[0]):
         raise InputError(separation)
