@@ -119,9 +119,12 @@ def effect_sentences(
     for sign, verb in ((-1, "less"), (1, "more")):
         if amounts := _amounts([meant[name] for name in clearest if np.sign(t[name]) == sign], len(model.codes)):
             yield f"An alternative is clearly {verb} likely with a rise in {listing(amounts, 5)}."
-        if found := [meant[name] for name in clearest if np.sign(t[name]) == sign and meant[name].against][:3]:
-            levels, bases = (f"“{each.text}”" for each in found), dict.fromkeys(f"“{each.against}”" for each in found)
-            yield f"An alternative is clearly {verb} likely with {listing([*levels])} than with {listing([*bases])}."
+        found = [meant[name] for name in clearest if np.sign(t[name]) == sign and meant[name].against][:3]
+        for owners, base in dict.fromkeys((each.owners, each.against) for each in found):
+            chosen, own = (f"Choosing {owners[0]}", f" {_in(owners)}") if len(owners) == 1 else ("An alternative", "")
+            alike = (each for each in found if (each.owners, each.against) == (owners, base))
+            levels = listing([f"“{each.text.removesuffix(own)}”" for each in alike])
+            yield f"{chosen} is clearly {verb} likely with {levels} than with “{base}”."
     unclear = [name for name in t if roles[name] == "coefficient" and abs(t[name]) <= common.Z]
     if doubtful := [
         meant[name].text or name for name in unclear if not (meant[name].is_constant or meant[name].is_partial)

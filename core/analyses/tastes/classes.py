@@ -61,7 +61,9 @@ def _classes(study: Study, name: str, options: common.NoOptions, progress: Progr
         f"{listing([f'{size:.0%} are in class {each}' for each, size in zip(classes, sizes, strict=True)])}. "
         f"Their choices place {certain:.0%} of people in one class with more than 80% probability."
     )
-    return Finding("Latent classes", summary, parts, "Profiles weigh each person by their class probability.")
+    method = "Shares average the probabilities of membership."
+    method += " Profiles weigh each person by their class probability." * (len(profile) > 1)
+    return Finding("Latent classes", summary, parts, method)
 
 
 def _profile(study: Study, name: str, blocks: list[Block], weights: Array) -> list[tuple[str | float, ...]]:

@@ -270,3 +270,12 @@ def test_cancel_stops_a_fit(frame):
     with pytest.raises(Cancelled):
         estimate(study, "m", progress)
     assert sum(step.value is not None for step in steps) == 1
+
+
+def test_a_wrong_sign_in_one_class_names_that_class():
+    frame, random = kit.attributes(200, 8)
+    scores = kit.utilities(frame, b_cost=np.where(frame.id % 2, 0.6, -1.5))
+    frame = kit.with_choices(frame, scores + random.gumbel(size=scores.shape))
+    model = kit.fit(frame, kit.model_text(PERSON + 'less_is_better = "cost"', **KINDS["classes"]))
+    (problem,), drawn = model.fit.problems, max("xy", key=lambda each: kit.values(model)[f"b_cost_{each}"])
+    assert f"more attractive in class {drawn}: its effect (b_cost_{drawn})" in problem.cause

@@ -133,7 +133,7 @@ def _perfect_correlations(structure: Structure, summit: Summit) -> Iterator[Prob
 def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterator[Problem]:
     """Times and costs of which more raises utility, for a person with median tastes."""
     setup, given = structure.spec.setup, typical(structure, values)
-    scope = Scope(setup, data.columns)
+    scope, segments = Scope(setup, data.columns), structure.segments
     marked = dict.fromkeys([*setup.data.less_is_better, *(name for name, note in setup.columns.items() if note.kind)])
     wrong: dict[tuple[str, tuple[str, ...]], dict[str, None]] = {}  # by label: an attribute and its column share one
     for group in structure.groups if marked else ():
@@ -148,7 +148,9 @@ def wrong_signs(structure: Structure, data: ChoiceData, values: Array) -> Iterat
                     parameters = tuple(p for p in structure.names if p in names(slope) and not p.endswith("_sd"))
                     wrong.setdefault((setup.label(name), parameters), {}).update(dict.fromkeys(owners))
     for (label, parameters), attracted in wrong.items():
-        cause = f"More {label} makes {listing(list(attracted))} more attractive: "
-        cause += f"its effect ({listing(parameters)}) is positive."
+        own = {f"{structure.unknowns[name].origin}_{each.name}": each.name for name in parameters for each in segments}
+        classes = listing(list(dict.fromkeys(own[name] for name in parameters if name in own)))
+        cause = f"More {label} makes {listing(list(attracted))} more attractive{classes and f' in class {classes}'}: "
+        cause += f"its effect ({listing(parameters) or 'not estimated'}) is positive."
         remedy = "Look for a left-out variable that goes with it, or for codes and pass prices in the column."
-        yield Problem(cause, remedy, "advice")
+        yield Problem(cause, remedy if parameters else "Multiply it by a coefficient, or check a fixed one.", "advice")

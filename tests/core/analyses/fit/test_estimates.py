@@ -60,7 +60,7 @@ def test_categories_are_told_with_their_base(levels, base):
     terms = f"+ b_late * (bus == {levels[0]!r}) + b_full * (bus == {levels[1]!r})".replace("'", '"')
     text = kit.model_text(extra={"a": terms}, b_late="", b_full="")
     finding = run("estimates", kit.fitted(kit.with_choices(frame, scores), text))
-    assert f"clearly less likely with “bus: {levels[0]} (a)” than with “bus: {base}”." in finding.summary
+    assert f"Choosing a is clearly less likely with “bus: {levels[0]}” than with “bus: {base}”." in finding.summary
     assert f"Categories are measured against “bus: {base}”." in finding.tables["parameters"].note
 
 
