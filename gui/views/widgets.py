@@ -155,6 +155,9 @@ class Glyph(QWidget):
         self._icon = theme.icon(icon, role)
         self.setFixedSize(size, size)
 
+    def sizeHint(self) -> QSize:
+        return self.maximumSize()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._icon.paint(painter, self.rect())
@@ -219,7 +222,8 @@ class EmptyState(QWidget):
         self.title, self.text = label(title, "title", wrap=True), label(text, "muted", wrap=True)
         layout = column(self, MARGIN, 8)
         layout.addStretch(2)
-        layout.addWidget(Glyph(icon, "disabled", 56), alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addWidget(glyph := Glyph(icon, "disabled", 56), alignment=Qt.AlignmentFlag.AlignHCenter)
+        glyph.setMinimumHeight(0)  # in a low window it gives way to the words
         for line in (self.title, self.text):
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
             line.setMaximumWidth(520)

@@ -35,7 +35,7 @@ _EMPTY = (
     "The standard report holds no individual's record."
 )
 _MOST_PROBLEMS = 3
-_ROOMY = 1150  # pixels
+_ROOMY, _TALL = 1150, 520  # pixels
 
 
 class ReportTab(Tab):
@@ -171,7 +171,8 @@ class ReportTab(Tab):
             show_if(self.busy, False)
 
     def _tell(self, problems: Sequence[Problem], written: Path | None) -> None:
-        self.problems.show_problems(replace(each, repairs=()) for each in problems[:_MOST_PROBLEMS])
+        most = _MOST_PROBLEMS if self.height() >= _TALL else 1
+        self.problems.show_problems(replace(each, repairs=()) for each in problems[:most])
         self._written = written or Path()
         self.saved.text.setText(f"Saved {self._written.name} in {self._written.parent}.")
         show_if(self.saved, bool(written))

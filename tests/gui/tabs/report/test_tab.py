@@ -1,10 +1,11 @@
 import docx
 import pytest
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QFileDialog, QLineEdit
+from PySide6.QtWidgets import QFileDialog, QLabel, QLineEdit
 
+from core.results import Problem
 from gui.files import dialogs
-from tests.gui.kit import enter, focus, trigger, turn_to
+from tests.gui.kit import enter, focus, trigger, turn_to, visible
 
 
 @pytest.fixture
@@ -221,3 +222,12 @@ def test_a_report_that_arrives_does_not_finish_typing_in_another_tab(window, tab
     qtbot.keyClicks(field, "-0.")
     settle()
     assert headings(document)[-1] == "Model card" and field.hasFocus() and not finished
+
+
+def test_a_problem_can_be_read_in_the_lowest_window(window, tab, settle):
+    window.resize(960, 460)
+    settle()
+    tab.work.ended.emit([Problem(f"Finding {at} can't be brought up to date.", "Remove it.") for at in range(5)], None)
+    settle()
+    lines = visible(tab.problems, QLabel)
+    assert lines and all(each.height() >= each.heightForWidth(each.width()) for each in lines)
