@@ -107,7 +107,9 @@ def test_shap_says_which_column_matters_most_as_a_whole():
     frame = kit.as_long(kit.logit_survey(200, modes=MODES).assign(sex=lambda f: f.id % 2), MODES)
     frame["sex"] = np.array(["female", "male"])[frame.sex]
     extra = {"b": '+ g * (sex == "male")'}
-    text = kit.model_text(modes=MODES, long=True, extra=extra, g="fixed = 4", b_time="fixed = -1.2", b_cost="fixed = 0")
+    text = kit.model_text(
+        modes=MODES, long=True, extra=extra, g="fixed = 4", b_time="fixed = -1", asc_b="fixed = -1", b_cost="fixed = 0"
+    )
     finding = run("shap", kit.fitted(frame, text), rows=50, alternative="b")
     assert finding.summary.startswith("sex matters most") and "together, time matters most" in finding.summary
     assert "sex (high: male)" in finding.charts[1].y.categories

@@ -100,7 +100,8 @@ def _as_a_whole(found: Attribution, first: int) -> str:
         for name in dict.fromkeys(columns.tolist())
     }
     most = max(sizes, key=sizes.__getitem__)
-    return f" Over all the alternatives together, {found.inputs.setup.label(most)} matters most." * (most != columns[first])
+    label = found.inputs.setup.label(most)
+    return f" Over all the alternatives together, {label} matters most." * (most != columns[first])
 
 
 def _typical(mass: Array, top: list[int], rest: list[int]) -> Array:
