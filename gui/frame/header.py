@@ -11,7 +11,7 @@ from gui.frame.tabs import TABS, Entry
 from gui.views.inputs import Menu
 from gui.views.widgets import button, icon_button, label, row, set_tone, tip
 
-_FOR_THE_NAME = 36  # pixels, that the model's menu should have beyond its least width
+_FOR_THE_NAME = 80  # pixels, that the model's menu should have beyond its least width
 _CLOSE_TABS = "QTabBar::tab { margin: 0 6px; }"
 _Standing = tuple[str, str, str, str]  # words, tone, icon, tooltip
 _NEW = ("Not estimated", "", "circle-outline", "This model has no result yet.")
