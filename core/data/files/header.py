@@ -70,7 +70,7 @@ def _names_row(name: str, top: Sequence[Row]) -> int:
         )
     if _describes(top[at + 1 :]):  # headings that span several columns have the names below them
         below = top[at + 1]
-        spans = any(cell and not name for cell, name in zip_longest(below, top[at]))
+        spans = sum(bool(cell) and not name for cell, name in zip_longest(below, top[at])) > 1
         return at + (spans and len(set(filter(None, below))) < sum(map(bool, below)))
     return at
 

@@ -127,7 +127,7 @@ def _twin(guess: Setup, name: str, known: Alternative) -> Alternative:
     columns, sure = set(known.attributes.values()), not doubted(guess, "codes")
     twins = (
         each
-        for each in guess.alternatives.values()
+        for each in sorted(guess.alternatives.values(), key=lambda each: guess.data.is_long and each.code != known.code)
         if guess.data.is_long or columns & set(each.attributes.values()) or (sure and each.code == known.code)
     )
     return guess.alternatives.get(name) or next(twins, known)

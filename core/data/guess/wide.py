@@ -35,9 +35,12 @@ class Candidate:
 
 def choice_candidates(facts: Facts) -> list[Candidate]:
     """The columns that could hold the choice, likeliest first. A score of 3 or more is convincing."""
-    if marks := one_hot_choice(facts):
-        return [Candidate(_one_hot_formula(marks), 5)]
+    formula = _one_hot_formula(one_hot_choice(facts))
+    if hints(formula, CHOICE):
+        return [Candidate(formula, 5)]
     grouper, found = Grouper(facts, facts.names), []
+    if formula and (grouping := _grouping(facts, formula)):  # car and bus may as well mark a person's usual mode
+        found.append(Candidate(formula, 5, _response(facts, formula, grouping)))
     headings = " ".join("".join(words(name)) for name in facts.names)
     groupers = cache(partial(Grouper, facts, facts.names))  # a questionnaire has hundreds of columns with one scale
     for name in facts.names:
@@ -79,7 +82,8 @@ def _response(facts: Facts, choice: str, grouping: Grouping) -> float:
         for attribute in shared[:_MOST_COMPARED]:
             if choice in (first[attribute], other[attribute]):
                 continue
-            gap = np.nan_to_num(facts[first[attribute]].sample - facts[other[attribute]].sample)
+            pair = facts[first[attribute]], facts[other[attribute]]
+            gap = np.nan_to_num(np.subtract(*(each.numbers if each.is_amount else each.sample for each in pair)))
             means = np.bincount(codes, gap) / np.bincount(codes)
             strongest = max(strongest, float(means[codes].std() / (gap.std() + 1e-9)))
     return min(1.0, 2 * strongest)

@@ -162,6 +162,14 @@ def test_merged_headings(imported, header):
     assert survey.column_labels == {"fuel": "Car fuel", "fare": "Bus fare"}
 
 
+def test_a_row_of_units_beside_one_nameless_column_is_no_row_of_names(read):
+    assert list(read(",id,time_car,time_bus\nno,-,min,min\n0,1,20,30\n1,2,25,35\n"))[1:] == [
+        "id",
+        "time_car",
+        "time_bus",
+    ]
+
+
 def test_rows_of_questions_over_columns_that_are_mostly_text(read):
     top = "Status,Q1,Q2,Q3,Q4\nType,Your sex,Your mode,Your age,Your fare\n{s},{QID1},{QID2},{QID3},{QID4}\n"
     assert read(top + "IP,Male,Bus,30,2\nIP,Female,Car,41,3\nIP,Male,Car,52,4\n")["Q3"] == [30, 41, 52]
