@@ -157,7 +157,11 @@ class ChoiceData:
 
             return find
 
-        return Evaluator(lookup(self.columns), lookup(self.held) if self.held else None, remember=spare_axis)
+        def was_worded(name: str) -> bool:
+            columns = (self if self.origin is None else self.origin).columns
+            return name in columns and isinstance(values := columns[name], Labels) and values.is_amount
+
+        return Evaluator(lookup(self.columns), lookup(self.held) if self.held else None, spare_axis, was_worded)
 
     def offered(self, node: Node, j: int) -> Array | Labels:
         """A resolved formula's values for one alternative, wherever that is available."""

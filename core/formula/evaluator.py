@@ -1,13 +1,13 @@
 """The value of a tree. A blank spreads as NaN, through tests too, so that it is never mistaken for 0."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 
-from core.formula.tree import TESTS, Call, Name, Node
-from core.formula.values import Value, is_missing, numeric, same
+from core.formula.tree import TESTS, Call, Name, Node, Text
+from core.formula.values import Labels, Value, is_missing, numeric, same, worded
 
 Lookup = Callable[[str], Value]
 
@@ -16,12 +16,19 @@ class Evaluator:
     """Evaluates trees over one set of names.
 
     `held` gives the names as tests see them, so that a derivative taken by nudging a column does not
-    jump at a threshold. With `remember`, a subtree that recurs is computed once.
+    jump at a threshold. With `remember`, a subtree that recurs is computed once. `was_worded` tells the columns that
+    were read as words, such as Free or 25 min: a test may still quote those once a change has made them numbers.
     """
 
-    def __init__(self, lookup: Lookup, held: Lookup | None = None, remember: bool = False) -> None:
-        self._lookup = lookup
-        self._tests = Evaluator(held) if held else None
+    def __init__(
+        self,
+        lookup: Lookup,
+        held: Lookup | None = None,
+        remember: bool = False,
+        was_worded: Callable[[str], bool] = lambda name: False,
+    ) -> None:
+        self._lookup, self._was_worded = lookup, was_worded
+        self._tests = Evaluator(held, was_worded=was_worded) if held else None
         self._known: dict[Node, Value] | None = {} if remember else None
 
     def numbers(self, node: Node) -> Any:
@@ -40,7 +47,11 @@ class Evaluator:
             return self._tests._value(node)
         if self._known is not None and node in self._known:
             return self._known[node]
-        args = map(self._value, node.args)
+        args: Iterable[Value] = map(self._value, node.args)
+        if node.op in TESTS and any(isinstance(each, Text) for each in node.args):
+            args = list(args)
+            if not any(isinstance(each, Labels) for each in args) and any(map(self._was_worded, node.names)):
+                args = [worded(each)[0] if isinstance(each, str) and worded(each)[0] >= 0 else each for each in args]
         if node.op == "+":  # a term at a time: a long utility's terms would not fit in memory together
             result = functools.reduce(np.add, map(numeric, args))
         else:

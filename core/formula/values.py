@@ -2,9 +2,8 @@
 
 import math
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -18,6 +17,8 @@ _DURATION = re.compile(
     r"(?:(\d+(?:\.\d\d?)?) ?(?:(?:mins?|minut(?:es?|en|os?|i))\.?|(?(1)m?|分)))?"
 )
 _CLOCK = re.compile(r"(\d+):([0-5]\d)(?::([0-5]\d))?")
+_PRICE = re.compile(r"(\d{1,3})p|£(\d+(?:\.\d\d?)?)|free|gratis|gratuit|kostenlos")
+_DAWN = 5 * 60  # minutes. Values such as 8:30 are times of day
 
 
 def as_number(text: str) -> float:
@@ -28,23 +29,35 @@ def as_number(text: str) -> float:
         return _TRUTHS.get(text.strip().casefold(), math.nan)
 
 
-def as_minutes(text: str) -> float:
-    """25 min, 1 h 10, 1,5 hours, 1:05 or 01:05:30; or NaN."""
+def worded(text: str) -> tuple[float, str]:
+    """The amount and unit in Free, 80p, £2.50, 25 min, 1 h 10, 1,5 hours, 1:05 or 01:05:30; or NaN."""
+    if found := _PRICE.fullmatch(text.casefold()):
+        pence, pounds = found.groups("0")
+        return int(pence) / 100 + float(pounds), "£" * any(found.groups())
     found = _CLOCK.fullmatch(text) or _DURATION.fullmatch(text.casefold().replace(",", "."))
     if not found or not any(found.groups()):
-        return math.nan
-    return sum(float(part) * size for part, size in zip(found.groups("0"), (60, 1, 1 / 60), strict=False))
+        return math.nan, ""
+    return sum(float(part) * size for part, size in zip(found.groups("0"), (60, 1, 1 / 60), strict=False)), "min"
 
 
-def as_price(text: str) -> float:
-    """Free, or pence in pounds; or NaN."""
-    if text.casefold() in ("free", "gratis", "gratuit", "kostenlos"):
-        return 0.0
-    return int(text[:-1]) / 100 if re.fullmatch(r"\d{1,3}p", text) else math.nan
+@lru_cache(maxsize=64)  # each part of a column reads its labels again
+def amounts_in(labels: tuple[str, ...]) -> tuple[Array, str]:
+    """Each label's number or NaN, and their unit. Words count only if all are prices, or all are durations.
 
-
-def reader_of(text: str) -> Callable[[str], float]:
-    return next((read for read in (as_minutes, as_price) if not math.isnan(read(text))), as_number)
+    They stay text all the same: 1h may name an alternative, and free wifi is not the same as no wifi.
+    """
+    numbers = np.array([*map(as_number, labels)])
+    words, others = np.flatnonzero(np.isnan(numbers)), np.flatnonzero(~np.isnan(numbers))
+    if not len(words) or math.isnan(worded(labels[words[0]])[0]):
+        return numbers, ""
+    amounts, units = zip(*(worded(labels[at]) for at in words), strict=True)
+    unit, colons = max(units), max(labels[at].count(":") for at in words)
+    is_mixed = len(set(units) - {""}) > 1 or (unit and numbers[others].any())
+    is_category = np.isnan(amounts).any() or any(labels[at].strip().casefold() in _TRUTHS for at in others)
+    if is_mixed or is_category or (colons and np.median(amounts) >= _DAWN):
+        return numbers, ""
+    numbers[words] = amounts
+    return numbers, unit * (colons != 1)  # 1:05 may as well be 65 seconds
 
 
 def identity(value: float | str) -> float | str:
@@ -75,7 +88,13 @@ class Labels:
     @cached_property
     def numbers(self) -> Array:
         """Each label's number, or NaN, so that a stray word matters only where it is used."""
-        return np.array([*(self.values or map(as_number, self.labels)), math.nan])[self.codes]
+        return np.append(self.values or amounts_in(self.labels)[0], math.nan)[self.codes]
+
+    @property
+    def is_amount(self) -> bool:
+        """Whether it is a column of prices or durations in words."""
+        is_read = not self.values and not np.isnan(amounts_in(self.labels)[0]).any()
+        return is_read and any(math.isnan(as_number(each)) for each in self.labels)
 
 
 Value = float | str | Array | Labels
@@ -84,9 +103,7 @@ Value = float | str | Array | Labels
 def numeric(value: Value) -> Any:
     if isinstance(value, Labels):
         return value.numbers
-    if isinstance(value, str):  # so that `time == "25 min"` holds for a column that was read as minutes
-        return reader_of(value)(value)
-    return value
+    return as_number(value) if isinstance(value, str) else value
 
 
 def is_missing(value: Value) -> Any:

@@ -7,7 +7,7 @@ from core.analyses.advisor.spelling import unjoined
 from core.data.choices import ChoiceData
 from core.data.guess import words as hint
 from core.data.keys import distinct, first_in_group
-from core.formula import Array, Call, Labels, Name, Node, names, quantities, to_text, walk
+from core.formula import Array, Call, Labels, Name, Node, names, numeric, quantities, to_text, walk
 from core.spec import EVERY_OTHER
 from core.spec.terms import Grid
 
@@ -131,11 +131,12 @@ class Roles:
 
     def is_amount(self, column: str) -> bool:
         values = self.data.columns[column]
-        return column not in self.setup.data.categorical and not isinstance(values, Labels)
+        return column not in self.setup.data.categorical and (not isinstance(values, Labels) or values.is_amount)
 
     def levels(self, column: str) -> tuple[Array, list[float | str]]:
         """As `distinct` gives them, leaving out the cells of unavailable alternatives."""
         values = self.data.columns[column]
+        values = numeric(values) if self.is_amount(column) else values
         return distinct(values[self.data.available] if values.ndim == 2 else values)
 
     def _is_personal(self, column: str) -> bool:

@@ -109,7 +109,9 @@ def _variable(roles: Roles, cells: Cells, name: str, nodes: dict[str, Node], is_
     columns = frozenset().union(*map(names, meanings))
     parts = [cells.offered(node, key) for key, node in nodes.items()]
     if is_trait:
-        parts = [cells.data.evaluator().value(meanings[0])]  # type: ignore[list-item]
+        whole = cells.data.evaluator().value(meanings[0])
+        is_amount = isinstance(whole, Labels) and all(map(roles.is_amount, columns))
+        parts = [numeric(whole) if is_amount else whole]  # type: ignore[list-item]
     counted = [distinct(part) for part in parts]
     levels = sorted({level for _, found in counted for level in found}, key=lambda each: (isinstance(each, str), each))
     if len(levels) < 2 or any((positions < 0).any() for positions, _ in counted):

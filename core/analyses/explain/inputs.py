@@ -233,7 +233,8 @@ def _found(model: FittedModel, data: ChoiceData, setup: Setup, among: set[int]) 
         numbers = numeric(values[..., :: 1 + len(data) // _GLANCE])
         kinds = len(np.unique(numbers[np.isfinite(numbers)]))
         categorical = column in setup.data.categorical or (column not in amounts and kinds <= _FEW)
-        labels = values.labels if isinstance(values, Labels) and (categorical or values.values or kinds <= 2) else ()
+        is_text = isinstance(values, Labels) and (categorical or values.values or (kinds <= 2 and not values.is_amount))
+        labels = values.labels if isinstance(values, Labels) and is_text else ()
         return {"categorical": categorical or bool(labels), "labels": labels}
 
     found = variables_of(reads, data, setup, lambda column, at: not among or at in among or column in setup.data.traits)

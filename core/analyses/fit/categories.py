@@ -19,4 +19,6 @@ def base_of(grid: Grid, term: Term, data: ChoiceData) -> str:
             node = grid.words.scope.resolve(to_text(cell.variable), "a term", name)
             has_coefficient = data.offered(Call("in", node, *map(constant, term.shape.levels)), j)
             left |= dict.fromkeys(levels_of(data.offered(node, j)[has_coefficient == 0]))
+    if any(isinstance(each, str) for each in left):
+        left.pop(0, None)  # among words, it stands where the attribute does not apply
     return listing(list(map(spelled, left))) if len(left) <= _MOST_NAMED else "all other values"

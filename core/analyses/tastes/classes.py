@@ -77,7 +77,7 @@ def _profile(study: Study, name: str, blocks: list[Block], weights: Array) -> li
         if any(data.columns[column].ndim == 2 for column in names(node)):
             continue
         whole = data.evaluator().value(node)
-        is_category = isinstance(whole, Labels) or trait in setup.data.categorical
+        is_category = (isinstance(whole, Labels) and not whole.is_amount) or trait in setup.data.categorical
         levels = distinct(whole)[1][:_MOST_LEVELS] if is_category else [None]  # type: ignore[arg-type]
         for level in levels:
             values = np.concatenate([_per_unit(block, _values(block.data, node, level)) for block in blocks])

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 
 from core.data.files.grid import Grid, Unclear
 from core.formula import Array
-from core.formula.values import as_number, as_price, reader_of
+from core.formula.values import as_number
 
 ERRORS = ("#N/A", "#DIV/0!", "#VALUE!", "#NULL!", "#NUM!", "#REF!", "#NAME?", "#NV", "#WERT!")
 # Blank among numbers. Among words, any of these may be a real answer.
@@ -28,7 +28,6 @@ _PARTS = (
 _NUMBER = re.compile(_PARTS)
 _EITHER = r"^\D*[1-9]\d{0,2}[.,]\d{3}\D*$"  # a decimal, or thousands
 _SAMPLE = 300
-_DAWN = 5 * 60  # minutes. Values such as 8:30 are times of day
 Sample = dict[str, tuple[str, ...]]  # cells that have a point or a comma, each with the decimal marks that it allows
 
 
@@ -159,21 +158,6 @@ def written_numbers(labels: pa.Array, mark: str) -> tuple[Array, str]:
     if len(kinds) > 1 or (kinds == {"%"} and len(bare_numbers)):  # $5 beside €5, or 15% beside 0.15
         numbers[signed] = np.nan
     return numbers, "".join(kinds - {"%"}) * (len(kinds) == 1)
-
-
-def worded_numbers(words: pa.Array, others: Array, unit: str) -> tuple[Array, str] | None:
-    """Words that are all of one kind, beside some other numbers in a unit: yes and no, Free and 80p, or times."""
-    read = reader_of(first := words[0].as_py())
-    if math.isnan(read(first)) or np.isnan(numbers := np.array([*map(read, texts := words.to_pylist())])).any():
-        return None
-    if read is as_number or not numbers.any():
-        return numbers, unit
-    if read is as_price:
-        return (numbers, "£") if unit == "£" or not others.any() else None
-    colons = max(text.count(":") for text in texts)
-    if others.any() or (colons and np.median(numbers) >= _DAWN):
-        return None
-    return numbers, "min" * (colons != 1)  # 1:05 may as well be 65 seconds
 
 
 def _mask(test: pa.Array) -> Array:

@@ -12,6 +12,7 @@ from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.rows import Rows
 from core.data.guess.words import kind_of
 from core.formula import Array, is_missing, literal, quoted, spelled
+from core.formula.values import worded
 from core.results.words import count, listing
 from core.spec import Setup
 
@@ -43,6 +44,8 @@ def _gaps(facts: Facts, attribute: str, column: str) -> list[Value | None]:
     fact = facts[column]
     gaps: list[Value | None] = [None] * bool(np.isnan(fact.sample).any())
     gaps += suspect_codes(facts, column)
+    if fact.labels and fact.is_amount and fact.size and kind_of(attribute) == "time":
+        gaps += [each for each in fact.labels if worded(each) == (0, "min")]
     is_empty = fact.labels is None and (fact.is_flag or kind_of(attribute) == "time")
     return gaps + [0] * bool(is_empty and 0 in fact.seen and len(fact.seen) > 1)
 

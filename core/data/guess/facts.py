@@ -1,9 +1,9 @@
 """Quick facts about columns, from a sample wherever a sample is enough."""
 
-import math
 from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from core.data.no_answer import says_no_answer
 from core.data.survey import Survey
 from core.data.table import TableReader
 from core.formula import ZERO, Array, Labels, names
-from core.formula.values import as_number
+from core.formula.values import amounts_in
 from core.results import InputError
 from core.spec import Setup
 from core.spec.terms.parameters import parsed
@@ -79,8 +79,14 @@ class Fact:
         labels, positions = self.values.labels, np.nan_to_num(self.sample, nan=-1).astype(int)
         if len(labels) <= len(positions):
             return replace(self.values, codes=positions).numbers
-        texts = tuple(labels[position] if position >= 0 else "" for position in positions)  # ids: read only these
-        return Labels(np.arange(len(texts)), texts).numbers
+        known = positions >= 0  # ids: read only these
+        return Labels(np.where(known, known.cumsum() - 1, -1), tuple(labels[at] for at in positions[known])).numbers
+
+    @cached_property
+    def words(self) -> list[str]:
+        """Those of its first labels that give no number."""
+        labels = (self.labels or ())[:_GROUP_SAMPLE]
+        return list(compress(labels, np.isnan(amounts_in(labels)[0])))
 
     @cached_property
     def is_amount(self) -> bool:
@@ -88,13 +94,14 @@ class Fact:
         if self.labels is None:
             return True
         has_figures = any(map(str.isdigit, "".join(self.labels[:_GROUP_SAMPLE])))
-        fits = has_figures or all(says_no_answer(each) or math.isfinite(as_number(each)) for each in self.labels)
+        fits = has_figures or all(map(says_no_answer, self.words))
         return fits and bool(np.isfinite(self.numbers).mean() > 0.5)
 
     @cached_property
     def size(self) -> float:
         """The typical size of its distinct values other than 0; 0 if it has none."""
-        return float(np.median(np.abs(self.seen[self.seen != 0]))) if self.seen.any() else 0.0
+        seen = np.unique(np.nan_to_num(self.numbers)) if self.is_amount else self.seen
+        return float(np.median(np.abs(seen[seen != 0]))) if seen.any() else 0.0
 
     @cached_property
     def is_flag(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from core.data.guess.question import Answer, Field, Picks, Question
 from core.data.guess.roles import structural
 from core.data.guess.rows import Rows
 from core.data.no_answer import POSSIBLE, says_no_answer
-from core.formula import Array, Call, literal, numeric, quoted, spelled, to_text
-from core.formula.values import as_number
+from core.formula import Array, Call, Labels, literal, numeric, quoted, spelled, to_text
+from core.formula.values import amounts_in
 from core.results.numbers import amount
 from core.results.words import count, listing
 from core.spec import Setup, Spec, repairs
@@ -25,10 +26,7 @@ def suspect_codes(facts: Facts, name: str) -> list[Value]:
     fact = facts[name]
     if not fact.is_amount or not len(fact.seen):
         return []
-    found: list[Value] = []
-    if fact.labels is not None:
-        words = [label for label in fact.labels[:5000] if np.isnan(as_number(label))]
-        found += words if len(words) <= 5 else []
+    found: list[Value] = [*fact.words] * (len(fact.words) <= 5)
     labels = facts.survey.value_labels.get(name, {})
     found += [plain(code) for code, text in labels.items() if says_no_answer(text)]
     numbers = numeric(fact.values)
@@ -43,6 +41,8 @@ def suspect_codes(facts: Facts, name: str) -> list[Value]:
         if not np.array_equal(seen, -seen[::-1]):  # as a scale from -2 to 2 is
             found += map(plain, below)
         found += map(plain, seen[high & (seen > (1.5 if len(real) > 2 else 5) * reach)])
+    if isinstance(fact.values, Labels) and fact.values.is_amount:  # as it is written: 999 min
+        return list(compress(fact.values.labels, np.isin(amounts_in(fact.values.labels)[0], found)))
     return list(dict.fromkeys(found))
 
 
@@ -66,8 +66,9 @@ def _holding(facts: Facts, name: str, code: Value) -> Array:
 
 
 def _real(facts: Facts, rows: Rows, name: str, codes: tuple[Value, ...]) -> Array:
-    values = numeric(facts[name].values)[rows.counting(name)]
-    return values[np.isfinite(values) & ~np.isin(values, [code for code in codes if not isinstance(code, str)])]
+    is_code = np.logical_or.reduce([_holding(facts, name, code) for code in codes])
+    values = numeric(facts[name].values)[rows.counting(name) & ~is_code]
+    return values[np.isfinite(values)]
 
 
 def _question(facts: Facts, rows: Rows, codes: tuple[Value, ...], columns: dict[str, Array]) -> Question:

@@ -7,10 +7,12 @@ import numpy as np
 from core.data.guess.facts import Facts, columns_in, varying
 from core.data.guess.words import CATEGORY, IDENTIFIER, hints, kind_of, unit_of, words
 from core.formula import ZERO, quantities
+from core.formula.values import as_number
 from core.spec import Setup
 from core.spec.terms.parameters import parsed
 
 MOST_CATEGORIES = 30
+_FEW_LEVELS = 12
 
 
 def duties(columns: Collection[str], setup: Setup) -> dict[str, str]:
@@ -74,7 +76,7 @@ def with_roles(facts: Facts, setup: Setup, names: Iterable[str]) -> Setup:
         name = attributes[column]
         kind = kind_of(name) or kind_of(labels.get(column, ""))
         if kind and facts[column].is_amount and not facts[column].is_flag and name not in costly:
-            own = (each for each, attribute in attributes.items() if attribute == name and facts[each].seen.any())
+            own = (each for each, attribute in attributes.items() if attribute == name and facts[each].size)
             units = {unit_of(f"{each} {labels.get(each, '')}", kind) for each in own}
             agreed = units.pop() if len(units) == 1 else ""
             setup = setup.with_note(name, kind=kind, unit=setup.note(name).unit or agreed)
@@ -99,5 +101,7 @@ def _is_coded(facts: Facts, name: str, by_name: bool) -> bool:
     fact = facts[name]
     if not fact.is_amount:
         return True
+    if fact.labels and len(fact.labels) <= _FEW_LEVELS and not any(abs(as_number(each)) > 0 for each in fact.labels):
+        return not kind_of(f"{name} {facts.survey.column_labels.get(name, '')}")  # 2 hours, 1:20 or Free
     labelled = set(fact.seen) <= set(facts.survey.value_labels.get(name, {}))
     return fact.whole and 2 < len(fact.seen) <= MOST_CATEGORIES and (labelled or (by_name and hints(name, CATEGORY)))

@@ -4,8 +4,7 @@ import difflib
 from collections.abc import Iterable, Iterator, Mapping
 
 from core.data.table import TableReader
-from core.formula import Call, Labels, Name, Node, Text, identity, numeric, spelled, walk
-from core.formula.values import EXACT
+from core.formula import Call, Labels, Name, Node, Text, identity, spelled, walk
 from core.results import Problem
 from core.results.words import listing
 
@@ -33,7 +32,7 @@ def text_problems(reader: TableReader, formulas: Iterable[Node]) -> Iterator[Pro
 def _among_numbers(column: str, texts: Iterable[str], labels: Mapping[float, str]) -> Iterator[Problem]:
     """A column answers to its labels only if every number in it has one."""
     codes = {identity(label): code for code, label in labels.items()}
-    for text in (text for text in texts if not abs(numeric(text)) < EXACT):
+    for text in (text for text in texts if isinstance(identity(text), str)):
         cause, code = f"{column} is never “{text}”: it holds numbers.", codes.get(identity(text))
         if code is None:
             yield Problem(cause, "Write the code that stands for it.", "advice")

@@ -102,17 +102,17 @@ class _Sample:
 
     def term(self, name: str) -> Term | None:
         setup, alternatives = self._words.setup, self._words.alternatives
-        found: dict[float | str, Level] = {}  # one alternative's Yes is another's 1
-        is_amount = False
-        for j, alternative in enumerate(alternatives[:MOST_LABELLED]):
-            value = self._read(Name(name), j)
-            source = setup.alternative(alternative).attributes.get(name)
-            coded = isinstance(value, Labels) and np.isnan(value.numbers).all()
-            if value.ndim and (coded or {name, source} & set(setup.data.categorical)):
-                found |= {identity(level): level for level in levels_of(value[self._data.available[j]])}
-            elif value.ndim and name in setup.data.less_is_better:
-                is_amount = True
-        levels = list(found.values())
+        categorical = set(setup.data.categorical)
+        read = {j: value for j in range(len(alternatives[:MOST_LABELLED])) if (value := self._read(Name(name), j)).ndim}
+        texts = {j: value for j, value in read.items() if isinstance(value, Labels)}
+        marked = {j for j in read if {name, setup.alternative(alternatives[j]).attributes.get(name)} & categorical}
+        coded = marked | {j for j, value in texts.items() if np.isnan(value.numbers).all()}
+        # Beside one alternative's None and 5 min, another's 5 min and 20 min are categories too.
+        shared = {label for j in coded & texts.keys() for label in texts[j].labels}
+        coded |= {j for j, value in texts.items() if shared.intersection(value.labels)}
+        found = (level for j in sorted(coded) for level in levels_of(read[j][self._data.available[j]]))
+        levels = list({identity(level): level for level in found}.values())  # one's Yes is another's 1
+        is_amount = name in setup.data.less_is_better and (len(coded) < len(read) or len(levels) > MOST_CATEGORIES)
         if len(levels) > MOST_CATEGORIES and all(isinstance(each, str) and each[:1].isdigit() for each in levels):
             self._needed.add(name)  # amounts that could not be read, such as 12 km
             is_amount = True

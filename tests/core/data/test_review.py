@@ -14,8 +14,3 @@ def test_text_that_is_compared_with_numbers_is_named():
     assert (labelled.severity, unknown.severity) == ("error", "advice")
     assert labelled.remedy.endswith("write its code, 2.")
     assert unknown.cause == "purpose is never “school”: it holds numbers."
-
-
-def test_a_duration_may_be_compared_with_the_minutes_that_were_read():
-    reader = TableReader(Survey(pd.DataFrame({"x": [1.0, 3, 5]})), Setup())
-    assert not list(text_problems(reader, [parse('x == "5 min"')]))

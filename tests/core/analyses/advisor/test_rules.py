@@ -200,3 +200,10 @@ def test_no_gap_rests_in_silence_on_an_attribute_that_was_recorded_only_for_the_
     assert ("Learned model" in [row[0] for row in accuracy.rows]) != is_read
     assert ("No learned model" if is_read else "That gap may be false") in finding.summary
     assert "wait_b" in finding.problems[0].cause
+
+
+def test_a_duration_in_words_is_advised_as_its_minutes_are():
+    frame = planted(lambda frame: {"b": frame.stay / 20}, people=500, stay=lambda f, r: r.integers(1, 40, len(f)))
+    text = kit.model_text('traits = ["stay"]')
+    numbers, words = (advised(each, text)[1] for each in (frame, frame.assign(stay=frame.stay.map("{} min".format))))
+    assert "stay" in read(words, "b") and words.models["m"] == numbers.models["m"]

@@ -57,6 +57,13 @@ def test_long_data_gives_the_same_and_says_it_in_words():
     assert f"“seat: first” is worth {wide['seat: first']['value']:.3f} CHF in place of" in finding.summary
 
 
+def test_an_alternative_without_the_attribute_is_no_part_of_its_base():
+    text = kit.model_text("", TERM, tables=UNITS, b_first="", b_standing="")
+    for mode, seat in zip(kit.MODES, ("0", "seat_b", "seat_c"), strict=True):
+        text = text.replace(f'cost = "cost_{mode}"', f'cost = "cost_{mode}", seat = "{seat}"')
+    assert worths(kit.fitted(FRAME, text))["seat: first"]["unit"] == "CHF in place of “seat: standard”"
+
+
 def test_an_interaction_counts_for_those_whom_it_concerns():
     more = ' + g_first * (seat == "first") * female + g_standing * (seat == "standing") * female'
     study = study_with(TERM + more, g_first="", g_standing="")

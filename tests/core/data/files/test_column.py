@@ -1,9 +1,12 @@
+from math import nan
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from core.data.files import Unclear
 from core.data.table import TableReader
+from core.formula import numeric
 from core.spec import Setup
 
 
@@ -31,9 +34,6 @@ def column(read):
         (["１２", "1e3", ".5"], [12, 1000, 0.5]),
         (["1", "NA", "", ".", "-", "#DIV/0!", " n/a "], [1, *[None] * 6]),
         (["yes", "No", "TRUE", "false", "", "NA", "1"], [1, 0, 1, 0, None, None, 1]),
-        (["25 min", "1 h 10", "1hr 5m", "1,5 hours", "2 Std.", "0", "-"], [25, 70, 65, 90, 120, 0, None]),
-        (["0:25", "1:05", "01:05:30"], [25, 65, 65.5]),
-        (["£2.50", "80p", "Free"], [2.5, 0.8, 0]),
     ],
 )
 def test_numbers(column, cells, values):
@@ -49,11 +49,8 @@ def test_numbers(column, cells, values):
         ["yes", "no", "maybe"],
         ["$5", "€5"],
         ["08:30", "17:05"],
-        ["15", "1 h"],
-        ["5 m", "10 m"],
-        ["10 min", "over 30 min"],
-        ["2.5", "80p"],
-        ["Free", "No"],
+        ["1h", "2h"],
+        ["Free", "-"],
         ["31.01.2024", "01.02.2024"],
         ["1-2", "3-5", "6+"],
         ["=1+1", "<b>x</b>", "a&b"],
@@ -69,9 +66,34 @@ def test_a_unit_in_the_cells_goes_into_the_label(imported):
     assert survey.column_labels == {"a": "a (£)", "c": "c (min)"}
 
 
-def test_a_formula_may_quote_the_cell_that_became_a_number(imported):
-    survey = imported("time;cost\n25 min;Free\n1 h;£2\n").survey
-    assert TableReader(survey, Setup()).formula('time == "25 min" and cost == "free"').tolist() == [1, 0]
+@pytest.mark.parametrize(
+    ("cells", "amounts"),
+    [
+        (["25 min", "1 h 10", "1hr 5m", "1,5 hours", "2 Std.", "0", "-"], [25, 70, 65, 90, 120, 0, nan]),
+        (["0:25", "1:05", "01:05:30"], [25, 65, 65.5]),
+        (["£2.50", "80p", "Free"], [2.5, 0.8, 0]),
+        (["2,50 €", "gratis", "gratis", "NA"], [2.5, 0, 0, nan]),
+        (["Free", "Free"], [0, 0]),
+        (["08:30", "17:05"], [nan, nan]),
+        (["15", "1 h"], [15, nan]),
+        (["5 m", "10 m"], [nan, nan]),
+        (["10 min", "over 30 min"], [nan, nan]),
+        (["10 min", "80p"], [nan, nan]),
+        (["2.5", "80p"], [2.5, nan]),
+        (["Free", "No"], [nan, 0]),
+        (["Free", "-"], [nan, nan]),
+    ],
+)
+def test_a_column_of_prices_or_durations_counts_as_amounts(imported, cells, amounts):
+    survey = imported("id;x\n" + "".join(f"{at};{cell}\n" for at, cell in enumerate(cells))).survey
+    assert numeric(survey.values("x")) == pytest.approx(amounts, nan_ok=True)
+
+
+def test_a_formula_may_quote_prices_and_durations_and_free_is_not_no(imported):
+    reader = TableReader(imported("time;cost;wifi\n25 min;Free;No\n1 h;£2;Yes\n1 h;50p;No\n").survey, Setup())
+    assert reader.formula('time == "25 min" and cost == "free"').tolist() == [1, 0, 0]
+    assert reader.formula('cost in ("50p", 2)').tolist() == [0, 1, 1]
+    assert reader.formula('wifi == "Free"').tolist() == [0, 0, 0]
 
 
 def test_bands_written_with_an_underscore_are_not_numbers(column):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.data.guess import guess_setup, open_questions
+from core.data.guess import guess_setup, open_questions, with_new_columns
 from core.results import InputError, Progress
 from core.spec.terms import first_model
 from core.study.fitting import estimate
@@ -72,6 +72,64 @@ def test_a_response_id_is_no_choice(trips):
 def test_columns_named_only_by_their_mode_mark_the_choice(trips, fit):
     marked = fit(trips.wide(**{mode: trips.chosen == j for j, mode in enumerate(MODES)}))
     assert marked == (pytest.approx(fit(trips.wide(choice=trips.named()))[0]), [])
+
+
+def test_columns_that_mark_the_usual_mode_are_not_taken_for_the_choice(trips):
+    drives = trips.rng.integers(0, 2, 600)
+    _, setup, asked = trips.settle(trips.wide(car=drives, bus=1 - drives, Q7=trips.chosen + 1))
+    assert (asked[0], setup.data.choice) == (WHICH, "Q7")
+
+
+def test_constants_named_by_their_mode_leave_a_table_long(trips):
+    frame = trips.long().rename(columns={"choice": "taken"})
+    setup = guess_setup(trips.survey(frame.drop(columns="alt").join(pd.get_dummies(frame.alt) * 1)))
+    assert (setup.data.is_long, setup.data.choice) == (True, "taken")
+
+
+def test_times_and_fares_in_words_give_the_model_of_their_numbers(trips, fit):
+    frame = trips.wide(choice=trips.named()).assign(cost_car=0)
+    words = {f"time_{mode}": [f"{each} min" for each in frame[f"time_{mode}"]] for mode in MODES}
+    assert fit(frame.assign(cost_car="Free", **words)) == (pytest.approx(fit(frame)[0]), [])
+
+
+@pytest.mark.parametrize("code", [0, 999])
+def test_a_time_in_words_may_mean_not_available(trips, code):
+    frame = trips.wide(choice=trips.named())
+    times = frame.time_bus.where((frame.choice == "bus") | (frame.index % 2 == 0), code)
+    setup = trips.settle(frame.assign(time_bus=[f"{each} min" for each in times]))[1]
+    assert setup.alternatives["bus"].available == f'time_bus != "{code} min"'
+
+
+def test_alternatives_may_be_named_like_durations(trips, fit):
+    stays = dict(zip(MODES, ("1h", "2h", "4h"), strict=True))
+    frame = trips.long()
+    assert sorted(fit(frame.assign(alt=frame.alt.map(stays)))[0].values()) == pytest.approx(
+        sorted(fit(frame)[0].values())
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "bus", "rail"),
+    [
+        ("stay", ["1 hour", "2 hours"], ["2 hours", "4 hours", "All day"]),
+        ("delay", ["5 min", "20 min"], ["None", "5 min", "10 min"]),
+        ("staff", ["1:10", "1:20", "1:30"], ["1:10", "1:40"]),
+    ],
+)
+def test_categories_that_look_like_durations_all_have_a_coefficient(trips, fit, name, bus, rail):
+    levels = {f"{name}_bus": trips.rng.choice(bus, 600), f"{name}_rail": trips.rng.choice(rail, 600)}
+    estimates = fit(trips.wide(choice=trips.named(), **levels))[0]
+    assert sum(name in each for each in estimates) == len({*bus, *rail}) - 1
+
+
+def test_a_join_gives_renamed_alternatives_their_own_attributes(trips):
+    frame = trips.long()
+    setup = guess_setup(trips.survey(frame))
+    setup = setup.but(alternatives={name.upper(): each for name, each in setup.alternatives.items()})
+    first, *others = setup.alternatives
+    joined = trips.survey(frame.assign(wait=(frame.time % 7).where(frame.alt != first.lower())))
+    alternatives = with_new_columns(joined, setup, ["wait"]).alternatives
+    assert [name for name, each in alternatives.items() if each.attributes.get("wait") == "wait"] == others
 
 
 def test_modes_that_columns_know_by_a_letter_have_constants(trips, fit):

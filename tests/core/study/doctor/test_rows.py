@@ -67,8 +67,8 @@ def test_a_blank_trait_can_be_filled_with_an_indicator(frame):
 
 
 def test_a_word_among_numbers_is_shown(frame):
-    frame["cost_a"] = frame.cost_a.map(repr).where(frame.index != 4, "free")
-    assert "cost_a is used as a number, but holds “free” in row 5" in only(kit.refusal(frame, kit.model_text()))
+    frame["cost_a"] = frame.cost_a.map(repr).where(frame.index != 4, "varies")
+    assert "cost_a is used as a number, but holds “varies” in row 5" in only(kit.refusal(frame, kit.model_text()))
 
 
 def test_a_code_for_no_answer_is_not_taken_as_an_amount(frame):
