@@ -27,7 +27,8 @@ def with_role(setup: Setup, columns: Collection[str], role: str, alternatives: C
     """Roles: attribute (of these alternatives), trait, category and unused."""
     for column in columns:
         places = ((name, *pair) for name, each in setup.alternatives.items() for pair in each.attributes.items())
-        held = [(name, key) for name, key, text in places if text == column]
+        # In long data, an alternative to which the column does not apply has 0 for it.
+        held = [(name, key) for name, key, text in places if text == column or (key, text) == (column, "0")]
         for name, attribute in held:
             setup = with_attribute(setup, [name], attribute, None)
         if role == "attribute":

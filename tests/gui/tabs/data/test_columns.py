@@ -1,6 +1,9 @@
 import pytest
 from PySide6.QtCore import Qt
 
+from core.spec import Alternative, Setup
+from gui.tabs.data.column_edits import with_role
+
 
 @pytest.fixture
 def page(user, opened):
@@ -90,3 +93,9 @@ def test_columns_are_searched_described_and_given_roles(opened):
 def test_empty_columns_of_the_list_leave_their_room_to_the_names(user, page):
     assert not any(each.texts[2] for each in page.list.entries)
     assert page.view.columnWidth(2) < 70 < page.view.columnWidth(0) / 2
+
+
+def test_an_unused_column_also_leaves_the_alternative_that_had_0_for_it():
+    alternatives = {"bus": Alternative(attributes={"wait": "wait"}), "car": Alternative(attributes={"wait": "0"})}
+    setup = with_role(Setup(alternatives=alternatives).with_data(less_is_better=("wait",)), ["wait"], "unused")
+    assert not setup.attribute_names and not setup.data.less_is_better
