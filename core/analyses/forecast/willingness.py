@@ -28,7 +28,7 @@ _MANY_NEGATIVE = 0.05  # of people
 _ATTRIBUTE = (Column("attribute", "Attribute", "text"), Column("alternatives", "For", "text"))
 _UNIT = Column("unit", "Unit", "text")
 _SIGN = "What people would pay for one unit less; if it is negative, for one unit more."
-_OF_CATEGORY = "For a category, what they would pay to have it; if it is negative, to avoid it."
+_OF_CATEGORY = "What people would pay to have it; if it is negative, to avoid it."
 
 
 class Options(BySegment):
@@ -53,6 +53,10 @@ class Worth:
     @property
     def unit(self) -> str:
         return f"{self.money} {self.per}"
+
+    @property
+    def sign(self) -> str:
+        return _OF_CATEGORY if self.is_category else _SIGN
 
     def named(self, ratio: Ratio) -> tuple[str, str]:
         return self.label, self.whose + f", class {ratio.group}" * bool(ratio.group)
@@ -110,9 +114,11 @@ def _willingness(study: Study, name: str, options: Options, progress: Progress) 
         cause = f"The value of {listing(wrong)} is negative: in this model, people like more of it."
         problems.append(Problem(cause, "Do not use it for appraisal. Check that term.", "advice"))
 
-    parts: list[Table | Chart] = [_table(worths, valuer)]
+    kinds = ([each for each in worths if each.is_category == is_category] for is_category in (False, True))
+    parts: list[Table | Chart] = [_table(own, valuer) for own in kinds if own]
     if options.segment and main:
-        parts += _by_segment(main[:_MOST_IN_WORDS], grouped(world.data, study.setup, options.segment), valuer)
+        alike = [each for each in main[:_MOST_IN_WORDS] if each.is_category == main[0].is_category]
+        parts += _by_segment(alike, grouped(world.data, study.setup, options.segment), valuer)
     parts += _spread(worths, main)
     return Finding("Value of time", "\n".join(filter(None, sentences)), tuple(parts), _method(valuer), tuple(problems))
 
@@ -147,24 +153,25 @@ def _looks_like_hours(worth: Worth, slopes: Slopes) -> bool:
     return mean(world.values(slopes.amounts[number].name, [j]), world.data.available, world.data.weight) < 2
 
 
-def _figures(valuer: Valuer) -> dict[int, Column]:
+def _figures(valuer: Valuer, tip: str) -> dict[int, Column]:
     """By their place among a worth's figures."""
-    found = {0: Column("value", "Value", tip=f"{_SIGN} {_OF_CATEGORY}")}
+    found = {0: Column("value", "Value", tip=tip)}
     if valuer.intervals.is_posterior:
         return found | {4: common.LOW, 5: common.HIGH}
-    tip = "The interval from drawing the parameters many times (Krinsky and Robb), which allows for skew."
+    drawn = "The interval from drawing the parameters many times (Krinsky and Robb), which allows for skew."
     more = (
         Column("robust_std_err", "Robust s.e.", tip="Its uncertainty, by the delta method."),
         common.LOW,
         common.HIGH,
-        Column("simulated_low", "Simulated from", tip=tip),
-        Column("simulated_high", "Simulated to", tip=tip),
+        Column("simulated_low", "Simulated from", tip=drawn),
+        Column("simulated_high", "Simulated to", tip=drawn),
     )
     return found | dict(enumerate(more * valuer.has_errors, 1))
 
 
 def _table(worths: list[Worth], valuer: Valuer) -> Table:
-    columns = _figures(valuer)
+    """Of amounts or of categories, whose signs are read in opposite ways."""
+    columns = _figures(valuer, sign := worths[0].sign)
     rows: tuple[tuple[Cell, ...], ...] = tuple(
         (*each.named(ratio), each.unit, *(each.figures(ratio)[at] for at in columns))
         for each in worths
@@ -173,10 +180,9 @@ def _table(worths: list[Worth], valuer: Valuer) -> Table:
     medians = any(ratio.is_median and ratio.spread is not None for each in worths for ratio in each.ratios)
     note = "Where people differ, the value is their " + ("median." if medians else "weighted mean.")
     note *= any(ratio.spread is not None for each in worths for ratio in each.ratios)
-    has_negative = any(ratio.value < 0 for each in worths for ratio in each.ratios if not each.is_category)
-    notes = _SIGN * has_negative, _OF_CATEGORY * any(each.is_category for each in worths), note
-    note = " ".join(filter(None, notes))
-    return Table("values", "Willingness to pay", (*_ATTRIBUTE, _UNIT, *columns.values()), rows, note)
+    note = f"{sign} {note}".strip() if any(ratio.value < 0 for each in worths for ratio in each.ratios) else note
+    key, which = ("categories", " for categories") if worths[0].is_category else ("values", "")
+    return Table(key, f"Willingness to pay{which}", (*_ATTRIBUTE, _UNIT, *columns.values()), rows, note)
 
 
 def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
@@ -205,7 +211,8 @@ def _spread(worths: list[Worth], main: list[Worth]) -> Iterator[Table | Chart]:
 
 
 def _by_segment(worths: list[Worth], groups: Groups, valuer: Valuer) -> Iterator[Table | Chart]:
-    columns, rows, drawn = _figures(valuer), list[tuple[Cell, ...]](), np.full((len(groups.names), 6), np.nan)
+    columns, rows = _figures(valuer, worths[0].sign), list[tuple[Cell, ...]]()
+    drawn = np.full((len(groups.names), 6), np.nan)
     for each in worths:
         for g, group in enumerate(groups.names):
             if ratio := next(valuer.ratios(each.members, groups.of == g), None):

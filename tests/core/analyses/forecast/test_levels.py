@@ -30,7 +30,9 @@ def study_with(term=TERM, tables="", data="", **declared):
 
 
 def worths(study, **options):
-    return rows(run("value_of_time", study, **options), "values", "attribute")
+    finding = run("value_of_time", study, **options)
+    tables = (rows(finding, key, "attribute") for key in ("values", "categories") if key in finding.tables)
+    return {name: row for table in tables for name, row in table.items()}
 
 
 def test_a_category_is_worth_its_coefficient_over_that_of_cost():
@@ -53,7 +55,7 @@ def test_long_data_gives_the_same_and_says_it_in_words():
     term, declared = TERM.removeprefix("b_time * time + "), {"b_first": "", "b_standing": "", "b_time": None}
     finding = run("value_of_time", kit.fitted(long, kit.model_text("", term, tables=UNITS, long=True, **declared)))
     wide = worths(study_with(term, b_time=None))
-    assert column(finding, "values", "value") == pytest.approx([row["value"] for row in wide.values()], rel=1e-6)
+    assert column(finding, "categories", "value") == pytest.approx([row["value"] for row in wide.values()], rel=1e-6)
     assert f"“seat: first” is worth {wide['seat: first']['value']:.3f} CHF in place of" in finding.summary
 
 
