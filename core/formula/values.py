@@ -90,7 +90,7 @@ class Labels:
         """Each label's number, or NaN, so that a stray word matters only where it is used."""
         return np.append(self.values or amounts_in(self.labels)[0], math.nan)[self.codes]
 
-    @property
+    @cached_property
     def is_amount(self) -> bool:
         """Whether it is a column of prices or durations in words."""
         is_read = not self.values and not np.isnan(amounts_in(self.labels)[0]).any()

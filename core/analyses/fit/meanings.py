@@ -9,7 +9,7 @@ from core.analyses import common
 from core.analyses.fit.categories import base_of
 from core.data.choices import ChoiceData
 from core.estimation.estimates import Estimates
-from core.formula import ONE, Array, Name, Node, names, quantities, to_text
+from core.formula import ONE, Array, Name, Node, names, quantities
 from core.models.contract import Anchored
 from core.models.utility.fitted import UtilityModel
 from core.results.words import listing
@@ -96,9 +96,7 @@ def _overlap(grid: Grid, term: Term, other: Term) -> bool:
     """As wait does with max(wait - 10, 0), or with a total time: a positive sign does not make it attractive."""
 
     def read(variable: Node, key: str) -> set[str]:
-        scope, parameters = grid.words.scope, grid.model.parameters
-        meant = (scope.resolve(to_text(variable), "a term", each, parameters) for each in grid.columns[key][:1])
-        return set(names(variable)).union(*map(quantities, meant))
+        return set(names(variable)).union(*map(quantities, grid.meanings(key, variable)))
 
     return any(
         read(cell.variable, key) & read(other.cells[key].variable, key)

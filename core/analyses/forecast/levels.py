@@ -53,10 +53,7 @@ def _say_all(grid: Grid, terms: list[Term]) -> bool:
     """Whether these rows have the same categories, and no other row reads their variable."""
 
     def read(node: Node, key: str) -> set[str]:
-        scope, parameters = grid.words.scope, grid.model.parameters
-        return set().union(
-            *(names(scope.resolve(to_text(node), "a term", x, parameters)) for x in grid.columns[key][:1])
-        )
+        return set().union(*map(names, grid.meanings(key, node)))
 
     others = [each for each in grid.terms if each not in terms]
     return len({term.shape.levels for term in terms}) == 1 and all(

@@ -66,6 +66,11 @@ class Baseline:
         slopes = (derivative(group.formula, name) for group in self.structure.groups)
         return {other for slope in slopes for other in names(slope)}.intersection(self.structure.names)
 
+    @cached_property
+    def inner(self) -> list[str]:
+        """The parameters inside a power, an exponential or a divisor."""
+        return [name for name in self.curved if name in self.partners(name)]
+
     def solve(self, report: Callable[[float], None]) -> Climb:
         best, limits = None, self.structure.limits.holding(self._scales())
         for start in self._starts():
@@ -100,14 +105,14 @@ class Baseline:
             yield self._levelled(structure.start(dict.fromkeys(structure.names, 0.0)))
             return
         unset = [name for name in self.curved if structure.unknowns[name].start is None]
-        if inner := [name for name in unset if name in self.partners(name)]:
+        if inner := [name for name in unset if name in self.inner]:
             yield max((self._held_at(inner, size) for size in _MAGNITUDES), key=lambda each: each.at.value).values
         yield structure.start({})
         for value in _OTHER_STARTS:
             yield structure.start(dict.fromkeys(unset or self.curved, value))
 
     def _held_at(self, inner: list[str], value: float) -> Climb:
-        """The best that the others can do, while those inside a power, an exponential or a divisor have this value."""
+        """The best that the others can do, while these have this value."""
         structure = self.structure
         start = structure.start(dict.fromkeys(inner, value))
         limits = structure.limits.holding({at: start[at] for at in map(structure.names.index, inner)})

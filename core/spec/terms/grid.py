@@ -77,6 +77,11 @@ class Grid:
             self._attributes[column] = {key: text for key, text in first.items() if all(key in each for each in others)}
         return self._attributes[column]
 
+    def meanings(self, column: str, node: Node) -> list[Node]:
+        """A formula in the file's own columns, as the first alternative of a column reads it; none if it has gone."""
+        scope, parameters = self.words.scope, self.model.parameters
+        return [scope.resolve(to_text(node), "a term", name, parameters) for name in self.columns[column][:1]]
+
     def can_read(self, column: str, node: Node) -> bool:
         """False for the headway of a car."""
         setup = self.words.setup

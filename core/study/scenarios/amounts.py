@@ -40,8 +40,9 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
     model, marked = world.model.spec.model, {note.kind for note in setup.columns.values()}
     twins = {name: setup.alternative(like) for name, like in world.like.items()}
     setup = setup.but(alternatives=setup.alternatives | twins)
+    inputs = world.model.inputs(world.data) if model.family.learned else None
     for entry, positions in world.entries.items():
-        written = _learned_from(world, setup, entry) if model.family.learned else []
+        written = _learned_from(world, setup, entry, inputs[positions[0]]) if inputs else []
         for text in dict.fromkeys(model.utility(world.data.alternatives[j]) for j in positions):
             written += quantities(parse(text or "0")) if model.family.uses_utilities else ()
         own: dict[Lever, Amount] = {}
@@ -55,9 +56,8 @@ def amounts(world: World, setup: Setup) -> list[Amount]:
     return [each for each in listed if not is_personal(world, setup, each.name, each.positions, each.kind)]
 
 
-def _learned_from(world: World, setup: Setup, entry: str) -> list[str]:
+def _learned_from(world: World, setup: Setup, entry: str, read: dict[str, bool]) -> list[str]:
     """An alternative's attributes, but for columns that the model takes for categories or does not read."""
-    read = world.model.inputs(world.data)[world.entries[entry][0]]
     sources = {name: world.aliases(name, entry)[-1] for name in setup.alternative(entry).attributes}
     return [name for name, lever in sources.items() if lever.kind != "column" or read.get(lever.name)]
 

@@ -29,12 +29,12 @@ def excursions(
     homes = {j: surveyed.index(parent) for j, parent in parents.items() if parent in surveyed}
     if not homes or not today.levers(name, list(homes.values())):
         return
-    sources = list(homes.values())
-    if len(surveyed) > MOST_DISTINCT:  # zones are judged by the range of them all
+    sources, are_zones = list(homes.values()), len(surveyed) > MOST_DISTINCT
+    if are_zones:  # judged by the range of them all
         sources = [j for among in today.levers(name, range(len(surveyed))).values() for j in among]
     known, values = today.values(name, sources), world.values(name, positions)
     seen = felt(today, name, sources) & np.isfinite(known)
-    pooled = len(homes) < len(positions) or len(surveyed) > MOST_DISTINCT
+    pooled = len(homes) < len(positions) or are_zones
     own = [homes.get(j, 0) for j in range(len(values))]
     for sign, side, limit in ((-1, "below", "least"), (1, "above", "greatest")):
         ends = np.max(sign * known, axis=1, where=seen, initial=-np.inf)

@@ -81,7 +81,7 @@ def _surrogate(study: Study, name: str, options: Options, progress: Progress) ->
         asked, seed = list(features(probe, data)), probe.seed % 2**32
         root, imitated = _grown(asked, given, data.weight[: len(seen)], options.rules, seed)
         fidelity = [
-            (title, len(data.weight[rows]), *_fidelity(given[rows], imitated[rows], data.weight[rows], shown))
+            (title, len(data.weight[rows]), *_fidelity(given[rows], imitated[rows], data.weight[rows], len(shown)))
             for title, rows in (
                 ("Rows that the tree did not see", slice(len(seen), None)),
                 ("Rows that it grew on", slice(len(seen))),
@@ -127,14 +127,12 @@ def _grown(found: list[Feature], given: Array, weight: Array, leaves: int, seed:
     return node(0, ()), grower.predict(table).reshape(given.shape)
 
 
-def _fidelity(given: Array, imitated: Array, weight: Array, shown: list[int]) -> tuple[float, float]:
+def _fidelity(given: Array, imitated: Array, weight: Array, shown: int) -> tuple[float, float]:
     """All the others together are no alternative, and would be the likeliest nearly always."""
     missed, spread = (
         weight @ ((given - guess) ** 2).sum(axis=1) for guess in (imitated, weight @ given / weight.sum())
     )
-    agreement = (
-        weight @ (given[:, : len(shown)].argmax(axis=1) == imitated[:, : len(shown)].argmax(axis=1)) / weight.sum()
-    )
+    agreement = weight @ (given[:, :shown].argmax(axis=1) == imitated[:, :shown].argmax(axis=1)) / weight.sum()
     return float(1 - missed / spread) if spread > 1e-20 else np.nan, float(agreement)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.analyses.explain.background import Background
 from core.analyses.explain.shap.crossing import crossed
-from core.analyses.explain.shap.game import AT_A_TIME, AT_ONCE, Game, shapley_shares, subsets
+from core.analyses.explain.shap.game import AT_ONCE, BETWEEN_REPORTS, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
 from core.estimation.pool import each
 from core.formula import Array, names
@@ -26,7 +26,7 @@ class Kernel:
     The background thus stays with us, whole and weighted, and rows with the same inputs are explained at once.
     """
 
-    most_at_once = AT_A_TIME
+    most_at_once = BETWEEN_REPORTS
 
     def __init__(self, game: Game) -> None:
         self.game, self.work = game, game.work(1 << len(game.inputs))
@@ -68,7 +68,7 @@ class Corners:
     Every mixture then follows from a few corners: the background row, and that row with each input changed in turn.
     """
 
-    most_at_once = AT_A_TIME
+    most_at_once = BETWEEN_REPORTS
 
     def __init__(self, game: Game) -> None:
         self.game, self.work = game, game.work(1 << len(game.inputs))

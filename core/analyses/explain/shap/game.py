@@ -23,7 +23,7 @@ from core.models.utility.separation import Separation
 from core.results import Progress
 
 AT_ONCE = 1 << 18  # utilities in one prediction
-AT_A_TIME = 1.5e8  # work, between reports of progress
+BETWEEN_REPORTS = 1.5e8  # work
 _UNBROKEN = 1 << 25  # work, while Cancel waits; with less, a probit would use one core
 
 

@@ -14,7 +14,7 @@ from core.analyses import common
 from core.analyses.explain.background import Background
 from core.analyses.explain.inputs import Inputs
 from core.analyses.explain.shap.crossing import crossed
-from core.analyses.explain.shap.game import AT_A_TIME, AT_ONCE, Game, shapley_shares, subsets
+from core.analyses.explain.shap.game import AT_ONCE, BETWEEN_REPORTS, Game, shapley_shares, subsets
 from core.data.choices import ChoiceData
 from core.data.keys import first_in_group
 from core.estimation.pool import each
@@ -30,7 +30,7 @@ Part = dict[int, int]  # each input's number, and its switch
 
 
 class Separable:
-    most_at_once = AT_A_TIME / 5  # Cancel waits for the kernel
+    most_at_once = BETWEEN_REPORTS / 5  # Cancel waits for the kernel
 
     def __init__(self, game: Game, separation: Separation) -> None:
         self.game, self._separation, inputs = game, separation, game.inputs

@@ -12,7 +12,7 @@ from core.analyses import common
 from core.analyses.explain import views
 from core.analyses.explain.background import Background
 from core.analyses.explain.inputs import Inputs, of_mixtures
-from core.analyses.explain.shap.game import AT_A_TIME, Route
+from core.analyses.explain.shap.game import BETWEEN_REPORTS, Route
 from core.analyses.explain.shap.planning import Request, planned
 from core.analyses.explain.shap.sampled import SampledOrders
 from core.data.choices import ChoiceData
@@ -124,7 +124,7 @@ def attribute(route: Route, rows: ChoiceData, background: Background) -> Attribu
 def _growing(route: Route, rows: ChoiceData, background: Background) -> Iterator[Attribution]:
     """Of ever more rows, and at last of all."""
     game, size = route.game, len(background.weights)
-    scale, step = "utility" if game.on_utility else "probability", max(int(AT_A_TIME / route.work / size), 1)
+    scale, step = "utility" if game.on_utility else "probability", max(int(BETWEEN_REPORTS / route.work / size), 1)
     most = int(np.clip(route.most_at_once / route.work, 1, _LANES))
     lanes = [Background(*(each[..., at : at + most] for each in background)) for at in range(0, size, most)]
     sums, variances = [], []

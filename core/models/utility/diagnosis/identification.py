@@ -132,7 +132,7 @@ def check_optimum(baseline: Baseline, reached: Climb, everything: bool) -> None:
     spread = baseline.spread_at(reached.values)
     if baseline.curved and (problems := list(unidentified(baseline, spread, baseline.structure.names))):
         if everything:
-            inner = [name for name in baseline.curved if name in baseline.partners(name)]
+            inner = baseline.inner
             hint = f" Or the search went astray: give {listing(inner)} a start that suits the units." if inner else ""
             raise InputError(*(replace(problem, remedy=problem.remedy + hint) for problem in problems))
         return
