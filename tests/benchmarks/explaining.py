@@ -42,6 +42,8 @@ CASES = {
     "Latent classes": (REFERENCES / "swissmetro-latent-class.toml", "logit", None, 500, 50),
     "Mixed logit": (REFERENCES / "swissmetro-normal.toml", "logit", None, 500, 10),
     "Lognormal mixed logit": (REFERENCES / "swissmetro-lognormal.toml", "logit", None, 500, 10),
+    "Swiss routes, one random coefficient": (ROOT / "tests/benchmarks/routes-one-random.toml", "logit", None, 500, 10),
+    "Swiss routes, three": (ROOT / "tests/benchmarks/routes-three-random.toml", "logit", None, 500, 10),
     "Probit": (REFERENCES / "swissmetro-mnl.toml", "probit", None, 20, 10),
     "F-DNN as published": (NETWORK, "f_dnn", "paper", 40, 10),
     "F-DNN, default": (NETWORK, "f_dnn", None, 100, 10),
